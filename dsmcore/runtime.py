@@ -1,0 +1,93 @@
+"""What a running stage may ask of its surroundings: threads, and someone to tell about progress."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar, copy_context
+from typing import TypeVar
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+
+class Observer:
+    """Hears what long work is doing. This one ignores it all; subclass it to show progress."""
+
+    def started(self, task: str) -> None:
+        """A step begins."""
+
+    def advanced(self, done: float, total: float) -> None:
+        """The current step has done so much of its work."""
+
+    def finished(self, task: str) -> None:
+        """The current step is over."""
+
+    def noted(self, message: str) -> None:
+        """Something is worth saying, though nothing is wrong."""
+
+
+_SILENT = Observer()
+_threads: ContextVar[int | None] = ContextVar("threads", default=None)
+_observer: ContextVar[Observer] = ContextVar("observer", default=_SILENT)
+
+
+def threads() -> int:
+    """How many threads the caller may use."""
+    available = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return _threads.get() or available or 1
+
+
+def observer() -> Observer:
+    """Whoever watches the current work."""
+    return _observer.get()
+
+
+def progress(done: float, total: float) -> None:
+    """Report how far the current step has come."""
+    observer().advanced(done, total)
+
+
+@contextmanager
+def running(threads: int | None = None, observer: Observer | None = None) -> Iterator[None]:
+    """Set the thread count and the observer for the work inside; what is not given stays as it is."""
+    threads_token = _threads.set(threads or _threads.get())
+    observer_token = _observer.set(observer or _observer.get())
+    try:
+        yield
+    finally:
+        _threads.reset(threads_token)
+        _observer.reset(observer_token)
+
+
+def parallel(work: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
+    """Map `work` over `items` on all threads, in order, with only a few items in hand at a time."""
+    from concurrent.futures import Future, ThreadPoolExecutor
+
+    count = threads()
+    if count == 1:
+        yield from map(work, items)
+        return
+
+    def alone(item: T) -> R:
+        with running(threads=1):  # Nested maps must not multiply the threads.
+            return work(item)
+
+    pool = ThreadPoolExecutor(count)
+    pending: deque[Future[R]] = deque()
+    try:
+        for item in items:
+            pending.append(pool.submit(copy_context().run, alone, item))
+            if len(pending) > 2 * count:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def tracked(results: Iterable[T], total: int) -> Iterator[T]:
+    """Pass `results` through, reporting each as one part of `total`."""
+    for done, result in enumerate(results, 1):
+        progress(done, total)
+        yield result
