@@ -1,18 +1,21 @@
 """What a running stage may ask of its surroundings: threads, and someone to tell about progress."""
 
 import os
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar, copy_context
 from typing import TypeVar
 
+from dsmcore.errors import DsmWarning
+
 T = TypeVar("T")
 R = TypeVar("R")
 
 
 class Observer:
-    """Hears what long work is doing. This one ignores it all; subclass it to show progress."""
+    """Hears what long work is doing. This one only passes on warnings; subclass it to show progress."""
 
     def started(self, task: str) -> None:
         """A step begins."""
@@ -25,6 +28,10 @@ class Observer:
 
     def noted(self, message: str) -> None:
         """Something is worth saying, though nothing is wrong."""
+
+    def warned(self, message: str) -> None:
+        """The result may not be what the user expected."""
+        warnings.warn(message, DsmWarning, stacklevel=3)
 
 
 _SILENT = Observer()
@@ -46,6 +53,11 @@ def observer() -> Observer:
 def progress(done: float, total: float) -> None:
     """Report how far the current step has come."""
     observer().advanced(done, total)
+
+
+def warn(message: str) -> None:
+    """Warn the user. A build keeps the warning with its result, and repeats it when that is reused."""
+    observer().warned(message)
 
 
 @contextmanager

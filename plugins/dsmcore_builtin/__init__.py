@@ -1,0 +1,27 @@
+"""Every built-in stage, preset and query. It reaches the frame through the same hooks as any plugin."""
+
+import inspect
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from dsmcore.plugins.discovery import defined_in, stages_in
+from dsmcore.plugins.hooks import hookimpl
+from dsmcore.stages.base import Stage
+
+
+@hookimpl
+def dsm_stages(kind: str) -> list[type[Stage]]:
+    return stages_in(f"{__name__}.{kind if kind == 'vocabulary' else kind + 's'}")
+
+
+@hookimpl
+def dsm_presets() -> dict[str, Path]:
+    here = Path(__file__).parent
+    folder = here / "specs" if (here / "specs").is_dir() else here.parents[1] / "specs"  # Wheel or checkout.
+    return {path.stem: path for path in sorted(folder.glob("*.yaml"))}
+
+
+@hookimpl
+def dsm_queries() -> list[Callable[..., Any]]:
+    return list(filter(inspect.isfunction, defined_in(f"{__name__}.queries")))

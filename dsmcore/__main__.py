@@ -1,0 +1,3 @@
+from dsmcore.cli.main import main
+
+main()

@@ -1,0 +1,37 @@
+import click
+
+from dsmcore.cli.options import json_option, set_option, store_option, threads_option
+from dsmcore.cli.screen import show
+
+
+@click.command("build")
+@click.argument("spec")
+@click.argument("corpus", nargs=-1)
+@click.option("--name", help="What to call the model.  [default: the spec's name]")
+@set_option
+@threads_option
+@store_option
+@json_option
+def command(
+    spec: str,
+    corpus: tuple[str, ...],
+    name: str | None,
+    overrides: tuple[str, ...],
+    threads: int | None,
+    store: str | None,
+    as_json: bool,
+) -> None:
+    """Build a model from a preset or spec file.
+
+    CORPUS is files, folders or globs, and takes the place of the spec's own paths.
+    """
+    from dsmcore.pipeline.building import carry_out, prepare
+    from dsmcore.pipeline.runner import Runner
+    from dsmcore.pipeline.summary import build_summary
+    from dsmcore.runtime import running
+    from dsmcore.store.store import Store
+
+    runner = Runner(Store(store))
+    with running(threads):
+        model = carry_out(prepare(spec, corpus or None, runner.store, name=name, overrides=overrides), runner)
+    show(build_summary(model, runner.ran), as_json)

@@ -1,0 +1,34 @@
+import shlex
+
+import click
+
+from dsmcore.cli.options import json_option, store_option, threads_option
+from dsmcore.cli.screen import show
+
+_WORDS = "navy", "war", "taxes", "freedom"
+_NEXT = (
+    "dsm neighbours demo railroad",
+    "dsm similarity demo army navy",
+    "dsm build ppmi-svd my-texts/ --name mine",
+)
+
+
+@click.command("demo")
+@threads_option
+@store_option
+@json_option
+def command(threads: int | None, store: str | None, as_json: bool) -> None:
+    """Build a model of the State of the Union addresses, and query it."""
+    from dsmcore.demo import demo_folder
+    from dsmcore.pipeline.building import build
+    from dsmcore.results import Report, Table
+
+    model = build("ppmi-svd", demo_folder() / "speeches", name="demo", store=store, threads=threads)
+    rows = [(word, model.neighbours(word, 7).column("term")) for word in _WORDS]
+    where = f" --store {shlex.quote(store)}" if store else ""
+    parts = {
+        **model.summary(),
+        "neighbours": Table(("word", "neighbours"), rows),
+        "next": Table(("try next",), [(line + where,) for line in _NEXT]),
+    }
+    show(Report("The model 'demo': State of the Union addresses", parts), as_json)

@@ -1,0 +1,1 @@
+"""From a context's pairs to a matrix of counts."""

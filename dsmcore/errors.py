@@ -1,0 +1,65 @@
+"""Errors meant for a user. Each says what is wrong, where, and what to do."""
+
+import importlib
+from collections.abc import Iterable
+from types import ModuleType
+
+
+class DsmError(Exception):
+    """The base of every error that a user can put right."""
+
+
+class DsmWarning(UserWarning):
+    """The work went on, but perhaps not as the user expected."""
+
+
+class SpecError(DsmError):
+    """All that is wrong with a spec."""
+
+    def __init__(self, *faults: str) -> None:
+        super().__init__(*faults)
+        self.faults = faults
+
+    def __str__(self) -> str:
+        if len(self.faults) == 1:
+            return self.faults[0]
+        return "\n  ".join([f"The spec has {len(self.faults)} faults:", *self.faults])
+
+
+class InputError(DsmError):
+    """A fault in one of the user's files."""
+
+    def __init__(self, path: object, line: int | None, problem: str) -> None:
+        super().__init__(path, line, problem)
+        self.path, self.line, self.problem = path, line, problem
+
+    def __str__(self) -> str:
+        place = self.path if self.line is None else f"{self.path}, line {self.line}"
+        return f"{place}: {self.problem}"
+
+
+class StoreError(DsmError):
+    """The store lacks something, or cannot be read or written."""
+
+
+class UnknownWordError(DsmError, KeyError):
+    """A model has no such word."""
+
+    __str__ = Exception.__str__  # KeyError would print the message in quotes.
+
+
+def did_you_mean(word: str, options: Iterable[str], count: int = 1) -> str:
+    """A sentence to append to a message, or nothing when no option is close."""
+    from difflib import get_close_matches
+
+    near = [option for option in options if abs(len(option) - len(word)) <= max(3, len(word))]
+    close = get_close_matches(word[:100].lower(), near, count, cutoff=0.65)
+    return f" Did you mean {' or '.join(map(repr, close))}?" if close else ""
+
+
+def require(module: str, extra: str) -> ModuleType:
+    """Import an optional dependency, or say how to install it."""
+    try:
+        return importlib.import_module(module)
+    except ImportError as error:
+        raise DsmError(f"This needs {module} ({error}). Run: pip install 'dsmcore[{extra}]'") from error

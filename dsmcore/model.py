@@ -1,0 +1,252 @@
+"""A stored model: a space, a metric, and the way back to the counts and the text."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property
+from types import MethodType
+from typing import TYPE_CHECKING, Any, TypeAlias, cast
+
+import numpy as np
+
+from dsmcore.errors import DsmError, StoreError, UnknownWordError, did_you_mean
+from dsmcore.nearest import nearest
+from dsmcore.plugins.registry import registry
+from dsmcore.results import Report, Table
+from dsmcore.spec.stages import make_stage
+from dsmcore.spec.writing import SpecData
+from dsmcore.stages.metric import Metric, Scorer
+from dsmcore.store.store import Store, StoreLike
+from dsmcore.values.arrays import Array, Matrix, dense
+from dsmcore.values.labels import Labels
+from dsmcore.values.space import Counts, Space
+from dsmcore.values.spelling import Spelling
+
+if TYPE_CHECKING:
+    from dsmcore.values.corpus import Corpus
+    from dsmcore.values.vocabulary import Vocabulary
+
+MetricLike: TypeAlias = Metric | str | Mapping[str, Any] | None
+
+
+class Model:
+    """Nothing is read from the store until it is asked for. Every plugin's query is a method too."""
+
+    def __init__(self, store: Store, name: str, version: Mapping[str, Any]) -> None:
+        self.store, self.name = store, name
+        self.id: str = version["id"]
+        self.version: int = version["version"]
+        self.created: str = version["created"]
+        self.spec = SpecData(version["spec"])
+        self._scorers: dict[Metric, Scorer] = {}
+
+    # What it is made of
+
+    @cached_property
+    def record(self) -> Mapping[str, Any]:
+        """How the model came about: its steps, inputs and library versions."""
+        return dict(self.store.objects.get(self.id))
+
+    @cached_property
+    def space(self) -> Space:
+        return cast(Space, self._stored("space")[0])
+
+    @cached_property
+    def scaled(self) -> Space:
+        """The matrix after the scalers and before any reducer."""
+        return cast(Space, self._stored("scaled")[0])
+
+    @cached_property
+    def context_counts(self) -> Sequence[Counts]:
+        """The counts of each context."""
+        return self._stored("counts")
+
+    @cached_property
+    def counts(self) -> Counts:
+        """The counts of all contexts side by side."""
+        from dsmcore.counting.join import join_counts
+
+        return self.context_counts[0] if len(self.context_counts) == 1 else join_counts(self.context_counts)
+
+    @cached_property
+    def corpus(self) -> "Corpus":
+        return cast("Corpus", self._stored("corpus")[0])
+
+    @cached_property
+    def vocabulary(self) -> "Vocabulary":
+        return cast("Vocabulary", self._stored("vocabulary")[0])
+
+    @cached_property
+    def metric(self) -> Metric:
+        return cast(Metric, self.stages("metric")[0])
+
+    @property
+    def terms(self) -> Labels:
+        return self.space.terms
+
+    @property
+    def vectors(self) -> Matrix:
+        """A numpy array, or a scipy sparse array if the space is unreduced."""
+        return self.space.matrix
+
+    def has(self, role: str) -> bool:
+        """Whether the store holds this model's corpus, vocabulary, counts or scaled matrix."""
+        keys = self.record["roles"].get(role)
+        return bool(keys) and all(key in self.store.objects for key in keys)
+
+    def stages(self, key: str) -> list[Any]:
+        """The stages under a key of the spec. Only this needs the plugins that built the model."""
+        stated = self.spec.get(key) or []
+        return [make_stage(key.removesuffix("s"), s) for s in (stated if isinstance(stated, list) else [stated])]
+
+    def _stored(self, role: str) -> list[Any]:
+        if role not in self.record["roles"]:
+            raise DsmError(f"{self.name!r} was not built from anything that has its {role}.")
+        if not self.has(role):
+            raise StoreError(f"The store no longer has the {role} of {self.name!r}. Build the model again.")
+        return [self.store.objects.get(key) for key in self.record["roles"][role]]
+
+    # Words
+
+    def spell(self, word: str) -> str:
+        """The term that the corpus would have had for a word."""
+        word = self._spelling.fold(word)
+        for stage in self._optional_stages["term"]:
+            word = stage.spell(word)
+        return word
+
+    def find(self, word: str) -> int | None:
+        """The row of a term, or of a word once it is spelled as the corpus was."""
+        row = self.terms.position(word)
+        return self.terms.position(self.spell(word)) if row is None else row
+
+    def row(self, word: str) -> int:
+        """Like `find`, but an unknown word is an error that says why."""
+        row = self.find(word)
+        if row is None:
+            raise UnknownWordError(self._why_unknown(word))
+        return row
+
+    def vector(self, word: str) -> Matrix:
+        """A word's vector as a matrix of one row. A reducer may supply one for an unseen word."""
+        if self.find(word) is None:
+            for stage in self._optional_stages["reducer"]:
+                if stage.kind == "reducer" and (made := stage.unseen(self.space, self.spell(word))) is not None:
+                    return made[np.newaxis]
+        row = self.row(word)
+        return self.vectors[row : row + 1]
+
+    def __getitem__(self, word: str) -> Array:
+        return np.array(dense(self.vector(word))[0])
+
+    def __contains__(self, word: object) -> bool:
+        return isinstance(word, str) and self.find(word) is not None
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.terms)
+
+    def __len__(self) -> int:
+        return len(self.terms)
+
+    @cached_property
+    def _spelling(self) -> Spelling:
+        return Spelling(**self.record["spelling"])
+
+    @cached_property
+    def _optional_stages(self) -> dict[str, list[Any]]:
+        """The stages that help to look a word up, as far as their plugins are installed."""
+
+        def installed(key: str) -> list[Any]:
+            try:
+                return self.stages(key)
+            except DsmError:
+                return []
+
+        return {key: installed(key) for key in ("term", "vocabulary", "reducer")}
+
+    def _why_unknown(self, word: str) -> str:
+        term, message = self.spell(word), f"{word!r} is not in the model {self.name!r}."
+        seen = self.vocabulary.types.labels.position(term) if self.has("vocabulary") else None
+        if seen is not None:
+            count = int(self.vocabulary.frequencies[seen])
+            reasons = "".join(f", but {s.why_dropped(term, count)}" for s in self._optional_stages["vocabulary"])
+            message += f" The corpus has it {count:,} time{'s' * (count != 1)}{reasons}."
+        return message + did_you_mean(term, self.terms, 3)
+
+    # Closeness
+
+    def scorer(self, metric: MetricLike = None) -> Scorer:
+        """The model's own metric, or any other, at work on its space."""
+        chosen = self.metric if metric is None else make_stage("metric", metric)
+        if chosen not in self._scorers:
+            chosen.check_vectors(self.space)
+            self._scorers[chosen] = chosen.scorer(self.space)
+        return self._scorers[chosen]
+
+    def neighbours(self, word: str, n: int = 10, *, metric: MetricLike = None) -> Table:
+        """The closest terms with their scores, nearest first."""
+        row = self.find(word)
+        found = self.nearest(self._placed(word, metric), n, leave_out=[] if row is None else [row], metric=metric)
+        found.title = f"Neighbours of {word if row is None else self.terms[row]} ({found.title})"
+        return found
+
+    neighbors = neighbours
+
+    def nearest(
+        self, vector: Matrix, n: int = 10, *, leave_out: Sequence[int] = (), metric: MetricLike = None
+    ) -> Table:
+        """The terms closest to a vector, other than those in the rows `leave_out`."""
+        if n < 1:
+            raise DsmError(f"Ask for at least one neighbour, not {n}.")
+        scorer = self.scorer(metric)
+        rows, scores = next(nearest(scorer, vector.reshape(1, -1), n, [leave_out]))
+        return Table(("term", "score"), zip(self.terms.take(rows), scores, strict=True), scorer.metric.name)
+
+    def similarity(self, a: str, b: str, *, metric: MetricLike = None) -> float:
+        """Higher means closer."""
+        return float(self.scorer(metric).metric.similarity(self._score(a, b, metric))[0])
+
+    def distance(self, a: str, b: str, *, metric: MetricLike = None) -> float:
+        """Lower means closer."""
+        return float(self.scorer(metric).metric.distance(self._score(a, b, metric))[0])
+
+    def _score(self, a: str, b: str, metric: MetricLike) -> Array:
+        return self.scorer(metric).paired(self._placed(a, metric), self._placed(b, metric))
+
+    def _placed(self, word: str, metric: MetricLike) -> Matrix:
+        vector, row, scorer = self.vector(word), self.find(word), self.scorer(metric)
+        if row is not None and not scorer.comparable[row]:
+            raise DsmError(
+                f"The vector of {word!r} is all zero, so {scorer.metric.name} cannot compare it: "
+                "none of its contexts was counted, or the scalers left none."
+            )
+        return vector
+
+    # Plugins' queries, and display
+
+    def __getattr__(self, name: str) -> Callable[..., Any]:
+        if name.startswith("_") or hasattr(Model, name) or name not in registry().queries:
+            raise AttributeError(f"A model has no attribute or query {name!r}.")
+        return MethodType(registry().queries[name], self)
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *registry().queries]
+
+    def summary(self) -> Report:
+        figures = {name: n for step in self.record["steps"] for name, n in step["figures"].items()}
+        figures.pop("kept", None)
+        metric = self.spec["metric"]["type"]
+        return Report(f"{self.name}@{self.version}", {"id": self.id, **figures, "metric": metric})
+
+    def __repr__(self) -> str:
+        return repr(self.summary())
+
+    def __rich__(self) -> Report:
+        return self.summary()
+
+    def _repr_html_(self) -> str:
+        return self.summary()._repr_html_()
+
+
+def load(reference: str, store: StoreLike = None) -> Model:
+    """The stored model that a name, `name@version` or an id's first characters stand for."""
+    opened = Store(store)
+    return Model(opened, *opened.resolve(reference))

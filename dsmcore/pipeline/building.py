@@ -1,0 +1,129 @@
+"""Building a model and giving it a name."""
+
+import os
+import platform
+from collections.abc import Iterable, Mapping, Sequence
+from importlib.metadata import version
+from itertools import chain
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import attrs
+
+from dsmcore.errors import DsmError
+from dsmcore.model import Model, load
+from dsmcore.pipeline.plan import Plan, plan
+from dsmcore.pipeline.reading import memory_step, reading_step
+from dsmcore.pipeline.runner import Runner
+from dsmcore.pipeline.steps import Step, stage_step
+from dsmcore.runtime import Observer, running, threads, warn
+from dsmcore.spec.layering import Overrides, SpecSource, layered, override
+from dsmcore.spec.nodes import from_data
+from dsmcore.spec.parser import parse_spec
+from dsmcore.store.names import check_name
+from dsmcore.store.store import Store, StoreLike
+from dsmcore.values.space import Space
+from dsmcore.values.spelling import Spelling
+
+PathLike: TypeAlias = str | os.PathLike[str]
+CorpusLike: TypeAlias = PathLike | Iterable[PathLike] | Iterable[Sequence[str]] | None
+
+
+def build(
+    spec: SpecSource = "ppmi-svd",
+    corpus: CorpusLike = None,
+    *,
+    name: str | None = None,
+    store: StoreLike = None,
+    overrides: Overrides = (),
+    threads: int | None = None,
+    observer: Observer | None = None,
+) -> Model:
+    """Build the model of a preset, spec file or mapping, reusing whatever the store already holds.
+
+    `corpus` is paths, or lists of tokens. `overrides` is `{"context.window": 2}` or `["context.window=2"]`.
+    """
+    with running(threads, observer):
+        runner = Runner(Store(store))
+        return carry_out(prepare(spec, corpus, runner.store, name=name, overrides=overrides), runner)
+
+
+def prepare(
+    source: SpecSource, corpus: CorpusLike, store: Store, *, name: str | None = None, overrides: Overrides = ()
+) -> Plan:
+    """Check a spec and digest its files, without building anything."""
+    faults: list[str] = []
+    tree = layered(source, overrides, faults)
+    paths, documents = _paths_or_tokens(corpus)
+    if paths:
+        tree = override(tree, "corpus.paths", from_data(paths))
+    spec = parse_spec(tree, faults)
+    name = name or spec.name or ("model" if isinstance(source, Mapping) else Path(source).stem)
+    check_name(name)
+    spec = attrs.evolve(spec, name=name)
+    if documents is None:
+        return plan(spec, reading_step(spec, store.root))
+    stated = "tokenizer" in tree.value and not tree.value["tokenizer"].is_null
+    spec = attrs.evolve(spec, tokenizer=spec.tokenizer if stated else None)
+    return plan(spec, memory_step(spec, documents))
+
+
+def carry_out(planned: Plan, runner: Runner) -> Model:
+    """Run a plan, and add the model to its name's history."""
+    store, spec, model = runner.store, planned.spec, model_step(planned, runner)
+    assert spec.name
+    store.create()
+    for step in (*chain.from_iterable(planned.roles.values()), model):
+        runner.ensure(step)
+    for step in runner.value(model)["steps"]:
+        for message in () if step["key"] in runner.ran else step["warnings"]:
+            warn(message)
+    return load(f"{spec.name}@{store.names.add(spec.name, model.key, spec.data())}", store=store)
+
+
+def model_step(planned: Plan, runner: Runner) -> Step:
+    """The last step, whose key is the model's id. It records how the model came about."""
+    spec = planned.spec
+
+    def record(space: Space) -> dict[str, Any]:
+        spec.metric.check_vectors(space)
+        steps = planned.space.lineage()
+        return {
+            "spec": spec.data(),
+            "spelling": attrs.asdict(spec.tokenizer.spelling if spec.tokenizer else Spelling()),
+            "roles": {role: [step.key for step in group] for role, group in planned.roles.items()},
+            "steps": [_step_record(step, runner) for step in steps],
+            "inputs": [{"name": s.name, "sha256": s.digest, "bytes": s.size} for t in steps for s in t.sources],
+            "threads": threads(),
+            "versions": {"python": platform.python_version()} | {name: version(name) for name in _LIBRARIES},
+        }
+
+    return stage_step("model", "model", [spec.metric], (planned.space,), record)
+
+
+_LIBRARIES = "dsmcore", "numpy", "scipy", "numba"
+
+
+def _step_record(step: Step, runner: Runner) -> dict[str, Any]:
+    """Copied into the model, so that it outlives the intermediate result."""
+    objects = runner.store.objects
+    manifest = objects.manifest(step.key) if step.key in objects else {}
+    return {
+        "label": step.label,
+        "key": step.key,
+        "stages": step.recipe.get("stages", []),
+        "figures": manifest.get("figures", {}),
+        "warnings": manifest.get("warnings", []),
+        "seconds": manifest.get("seconds"),
+        "bytes": sum(file["bytes"] for file in manifest.get("files", {}).values()),
+    }
+
+
+def _paths_or_tokens(corpus: CorpusLike) -> tuple[list[Any], list[Any] | None]:
+    if corpus is None or isinstance(corpus, str | os.PathLike):
+        return [] if corpus is None else [corpus], None
+    items = list(corpus)
+    is_path = {isinstance(item, str | os.PathLike) for item in items}
+    if len(is_path) > 1:
+        raise DsmError("`corpus` takes either paths or lists of tokens, not both.")
+    return (items, None) if is_path == {True} else ([], items)

@@ -1,0 +1,126 @@
+"""The way of the data: which steps a spec takes, and what each does."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial, reduce
+from itertools import takewhile
+from typing import Any
+
+from attrs import evolve, frozen
+
+from dsmcore.errors import DsmError
+from dsmcore.pipeline.steps import Step, stage_step
+from dsmcore.spec.spec import Spec
+from dsmcore.stages.base import Stage
+from dsmcore.stages.context import Context
+from dsmcore.stages.reducer import Reducer
+from dsmcore.stages.scaler import Scaler
+from dsmcore.stages.selector import Selector
+from dsmcore.values.corpus import Corpus
+from dsmcore.values.pairs import Shard
+from dsmcore.values.space import Counts, Space
+from dsmcore.values.vocabulary import Vocabulary
+
+
+@frozen
+class Plan:
+    """`roles` names the steps that a model can ask for: corpus, vocabulary, counts, scaled and space."""
+
+    spec: Spec
+    roles: Mapping[str, Sequence[Step]]
+
+    @property
+    def space(self) -> Step:
+        return self.roles["space"][0]
+
+
+def plan(spec: Spec, read: Step) -> Plan:
+    roles: dict[str, Sequence[Step]] = {}
+    selector = spec.vocabulary
+    if selector is None:
+        matrices = [read]
+    elif read.kind == "space":
+        narrow = partial(_narrow, selector)
+        matrices = roles["counts"] = [stage_step("vocabulary", "space", [selector], (read,), narrow)]
+    else:
+        corpus = _chain("terms", "corpus", spec.terms, read)
+        select = partial(_select, selector, spec.contexts)
+        vocabulary = stage_step("vocabulary", "vocabulary", [selector], (corpus,), select)
+        matrices = [_counting(context, selector, corpus, vocabulary) for context in spec.contexts]
+        roles |= {"corpus": [corpus], "vocabulary": [vocabulary], "counts": matrices}
+    scaled = _scaling(matrices, [context.weight for context in spec.contexts] or [1], spec.scalers)
+    space = reduce(lambda step, stages: _chain("", "space", stages, step), _groups(spec.reducers), scaled)
+    return Plan(spec, {**roles, "scaled": [scaled], "space": [space]})
+
+
+def _chain(label: str, kind: str, stages: Sequence[Any], start: Step) -> Step:
+    """One step that applies the stages in turn."""
+
+    def run(value: Any) -> Any:
+        for stage in stages:
+            _check_needs(stage, value)
+            value = stage.apply(value)
+        return value
+
+    label = label or ", ".join(stage.name for stage in stages)
+    return stage_step(label, kind, list(stages), (start,), run) if stages else start
+
+
+def _groups(reducers: Sequence[Reducer | Scaler]) -> Iterator[list[Stage]]:
+    """Cheap stages share a step, since storing each result would cost more than making it."""
+    group: list[Stage] = []
+    for reducer in reducers:
+        for stage in reducer.steps() if isinstance(reducer, Reducer) else [reducer]:
+            group.append(stage)
+            if isinstance(stage, Reducer) and stage.costly:
+                yield group
+                group = []
+    yield group
+
+
+def _counting(context: Context, selector: Selector, corpus: Step, vocabulary: Step) -> Step:
+    unweighted = evolve(context, weight=1.0)  # The weight comes in after scaling, so it recounts nothing.
+    count = partial(_count, context, selector)
+    return stage_step(f"count {context.name}", "space", [unweighted], (corpus, vocabulary), count)
+
+
+def _scaling(matrices: Sequence[Step], weights: list[float], scalers: Sequence[Scaler]) -> Step:
+    """Each context has its own marginals, so they are scaled apart until a scaler needs whole rows."""
+    if weights == [1]:
+        return _chain("", "space", scalers, matrices[0])
+    apart = list(takewhile(lambda scaler: not scaler.whole_rows, scalers))
+
+    def join(*spaces: Space) -> Space:
+        from dsmcore.counting.join import join_spaces
+
+        return join_spaces(spaces, weights)
+
+    parts = tuple(_chain("", "space", apart, matrix) for matrix in matrices)
+    joined = Step("join", "space", {"weights": [float(weight) for weight in weights]}, parts, join)
+    return _chain("", "space", scalers[len(apart) :], joined)
+
+
+def _select(selector: Selector, contexts: Sequence[Context], corpus: Corpus) -> Vocabulary:
+    for stage in (*contexts, selector):
+        _check_needs(stage, corpus)
+    return selector.select(corpus)
+
+
+def _count(context: Context, selector: Selector, corpus: Corpus, vocabulary: Vocabulary) -> Counts:
+    from dsmcore.counting.finish import finish
+
+    _check_needs(context, corpus)
+    counts = finish(context.count([Shard(shard, vocabulary) for shard in corpus.shards()]), vocabulary)
+    if not counts.cells.nnz:
+        advice = "Check its settings, lower `vocabulary.min_count`, or add text."
+        raise DsmError(f"The context {context.name!r} found nothing to count. {advice}")
+    return selector.prune(counts)
+
+
+def _narrow(selector: Selector, counts: Counts) -> Counts:
+    return selector.prune(selector.narrow(counts))
+
+
+def _check_needs(stage: Stage, corpus: Corpus) -> None:
+    for needed in stage.needs():
+        if not corpus.has(needed):
+            raise DsmError(f"The {stage.kind} {stage.name!r} needs {needed!r}, which this corpus lacks.")

@@ -1,0 +1,91 @@
+"""Runs the steps whose results the store lacks."""
+
+import time
+from typing import Any
+
+from dsmcore.pipeline.steps import Step
+from dsmcore.runtime import Observer, observer, parallel, running, warn
+from dsmcore.store.store import Store
+from dsmcore.values.corpus import Corpus
+from dsmcore.values.space import Space
+from dsmcore.values.vocabulary import Vocabulary
+
+
+class Runner:
+    """`ran` holds the seconds of each step that really ran, by key."""
+
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self.ran: dict[str, float] = {}
+        self._sound: set[str] = set()
+
+    def value(self, step: Step) -> Any:
+        """A step's result, always read from the store, so that a cached build cannot differ from a new one."""
+        self.ensure(step)
+        return self.store.objects.get(step.key)
+
+    def ensure(self, step: Step) -> None:
+        if step.key not in self._sound and not self._reusable(step):
+            self._run(step)
+        self._sound.add(step.key)
+
+    def _reusable(self, step: Step) -> bool:
+        objects = self.store.objects
+        if step.key not in objects:
+            return False
+        if damaged := objects.damage(step.key):
+            warn(f"The stored result of {step.label!r} is damaged ({', '.join(damaged)}). Building it again.")
+            objects.remove(step.key)
+        return not damaged
+
+    def _run(self, step: Step) -> None:
+        inputs = [self.value(earlier) for earlier in step.inputs]
+        watcher = _Recording(observer())
+        watcher.outer.started(step.label)
+        start = time.perf_counter()
+        with running(observer=watcher):
+            value = step.run(*inputs)
+        del inputs  # Unmaps them before the write.
+        list(parallel(lambda source: source.check_unchanged(), step.sources))
+        record = {
+            "label": step.label,
+            "recipe": step.recipe,
+            "inputs": [earlier.key for earlier in step.inputs],
+            "figures": _figures(value),
+            "warnings": watcher.warnings,
+            "seconds": round(time.perf_counter() - start, 3),
+        }
+        self.store.objects.put(step.key, step.kind, value, record)
+        self.ran[step.key] = time.perf_counter() - start
+        watcher.outer.finished(step.label)
+
+
+class _Recording(Observer):
+    """Keeps a step's warnings for its manifest, and passes everything on."""
+
+    def __init__(self, outer: Observer) -> None:
+        self.outer = outer
+        self.warnings: list[str] = []
+
+    def advanced(self, done: float, total: float) -> None:
+        self.outer.advanced(done, total)
+
+    def noted(self, message: str) -> None:
+        self.outer.noted(message)
+
+    def warned(self, message: str) -> None:
+        self.warnings.append(message)
+        self.outer.warned(message)
+
+
+def _figures(value: object) -> dict[str, int]:
+    if isinstance(value, Corpus):
+        return {"documents": len(value.documents)}
+    if isinstance(value, Vocabulary):
+        kept = int(value.is_target.sum())
+        return {"tokens": int(value.frequencies.sum()), "types": len(value.types), "kept": kept}
+    if isinstance(value, Space) and value.is_sparse:
+        return {"terms": len(value.rows), "features": len(value.columns), "cells": int(value.cells.nnz)}
+    if isinstance(value, Space):
+        return {"terms": len(value.rows), "dimensions": len(value.columns)}
+    return {}

@@ -1,0 +1,69 @@
+"""A step of a build, and the key that identifies its result."""
+
+import hashlib
+import json
+from collections.abc import Callable, Iterator, Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from attrs import frozen
+
+from dsmcore.plugins.registry import registry
+from dsmcore.sources import Source
+from dsmcore.spec.writing import plain
+from dsmcore.stages.base import Stage
+
+
+@frozen(eq=False)
+class Step:
+    """`run` takes the values of `inputs` and returns a value of this `kind`, reading only `sources`."""
+
+    label: str
+    kind: str
+    recipe: Mapping[str, Any]
+    inputs: tuple["Step", ...]
+    run: Callable[..., Any]
+    sources: tuple[Source, ...] = ()
+
+    @cached_property
+    def key(self) -> str:
+        asked = {"recipe": self.recipe, "inputs": [step.key for step in self.inputs]}
+        return hashlib.sha256(json.dumps(asked, sort_keys=True, separators=(",", ":")).encode()).hexdigest()
+
+    def lineage(self) -> list["Step"]:
+        """Every step that leads here, each after its inputs, ending with this one."""
+
+        def walk(step: Step) -> Iterator[Step]:
+            for earlier in step.inputs:
+                yield from walk(earlier)
+            yield step
+
+        return list({step.key: step for step in walk(self)}.values())
+
+
+class Recipe:
+    """Describes stages for a key, and gathers the files that their parameters name."""
+
+    def __init__(self) -> None:
+        self.sources: list[Source] = []
+
+    def file(self, path: Path) -> dict[str, str]:
+        self.sources.append(Source.of(path))
+        return {"sha256": self.sources[-1].digest}
+
+    def stage(self, stage: Stage) -> dict[str, Any]:
+        described = {"kind": stage.kind, "name": stage.name, "version": stage.version}
+        described["parameters"] = plain(stage, self.file, for_key=True)
+        extras = {"environment": dict(stage.environment())}
+        extras["plugin"] = registry().origin(type(stage)).identity(type(stage))
+        return described | {key: value for key, value in extras.items() if value}
+
+
+def stage_step(
+    label: str, kind: str, stages: list[Stage], inputs: tuple[Step, ...], run: Callable[..., Any]
+) -> Step:
+    """A step whose result depends on nothing but its stages and its inputs."""
+    recipe = Recipe()
+    described = {"stages": [recipe.stage(stage) for stage in stages]}
+    return Step(label, kind, described, inputs, run, tuple(recipe.sources))

@@ -1,0 +1,1 @@
+"""How stages, presets and queries reach the frame."""

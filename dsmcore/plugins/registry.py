@@ -1,0 +1,121 @@
+"""Finds the plugins, and knows what each of them offers."""
+
+import inspect
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cache, cached_property
+from importlib.metadata import entry_points
+from pathlib import Path
+from typing import Any, TypeVar
+
+import pluggy
+
+from dsmcore.errors import DsmError, did_you_mean
+from dsmcore.plugins import hooks
+from dsmcore.plugins.origin import Origin
+from dsmcore.runtime import warn
+from dsmcore.stages.base import Stage
+
+T = TypeVar("T")
+S = TypeVar("S", bound=type[Stage])
+KINDS = "reader", "tokenizer", "term", "vocabulary", "context", "scaler", "reducer", "metric", "task"
+
+
+class Registry:
+    """A broken plugin is reported in `problems`, and takes no other plugin down."""
+
+    def __init__(self) -> None:
+        self.problems: list[str] = []
+        self._manager = pluggy.PluginManager("dsmcore")
+        self._manager.add_hookspecs(hooks)
+        self._origins: dict[object, Origin] = {}
+        self._stages: dict[str, dict[str, type[Stage]]] = {}
+        # The built-ins go first, so that no plugin can take their names. Pluggy's own loader would
+        # stop at the first failure.
+        for entry in sorted(entry_points(group="dsmcore"), key=lambda e: (e.name != "builtin", e.value)):
+            origin = Origin(entry)
+            try:
+                plugin = entry.load()
+                self._manager.register(plugin, f"{entry.name} = {entry.value}")
+                self._origins[plugin] = origin
+            except (Exception, SystemExit) as error:
+                self._report(f"The plugin {origin} cannot be loaded: {type(error).__name__}: {error}")
+
+    def stages(self, kind: str) -> Mapping[str, type[Stage]]:
+        if kind not in self._stages:
+
+            def named(stages: Iterable[type[Stage]]) -> Iterable[tuple[str, type[Stage]]]:
+                return ((stage.name, stage) for stage in stages if stage.kind == kind)
+
+            self._stages[kind] = self._collect(kind, "dsm_stages", named, kind=kind)
+        return self._stages[kind]
+
+    def stage(self, kind: str, name: str) -> type[Stage]:
+        """The class of a stage, by its name or by `name@version`."""
+        name, _, version = name.partition("@")
+        known = self.stages(kind)
+        if name not in known:
+            hint = did_you_mean(name, known) or f" See `dsm plugins {kind}`."
+            raise DsmError(" ".join([f"there is no {kind} {name!r}.{hint}", *self.problems]))
+        if version and version != str(known[name].version):
+            raise DsmError(f"{name}@{version} is asked for, but {name}@{known[name].version} is installed.")
+        return known[name]
+
+    @cached_property
+    def presets(self) -> Mapping[str, Path]:
+        return self._collect("preset", "dsm_presets", lambda presets: presets.items())
+
+    @cached_property
+    def queries(self) -> Mapping[str, Callable[..., Any]]:
+        return self._collect("query", "dsm_queries", lambda found: ((q.__name__, q) for q in found))
+
+    def add(self, stage: S) -> S:
+        """Register a class that no package offers. Defining it anew replaces it."""
+        if not (inspect.isclass(stage) and issubclass(stage, Stage) and hasattr(stage, "name")):
+            raise DsmError(f"{stage!r} is not a stage: it must subclass one, and have a `name`.")
+        taken = self.stages(stage.kind).get(stage.name)
+        if taken not in (None, stage) and (owner := self.origin(taken)).entry:
+            raise DsmError(f"The {stage.kind} name {stage.name!r} is taken by {owner}. Choose another.")
+        self._stages[stage.kind][stage.name] = stage
+        return stage
+
+    def origin(self, offered: Any) -> Origin:
+        """The plugin whose package defines a class or function."""
+        package = offered.__module__.partition(".")[0]
+        return next((origin for origin in self._origins.values() if origin.package == package), Origin(None))
+
+    def _collect(
+        self, what: str, hook: str, named: Callable[[Any], Iterable[tuple[str, T]]], **arguments: str
+    ) -> dict[str, T]:
+        found: dict[str, T] = {}
+        for origin, offers in self._ask(hook, named, arguments):
+            for name, offer in offers:
+                if found.setdefault(name, offer) is not offer:
+                    self._report(f"The plugin {origin} offers the {what} {name!r}, but that name is taken.")
+        return found
+
+    def _ask(
+        self, hook: str, named: Callable[[Any], Iterable[T]], arguments: Mapping[str, str]
+    ) -> Iterator[tuple[Origin, list[T]]]:
+        for implementation in getattr(self._manager.hook, hook).get_hookimpls():
+            if origin := self._origins.get(implementation.plugin):
+                try:
+                    answer = implementation.function(*map(arguments.get, implementation.argnames))
+                    yield origin, list(named(answer))
+                except Exception as error:
+                    self._report(f"The plugin {origin} failed in {hook}: {type(error).__name__}: {error}")
+
+    def _report(self, problem: str) -> None:
+        if problem not in self.problems:
+            self.problems.append(problem)
+            warn(problem)
+
+
+@cache
+def registry() -> Registry:
+    """What is installed, found once a process."""
+    return Registry()
+
+
+def register(stage: S) -> S:
+    """Make a stage class known without packaging it, as in a notebook. Works as a decorator."""
+    return registry().add(stage)

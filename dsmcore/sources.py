@@ -1,0 +1,134 @@
+"""The user's files: finding them, knowing them by content, and reading them as text."""
+
+import glob
+import hashlib
+import lzma
+import os
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+from attrs import frozen
+
+from dsmcore.errors import DsmError, InputError, did_you_mean
+from dsmcore.runtime import parallel
+
+COMPRESSED = (".gz", ".bz2", ".xz")
+_SYSTEM_FILES = {"thumbs.db", "desktop.ini", "__macosx"}
+
+
+@frozen
+class Source:
+    """A file as it was when a build first saw it."""
+
+    path: Path
+    name: str
+    digest: str
+    size: int
+    changed_at: int
+
+    @classmethod
+    def of(cls, path: Path, name: str | None = None) -> "Source":
+        with _readable(path), path.open("rb") as file:
+            status = os.fstat(file.fileno())
+            digest = hashlib.file_digest(file, "sha256").hexdigest()
+        return cls(path, name or path.name, digest, status.st_size, status.st_ctime_ns)
+
+    def check_unchanged(self) -> None:
+        """What was read from the file may be stored under its digest only if this passes afterwards."""
+        if Source.of(self.path, self.name) != self:
+            raise InputError(self.path, None, "the file changed during the build. Build again.")
+
+
+def find_sources(paths: Sequence[Path], ignore: Iterable[Path] = ()) -> list[Source]:
+    """The files that `paths` name, in order, each named relative to the folder that holds them all."""
+    ignored = set(ignore)
+    found = [_expand(Path(os.path.abspath(path))) for path in paths]  # noqa: PTH100 (keeps links' own names)
+    root = Path(os.path.commonpath([folder for folder, _ in found]))
+    files = dict.fromkeys(
+        file for _, group in found for file in group if not any(map(file.is_relative_to, ignored))
+    )
+    if not files:
+        raise DsmError(f"The corpus is empty: there are no files in {', '.join(map(str, paths))}.")
+    return list(parallel(lambda file: Source.of(file, file.relative_to(root).as_posix()), files))
+
+
+def _expand(path: Path) -> tuple[Path, list[Path]]:
+    """The folder that a file, folder or glob lies in, and its files."""
+    if path.is_file():
+        return path.parent, [path]
+    if path.is_dir():
+        return path, _files_under(path)
+    folder = next(parent for parent in path.parents if parent.is_dir())
+    matches = sorted(glob.glob(str(path.relative_to(folder)), root_dir=folder, recursive=True))  # noqa: PTH207
+    if not matches:
+        hint = did_you_mean(path.relative_to(folder).parts[0], (entry.name for entry in folder.iterdir()))
+        raise DsmError(f"No file or folder matches {path}.{hint or ' Check the path of the corpus.'}")
+    return folder, [file for match in matches for file in _expand(folder / match)[1]]
+
+
+def _files_under(folder: Path) -> list[Path]:
+    """Hidden and system files are no part of a corpus. The order is the same on every platform."""
+    names = (Path(name) for name in glob.iglob("**", root_dir=folder, recursive=True))  # noqa: PTH207
+    wanted = (name for name in names if _SYSTEM_FILES.isdisjoint(map(str.lower, name.parts)))
+    return [folder / name for name in sorted(wanted, key=Path.as_posix) if not (folder / name).is_dir()]
+
+
+@contextmanager
+def _readable(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
+        reason = getattr(error, "strerror", None) or f"it is damaged or cut short ({error})"
+        raise InputError(path, None, f"cannot be read: {reason}.") from error
+
+
+@contextmanager
+def open_bytes(path: Path) -> Iterator[IO[bytes]]:
+    """Open a file, compressed or not."""
+    from xopen import xopen
+
+    with _readable(path), xopen(path, "rb", threads=0) as file:
+        yield file
+
+
+def read_lines(path: Path, encoding: str = "utf-8") -> Iterator[tuple[int, str]]:
+    """Each line with its number. Every kind of line end reads as `\\n`, and byte-order marks are dropped."""
+    from xopen import xopen
+
+    try:
+        with _readable(path), xopen(path, "rt", encoding=encoding, threads=0) as file:
+            for number, line in enumerate(file, 1):
+                if "\0" in line:
+                    problem = f"a zero byte: this is not {encoding} text. {_ENCODING_ADVICE}"
+                    raise InputError(path, number, problem)
+                yield number, line.replace("\ufeff", "")
+    except UnicodeError as error:
+        problem = f"these bytes are not {encoding} text. {_ENCODING_ADVICE}"
+        raise InputError(path, _undecodable_line(path, encoding), problem) from error
+    except LookupError as error:
+        raise DsmError(f"`encoding`: {encoding!r} is not a text encoding. {_ENCODING_ADVICE}") from error
+
+
+def read_text(path: Path, encoding: str = "utf-8") -> str:
+    return "".join(line for _, line in read_lines(path, encoding))
+
+
+_ENCODING_ADVICE = (
+    "Save the file as UTF-8, or name its `encoding` (corpus.encoding in a spec): "
+    "files from Windows are often cp1252 or utf-16."
+)
+
+
+def _undecodable_line(path: Path, encoding: str) -> int:
+    """A streaming decoder does not say where it failed, so decode once more in one piece."""
+    with open_bytes(path) as file:
+        content = file.read()
+    try:
+        content.decode(encoding)
+    except UnicodeDecodeError as error:
+        before = content[: error.start].decode(encoding, errors="replace")
+        return before.count("\n") + before.count("\r") - before.count("\r\n") + 1
+    return 1

@@ -1,0 +1,1 @@
+"""Specs: from YAML, a mapping or `--set` to checked stages, and back."""

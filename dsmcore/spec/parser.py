@@ -1,0 +1,112 @@
+"""From a tree of nodes to a `Spec`, finding all its faults in one go."""
+
+from collections.abc import Callable
+from typing import Any
+
+import attrs
+
+from dsmcore.errors import DsmError, SpecError
+from dsmcore.spec.conversion import convert, instance, unknown_key
+from dsmcore.spec.layering import STAGE_KEYS, Overrides, SpecSource, layered
+from dsmcore.spec.nodes import Node
+from dsmcore.spec.spec import Files, Spec
+from dsmcore.spec.stages import parse_stage, stage_class
+from dsmcore.stages.base import Traits
+from dsmcore.stages.reader import AnnotatedReader, CountsReader, TextReader, VectorReader
+
+KEYS = ["name", "extends", "corpus", *STAGE_KEYS, "seed"]
+
+
+def load_spec(source: SpecSource, overrides: Overrides = ()) -> Spec:
+    """The spec of a preset, a YAML file or a mapping."""
+    faults: list[str] = []
+    return parse_spec(layered(source, overrides, faults), faults)
+
+
+def parse_spec(tree: Node, earlier_faults: list[str]) -> Spec:
+    return _Parser(tree, list(earlier_faults)).spec()
+
+
+class _Parser:
+    def __init__(self, tree: Node, faults: list[str]) -> None:
+        self.faults = faults
+        self.faults += [node.fault(k, unknown_key(k, KEYS)) for k, node in tree.value.items() if k not in KEYS]
+        self.stated = {key: node for key, node in tree.value.items() if not node.is_null}
+        self.seed = self._attempt(self._seed) or 0
+
+    def spec(self) -> Spec:
+        name = self._attempt(convert, self.stated.get("name", Node(None)), str | None, "name")
+        files, reader = self._corpus()
+        tokenizer, terms = self._stage("tokenizer"), self._stages("term")
+        vocabulary, contexts = self._stage("vocabulary"), self._stages("context") or [self._stage("context")]
+        scalers, reducers = self._stages("scalers"), self._stages("reducer")
+        metric = self._stage("metric")
+        if not self.faults:
+            self._check_chain(reader, scalers, reducers, metric)
+        if self.faults:
+            raise SpecError(*self.faults)
+        # A preset's first stages fall away when the files have been through them already.
+        has_tokens = isinstance(reader, TextReader | AnnotatedReader)
+        spells = isinstance(reader, TextReader) or (has_tokens and "tokenizer" in self.stated)
+        return Spec(
+            name=name,
+            files=files,
+            reader=reader,
+            tokenizer=tokenizer if spells else None,
+            terms=tuple(terms) if has_tokens else (),
+            vocabulary=None if isinstance(reader, VectorReader) else vocabulary,
+            contexts=tuple(contexts) if has_tokens else (),
+            scalers=tuple(scalers),
+            reducers=tuple(reducers),
+            metric=metric,
+            seed=self.seed,
+        )
+
+    def _attempt(self, parse: Callable[..., Any], *arguments: Any, **keywords: Any) -> Any:
+        try:
+            return parse(*arguments, **keywords)
+        except SpecError as error:
+            self.faults += error.faults
+            return None
+
+    def _seed(self) -> int:
+        node = self.stated.get("seed", Node(0))
+        seed: int = convert(node, int, "seed")
+        if not 0 <= seed < 2**32:
+            raise SpecError(node.fault("seed", f"must be from 0 to {2**32 - 1}, not {seed}."))
+        return seed
+
+    def _corpus(self) -> tuple[Any, Any]:
+        node = self.stated.get("corpus", Node({}))
+        node = node if isinstance(node.value, dict) else node.holding({"paths": node})
+        shared = tuple(attrs.fields_dict(Files))
+        files = self._attempt(instance, Files, node, "corpus", also=tuple(node.value))
+        reader = self._attempt(stage_class, "reader", node, "corpus", "format")
+        return files, reader and self._attempt(instance, reader, node, "corpus", also=("format", *shared))
+
+    def _stage(self, key: str) -> Any:
+        return self._attempt(parse_stage, key, self.stated.get(key, Node({})), key, self.seed)
+
+    def _places(self, key: str) -> list[tuple[Node, str]]:
+        node = self.stated.get(key, Node([]))
+        if isinstance(node.value, list):
+            return [(item, f"{key}.{index}") for index, item in enumerate(node.value)]
+        return [(node, key)]
+
+    def _stages(self, key: str) -> list[Any]:
+        kind = key.removesuffix("s")
+        return [self._attempt(parse_stage, kind, *place, self.seed) for place in self._places(key)]
+
+    def _check_chain(self, reader: Any, scalers: list[Any], reducers: list[Any], metric: Any) -> None:
+        """Follow what is known about the matrix from stage to stage."""
+        counted = isinstance(reader, TextReader | AnnotatedReader | CountsReader)
+        traits = Traits(counts=True, non_negative=True) if counted else Traits(dense=True)
+        checks = [stage.after for stage in (*scalers, *reducers)] + [metric.check]
+        places = [*self._places("scalers"), *self._places("reducer")]
+        places.append((self.stated.get("metric", Node(None)), "metric"))
+        for check, (node, path) in zip(checks, places, strict=True):
+            try:
+                traits = check(traits)
+            except DsmError as error:
+                self.faults.append(node.fault(path, str(error)))
+                traits = Traits(dense=traits.dense)

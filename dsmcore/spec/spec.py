@@ -1,0 +1,58 @@
+"""A checked spec: the stages of one model."""
+
+from pathlib import Path
+from typing import Any
+
+from attrs import frozen
+
+from dsmcore.spec.writing import SpecData, plain, stage_data
+from dsmcore.stages.base import param
+from dsmcore.stages.context import Context
+from dsmcore.stages.metric import Metric
+from dsmcore.stages.reader import Reader
+from dsmcore.stages.reducer import Reducer
+from dsmcore.stages.scaler import Scaler
+from dsmcore.stages.selector import Selector
+from dsmcore.stages.term import Term
+from dsmcore.stages.tokenizer import Tokenizer
+
+
+@frozen
+class Files:
+    """The keys under `corpus` that belong to no particular reader."""
+
+    paths: tuple[Path, ...] = param((), "Files, folders or globs.")
+
+
+@frozen(kw_only=True)
+class Spec:
+    name: str | None
+    files: Files
+    reader: Reader
+    tokenizer: Tokenizer | None
+    terms: tuple[Term, ...]
+    vocabulary: Selector | None
+    contexts: tuple[Context, ...]
+    scalers: tuple[Scaler, ...]
+    reducers: tuple[Reducer | Scaler, ...]
+    metric: Metric
+    seed: int
+
+    def data(self) -> SpecData:
+        """Every choice spelled out, under the keys of a spec file."""
+        stages = {
+            "tokenizer": self.tokenizer and stage_data(self.tokenizer),
+            "term": _one_or_list(self.terms),
+            "vocabulary": self.vocabulary and stage_data(self.vocabulary),
+            "context": _one_or_list(self.contexts),
+            "scalers": [stage_data(scaler) for scaler in self.scalers],
+            "reducer": _one_or_list(self.reducers),
+            "metric": stage_data(self.metric),
+        }
+        corpus = {"format": self.reader.name, **plain(self.files), **plain(self.reader)}
+        stated = {key: value for key, value in stages.items() if value is not None}
+        return SpecData(name=self.name, corpus=corpus, **stated, seed=self.seed)
+
+
+def _one_or_list(stages: tuple[Any, ...]) -> Any:
+    return stage_data(stages[0]) if len(stages) == 1 else [stage_data(stage) for stage in stages] or None

@@ -1,0 +1,43 @@
+"""Stages back to the plain data that a spec would hold."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+import attrs
+
+from dsmcore.stages.base import Stage
+
+
+def plain(value: Any, file: Callable[[Path], Any] = str, *, for_key: bool = False) -> Any:
+    """A parameter or a stage's parameters as JSON data, with `file` applied to every path."""
+    if attrs.has(type(value)):
+        fields = [(field, getattr(value, field.name)) for field in attrs.fields(type(value))]
+        value = {f.name: v for f, v in fields if not (for_key and f.metadata.get("added") and v == f.default)}
+    if isinstance(value, Mapping):
+        return {key: plain(item, file, for_key=for_key) for key, item in value.items()}
+    if isinstance(value, tuple | list):
+        return [plain(item, file, for_key=for_key) for item in value]
+    if for_key and isinstance(value, float) and value.is_integer():
+        return int(value)  # A default written as 1 and a spec's 1.0 are the same parameter.
+    return file(value) if isinstance(value, Path) else value
+
+
+def stage_data(stage: Stage) -> dict[str, Any]:
+    return {"type": stage.name, **plain(stage)}
+
+
+class SpecData(dict[str, Any]):
+    """A resolved spec as plain data, which needs no plugin. It prints as YAML that builds the same model."""
+
+    def to_yaml(self) -> str:
+        import yaml
+
+        return yaml.safe_dump(dict(self), sort_keys=False, allow_unicode=True, default_flow_style=None, width=100)
+
+    __repr__ = to_yaml
+
+    def _repr_html_(self) -> str:
+        import html
+
+        return f"<pre>{html.escape(self.to_yaml())}</pre>"

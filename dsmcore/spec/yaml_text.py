@@ -1,0 +1,58 @@
+"""Strict YAML: text to a tree of nodes, with no guess at any scalar's type."""
+
+from itertools import count
+from pathlib import Path
+
+import yaml
+
+from dsmcore.errors import SpecError
+from dsmcore.spec.nodes import MAX_DEPTH, Bare, Node, check_size
+
+MAX_CHARACTERS = 10_000_000
+
+
+def from_yaml(text: str, source: str, folder: Path, faults: list[str], *, numbered: bool = True) -> Node:
+    """The tree of `text`. Duplicate keys are added to `faults`; text that is not YAML is an error."""
+    numbers = count()
+
+    def place(mark: yaml.Mark | None) -> str:
+        return f"{source}, line {mark.line + 1}" if mark and numbered else source
+
+    def build(node: yaml.Node, where: str, path: tuple[str, ...]) -> Node:
+        check_size(len(path), numbers, where)
+        if isinstance(node, yaml.ScalarNode):
+            return Node(node.value if node.style else Bare(node.value), where, folder)
+        if isinstance(node, yaml.SequenceNode):
+            items = [build(item, place(item.start_mark), (*path, str(i))) for i, item in enumerate(node.value)]
+            return Node(items, where, folder)
+        entries: dict[str, Node] = {}
+        for key, value in node.value:
+            if not isinstance(key, yaml.ScalarNode):
+                raise SpecError(f"{place(key.start_mark)}: a key must be a plain word.")
+            entry = build(value, place(key.start_mark), (*path, key.value))
+            if key.value in entries:
+                problem = f"this key is given twice (also at {entries[key.value].place}). Keep one."
+                faults.append(entry.fault(".".join((*path, key.value)), problem))
+            entries[key.value] = entry
+        return Node(entries, where, folder)
+
+    if len(text) > MAX_CHARACTERS:
+        raise SpecError(f"{source}: a spec is limited to {MAX_CHARACTERS:,} characters. Is this the corpus?")
+    try:
+        _check_nesting(text, source)
+        root = yaml.compose(text, yaml.BaseLoader)
+    except yaml.YAMLError as error:
+        problem = getattr(error, "problem", None) or str(error).splitlines()[0]
+        hint = " Indent with spaces, not tabs." if "\\t" in problem else ""
+        where = place(getattr(error, "problem_mark", None))
+        raise SpecError(f"{where}: this is not valid YAML: {problem}.{hint}") from error
+    return build(root, place(root.start_mark), ()) if root else Node(None, source, folder)
+
+
+def _check_nesting(text: str, source: str) -> None:
+    """PyYAML composes by recursion, so look at the depth before it does."""
+    depth, numbers = 0, count()
+    for event in yaml.parse(text, yaml.BaseLoader):
+        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+        if depth > MAX_DEPTH:
+            check_size(depth, numbers, source)

@@ -1,0 +1,81 @@
+"""What all stages share: a name, a version, and parameters that check themselves."""
+
+from abc import ABC
+from collections.abc import Mapping
+from typing import Any, ClassVar
+
+import attrs
+
+from dsmcore.errors import DsmError
+
+REQUIRED: Any = attrs.NOTHING
+
+
+class ParameterError(DsmError, ValueError):
+    """A parameter's value is outside its range."""
+
+    def __init__(self, parameter: str, problem: str) -> None:
+        super().__init__(parameter, problem)
+        self.parameter, self.problem = parameter, problem
+
+    def __str__(self) -> str:
+        return f"{self.parameter}: {self.problem}"
+
+
+def param(
+    default: Any,
+    doc: str,
+    *,
+    at_least: float | None = None,
+    above: float | None = None,
+    at_most: float | None = None,
+    added: bool = False,
+) -> Any:
+    """A stage's parameter, with its help text and range. Its annotation says what a spec may put there.
+
+    A `Path` enters the model's id by the file's content. A parameter named `seed` defaults to the spec's.
+    Mark a parameter `added` if it came after a release: it then stays out of ids while at its default.
+    """
+
+    def check(_: object, attribute: "attrs.Attribute[Any]", value: object) -> None:
+        if not isinstance(value, int | float):
+            return
+        if at_least is not None and not value >= at_least:
+            raise ParameterError(attribute.name, f"must be at least {at_least:g}, not {value}.")
+        if above is not None and not value > above:
+            raise ParameterError(attribute.name, f"must be above {above:g}, not {value}.")
+        if at_most is not None and not value <= at_most:
+            raise ParameterError(attribute.name, f"must be at most {at_most:,}, not {value}.")
+
+    return attrs.field(default=default, validator=check, kw_only=True, metadata={"doc": doc, "added": added})
+
+
+@attrs.frozen
+class Stage(ABC):
+    """A frozen attrs class whose fields are its parameters. Its docstring gives its formula and source."""
+
+    kind: ClassVar[str]
+    name: ClassVar[str]
+    version: ClassVar[int] = 1
+    """Raise this whenever the stage's output changes."""
+
+    def environment(self) -> Mapping[str, str]:
+        """Whatever else decides the output and must enter the id, such as a language model's version."""
+        return {}
+
+    def needs(self) -> tuple[str, ...]:
+        """The annotations that a corpus must have for this stage: layers, units or "head"."""
+        return ()
+
+
+@attrs.frozen
+class Traits:
+    """What is known about a matrix before it is built, so that a senseless spec is refused at once.
+
+    `non_negative` is None when only the numbers themselves can tell.
+    """
+
+    counts: bool = False
+    non_negative: bool | None = None
+    dense: bool = False
+    unit_rows: bool = False

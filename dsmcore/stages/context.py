@@ -1,0 +1,27 @@
+"""Contexts say which terms occur with which features."""
+
+from abc import abstractmethod
+from collections.abc import Iterable, Sequence
+
+from attrs import frozen
+
+from dsmcore.stages.base import Stage, param
+from dsmcore.values.pairs import Pairs, Shard
+from dsmcore.values.space import Counts
+
+
+@frozen
+class Context(Stage):
+    kind = "context"
+
+    weight: float = param(1.0, "What this context's scores are multiplied by, beside others.", above=0)
+
+    @abstractmethod
+    def pairs(self, shard: Shard) -> Iterable[Pairs]:
+        """The co-occurrences in some documents. They must not depend on how the corpus was cut."""
+
+    def count(self, shards: Sequence[Shard]) -> Counts:
+        """The sum of all pairs. Override this only to reach the same counts faster."""
+        from dsmcore.counting.tally import tally
+
+        return tally(self.pairs, shards)

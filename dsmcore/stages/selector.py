@@ -1,0 +1,28 @@
+"""The stage under a spec's `vocabulary` key chooses the targets and the features."""
+
+from abc import abstractmethod
+
+from dsmcore.stages.base import Stage
+from dsmcore.values.corpus import Corpus
+from dsmcore.values.space import Counts
+from dsmcore.values.vocabulary import Vocabulary
+
+
+class Selector(Stage):
+    kind = "vocabulary"
+
+    @abstractmethod
+    def select(self, corpus: Corpus) -> Vocabulary:
+        """Choose among the terms of a corpus, before counting."""
+
+    @abstractmethod
+    def narrow(self, counts: Counts) -> Counts:
+        """Make the same choice among ready counts, which have no corpus."""
+
+    def prune(self, counts: Counts) -> Counts:
+        """Drop what can be judged only after counting."""
+        return counts
+
+    def why_dropped(self, term: str, frequency: int) -> str:
+        """Why a term of the corpus is not in the model, as a clause."""
+        return "the vocabulary leaves it out"

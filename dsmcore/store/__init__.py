@@ -1,0 +1,1 @@
+"""Immutable objects under their keys, and names with a history."""

@@ -1,0 +1,73 @@
+"""Names for array types, and the few operations that must treat sparse and dense alike."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any, TypeAlias
+
+import numpy as np
+
+Array: TypeAlias = np.ndarray[Any, np.dtype[Any]]
+Matrix: TypeAlias = Any
+"""A two-dimensional numpy array, or a scipy CSR array with sorted columns."""
+
+
+def is_sparse(matrix: Matrix) -> bool:
+    return not isinstance(matrix, np.ndarray)  # Asking scipy would import it.
+
+
+def dense(matrix: Matrix) -> Array:
+    """A few rows as a numpy array."""
+    return np.asarray(matrix.toarray() if is_sparse(matrix) else matrix)
+
+
+def values(matrix: Matrix) -> Array:
+    """The numbers that a matrix stores."""
+    return np.asarray(matrix.data if is_sparse(matrix) else matrix)
+
+
+def csr(data: Array, columns: Array, starts: Array, width: int) -> Matrix:
+    """A CSR array over the given arrays, with 32-bit indices wherever they suffice."""
+    from scipy.sparse import csr_array
+
+    index = np.int32 if max(len(data), width) < 2**31 else np.int64
+    indices = columns.astype(index, copy=False), starts.astype(index, copy=False)
+    return csr_array((data, *indices), shape=(len(starts) - 1, width), copy=False)
+
+
+def with_values(matrix: Matrix, data: Array) -> Matrix:
+    """A matrix with the same cells as `matrix`, holding `data`."""
+    return csr(data, matrix.indices, matrix.indptr, matrix.shape[1]) if is_sparse(matrix) else data
+
+
+def row_range(matrix: Matrix, start: int, stop: int) -> Matrix:
+    """Rows `start` to `stop`, without scipy's cell-by-cell copy."""
+    if not is_sparse(matrix):
+        return matrix[start:stop]
+    starts = matrix.indptr[start : stop + 1]
+    cells = slice(starts[0], starts[-1])
+    return csr(matrix.data[cells], matrix.indices[cells], starts - starts[0], matrix.shape[1])
+
+
+def stack_rows(blocks: Sequence[Matrix]) -> Matrix:
+    if not is_sparse(blocks[0]):
+        return np.concatenate(blocks)
+    starts = offsets_of(np.concatenate([np.diff(block.indptr) for block in blocks]))
+    data = np.concatenate([block.data for block in blocks])
+    return csr(data, np.concatenate([block.indices for block in blocks]), starts, blocks[0].shape[1])
+
+
+def offsets_of(sizes: Array | Sequence[int]) -> Array:
+    """Where each of consecutive runs starts, and where the last one ends."""
+    return np.concatenate([[0], np.cumsum(sizes, dtype=np.int64)])
+
+
+def cut(offsets: Array, size: int) -> list[tuple[int, int]]:
+    """Group consecutive runs into ranges that hold about `size` items each. There is always one range."""
+    marks = np.searchsorted(offsets, np.arange(size, offsets[-1], size))
+    return list(pairwise(np.unique([0, *marks, len(offsets) - 1]).tolist())) or [(0, 0)]
+
+
+def row_blocks(matrix: Matrix, cells: int = 1 << 18) -> list[tuple[int, int]]:
+    """Ranges of rows small enough for their temporaries to stay in the processor's cache."""
+    height, width = matrix.shape
+    return cut(matrix.indptr if is_sparse(matrix) else np.arange(height + 1) * width, cells)

@@ -1,0 +1,136 @@
+"""Labelled matrices: counts, and the spaces made from them."""
+
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from attrs import evolve, field, frozen
+
+from dsmcore.errors import UnknownWordError, did_you_mean
+from dsmcore.values.arrays import Array, Matrix, is_sparse, row_blocks, row_range, values, with_values
+from dsmcore.values.labels import Labels
+
+
+@frozen(eq=False)
+class Axis:
+    """The rows or the columns of a matrix, with what is known about each.
+
+    `totals` are the marginals of the counts as they were before any pruning or scaling.
+    """
+
+    labels: Labels = field(converter=lambda labels: labels if isinstance(labels, Labels) else Labels(labels))
+    totals: Array | None = None
+    frequencies: Array | None = None
+    document_frequencies: Array | None = None
+
+    @classmethod
+    def numbered(cls, count: int) -> "Axis":
+        """The dimensions of a reduced space."""
+        return cls(Labels(map(str, range(1, count + 1))))
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    def take(self, chosen: Array | slice) -> "Axis":
+        labels = Labels(self.labels[chosen]) if isinstance(chosen, slice) else self.labels.take(chosen)
+        figures = self.totals, self.frequencies, self.document_frequencies
+        return Axis(labels, *(None if figure is None else figure[chosen] for figure in figures))
+
+
+@frozen(eq=False, repr=False)
+class Space:
+    """A vector for each term. Its numbers are `cells / denominator`.
+
+    `sample_size` is N, the sum of all counts before pruning, and `documents` the size of the corpus.
+    `parts` holds what reducers found on the way, such as singular values and loadings.
+    """
+
+    cells: Matrix
+    rows: Axis
+    columns: Axis
+    sample_size: float = 0.0
+    documents: int = 0
+    denominator: int = 1
+    parts: Mapping[str, Array | Labels] = field(factory=dict)
+
+    @cached_property
+    def matrix(self) -> Matrix:
+        """The vectors: a numpy array, or a scipy CSR array."""
+        if self.denominator == 1 and self.cells.dtype.kind == "f":
+            return self.cells
+        return with_values(self.cells, values(self.cells) / self.denominator)
+
+    @property
+    def terms(self) -> Labels:
+        return self.rows.labels
+
+    @property
+    def features(self) -> Labels:
+        return self.columns.labels
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.rows), len(self.columns)
+
+    @property
+    def is_sparse(self) -> bool:
+        return is_sparse(self.cells)
+
+    def __repr__(self) -> str:
+        filled = f", {self.cells.nnz:,} cells filled" if self.is_sparse else ""
+        return f"<{type(self).__name__}: {len(self.rows):,} terms by {len(self.columns):,}{filled}>"
+
+    def __getitem__(self, cell: tuple[str, str]) -> float:
+        term, feature = cell
+        row, column = _place(self.terms, term, "term"), _place(self.features, feature, "feature")
+        return float(self.cells[row, column]) / self.denominator
+
+    def with_matrix(self, matrix: Matrix, columns: Axis | None = None, **parts: Any) -> "Space":
+        """A space of the same terms with new vectors, and with `parts` added to the old ones."""
+        columns = self.columns if columns is None else columns
+        return Space(matrix, self.rows, columns, self.sample_size, self.documents, 1, {**self.parts, **parts})
+
+    def take(self, rows: Array | None = None, columns: Array | None = None) -> Self:
+        """Only these rows and columns, by position. Marginals and the sample size stay as they were."""
+        kept = self
+        if rows is not None:
+            kept = evolve(kept, cells=kept.cells[rows], rows=kept.rows.take(rows))
+        if columns is not None:
+            cells = kept.cells[:, columns]
+            cells = cells.sorted_indices() if is_sparse(cells) else cells
+            kept = evolve(kept, cells=cells, columns=kept.columns.take(columns))
+        return kept
+
+    def block(self, start: int, stop: int) -> Self:
+        """A range of rows, as float64."""
+        cells = row_range(self.cells, start, stop)
+        cells = with_values(cells, np.divide(values(cells), self.denominator, dtype=np.float64))
+        return evolve(self, cells=cells, rows=self.rows.take(slice(start, stop)), denominator=1)
+
+    def blocks(self) -> Iterator[Self]:
+        """All the rows, a few at a time."""
+        return (self.block(start, stop) for start, stop in row_blocks(self.cells))
+
+
+@frozen(eq=False, repr=False)
+class Counts(Space):
+    """A sparse space that nothing has rescaled. Counted cells are integers, so their sums are exact."""
+
+    @classmethod
+    def of(cls, cells: Matrix, terms: Labels, features: Labels, denominator: int = 1) -> "Counts":
+        """Counts whose marginals and sample size are the sums of `cells`."""
+        from dsmcore.counting.kernels import marginals
+
+        exact = np.float64 if cells.dtype.kind == "f" else np.int64
+        by_row, by_column = np.zeros(len(terms), exact), np.zeros(len(features), exact)
+        marginals(cells.indptr, cells.indices, cells.data, by_row, by_column)
+        rows, columns = Axis(terms, by_row / denominator), Axis(features, by_column / denominator)
+        return cls(cells, rows, columns, float(by_row.sum() / denominator), denominator=denominator)
+
+
+def _place(labels: Labels, label: str, what: str) -> int:
+    position = labels.position(label)
+    if position is None:
+        raise UnknownWordError(f"There is no {what} {label!r}.{did_you_mean(label, labels, 3)}")
+    return position

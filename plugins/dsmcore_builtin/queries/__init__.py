@@ -1,0 +1,1 @@
+"""Queries. Every public function in these modules is a command, and a method of every model."""

@@ -1,0 +1,41 @@
+"""The tokenizers that need no pattern and no language model."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from attrs import frozen
+
+from dsmcore.stages.base import param
+from dsmcore.stages.tokenizer import Tokenizer
+from dsmcore.values.corpus import Corpus, Document
+from dsmcore_builtin.tokenizers.scanning import scan
+from dsmcore_builtin.tokenizers.sentences import sentence_ends
+
+
+@frozen
+class Words(Tokenizer):
+    r"""Words in any script written with spaces: `\w+(?:['’-]\w+)*`, where `\w` includes combining marks.
+
+    A sentence ends at a stop before a space, unless that follows an initial or a common English title.
+    """
+
+    name = "words"
+
+    sentences: Literal["punctuation", "line"] = param("punctuation", "What ends a sentence.")
+
+    def tokenize(self, documents: Sequence[Document]) -> Corpus:
+        found = scan(documents, r"\w", joiners="'’-")
+        return found.corpus(found.breaks > 0 if self.sentences == "line" else sentence_ends(found))
+
+
+@frozen
+class Whitespace(Tokenizer):
+    """For text that is already split: a token is whatever stands between blanks, and a line is a sentence."""
+
+    name = "whitespace"
+
+    punctuation: bool = param(True, "Count tokens that have no letter or digit as terms too.")
+
+    def tokenize(self, documents: Sequence[Document]) -> Corpus:
+        found = scan(documents, r"\S")
+        return found.corpus(found.breaks > 0)
