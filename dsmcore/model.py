@@ -95,7 +95,9 @@ class Model:
     def stages(self, key: str) -> list[Any]:
         """The stages under a key of the spec. Only this needs the plugins that built the model."""
         stated = self.spec.get(key) or []
-        return [make_stage(key.removesuffix("s"), s) for s in (stated if isinstance(stated, list) else [stated])]
+        return [
+            make_stage(key.removesuffix("s"), s) for s in (stated if isinstance(stated, list) else [stated])
+        ]
 
     def _stored(self, role: str) -> list[Any]:
         if role not in self.record["roles"]:
@@ -129,7 +131,10 @@ class Model:
         """A word's vector as a matrix of one row. A reducer may supply one for an unseen word."""
         if self.find(word) is None:
             for stage in self._optional_stages["reducer"]:
-                if stage.kind == "reducer" and (made := stage.unseen(self.space, self.spell(word))) is not None:
+                if (
+                    stage.kind == "reducer"
+                    and (made := stage.unseen(self.space, self.spell(word))) is not None
+                ):
                     return made[np.newaxis]
         row = self.row(word)
         return self.vectors[row : row + 1]
@@ -167,7 +172,9 @@ class Model:
         seen = self.vocabulary.types.labels.position(term) if self.has("vocabulary") else None
         if seen is not None:
             count = int(self.vocabulary.frequencies[seen])
-            reasons = "".join(f", but {s.why_dropped(term, count)}" for s in self._optional_stages["vocabulary"])
+            reasons = "".join(
+                f", but {s.why_dropped(term, count)}" for s in self._optional_stages["vocabulary"]
+            )
             message += f" The corpus has it {count:,} time{'s' * (count != 1)}{reasons}."
         return message + did_you_mean(term, self.terms, 3)
 
@@ -184,7 +191,9 @@ class Model:
     def neighbours(self, word: str, n: int = 10, *, metric: MetricLike = None) -> Table:
         """The closest terms with their scores, nearest first."""
         row = self.find(word)
-        found = self.nearest(self._placed(word, metric), n, leave_out=[] if row is None else [row], metric=metric)
+        found = self.nearest(
+            self._placed(word, metric), n, leave_out=[] if row is None else [row], metric=metric
+        )
         found.title = f"Neighbours of {word if row is None else self.terms[row]} ({found.title})"
         return found
 

@@ -74,7 +74,11 @@ class Table(Result, Sequence[tuple[Any, ...]]):
     """A sequence of rows, each a tuple."""
 
     def __init__(
-        self, columns: Sequence[str], rows: Iterable[Iterable[Any]], title: str = "", notes: Sequence[str] = ()
+        self,
+        columns: Sequence[str],
+        rows: Iterable[Iterable[Any]],
+        title: str = "",
+        notes: Sequence[str] = (),
     ) -> None:
         self.columns, self.title, self.notes = tuple(columns), title, tuple(notes)
         self.rows = [tuple(c.item() if isinstance(c, np.generic) else c for c in row) for row in rows]
@@ -99,7 +103,9 @@ class Table(Result, Sequence[tuple[Any, ...]]):
         import csv
 
         out = io.StringIO()
-        csv.writer(out, lineterminator="\n").writerows(map(csv_cell, row) for row in (self.columns, *self.rows))
+        csv.writer(out, lineterminator="\n").writerows(
+            map(csv_cell, row) for row in (self.columns, *self.rows)
+        )
         return out.getvalue()
 
     def __rich__(self) -> "RenderableType":

@@ -78,7 +78,9 @@ def _click_parameter(parameter: inspect.Parameter) -> click.Parameter:
     if kind is bool:
         flag += f"/--no-{flag[2:]}" if parameter.default else ""
         return click.Option([flag, parameter.name], is_flag=True, default=parameter.default, help=help_text)
-    return click.Option([flag, parameter.name], multiple=several, help=help_text, show_default=True, **settings)
+    return click.Option(
+        [flag, parameter.name], multiple=several, help=help_text, show_default=True, **settings
+    )
 
 
 def _unwrapped(annotation: Any) -> tuple[Any, bool, str | None]:

@@ -46,7 +46,9 @@ def _rows_for(terms: Labels, space: Space, matrix: Matrix) -> Matrix:
     if space.terms == terms:
         return matrix
     count = len(space.terms)
-    placing = csr(np.ones(count, matrix.dtype), terms.positions(space.terms), np.arange(count + 1), len(terms))
+    placing = csr(
+        np.ones(count, matrix.dtype), terms.positions(space.terms), np.arange(count + 1), len(terms)
+    )
     placed = placing.T.tocsr() @ matrix
     return placed.sorted_indices() if space.is_sparse else placed
 

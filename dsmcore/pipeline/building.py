@@ -49,7 +49,12 @@ def build(
 
 
 def prepare(
-    source: SpecSource, corpus: CorpusLike, store: Store, *, name: str | None = None, overrides: Overrides = ()
+    source: SpecSource,
+    corpus: CorpusLike,
+    store: Store,
+    *,
+    name: str | None = None,
+    overrides: Overrides = (),
 ) -> Plan:
     """Check a spec and digest its files, without building anything."""
     faults: list[str] = []
@@ -93,7 +98,9 @@ def model_step(planned: Plan, runner: Runner) -> Step:
             "spelling": attrs.asdict(spec.tokenizer.spelling if spec.tokenizer else Spelling()),
             "roles": {role: [step.key for step in group] for role, group in planned.roles.items()},
             "steps": [_step_record(step, runner) for step in steps],
-            "inputs": [{"name": s.name, "sha256": s.digest, "bytes": s.size} for t in steps for s in t.sources],
+            "inputs": [
+                {"name": s.name, "sha256": s.digest, "bytes": s.size} for t in steps for s in t.sources
+            ],
             "threads": threads(),
             "versions": {"python": platform.python_version()} | {name: version(name) for name in _LIBRARIES},
         }

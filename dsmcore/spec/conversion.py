@@ -66,7 +66,9 @@ def describe(annotation: Any) -> str:
     """A type in the words of a spec's author."""
     origin, arguments = get_origin(annotation), get_args(annotation)
     if origin is Literal:
-        return " or ".join(str(choice).lower() if isinstance(choice, bool) else choice for choice in arguments)
+        return " or ".join(
+            str(choice).lower() if isinstance(choice, bool) else choice for choice in arguments
+        )
     if origin in (Union, UnionType):
         return " or ".join(map(describe, arguments))
     if origin is tuple:
@@ -147,7 +149,9 @@ def _scalar(node: Node, kind: Any) -> Any:
             return kind(value) + 0  # Adding zero turns -0.0 into 0.0, which has the same id.
     elif kind is str and isinstance(value, str) and (value or not isinstance(value, Bare)):
         return str(value)
-    elif kind is Path and isinstance(value, str | os.PathLike) and not node.is_null and "\0" not in str(value):
+    elif (
+        kind is Path and isinstance(value, str | os.PathLike) and not node.is_null and "\0" not in str(value)
+    ):
         return Path(os.path.abspath(node.folder / Path(value).expanduser()))  # noqa: PTH100
     raise _WrongType
 

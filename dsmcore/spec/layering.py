@@ -109,7 +109,9 @@ def _merge_stages(base: Node, top: Node) -> Node:
         return top
     for index, change in top.value.items() if numbered else [("0", top)]:
         if int(index) >= len(stages):
-            raise SpecError(change.fault("", f"there is no stage {index}: the list has {len(stages)}, from 0."))
+            raise SpecError(
+                change.fault("", f"there is no stage {index}: the list has {len(stages)}, from 0.")
+            )
         stages[int(index)] = _merge_stages(stages[int(index)], change)
     return top.holding(stages)
 

@@ -32,7 +32,9 @@ class Node:
 
     @property
     def is_null(self) -> bool:
-        return self.value is None or (isinstance(self.value, Bare) and self.value.lower() in ("", "~", "null"))
+        return self.value is None or (
+            isinstance(self.value, Bare) and self.value.lower() in ("", "~", "null")
+        )
 
     def fault(self, path: str, problem: str) -> str:
         return ": ".join(filter(None, [self.place, path, problem]))
@@ -59,4 +61,6 @@ def check_size(depth: int, numbers: Iterator[int], place: str) -> None:
     """Called once a value, this stops a spec that contains itself or that aliases blow up."""
     if depth > MAX_DEPTH or next(numbers) > MAX_VALUES:
         limits = f"{MAX_DEPTH} levels and {MAX_VALUES:,} values"
-        raise SpecError(Node(None, place).fault("", f"a spec is limited to {limits}. Does it contain itself?"))
+        raise SpecError(
+            Node(None, place).fault("", f"a spec is limited to {limits}. Does it contain itself?")
+        )

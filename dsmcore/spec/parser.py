@@ -30,7 +30,9 @@ def parse_spec(tree: Node, earlier_faults: list[str]) -> Spec:
 class _Parser:
     def __init__(self, tree: Node, faults: list[str]) -> None:
         self.faults = faults
-        self.faults += [node.fault(k, unknown_key(k, KEYS)) for k, node in tree.value.items() if k not in KEYS]
+        self.faults += [
+            node.fault(k, unknown_key(k, KEYS)) for k, node in tree.value.items() if k not in KEYS
+        ]
         self.stated = {key: node for key, node in tree.value.items() if not node.is_null}
         self.seed = self._attempt(self._seed) or 0
 

@@ -33,7 +33,9 @@ class SpecData(dict[str, Any]):
     def to_yaml(self) -> str:
         import yaml
 
-        return yaml.safe_dump(dict(self), sort_keys=False, allow_unicode=True, default_flow_style=None, width=100)
+        return yaml.safe_dump(
+            dict(self), sort_keys=False, allow_unicode=True, default_flow_style=None, width=100
+        )
 
     __repr__ = to_yaml
 

@@ -23,7 +23,9 @@ def from_yaml(text: str, source: str, folder: Path, faults: list[str], *, number
         if isinstance(node, yaml.ScalarNode):
             return Node(node.value if node.style else Bare(node.value), where, folder)
         if isinstance(node, yaml.SequenceNode):
-            items = [build(item, place(item.start_mark), (*path, str(i))) for i, item in enumerate(node.value)]
+            items = [
+                build(item, place(item.start_mark), (*path, str(i))) for i, item in enumerate(node.value)
+            ]
             return Node(items, where, folder)
         entries: dict[str, Node] = {}
         for key, value in node.value:

@@ -17,7 +17,9 @@ class Store:
     """The store in `folder`, else in `DSM_STORE`, else in `./store`."""
 
     def __init__(self, folder: StoreLike = None) -> None:
-        chosen = folder.root if isinstance(folder, Store) else folder or os.environ.get("DSM_STORE") or "store"
+        chosen = (
+            folder.root if isinstance(folder, Store) else folder or os.environ.get("DSM_STORE") or "store"
+        )
         self.root: Path = Path(chosen).expanduser().absolute()
         self.objects, self.names = Objects(self.root), Names(self.root)
         self._marker = self.root / "format.json"
@@ -43,7 +45,9 @@ class Store:
             return name, chosen[-1]
         names = self.names.all()
         every = ((name, version) for name in names for version in self.names.history(name))
-        found = {v["id"]: (name, v) for name, v in every if reference and v["id"].startswith(reference.lower())}
+        found = {
+            v["id"]: (name, v) for name, v in every if reference and v["id"].startswith(reference.lower())
+        }
         if len(found) == 1:
             return found.popitem()[1]
         if found:

@@ -23,7 +23,9 @@ def placed_tokens(shard: Shard, threshold: float | None, seed: int) -> Array:
 
 def _uniform(numbers: Array, seed: int) -> Array:
     """SplitMix64's output function, scaled to [0, 1)."""
-    mixed = (numbers.astype(np.uint64) + np.uint64((seed * 0xD1342543DE82EF95 + 1) % 2**64)) * 0x9E3779B97F4A7C15
+    mixed = (
+        numbers.astype(np.uint64) + np.uint64((seed * 0xD1342543DE82EF95 + 1) % 2**64)
+    ) * 0x9E3779B97F4A7C15
     mixed = (mixed ^ (mixed >> 30)) * 0xBF58476D1CE4E5B9
     mixed = (mixed ^ (mixed >> 27)) * 0x94D049BB133111EB
     return np.asarray(((mixed ^ (mixed >> 31)) >> 11).view(np.int64) / 2**53)

@@ -52,7 +52,9 @@ class Surface(Context):
         sort_positions(targets, starts.copy(), positions)
 
         def rows(span: tuple[int, int]) -> object:
-            cells, columns, sizes = count_rows(features, positions, starts[span[0] : span[1] + 1], weights, width)
+            cells, columns, sizes = count_rows(
+                features, positions, starts[span[0] : span[1] + 1], weights, width
+            )
             cells = cells.astype(np.int32 if cells.max(initial=0) < 2**31 else np.int64)
             return csr(cells, columns.copy(), offsets_of(sizes), width)
 

@@ -20,7 +20,9 @@ class Svd(Reducer):
 
     dimensions: int = param(300, "How many dimensions to keep.", at_least=1)
     power: float = param(1.0, "The power of the singular values.", at_least=-2, at_most=4)
-    rank: int | None = param(None, "Cut the space from an SVD this large, which others may share.", at_least=1)
+    rank: int | None = param(
+        None, "Cut the space from an SVD this large, which others may share.", at_least=1
+    )
     seed: int = param(0, "Decides the solver's start.", at_least=0)
 
     def steps(self) -> Sequence[Reducer]:
@@ -44,7 +46,9 @@ class _Decomposition(Reducer):
 
         u, singular_values, v = truncated_svd(space.matrix, self.rank, seed=self.seed)
         if not len(singular_values):
-            raise DsmError("The matrix is all zero after scaling, so it has no SVD. Add text, or change scalers.")
+            raise DsmError(
+                "The matrix is all zero after scaling, so it has no SVD. Add text, or change scalers."
+            )
         parts = {"singular_values": singular_values, "loadings": v, "features": space.features}
         return space.with_matrix(u, Axis.numbered(len(singular_values)), **parts)
 
@@ -60,8 +64,12 @@ class _Cut(Reducer):
     def apply(self, space: Space) -> Space:
         kept = min(self.dimensions, len(space.columns))
         if kept < self.dimensions:
-            warn(f"{self.dimensions} dimensions were asked for, but the matrix has rank {kept}. Keeping {kept}.")
+            warn(
+                f"{self.dimensions} dimensions were asked for, but the matrix has rank {kept}. Keeping {kept}."
+            )
         singular_values = np.asarray(space.parts["singular_values"])[:kept]
         vectors = space.matrix[:, :kept] * (singular_values**self.power).astype(np.float32)
         loadings = np.asarray(space.parts["loadings"])[:, :kept]
-        return space.with_matrix(vectors, Axis.numbered(kept), singular_values=singular_values, loadings=loadings)
+        return space.with_matrix(
+            vectors, Axis.numbered(kept), singular_values=singular_values, loadings=loadings
+        )

@@ -50,7 +50,9 @@ def scan(documents: Sequence[Document], word: str, joiners: str = "") -> Scan:
         size *= 4
         used = kernels.intern(text, starts[:count], ends[:count], ids, np.zeros((size, 2), np.int32), lexicon)
     form = Layer(ids, Labels(lexicon[:used].tobytes().decode().split("\0")[:-1]))
-    offsets = np.searchsorted(starts[:count], offsets_of([len(part) + 1 for part in encoded]).astype(np.int32))
+    offsets = np.searchsorted(
+        starts[:count], offsets_of([len(part) + 1 for part in encoded]).astype(np.int32)
+    )
     return Scan(form, spaces[:count].copy(), breaks[:count], offsets, Labels(d.name for d in documents))
 
 

@@ -9,7 +9,24 @@ _STOPS = frozenset(".!?…؟۔।॥։።")
 _WIDE_STOPS = frozenset("。！？")  # Their scripts put no space after them.
 _CLOSERS = frozenset("\"')]}”’»“」』）")
 _ABBREVIATIONS = frozenset(
-    ["Mr", "Mrs", "Ms", "Dr", "Prof", "St", "Mt", "Gen", "Col", "Capt", "Lt", "Rev", "Hon", "Messrs", "vs", "cf"]
+    [
+        "Mr",
+        "Mrs",
+        "Ms",
+        "Dr",
+        "Prof",
+        "St",
+        "Mt",
+        "Gen",
+        "Col",
+        "Capt",
+        "Lt",
+        "Rev",
+        "Hon",
+        "Messrs",
+        "vs",
+        "cf",
+    ]
 )
 
 
