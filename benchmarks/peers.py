@@ -33,7 +33,14 @@ def train_skip_gram(count, epochs=5):
     corpus = str(tokenised(count))
     start = time.perf_counter()
     model = Word2Vec(
-        corpus_file=corpus, sg=1, vector_size=300, window=5, min_count=10, sample=1e-4, workers=2, epochs=epochs
+        corpus_file=corpus,
+        sg=1,
+        vector_size=300,
+        window=5,
+        min_count=10,
+        sample=1e-4,
+        workers=2,
+        epochs=epochs,
     )
     seconds = time.perf_counter() - start
     model.wv.save_word2vec_format(str(vectors_path(count, epochs)), binary=True)

@@ -49,7 +49,7 @@ def query_parameters(query: Callable[..., Any]) -> list[click.Parameter]:
 
 def call_query(query: Callable[..., Any], model: Model, given: dict[str, Any]) -> Any:
     """Run a query on what click parsed."""
-    arguments, keywords = [], {}
+    arguments, keywords = list[Any](), {}
     for parameter in _after_model(query):
         value = given[parameter.name]
         if value is not None and _unwrapped(parameter.annotation)[0] is Model:

@@ -20,7 +20,7 @@ class Runner:
         self._sound: set[str] = set()
 
     def value(self, step: Step) -> Any:
-        """A step's result, always read from the store, so that a cached build cannot differ from a new one."""
+        """A step's result, always read from the store, so a cached build cannot differ from a new one."""
         self.ensure(step)
         return self.store.objects.get(step.key)
 

@@ -14,7 +14,7 @@ from dsmcore.spec.stages import parse_stage, stage_class
 from dsmcore.stages.base import Traits
 from dsmcore.stages.reader import AnnotatedReader, CountsReader, TextReader, VectorReader
 
-KEYS = ["name", "extends", "corpus", *STAGE_KEYS, "seed"]
+KEYS = ["name", "extends", "corpus", *STAGE_KEYS, "seed", "sweep"]
 
 
 def load_spec(source: SpecSource, overrides: Overrides = ()) -> Spec:

@@ -32,7 +32,7 @@ class Contingency:
     @cached_property
     def E(self) -> Array:
         """The count expected if target and feature were independent."""
-        return self.R * self.C / self.N
+        return np.asarray(self.R * self.C / self.N)
 
 
 @frozen

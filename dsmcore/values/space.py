@@ -1,6 +1,6 @@
 """Labelled matrices: counts, and the spaces made from them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import Any, Self
 
@@ -12,6 +12,10 @@ from dsmcore.values.arrays import Array, Matrix, is_sparse, row_blocks, row_rang
 from dsmcore.values.labels import Labels
 
 
+def _as_labels(labels: Iterable[str]) -> Labels:
+    return labels if isinstance(labels, Labels) else Labels(labels)
+
+
 @frozen(eq=False)
 class Axis:
     """The rows or the columns of a matrix, with what is known about each.
@@ -19,7 +23,7 @@ class Axis:
     `totals` are the marginals of the counts as they were before any pruning or scaling.
     """
 
-    labels: Labels = field(converter=lambda labels: labels if isinstance(labels, Labels) else Labels(labels))
+    labels: Labels = field(converter=_as_labels)
     totals: Array | None = None
     frequencies: Array | None = None
     document_frequencies: Array | None = None

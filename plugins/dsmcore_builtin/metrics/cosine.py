@@ -18,7 +18,8 @@ class Cosine(Metric):
 
     def between(self, x: Matrix, y: Matrix) -> Array:
         x, y = x.astype(np.float64), y.astype(np.float64)
-        return np.clip(dense(x @ y.T) * np.outer(_inverse_lengths(x), _inverse_lengths(y)), -1, 1)
+        cosines: Array = dense(x @ y.T) * np.outer(_inverse_lengths(x), _inverse_lengths(y))
+        return cosines.clip(-1, 1)
 
     def scorer(self, space: Space) -> Scorer:
         return _CosineScorer(self, space)

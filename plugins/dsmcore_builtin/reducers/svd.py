@@ -64,9 +64,7 @@ class _Cut(Reducer):
     def apply(self, space: Space) -> Space:
         kept = min(self.dimensions, len(space.columns))
         if kept < self.dimensions:
-            warn(
-                f"{self.dimensions} dimensions were asked for, but the matrix has rank {kept}. Keeping {kept}."
-            )
+            warn(f"{self.dimensions} dimensions were asked for. Keeping {kept}, the rank of the matrix.")
         singular_values = np.asarray(space.parts["singular_values"])[:kept]
         vectors = space.matrix[:, :kept] * (singular_values**self.power).astype(np.float32)
         loadings = np.asarray(space.parts["loadings"])[:, :kept]
