@@ -4,14 +4,53 @@ import importlib
 import io
 import pkgutil
 import sys
-from typing import Any
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import IO, Any
 
 import click
 
 from dsmcore.cli import commands
 from dsmcore.cli.screen import Screen, complain
-from dsmcore.errors import DsmError
+from dsmcore.errors import DsmError, did_you_mean
 from dsmcore.runtime import running
+
+_TASKS = {
+    "Build": "demo build import plugins",
+    "Ask about words": "neighbours similarity distance profile explain kwic collocates senses",
+    "Look around": "repl plot report dimensions clusters thesaurus",
+    "Judge": "evaluate sweep compare stability",
+    "Keep and share": "list show diff verify remove gc pack unpack export",
+}
+_OTHER_TASK = "More"
+
+
+class Refusal(click.ClickException):
+    """A mistake that click reports for us, with exit status 1."""
+
+    def show(self, file: IO[Any] | None = None) -> None:
+        complain(self.message)
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    """Turn what a user can put right into a message."""
+    try:
+        yield
+    except BrokenPipeError:  # The reader has seen enough, and click ends quietly.
+        raise
+    except (DsmError, OSError) as error:
+        raise Refusal(str(error)) from error
+    except MemoryError as error:
+        advice = "Try a higher `vocabulary.min_count` or a smaller window."
+        raise Refusal(f"There is not enough memory. {advice}") from error
+
+
+def by_task(names: Sequence[str]) -> dict[str, list[str]]:
+    """Command names under the headings of the help."""
+    groups = {task: [name for name in known.split() if name in names] for task, known in _TASKS.items()}
+    groups[_OTHER_TASK] = [name for name in names if not any(name in group for group in groups.values())]
+    return {task: group for task, group in groups.items() if group}
 
 
 class Commands(click.Group):
@@ -30,20 +69,18 @@ class Commands(click.Group):
 
     def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
         if not ctx.resilient_parsing and not args[0].startswith("-") and not self.get_command(ctx, args[0]):
-            from dsmcore.errors import did_you_mean
-
             ctx.fail(f"There is no command {args[0]!r}.{did_you_mean(args[0], self.list_commands(ctx))}")
         return super().resolve_command(ctx, args)
 
-    def main(self, *args: Any, **kwargs: Any) -> Any:
-        try:
-            with Screen() as screen, running(observer=screen):
-                return super().main(*args, **kwargs)
-        except (DsmError, OSError) as error:
-            complain(str(error))
-        except MemoryError:
-            complain("There is not enough memory. Try a higher `vocabulary.min_count` or a smaller window.")
-        sys.exit(1)
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for task, names in by_task(self.list_commands(ctx)).items():
+            found = ((name, self.get_command(ctx, name)) for name in names)
+            with formatter.section(task):
+                formatter.write_dl([(name, each.get_short_help_str(200)) for name, each in found if each])
+
+    def invoke(self, ctx: click.Context) -> Any:
+        with explained(), Screen() as screen, running(observer=screen):
+            return super().invoke(ctx)
 
 
 def _command_modules() -> list[str]:

@@ -7,8 +7,8 @@ After the model, positional parameters are arguments and keyword-only ones are o
 import inspect
 from collections.abc import Callable
 from pathlib import Path
-from types import NoneType, UnionType
-from typing import Annotated, Any, Literal, Union, get_args, get_origin
+from types import NoneType, SimpleNamespace, UnionType
+from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
 
 import click
 
@@ -18,59 +18,78 @@ from dsmcore.model import Model, load
 from dsmcore.plugins.registry import registry
 from dsmcore.queries import CORE_QUERIES
 
+PICTURE = "plot_"
+"""A query whose name begins so returns a figure, and belongs under `dsm plot`."""
+MODEL = click.types.StringParamType()
+"""The type of a parameter that names a model."""
+MODEL.name = "model"
 _ALIASES = {"neighbors": "neighbours"}
 
 
+class QueryCommand(click.Command):
+    """Its `model` is a name, or the model that the REPL holds open."""
+
+    def __init__(self, name: str, query: Callable[..., Any]) -> None:
+        self.query, self.wanted = query, _after_model(query)
+        parameters = [click.Argument(["model"], type=MODEL), *map(_click_parameter, self.wanted)]
+        super().__init__(name, callback=self.run, params=parameters, help=inspect.getdoc(query))
+        json_option(store_option(self))
+
+    def run(self, *, as_json: bool, **given: Any) -> None:
+        show(self.answer(**given), as_json)
+
+    def answer(self, model: Model | str, store: str | None, **given: Any) -> Any:
+        """Run the query on what click parsed."""
+        opened = load(model, store) if isinstance(model, str) else model
+        arguments, keywords = list[Any](), {}
+        for parameter in self.wanted:
+            value = _argument(parameter, given[parameter.name], opened)
+            if parameter.kind is parameter.KEYWORD_ONLY:
+                keywords[parameter.name] = value
+            else:
+                arguments += value if parameter.kind is parameter.VAR_POSITIONAL else [value]
+        return self.query(opened, *arguments, **keywords)
+
+
 def query_names() -> list[str]:
-    return [name.replace("_", "-") for name in (*CORE_QUERIES, *registry().queries)]
-
-
-def find_query(name: str) -> Callable[..., Any] | None:
-    name = _ALIASES.get(name, name).replace("-", "_")
-    return CORE_QUERIES.get(name) or registry().queries.get(name)
+    names = *CORE_QUERIES, *registry().queries
+    return [name.replace("_", "-") for name in names if not name.startswith(PICTURE)]
 
 
 def query_command(name: str) -> click.Command | None:
-    query = find_query(name)
-    if query is None:
-        return None
-
-    def run(model: str, store: str | None, as_json: bool, **given: Any) -> None:
-        show(call_query(query, load(model, store), given), as_json)
-
-    parameters = [click.Argument(["model"]), *query_parameters(query)]
-    command = click.Command(name, callback=run, params=parameters, help=inspect.getdoc(query))
-    return json_option(store_option(command))
-
-
-def query_parameters(query: Callable[..., Any]) -> list[click.Parameter]:
-    return [_click_parameter(parameter) for parameter in _after_model(query)]
-
-
-def call_query(query: Callable[..., Any], model: Model, given: dict[str, Any]) -> Any:
-    """Run a query on what click parsed."""
-    arguments, keywords = list[Any](), {}
-    for parameter in _after_model(query):
-        value = given[parameter.name]
-        if value is not None and _unwrapped(parameter.annotation)[0] is Model:
-            several = isinstance(value, tuple)
-            value = [load(name, model.store) for name in value] if several else load(value, model.store)
-        if parameter.kind is parameter.KEYWORD_ONLY:
-            keywords[parameter.name] = value
-        else:
-            arguments += value if parameter.kind is parameter.VAR_POSITIONAL else [value]
-    return query(model, *arguments, **keywords)
+    key = _ALIASES.get(name, name).replace("-", "_")
+    query = CORE_QUERIES.get(key) or registry().queries.get(key)
+    return QueryCommand(name, query) if query and not key.startswith(PICTURE) else None
 
 
 def _after_model(query: Callable[..., Any]) -> list[inspect.Parameter]:
-    return list(inspect.signature(query, eval_str=True).parameters.values())[1:]
+    """The return type is left alone, since it may name a library that is not imported yet."""
+    parameters = list(inspect.signature(query).parameters.values())[1:]
+    stated = {p.name: p.annotation for p in parameters if p.annotation is not p.empty}
+    hints = get_type_hints(
+        SimpleNamespace(__annotations__=stated), inspect.unwrap(query).__globals__, include_extras=True
+    )
+    return [p.replace(annotation=hints.get(p.name, type(p.default))) for p in parameters]
+
+
+def _argument(parameter: inspect.Parameter, value: Any, model: Model) -> Any:
+    if value == () and parameter.default is None:  # Click's word for a repeatable option that was left out.
+        return None
+    if value is None or _unwrapped(parameter.annotation)[0] is not Model:
+        return value
+    return (
+        [load(name, model.store) for name in value] if isinstance(value, tuple) else load(value, model.store)
+    )
 
 
 def _click_parameter(parameter: inspect.Parameter) -> click.Parameter:
     kind, several, help_text = _unwrapped(parameter.annotation)
     settings: dict[str, Any] = {"type": _click_type(kind)}
-    if parameter.kind is parameter.VAR_POSITIONAL:
-        return click.Argument([parameter.name], nargs=-1, **settings)
+    if parameter.kind is parameter.VAR_POSITIONAL or (
+        several and parameter.kind is not parameter.KEYWORD_ONLY
+    ):
+        required = parameter.kind is not parameter.VAR_POSITIONAL and parameter.default is parameter.empty
+        return click.Argument([parameter.name], nargs=-1, required=required, **settings)
     settings |= {"required": True} if parameter.default is parameter.empty else {"default": parameter.default}
     if parameter.kind is not parameter.KEYWORD_ONLY:
         return click.Argument([parameter.name], **{"required": False, **settings})
@@ -78,8 +97,9 @@ def _click_parameter(parameter: inspect.Parameter) -> click.Parameter:
     if kind is bool:
         flag += f"/--no-{flag[2:]}" if parameter.default else ""
         return click.Option([flag, parameter.name], is_flag=True, default=parameter.default, help=help_text)
+    flags = ["-o", flag] if parameter.name == "output" else [flag]
     return click.Option(
-        [flag, parameter.name], multiple=several, help=help_text, show_default=True, **settings
+        [*flags, parameter.name], multiple=several, help=help_text, show_default=True, **settings
     )
 
 
@@ -98,4 +118,4 @@ def _unwrapped(annotation: Any) -> tuple[Any, bool, str | None]:
 def _click_type(kind: Any) -> Any:
     if get_origin(kind) is Literal:
         return click.Choice(get_args(kind), case_sensitive=False)
-    return click.Path(path_type=Path) if kind is Path else kind if kind in (int, float) else str
+    return {Path: click.Path(path_type=Path), Model: MODEL, int: int, float: float}.get(kind, str)

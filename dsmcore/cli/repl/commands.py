@@ -1,0 +1,58 @@
+"""The commands that only the REPL has."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from dsmcore.cli.main import by_task
+from dsmcore.cli.screen import say, show
+from dsmcore.model import load
+
+if TYPE_CHECKING:
+    from dsmcore.cli.repl.session import Session
+
+
+@click.command("use")
+@click.argument("name", metavar="MODEL")
+@click.pass_obj
+def use(session: "Session", name: str) -> None:
+    """Open another model, with its own metric."""
+    model = session.model = load(name, session.store)
+    say(f"{model.name}@{model.version}: {len(model):,} terms, by {model.spec['metric']['type']}")
+
+
+@click.command("metric")
+@click.argument("metric", nargs=-1)
+@click.pass_obj
+def metric(session: "Session", metric: tuple[str, ...]) -> None:
+    """Show the metric, or switch to another: a name, or {type: minkowski, p: 3}."""
+    model = session.current()
+    if metric:
+        model.metric = model.scorer(" ".join(metric)).metric
+    say(f"The metric is {model.metric.name}.")
+
+
+@click.command("help")
+@click.argument("command", nargs=-1)
+@click.pass_obj
+def help_(session: "Session", command: tuple[str, ...]) -> None:
+    """List the commands, or explain one."""
+    if command:
+        raise click.exceptions.Exit(not session.run(" ".join([*command, "--help"])))
+    names = [name for name in session.command_names() if name not in OWN_COMMANDS]
+    formatter = click.HelpFormatter()
+    for task, group in {**by_task(names), "In the REPL": ["use", "metric", "help", "quit"]}.items():
+        with formatter.section(task):
+            formatter.write_dl([(name, session.find([name])[0].get_short_help_str(200)) for name in group])
+    click.echo(formatter.getvalue())
+    show("Leave out the model: `neighbours navy`. `help COMMAND` says more, and Tab completes.")
+
+
+@click.command("quit")
+@click.pass_obj
+def quit_(session: "Session") -> None:
+    """Leave. So do `exit` and Ctrl-D."""
+    session.ended = True
+
+
+OWN_COMMANDS = {"use": use, "metric": metric, "help": help_, "?": help_, "quit": quit_, "exit": quit_}

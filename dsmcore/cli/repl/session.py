@@ -1,0 +1,139 @@
+"""What the REPL remembers, and how it runs one line."""
+
+import copy
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+import click
+
+from dsmcore.cli.main import dsm, explained
+from dsmcore.cli.queries import QueryCommand
+from dsmcore.cli.repl.commands import OWN_COMMANDS
+from dsmcore.cli.screen import complain, say
+from dsmcore.errors import DsmError, did_you_mean
+from dsmcore.model import Model, load
+from dsmcore.runtime import observer
+from dsmcore.store.store import Store, StoreLike
+
+# A quote counts only around a whole word, and a backslash never, so `nation's` and `C:\texts` need no care.
+WORD = re.compile(r""""([^"]*)"(?!\S)|'([^']*)'(?!\S)|(\S+)""")
+_NEVER_IMPLIED = {"remove"}
+
+
+def split(line: str) -> list[str]:
+    return ["".join(parts) for parts in WORD.findall(line)]
+
+
+class Session:
+    def __init__(self, store: StoreLike = None, reference: str | None = None) -> None:
+        self.store, self.ended = Store(store), False
+        self._root = click.Context(dsm, help_option_names=["-h", "--help"])
+        self._commands: dict[str, click.Command | None] = {**OWN_COMMANDS, "repl": None}
+        if reference is None and len(names := self.store.names.all()) == 1:
+            reference = names[0]
+        self.model: Model | None = None if reference is None else load(reference, self.store)
+
+    def current(self) -> Model:
+        if self.model is None:
+            raise DsmError("No model is open. Type `list` to see them, then `use MODEL`.")
+        return self.model
+
+    def command_names(self) -> list[str]:
+        return sorted({*OWN_COMMANDS, *dsm.list_commands(self._root)} - {"repl"})
+
+    def find(self, words: list[str]) -> tuple[click.Command, int]:
+        """The command that a line begins with, and how many words name it."""
+        name = words[0].lower()
+        if name not in self._commands:
+            self._commands[name] = dsm.get_command(self._root, name)
+        if (command := self._commands[name]) is None:
+            hint = did_you_mean(name, self.command_names()) or " Type `help` for a list."
+            raise DsmError(f"There is no command {words[0]!r}.{hint}")
+        inner = (
+            command.get_command(self._root, words[1])
+            if isinstance(command, click.Group) and words[1:]
+            else None
+        )
+        return (inner, 2) if inner else (command, 1)
+
+    def implies_model(self, command: click.Command) -> bool:
+        arguments = [p.name for p in command.params if isinstance(p, click.Argument)]
+        return arguments[:1] == ["model"] and command.name not in _NEVER_IMPLIED
+
+    def run(self, line: str) -> bool:
+        """Run one line, and say whether it went well. No mistake ends the session."""
+        try:
+            if (words := split(line)) and not words[0].startswith("#"):
+                with (
+                    explained(),
+                    self._parse(words[1:] if words[0] == "dsm" and words[1:] else words) as context,
+                ):
+                    context.command.invoke(context)
+            return True
+        except click.exceptions.Exit as stop:
+            return not stop.exit_code
+        except SystemExit as stop:
+            return not stop.code
+        except click.ClickException as error:
+            complain(error.format_message())
+            if isinstance(error, click.UsageError) and error.ctx:
+                say(error.ctx.get_usage())
+        except BrokenPipeError:
+            raise
+        except Exception as error:  # A plugin's own fault must not cost the user the session either.
+            complain(f"{type(error).__name__}: {error}")
+        finally:
+            observer().finished("")
+        return False
+
+    def run_script(self, lines: Iterable[str]) -> bool:
+        all_well = True
+        for line in lines:
+            all_well &= self.run(line)
+            if self.ended:
+                break
+        return all_well
+
+    def _parse(self, words: list[str]) -> click.Context:
+        """The open model is implied, unless the line only makes sense with a model as its first word."""
+        command, used = self.find(words)
+        name, arguments = " ".join(words[:used]), words[used:]
+
+        def parse(**fixed: Any) -> click.Context:
+            bound = _bound(command, store=str(self.store.root), **fixed)
+            return bound.make_context(name, list(arguments), obj=self, help_option_names=["-h", "--help"])
+
+        if not self.implies_model(command):
+            return parse()
+        try:
+            context = parse(model=self._implied(command))
+        except click.UsageError:
+            if self._names_model(arguments):
+                return parse()
+            raise
+        if self.model is None and self._names_model(arguments):
+            return parse()
+        self.current()
+        return context
+
+    def _implied(self, command: click.Command) -> Model | str | None:
+        if self.model is None or isinstance(command, QueryCommand):
+            return self.model
+        return f"{self.model.name}@{self.model.version}"
+
+    def _names_model(self, arguments: list[str]) -> bool:
+        with suppress(DsmError):
+            return bool(arguments and self.store.names.history(arguments[0].partition("@")[0]))
+        return False
+
+
+def _bound(command: click.Command, **fixed: Any) -> click.Command:
+    """A copy of a command in which some parameters have their values already."""
+    fixed = {p.name: fixed[p.name] for p in command.params if p.name in fixed}
+    bound = copy.copy(command)
+    bound.params = [p for p in command.params if p.name not in fixed]
+    bound.callback = command.callback and partial(command.callback, **fixed)
+    return bound
