@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any, TypeAlias, cast
 
 import numpy as np
 
-from dsmcore.errors import DsmError, StoreError, UnknownWordError, did_you_mean
+from dsmcore.errors import DsmError, StoreError
+from dsmcore.lookup import Lookup
 from dsmcore.nearest import nearest
 from dsmcore.plugins.registry import registry
 from dsmcore.results import Report, Table
@@ -17,10 +18,10 @@ from dsmcore.stages.metric import Metric, Scorer
 from dsmcore.store.store import Store, StoreLike
 from dsmcore.values.arrays import Array, Matrix, dense
 from dsmcore.values.labels import Labels
-from dsmcore.values.space import Counts, Space
-from dsmcore.values.spelling import Spelling
+from dsmcore.values.space import Axis, Counts, Space
 
 if TYPE_CHECKING:
+    from dsmcore.projection import Projection
     from dsmcore.values.corpus import Corpus
     from dsmcore.values.vocabulary import Vocabulary
 
@@ -87,6 +88,27 @@ class Model:
         """A numpy array, or a scipy sparse array if the space is unreduced."""
         return self.space.matrix
 
+    @property
+    def singular_values(self) -> Array:
+        return cast(Array, self._part("singular_values"))
+
+    @property
+    def variance_explained(self) -> Array:
+        """Each dimension's share of the variance, or of the squared norm if the reducer does not centre."""
+        return cast(Array, self._part("variance_explained"))
+
+    @property
+    def loadings(self) -> Space:
+        """A row for each feature, and a column for each dimension."""
+        return Space(self._part("loadings"), Axis(self._part("features")), self.space.columns)
+
+    @cached_property
+    def projection(self) -> "Projection":
+        """The fitted scalers and reducers, ready for new rows of counts."""
+        from dsmcore.projection import Projection
+
+        return Projection(self)
+
     def has(self, role: str) -> bool:
         """Whether the store holds this model's corpus, vocabulary, counts or scaled matrix."""
         keys = self.record["roles"].get(role)
@@ -106,38 +128,36 @@ class Model:
             raise StoreError(f"The store no longer has the {role} of {self.name!r}. Build the model again.")
         return [self.store.objects.get(key) for key in self.record["roles"][role]]
 
+    def _part(self, name: str) -> Any:
+        if name not in self.space.parts:
+            raise DsmError(f"{self.name!r} has no {name.replace('_', ' ')}. Reduce it with `svd` or `pca`.")
+        return self.space.parts[name]
+
     # Words
+
+    @cached_property
+    def _lookup(self) -> Lookup:
+        return Lookup(self)
 
     def spell(self, word: str) -> str:
         """The term that the corpus would have had for a word."""
-        word = self._spelling.fold(word)
-        for stage in self._optional_stages["term"]:
-            word = stage.spell(word)
-        return word
+        return self._lookup.spell(word)
 
     def find(self, word: str) -> int | None:
         """The row of a term, or of a word once it is spelled as the corpus was."""
-        row = self.terms.position(word)
-        return self.terms.position(self.spell(word)) if row is None else row
+        return self._lookup.find(word)
 
     def row(self, word: str) -> int:
         """Like `find`, but an unknown word is an error that says why."""
-        row = self.find(word)
-        if row is None:
-            raise UnknownWordError(self._why_unknown(word))
-        return row
+        return self._lookup.row(word)
 
     def vector(self, word: str) -> Matrix:
         """A word's vector as a matrix of one row. A reducer may supply one for an unseen word."""
-        if self.find(word) is None:
-            for stage in self._optional_stages["reducer"]:
-                if (
-                    stage.kind == "reducer"
-                    and (made := stage.unseen(self.space, self.spell(word))) is not None
-                ):
-                    return made[np.newaxis]
-        row = self.row(word)
-        return self.vectors[row : row + 1]
+        return self._lookup.vector(word)
+
+    def project(self, counts: Mapping[str, float]) -> Array:
+        """The vector of a new term that has these counts with the features."""
+        return np.array(dense(self.projection(self.projection.rows([counts])))[0])
 
     def __getitem__(self, word: str) -> Array:
         return np.array(dense(self.vector(word))[0])
@@ -150,33 +170,6 @@ class Model:
 
     def __len__(self) -> int:
         return len(self.terms)
-
-    @cached_property
-    def _spelling(self) -> Spelling:
-        return Spelling(**self.record["spelling"])
-
-    @cached_property
-    def _optional_stages(self) -> dict[str, list[Any]]:
-        """The stages that help to look a word up, as far as their plugins are installed."""
-
-        def installed(key: str) -> list[Any]:
-            try:
-                return self.stages(key)
-            except DsmError:
-                return []
-
-        return {key: installed(key) for key in ("term", "vocabulary", "reducer")}
-
-    def _why_unknown(self, word: str) -> str:
-        term, message = self.spell(word), f"{word!r} is not in the model {self.name!r}."
-        seen = self.vocabulary.types.labels.position(term) if self.has("vocabulary") else None
-        if seen is not None:
-            count = int(self.vocabulary.frequencies[seen])
-            reasons = "".join(
-                f", but {s.why_dropped(term, count)}" for s in self._optional_stages["vocabulary"]
-            )
-            message += f" The corpus has it {count:,} time{'s' * (count != 1)}{reasons}."
-        return message + did_you_mean(term, self.terms, 3)
 
     # Closeness
 

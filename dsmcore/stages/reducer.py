@@ -4,18 +4,29 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from typing import ClassVar
 
+from dsmcore.errors import DsmError
 from dsmcore.stages.base import Stage, Traits
-from dsmcore.values.arrays import Array
+from dsmcore.values.arrays import Array, Matrix
 from dsmcore.values.space import Space
 
 
 class Reducer(Stage):
+    """A reducer reports what it found in the `parts` of its result, under these names:
+
+    `singular_values` and `variance_explained` (a share of the whole) have a number for each dimension.
+    `loadings` has a row for each label in `features`, and a column for each dimension.
+    """
+
     kind = "reducer"
     costly: ClassVar[bool] = True
     """Whether the result is stored, so that a change to a later stage does not run this one again."""
 
     @abstractmethod
     def apply(self, space: Space) -> Space: ...
+
+    def project(self, rows: Matrix, before: Space, after: Space) -> Matrix:
+        """Where new rows go, given that `apply(before)` gave `after`."""
+        raise DsmError(f"The reducer {self.name!r} is not linear, so it cannot place a new row.")
 
     def after(self, before: Traits) -> Traits:
         """What holds of the result. Raise `DsmError` if this reducer makes no sense after `before`."""

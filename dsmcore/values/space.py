@@ -95,6 +95,11 @@ class Space:
         columns = self.columns if columns is None else columns
         return Space(matrix, self.rows, columns, self.sample_size, self.documents, 1, {**self.parts, **parts})
 
+    def with_dimensions(self, vectors: Array, **parts: Any) -> "Space":
+        """A space of the same terms on new axes. The old parts go, since they describe the old axes."""
+        axis = Axis.numbered(vectors.shape[1])
+        return evolve(self.with_matrix(vectors.astype(np.float32, copy=False), axis), parts=parts)
+
     def take(self, rows: Array | None = None, columns: Array | None = None) -> Self:
         """Only these rows and columns, by position. Marginals and the sample size stay as they were."""
         kept = self

@@ -6,10 +6,11 @@ import numpy as np
 from attrs import frozen
 
 from dsmcore.errors import DsmError
-from dsmcore.runtime import warn
 from dsmcore.stages.base import param
 from dsmcore.stages.reducer import Reducer
-from dsmcore.values.space import Axis, Space
+from dsmcore.values.arrays import Array, Matrix
+from dsmcore.values.space import Space
+from dsmcore_builtin.reducers._axes import attainable, axes_of, dimensions_param, loadings_of, seed_param
 
 
 @frozen
@@ -18,39 +19,46 @@ class Svd(Reducer):
 
     name = "svd"
 
-    dimensions: int = param(300, "How many dimensions to keep.", at_least=1)
+    dimensions: int = dimensions_param(300)
     power: float = param(1.0, "The power of the singular values.", at_least=-2, at_most=4)
+    skip: int = param(0, "Leave out so many leading dimensions, and keep the next ones.", at_least=0)
     rank: int | None = param(
         None, "Cut the space from an SVD this large, which others may share.", at_least=1
     )
-    seed: int = param(0, "Decides the solver's start.", at_least=0)
+    seed: int = seed_param()
 
     def steps(self) -> Sequence[Reducer]:
-        rank = max(self.rank or 0, self.dimensions)
-        return _Decomposition(rank, self.seed), _Cut(self.dimensions, self.power)
+        rank = max(self.rank or 0, self.skip + self.dimensions)
+        return _Decomposition(rank, self.seed), _Cut(self.dimensions, self.power, self.skip)
 
     def apply(self, space: Space) -> Space:
         decomposition, cut = self.steps()
         return cut.apply(decomposition.apply(space))
 
+    def project(self, rows: Matrix, before: Space, after: Space) -> Matrix:
+        return _through_u(rows, after) * np.asarray(after.parts["singular_values"]) ** self.power
+
 
 @frozen
 class _Decomposition(Reducer):
     name = "svd"
+    version = 2
 
     rank: int
     seed: int
 
     def apply(self, space: Space) -> Space:
         from dsmcore_builtin.linalg import truncated_svd
+        from dsmcore_builtin.linalg.moments import squared_norm
 
-        u, singular_values, v = truncated_svd(space.matrix, self.rank, seed=self.seed)
-        if not len(singular_values):
-            raise DsmError(
-                "The matrix is all zero after scaling, so it has no SVD. Add text, or change scalers."
-            )
-        parts = {"singular_values": singular_values, "loadings": v, "features": space.features}
-        return space.with_matrix(u, Axis.numbered(len(singular_values)), **parts)
+        u, s, v = truncated_svd(space.matrix, self.rank, seed=self.seed)
+        if not len(s):
+            raise DsmError("The scaled matrix is all zero, so it has no SVD. Add text, or change scalers.")
+        shares = s**2 / squared_norm(space.matrix)
+        return space.with_dimensions(u, singular_values=s, variance_explained=shares, **loadings_of(space, v))
+
+    def project(self, rows: Matrix, before: Space, after: Space) -> Matrix:
+        return _through_u(rows, after)
 
 
 @frozen
@@ -60,14 +68,24 @@ class _Cut(Reducer):
 
     dimensions: int
     power: float
+    skip: int
 
     def apply(self, space: Space) -> Space:
-        kept = min(self.dimensions, len(space.columns))
-        if kept < self.dimensions:
-            warn(f"{self.dimensions} dimensions were asked for. Keeping {kept}, the rank of the matrix.")
-        singular_values = np.asarray(space.parts["singular_values"])[:kept]
-        vectors = space.matrix[:, :kept] * (singular_values**self.power).astype(np.float32)
-        loadings = np.asarray(space.parts["loadings"])[:, :kept]
-        return space.with_matrix(
-            vectors, Axis.numbered(kept), singular_values=singular_values, loadings=loadings
-        )
+        rank = len(space.columns)
+        if rank <= self.skip:
+            raise DsmError(f"`skip: {self.skip}` leaves no dimension: the rank of the matrix is {rank}.")
+        kept = slice(self.skip, attainable(self.skip + self.dimensions, rank))
+        parts = {
+            n: part[..., kept] if isinstance(part, np.ndarray) else part for n, part in space.parts.items()
+        }
+        return space.with_dimensions(self.project(space.matrix, space, space), **parts)
+
+    def project(self, rows: Matrix, before: Space, after: Space) -> Matrix:
+        kept = slice(self.skip, self.skip + self.dimensions)
+        weights = np.asarray(before.parts["singular_values"])[kept] ** self.power
+        return rows[:, kept] * weights.astype(np.float32)
+
+
+def _through_u(rows: Matrix, decomposed: Space) -> Array:
+    """Rows of U for rows of M, since U = MV / Σ."""
+    return np.asarray(rows.astype(np.float32) @ axes_of(decomposed) / decomposed.parts["singular_values"])

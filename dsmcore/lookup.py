@@ -1,0 +1,65 @@
+"""From a word as someone typed it to a model's row, or to the reason why it has none."""
+
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from dsmcore.errors import DsmError, UnknownWordError, did_you_mean
+from dsmcore.values.arrays import Matrix, row_range
+from dsmcore.values.spelling import Spelling
+
+if TYPE_CHECKING:
+    from dsmcore.model import Model
+
+
+class Lookup:
+    """A word that is a term as it stands is found without loading any stage."""
+
+    def __init__(self, model: "Model") -> None:
+        self._model = model
+        self._spelling = Spelling(**model.record["spelling"])
+        self._stages = cache(self._installed)
+
+    def spell(self, word: str) -> str:
+        word = self._spelling.fold(word)
+        for stage in self._stages("term"):
+            word = stage.spell(word)
+        return word
+
+    def find(self, word: str) -> int | None:
+        if not isinstance(word, str):
+            raise DsmError(f"A word must be text, not {word!r}.")
+        row = self._model.terms.position(word)
+        return self._model.terms.position(self.spell(word)) if row is None else row
+
+    def row(self, word: str) -> int:
+        row = self.find(word)
+        if row is None:
+            raise UnknownWordError(self._why_unknown(word))
+        return row
+
+    def vector(self, word: str) -> Matrix:
+        space = self._model.space
+        for stage in self._stages("reducer") if self.find(word) is None else ():
+            if stage.kind == "reducer" and (made := stage.unseen(space, self.spell(word))) is not None:
+                return made[np.newaxis]
+        row = self.row(word)
+        return row_range(space.matrix, row, row + 1)
+
+    def _installed(self, key: str) -> list[Any]:
+        """The stages under a key of the spec, or none if their plugin is gone."""
+        try:
+            return self._model.stages(key)
+        except DsmError:
+            return []
+
+    def _why_unknown(self, word: str) -> str:
+        model, term = self._model, self.spell(word)
+        message = f"{word!r} is not in the model {model.name!r}."
+        seen = model.vocabulary.types.labels.position(term) if model.has("vocabulary") else None
+        if seen is not None:
+            count = int(model.vocabulary.frequencies[seen])
+            reasons = "".join(f", but {s.why_dropped(term, count)}" for s in self._stages("vocabulary"))
+            message += f" The corpus has it {count:,} time{'s' * (count != 1)}{reasons}."
+        return message + did_you_mean(term, model.terms, 3)

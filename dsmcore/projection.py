@@ -1,0 +1,136 @@
+"""Taking new rows of counts the way that a model's own rows went: through its scalers and reducers."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property, partial, reduce
+from itertools import takewhile
+from typing import TYPE_CHECKING, TypeAlias, cast
+
+import numpy as np
+from attrs import evolve
+
+from dsmcore.counting.join import feature_suffix, join_spaces
+from dsmcore.errors import DsmError, UnknownWordError, did_you_mean
+from dsmcore.stages.reducer import Reducer
+from dsmcore.stages.scaler import Scaler
+from dsmcore.values.arrays import Array, Matrix, csr, offsets_of
+from dsmcore.values.labels import Labels
+from dsmcore.values.space import Axis, Counts, Space
+
+if TYPE_CHECKING:
+    from dsmcore.model import Model
+
+Fitted: TypeAlias = Callable[[Space], Space]
+
+
+class Projection:
+    """Call it on new rows of counts to get their vectors. The model itself does not change.
+
+    The stages are fitted once, on first use. A model's own counts give its own vectors.
+    """
+
+    def __init__(self, model: "Model") -> None:
+        self._model, self._counts = model, model.context_counts
+        self._weights = [context.weight for context in model.stages("context")] or [1]
+        scalers: list[Scaler] = model.stages("scalers")
+        self._apart = list(takewhile(lambda scaler: not scaler.whole_rows, scalers))
+        self._together = scalers[len(self._apart) :]
+
+    @cached_property
+    def features(self) -> Labels:
+        """The columns that new rows must have: those of `model.counts`."""
+        return Labels(f + feature_suffix(i) for i, counts in enumerate(self._counts) for f in counts.features)
+
+    def rows(self, counts: Sequence[Mapping[str, float]]) -> Matrix:
+        """A sparse matrix from mappings of feature to count. Features that the model lacks are left out."""
+        known = [self._known(row) for row in counts]
+        columns = np.array([column for row in known for column in row], np.int64)
+        data = np.array([count for row in known for count in row.values()], np.float64)
+        return csr(data, columns, offsets_of([len(row) for row in known]), len(self.features))
+
+    def __call__(self, rows: Matrix) -> Matrix:
+        """The vectors, which are sparse if the model's are."""
+        return _through(self._reducers, self._scaled(rows)).matrix
+
+    def scaled(self, rows: Matrix) -> Matrix:
+        """The rows as `model.scaled` would have them."""
+        return self._scaled(rows).matrix
+
+    def _known(self, counts: Mapping[str, float]) -> dict[int, float]:
+        found: dict[int, float] = {}
+        for feature, count in counts.items():
+            if not 0 <= count < math.inf:
+                raise DsmError(f"The count of {feature!r} must be a number from zero up, not {count}.")
+            spelled = feature if feature in self.features else self._model.spell(feature)
+            if (column := self.features.position(spelled)) is not None:
+                found[column] = found.get(column, 0) + count
+        if counts and not found:
+            hint = did_you_mean(next(iter(counts)), self.features, 3)
+            raise UnknownWordError(f"{self._model.name!r} has none of these features.{hint}")
+        return dict(sorted(found.items()))
+
+    def _scaled(self, rows: Matrix) -> Space:
+        from scipy.sparse import csr_array
+
+        rows = csr_array(rows, dtype=np.float64, copy=True)
+        if rows.shape[1:] != (len(self.features),):
+            raise DsmError(f"New rows need {len(self.features):,} columns, but have the shape {rows.shape}.")
+        rows.sum_duplicates()
+        rows.eliminate_zeros()
+        starts = offsets_of([len(counts.columns) for counts in self._counts])
+        blocks = [_new(rows[:, starts[i] : starts[i + 1]], counts) for i, counts in enumerate(self._counts)]
+        by_context, together = self._scalers
+        return _through(together, self._joined(list(map(_through, by_context, blocks))))
+
+    def _joined(self, spaces: Sequence[Space]) -> Space:
+        return spaces[0] if self._weights == [1] else join_spaces(spaces, self._weights)
+
+    @cached_property
+    def _scalers(self) -> tuple[list[list[Fitted]], list[Fitted]]:
+        """The fitted scalers of each context, and those that follow the join."""
+        by_context = [self._fit(self._apart, counts) for counts in self._counts]
+        if not self._together:
+            return by_context, []
+        apart = [reduce(lambda space, s: s.apply(space), self._apart, cast(Space, c)) for c in self._counts]
+        return by_context, self._fit(self._together, self._joined(apart))
+
+    @cached_property
+    def _reducers(self) -> list[Fitted]:
+        stated = self._model.stages("reducer")
+        steps = [step for s in stated for step in (s.steps() if isinstance(s, Reducer) else [s])]
+        return self._fit(steps, self._model.scaled)
+
+    def _fit(self, stages: Sequence[Reducer | Scaler], space: Space) -> list[Fitted]:
+        """Follow the model's own space through the stages. A costly one's result comes from the store."""
+        objects, fitted = self._model.store.objects, list[Fitted]()
+        keys = [step["key"] for step in self._model.record["steps"]]
+        stored = iter(keys[keys.index(self._model.record["roles"]["scaled"][0]) + 1 :])
+        for place, stage in enumerate(stages, 1):
+            if isinstance(stage, Scaler):
+                fitted.append(partial(_scale, stage.fit(space)))
+                space = stage.apply(space) if place < len(stages) else space
+            else:
+                key = next(stored) if stage.costly else None
+                before, space = space, objects.get(key) if key and key in objects else stage.apply(space)
+                fitted.append(partial(_reduce, stage, before, space))
+        return fitted
+
+
+def _new(cells: Matrix, counts: Counts) -> Counts:
+    """New rows over the columns of `counts`, each taken for a term that is in a single document."""
+    totals, height = cells.sum(axis=1), cells.shape[0]
+    once: Array = np.ones(height, np.int64)
+    rows = Axis(Axis.numbered(height).labels, totals, totals, once)
+    return evolve(counts, cells=cells, rows=rows, denominator=1)
+
+
+def _through(stages: Sequence[Fitted], block: Space) -> Space:
+    return reduce(lambda space, stage: stage(space), stages, block)
+
+
+def _scale(scale: Callable[[Space], Matrix], block: Space) -> Space:
+    return block.with_matrix(scale(block.block(0, len(block.rows))))
+
+
+def _reduce(reducer: Reducer, before: Space, after: Space, block: Space) -> Space:
+    return block.with_matrix(reducer.project(block.matrix, before, after), after.columns)
