@@ -40,12 +40,15 @@ class Lookup:
         return row
 
     def vector(self, word: str) -> Matrix:
-        space = self._model.space
-        for stage in self._stages("reducer") if self.find(word) is None else ():
-            if stage.kind == "reducer" and (made := stage.unseen(space, self.spell(word))) is not None:
-                return made[np.newaxis]
+        if self.find(word) is None and (made := self.supplied(word)) is not None:
+            return made
         row = self.row(word)
-        return row_range(space.matrix, row, row + 1)
+        return row_range(self._model.vectors, row, row + 1)
+
+    def supplied(self, word: str) -> Matrix | None:
+        reducers = (stage for stage in self._stages("reducer") if stage.kind == "reducer")
+        made = (reducer.unseen(self._model.space, self.spell(word)) for reducer in reducers)
+        return next((vector[np.newaxis] for vector in made if vector is not None), None)
 
     def _installed(self, key: str) -> list[Any]:
         """The stages under a key of the spec, or none if their plugin is gone."""

@@ -155,6 +155,10 @@ class Model:
         """A word's vector as a matrix of one row. A reducer may supply one for an unseen word."""
         return self._lookup.vector(word)
 
+    def supplied(self, word: str) -> Matrix | None:
+        """The vector that a reducer makes for an unseen word, if any does."""
+        return self._lookup.supplied(word)
+
     def project(self, counts: Mapping[str, float]) -> Array:
         """The vector of a new term that has these counts with the features."""
         return np.array(dense(self.projection(self.projection.rows([counts])))[0])

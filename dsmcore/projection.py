@@ -26,7 +26,8 @@ Fitted: TypeAlias = Callable[[Space], Space]
 class Projection:
     """Call it on new rows of counts to get their vectors. The model itself does not change.
 
-    The stages are fitted once, on first use. A model's own counts give its own vectors.
+    The stages are fitted once, on first use. A row's marginal is its sum unless `totals` says otherwise,
+    as it should if features were pruned. A model's own counts and totals give its own vectors.
     """
 
     def __init__(self, model: "Model") -> None:
@@ -48,13 +49,13 @@ class Projection:
         data = np.array([count for row in known for count in row.values()], np.float64)
         return csr(data, columns, offsets_of([len(row) for row in known]), len(self.features))
 
-    def __call__(self, rows: Matrix) -> Matrix:
+    def __call__(self, rows: Matrix, totals: Array | None = None) -> Matrix:
         """The vectors, which are sparse if the model's are."""
-        return _through(self._reducers, self._scaled(rows)).matrix
+        return _through(self._reducers, self._scaled(rows, totals)).matrix
 
-    def scaled(self, rows: Matrix) -> Matrix:
+    def scaled(self, rows: Matrix, totals: Array | None = None) -> Matrix:
         """The rows as `model.scaled` would have them."""
-        return self._scaled(rows).matrix
+        return self._scaled(rows, totals).matrix
 
     def _known(self, counts: Mapping[str, float]) -> dict[int, float]:
         found: dict[int, float] = {}
@@ -69,7 +70,7 @@ class Projection:
             raise UnknownWordError(f"{self._model.name!r} has none of these features.{hint}")
         return dict(sorted(found.items()))
 
-    def _scaled(self, rows: Matrix) -> Space:
+    def _scaled(self, rows: Matrix, totals: Array | None) -> Space:
         from scipy.sparse import csr_array
 
         rows = csr_array(rows, dtype=np.float64, copy=True)
@@ -78,7 +79,9 @@ class Projection:
         rows.sum_duplicates()
         rows.eliminate_zeros()
         starts = offsets_of([len(counts.columns) for counts in self._counts])
-        blocks = [_new(rows[:, starts[i] : starts[i + 1]], counts) for i, counts in enumerate(self._counts)]
+        sums = rows.sum(axis=1)
+        stretch = 1.0 if totals is None else totals / np.where(sums > 0, sums, 1)
+        blocks = [_new(rows[:, starts[i] : starts[i + 1]], stretch, c) for i, c in enumerate(self._counts)]
         by_context, together = self._scalers
         return _through(together, self._joined(list(map(_through, by_context, blocks))))
 
@@ -116,9 +119,9 @@ class Projection:
         return fitted
 
 
-def _new(cells: Matrix, counts: Counts) -> Counts:
+def _new(cells: Matrix, stretch: Array | float, counts: Counts) -> Counts:
     """New rows over the columns of `counts`, each taken for a term that is in a single document."""
-    totals, height = cells.sum(axis=1), cells.shape[0]
+    totals, height = cells.sum(axis=1) * stretch, cells.shape[0]
     once: Array = np.ones(height, np.int64)
     rows = Axis(Axis.numbered(height).labels, totals, totals, once)
     return evolve(counts, cells=cells, rows=rows, denominator=1)

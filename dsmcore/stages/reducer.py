@@ -36,6 +36,10 @@ class Reducer(Stage):
         """The stages that a build runs in this one's place: a costly part that specs can share, say."""
         return (self,)
 
+    def shared_with(self, others: Sequence["Reducer"]) -> "Reducer":
+        """This stage, set to share its costly steps with `others`, which a sweep runs on the same matrix."""
+        return self
+
     def unseen(self, space: Space, word: str) -> Array | None:
         """A vector in the finished space for a word that the corpus lacks, if this reducer can make one."""
         return None

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from attrs import frozen
+from attrs import evolve, frozen
 
 from dsmcore.errors import DsmError
 from dsmcore.stages.base import param
@@ -28,8 +28,13 @@ class Svd(Reducer):
     seed: int = seed_param()
 
     def steps(self) -> Sequence[Reducer]:
-        rank = max(self.rank or 0, self.skip + self.dimensions)
-        return _Decomposition(rank, self.seed), _Cut(self.dimensions, self.power, self.skip)
+        return _Decomposition(self._rank(), self.seed), _Cut(self.dimensions, self.power, self.skip)
+
+    def shared_with(self, others: Sequence[Reducer]) -> Reducer:
+        return evolve(self, rank=max(other._rank() for other in (self, *others) if isinstance(other, Svd)))
+
+    def _rank(self) -> int:
+        return max(self.rank or 0, self.skip + self.dimensions)
 
     def apply(self, space: Space) -> Space:
         decomposition, cut = self.steps()
