@@ -1,0 +1,27 @@
+# Each target installs what it needs into .venv, so Python 3.11 or later and make are enough.
+PYTHON ?= python3
+BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+
+.PHONY: demo test lint bench
+
+demo: .venv/demo-installed
+	$(BIN)/dsm demo
+
+test: .venv/dev-installed
+	$(BIN)/pytest --numprocesses auto --dist worksteal
+
+lint: .venv/dev-installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/dev-installed
+	$(BIN)/python benchmarks/all.py $(SHARDS)
+
+.venv/pyvenv.cfg:
+	$(PYTHON) -m venv .venv
+
+.venv/%-installed: pyproject.toml | .venv/pyvenv.cfg
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[$*]"
+	touch $@
