@@ -1,0 +1,72 @@
+"""`dsm plot NAME` runs the query `plot_NAME`, and saves the figure that it returns."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from dsmcore.cli.queries import PICTURE, QueryCommand
+from dsmcore.cli.screen import say, show
+from dsmcore.plugins.registry import registry
+
+
+def _picture_options(name: str) -> list[click.Parameter]:
+    file = click.Path(dir_okay=False, path_type=Path)
+    return [
+        click.Option(
+            ["-o", "--output"],
+            type=file,
+            default=f"{name}.png",
+            show_default=True,
+            help="A PNG, SVG or PDF file.",
+        ),
+        click.Option(
+            ["--dpi"],
+            type=click.IntRange(20, 600),
+            default=150,
+            show_default=True,
+            help="A PNG's dots per inch.",
+        ),
+        click.Option(["--font"], help="A font's name or file."),
+    ]
+
+
+def _save(draw: Callable[[], Any], output: Path, dpi: int, font: str | None, as_json: bool) -> None:
+    from matplotlib import rc_context
+
+    from dsmcore.figures.fonts import chosen_family
+
+    with rc_context({"font.family": [chosen_family(font)]} if font else {}):
+        picture = draw()
+        picture.save(output, dpi)
+    say(f"Wrote {output}")
+    if as_json:
+        show(picture.table, as_json)
+
+
+class _PictureCommand(QueryCommand):
+    def run(self, *, as_json: bool, **given: Any) -> None:
+        output, dpi, font = map(given.pop, ("output", "dpi", "font"))
+        _save(lambda: self.answer(**given), output, dpi, font, as_json)
+
+
+class _Pictures(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        found = [name.removeprefix(PICTURE) for name in registry().queries if name.startswith(PICTURE)]
+        return [*(name.replace("_", "-") for name in found), *self.commands]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if (query := registry().queries.get(PICTURE + cmd_name.replace("-", "_"))) is None:
+            return self.commands.get(cmd_name)
+        found = _PictureCommand(cmd_name, query)
+        found.params += _picture_options(cmd_name)
+        return found
+
+
+@click.group("plot", cls=_Pictures)
+def command() -> None:
+    """Draw a picture, as PNG, SVG or PDF.
+
+    With --json, the numbers that were drawn are printed too.
+    """

@@ -1,0 +1,42 @@
+"""The words that two models share, and their neighbours among each other."""
+
+import numpy as np
+
+from dsmcore.errors import DsmError
+from dsmcore.model import Model
+from dsmcore.nearest import nearest
+from dsmcore.stages.metric import Metric
+from dsmcore.values.arrays import Array
+from dsmcore.values.space import Space
+
+
+def frequencies(space: Space) -> Array | None:
+    """How often each term occurs, as far as the space knows. Imported vectors do not."""
+    return space.rows.totals if space.rows.frequencies is None else space.rows.frequencies
+
+
+def shared_rows(a: Model, b: Model) -> tuple[Array, Array, Array]:
+    """The rows in each model of the terms that both can place, and the lower frequency, commonest first."""
+    in_b = b.terms.positions(a.terms)
+    in_a = np.flatnonzero((in_b >= 0) & a.scorer().comparable & b.scorer().comparable[in_b])
+    if len(in_a) < 3:
+        advice = "Do they spell their terms alike?"
+        raise DsmError(f"{a.name!r} and {b.name!r} share {len(in_a)} terms, too few to compare. {advice}")
+    rarer = np.full(len(in_a), np.inf)
+    for model, rows in (a, in_a), (b, in_b[in_a]):
+        if (known := frequencies(model.space)) is not None:
+            rarer = np.minimum(rarer, known[rows])
+    order = np.argsort(-rarer, kind="stable")
+    return in_a[order], in_b[in_a[order]], rarer[order]
+
+
+def neighbour_rows(space: Space, metric: Metric, k: int) -> Array:
+    """The `k` nearest rows of every row."""
+    themselves = [[row] for row in range(len(space.rows))]
+    return np.array([rows for rows, _ in nearest(metric.scorer(space), space.matrix, k, themselves)])
+
+
+def overlaps(a: Array, b: Array) -> Array:
+    """For each row, the share of its entries that both arrays have."""
+    merged = np.sort(np.hstack([a, b]), axis=1)
+    return np.asarray((np.diff(merged, axis=1) == 0).sum(axis=1) / a.shape[1])
