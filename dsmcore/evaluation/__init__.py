@@ -1,0 +1,1 @@
+"""Scoring models on tasks: finding the data, matching its words, and saying how sure a score is."""

@@ -1,0 +1,86 @@
+"""An exam: a task with the items of one file."""
+
+import os
+from collections.abc import Sequence
+from itertools import compress
+from pathlib import Path
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+from attrs import evolve, frozen
+
+from dsmcore.errors import DsmError, InputError, did_you_mean
+from dsmcore.evaluation.lexicon import Lexicon
+from dsmcore.stages.task import Outcome, Task
+
+Half: TypeAlias = Literal["tuning", "held-out"]
+
+
+@frozen(eq=False)
+class Marks:
+    """One model's outcome. Of the exam's items it knew `known`, and `used` were scored."""
+
+    lexicon: Lexicon
+    outcome: Outcome
+    known: int
+    used: int
+
+
+@frozen(eq=False)
+class Exam:
+    task: Task[Any]
+    name: str
+    path: Path
+    items: Sequence[Any]
+    credit: str | None = None
+
+    @classmethod
+    def of(cls, task: Task[Any], data: str | os.PathLike[str], folder: Path = Path()) -> "Exam":
+        """`data` is a file, else the name of one of the task's published sets."""
+        name = os.fspath(data)
+        path, dataset = folder / Path(name).expanduser(), task.datasets.get(name.lower())
+        if os.path.isfile(path):  # noqa: PTH113 (a name too long for a path is simply no file)
+            exam = cls(task, path.name, path, task.read(path))
+        elif dataset:
+            path = dataset.fetch()
+            exam = cls(task, name.lower(), path, task.read(path), dataset.credit)
+        else:
+            names = f" The named sets of {task.name!r} are: {', '.join(task.datasets)}." * bool(task.datasets)
+            raise DsmError(f"There is no file {str(path)!r}.{did_you_mean(name, task.datasets) or names}")
+        if not exam.items:
+            raise InputError(path, None, f"there are no items for the task {task.name!r}.")
+        return exam
+
+    def half(self, half: Half, seed: int) -> "Exam":
+        """One side of a split that depends on the file and the seed, and on no model."""
+        groups = list(map(self.task.group, self.items))
+        distinct = dict.fromkeys(groups)
+        tunes = dict(zip(distinct, np.random.default_rng(seed).permutation(len(distinct)) % 2, strict=True))
+        chosen = (bool(tunes[group]) == (half == "tuning") for group in groups)
+        return evolve(self, name=f"{self.name} ({half} half)", items=list(compress(self.items, chosen)))
+
+    def sit(self, lexicons: Sequence[Lexicon]) -> list[Marks]:
+        """Score every model on the same items: under the rule `skip`, those that all of them know."""
+        known = np.array([self.task.usable(self.items, lexicon) for lexicon in lexicons], bool)
+        skips = lexicons[0].rule == "skip"
+        items = list(compress(self.items, known.all(axis=0))) if skips else self.items
+        usable = len(items) if skips else int(known.sum(axis=1).min())
+        if usable < self.task.fewest:
+            raise DsmError(self._too_few(usable, lexicons))
+        return [
+            Marks(lexicon, self.task.run(items, lexicon), int(own.sum()), len(items))
+            for lexicon, own in zip(lexicons, known, strict=True)
+        ]
+
+    def _too_few(self, usable: int, lexicons: Sequence[Lexicon]) -> str:
+        models = " and ".join(repr(lexicon.model.name) for lexicon in lexicons)
+        missing = list(dict.fromkeys(word for lexicon in lexicons for word in lexicon.missing))
+        return (
+            f"Too few usable items in {self.name}: {models} can answer {usable:,} of {len(self.items):,}, "
+            f"and the task {self.task.name!r} needs at least {self.task.fewest}. {missing_note(missing)}"
+        ).rstrip()
+
+
+def missing_note(words: Sequence[str], shown: int = 8) -> str:
+    more = f" and {len(words) - shown:,} more" if len(words) > shown else ""
+    return f"Missing: {', '.join(words[:shown])}{more}." if words else ""

@@ -1,0 +1,108 @@
+"""What `evaluate` returns."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+from typing import Any
+
+from dsmcore.evaluation.exam import Exam, Marks, missing_note
+from dsmcore.evaluation.statistics import bootstrap, interval, p_value
+from dsmcore.results import Report, Result, Table
+
+
+class Evaluation(Report):
+    """One model on one file. `score` is the task's main measure, which also goes by its own name."""
+
+    def __init__(self, exam: Exam, marks: Marks, resamples: int, seed: int, items: bool) -> None:
+        lexicon, outcome = marks.lexicon, marks.outcome
+        self.measure, self.score = exam.task.measure, outcome.score
+        self.resampled = bootstrap(outcome, resamples, seed)
+        self.unknown_words = list(lexicon.missing)
+        parts = {
+            "model": lexicon.model.name,
+            "task": exam.task.name,
+            "data": exam.name,
+            "metric": lexicon.metric.name,
+            self.measure: self.score,
+            "interval": interval(self.resampled),
+            **outcome.figures,
+            "used": marks.used,
+            "total": len(exam.items),
+            "coverage": marks.known / len(exam.items),
+            "missing": lexicon.rule,
+            "missing_words": len(self.unknown_words),
+            "credit": exam.credit,
+            "item_scores": outcome.item_scores() if items else None,
+        }
+        title = f"{lexicon.model.name} on {exam.name}"
+        super().__init__(title, parts, list(filter(None, [missing_note(self.unknown_words)])))
+
+    def to_json(self) -> Any:
+        return {**self.parts, "measure": self.measure, "unknown_words": self.unknown_words}
+
+    def figures(self) -> dict[str, Any]:
+        """The parts that fit in one row of a table."""
+        row: dict[str, Any] = {}
+        for name, part in self.parts.items():
+            if name == "interval":
+                row["low"], row["high"] = part or (None, None)
+            elif not isinstance(part, Result) and name != "item_scores":
+                row[name] = part
+        return row
+
+    def to_csv(self) -> str:
+        return _csv([self])
+
+
+class Evaluations(Report):
+    """Several models or files. `results` has the `Evaluation` of each model on each file."""
+
+    def __init__(self, by_exam: Sequence[Sequence[Evaluation]]) -> None:
+        self.results = [result for results in by_exam for result in results]
+        first = self.results[0]
+        columns = "data", "model", first.measure, "low", "high", "used", "total", "coverage"
+        scores = Table(columns, ([r.figures()[name] for name in columns] for r in self.results), "Scores")
+        pairs = [_compared(a, b) for results in by_exam for a, b in combinations(results, 2)]
+        columns = "data", "model", "other", "difference", "low", "high", "p"
+        parts = {"task": first.task, "missing": first.missing, "scores": scores}
+        parts["comparisons"] = Table(columns, pairs, "Paired bootstrap: model less other") if pairs else None
+        parts["item_scores"] = None if first.item_scores is None else _all_items(self.results)
+        credits = dict.fromkeys(f"{r.data}: {r.credit}" for r in self.results if r.credit)
+        super().__init__("", parts, list(credits))
+
+    def to_json(self) -> Any:
+        return {"scores": self.scores, "comparisons": self.comparisons or [], "results": self.results}
+
+    def to_csv(self) -> str:
+        return _csv(self.results)
+
+
+def _compared(a: Evaluation, b: Evaluation) -> tuple[Any, ...]:
+    differences = a.resampled - b.resampled
+    low, high = interval(differences) or (None, None)
+    return a.data, a.model, b.model, a.score - b.score, low, high, p_value(differences)
+
+
+def _all_items(results: Sequence[Evaluation]) -> Table:
+    rows = ({"data": r.data, "model": r.model, **row} for r in results for row in r.item_scores.to_json())
+    return _table(list(rows), "Items, worst first")
+
+
+def _csv(results: Sequence[Evaluation]) -> str:
+    """The items if they were asked for. Else a row a result, with its test against the file's first model."""
+    if results[0].item_scores is not None:
+        return _all_items(results).to_csv()
+    return _table(list(_tested(results))).to_csv()
+
+
+def _tested(results: Sequence[Evaluation]) -> Iterator[dict[str, Any]]:
+    firsts: dict[str, Evaluation] = {}
+    for result in results:
+        first = firsts.setdefault(result.data, result)
+        names = "other", "difference", "difference_low", "difference_high", "difference_p"
+        test = {} if first is result else dict(zip(names, _compared(result, first)[2:], strict=True))
+        yield result.figures() | test
+
+
+def _table(rows: Sequence[dict[str, Any]], title: str = "") -> Table:
+    columns = list(dict.fromkeys(name for row in rows for name in row))
+    return Table(columns, (map(row.get, columns) for row in rows), title)
