@@ -94,8 +94,11 @@ def open_bytes(path: Path) -> Iterator[IO[bytes]]:
         yield file
 
 
-def read_lines(path: Path, encoding: str = "utf-8") -> Iterator[tuple[int, str]]:
-    """Each line with its number. Every kind of line end reads as `\\n`, and byte-order marks are dropped."""
+def read_lines(path: Path, encoding: str = "utf-8", *, exact: bool = False) -> Iterator[tuple[int, str]]:
+    """Each line with its number. Every kind of line end reads as `\\n`, and byte-order marks are dropped.
+
+    Files joined end to end have such marks inside. With `exact`, only the one at the start is dropped.
+    """
     from xopen import xopen
 
     try:
@@ -104,7 +107,10 @@ def read_lines(path: Path, encoding: str = "utf-8") -> Iterator[tuple[int, str]]
                 if "\0" in line:
                     problem = f"a zero byte: this is not {encoding} text. {_ENCODING_ADVICE}"
                     raise InputError(path, number, problem)
-                yield number, line.replace("\ufeff", "")
+                if exact:
+                    yield number, line.removeprefix("\ufeff") if number == 1 else line
+                else:
+                    yield number, line.replace("\ufeff", "")
     except UnicodeError as error:
         problem = f"these bytes are not {encoding} text. {_ENCODING_ADVICE}"
         raise InputError(path, _undecodable_line(path, encoding), problem) from error
@@ -117,7 +123,7 @@ def read_text(path: Path, encoding: str = "utf-8") -> str:
 
 
 _ENCODING_ADVICE = (
-    "Save the file as UTF-8, or name its `encoding` (corpus.encoding in a spec): "
+    "Save the file as UTF-8, or name its `encoding` (corpus.encoding in a spec, --encoding on import): "
     "files from Windows are often cp1252 or utf-16."
 )
 
