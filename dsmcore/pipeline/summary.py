@@ -19,3 +19,7 @@ def build_summary(model: Model, seconds: Mapping[str, float]) -> Report:
     summary = model.summary()
     facts = {"name": model.name, "version": model.version, **summary, "seconds": float(sum(seconds.values()))}
     return Report(f"Built {summary.title}", {**facts, "steps": steps})
+
+
+def model_facts(model: Model) -> dict[str, Any]:
+    return {"name": model.name, "version": model.version, **model.summary()}

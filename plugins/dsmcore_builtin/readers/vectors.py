@@ -1,0 +1,91 @@
+"""Finished vectors, in the formats of other tools. Keys are kept exactly, and numbers become float32."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from pathlib import Path
+
+from attrs import frozen
+
+from dsmcore.errors import DsmError
+from dsmcore.sources import Source
+from dsmcore.stages.base import param
+from dsmcore.stages.reader import VectorReader
+from dsmcore.values.space import Space
+
+
+@frozen
+class _OneFile(VectorReader):
+    limit: int | None = param(None, "Read only this many words, from the top.", at_least=1)
+
+    def space(self, sources: Sequence[Source]) -> Space:
+        if len(sources) != 1:
+            names = ", ".join(source.name for source in sources[:3])
+            raise DsmError(f"Vectors come from one file, but there are {len(sources):,} ({names}). Name one.")
+        return self.read(sources[0].path)
+
+    @abstractmethod
+    def read(self, path: Path) -> Space: ...
+
+
+@frozen
+class Vectors(_OneFile):
+    """Any of the vector formats, told from the file's first lines."""
+
+    name = "vectors"
+
+    def read(self, path: Path) -> Space:
+        from dsmcore_builtin.exchange.detection import format_of
+
+        readers = {reader.name: reader for reader in (Word2vec, Word2vecBinary, Glove, Npz)}
+        return readers[format_of(path, self.encoding)](encoding=self.encoding, limit=self.limit).read(path)
+
+
+@frozen
+class Word2vec(_OneFile):
+    """word2vec's text and fastText's `.vec`: the numbers of words and dimensions, then a word a line."""
+
+    name = "word2vec"
+
+    def read(self, path: Path) -> Space:
+        from dsmcore_builtin.exchange.lines import read_vector_lines
+
+        return read_vector_lines(path, self.encoding, True, self.limit)
+
+
+@frozen
+class Glove(_OneFile):
+    """GloVe's text: a word and its numbers on each line, with no header."""
+
+    name = "glove"
+
+    def read(self, path: Path) -> Space:
+        from dsmcore_builtin.exchange.lines import read_vector_lines
+
+        return read_vector_lines(path, self.encoding, False, self.limit)
+
+
+@frozen
+class Word2vecBinary(_OneFile):
+    """word2vec's binary format, as the original tool and gensim write it."""
+
+    name = "word2vec-binary"
+
+    def read(self, path: Path) -> Space:
+        from dsmcore_builtin.exchange.binary import read_binary
+
+        return read_binary(path, self.encoding, self.limit)
+
+
+@frozen
+class Npz(_OneFile):
+    """numpy's `.npz`, with `terms` and either `vectors` or a sparse matrix. float64 numbers stay so."""
+
+    name = "npz"
+
+    def read(self, path: Path) -> Space:
+        import numpy as np
+
+        from dsmcore_builtin.exchange.archives import read_npz
+
+        space = read_npz(path)
+        return space.take(np.arange(min(self.limit, len(space.rows)))) if self.limit else space
