@@ -16,6 +16,8 @@ _CONTROLS = {code: repr(chr(code))[1:-1] for code in (*range(10), *range(11, 32)
 
 def shown(value: object) -> str:
     """A value as a reader should see it. Control characters are spelled out, so no word steers a terminal."""
+    if isinstance(value, np.ndarray | np.generic):
+        return shown(value.tolist())
     if isinstance(value, float):
         if value.is_integer() and abs(value) >= 100:
             return f"{value:,.0f}"
@@ -27,6 +29,11 @@ def shown(value: object) -> str:
     if isinstance(value, list | tuple):
         return ", ".join(map(shown, value))
     return "" if value is None else str(value).translate(_CONTROLS)
+
+
+def escaped(value: object) -> str:
+    """A value as HTML text. A `$` stands in an element of its own, so that no notebook sees a formula."""
+    return html.escape(shown(value)).replace("$", "<span>$</span>")
 
 
 def jsonable(value: Any) -> Any:
@@ -71,7 +78,7 @@ class Result:
 
 
 class Table(Result, Sequence[tuple[Any, ...]]):
-    """A sequence of rows, each a tuple."""
+    """A sequence of rows, each a tuple. `headings` are what a reader sees in place of the columns' names."""
 
     def __init__(
         self,
@@ -79,7 +86,10 @@ class Table(Result, Sequence[tuple[Any, ...]]):
         rows: Iterable[Iterable[Any]],
         title: str = "",
         notes: Sequence[str] = (),
+        *,
+        headings: Sequence[str] = (),
     ) -> None:
+        self.headings = tuple(headings or columns)
         self.columns, self.title, self.notes = tuple(columns), title, tuple(notes)
         self.rows = [tuple(c.item() if isinstance(c, np.generic) else c for c in row) for row in rows]
 
@@ -113,20 +123,20 @@ class Table(Result, Sequence[tuple[Any, ...]]):
         from rich.text import Text
 
         grid = table.Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, header_style="cyan")
-        for index, name in enumerate(self.columns):
+        for index, name in enumerate(self.headings):
             numeric = any(type(row[index]) in (int, float) for row in self.rows)
             grid.add_column(Text(shown(name)), justify="right" if numeric else "left", overflow="fold")
         for row in self.rows:
             grid.add_row(*(Text(shown(cell)) for cell in row))
-        return _framed(self.title, [grid], self.notes)
+        return framed(self.title, [grid], self.notes)
 
     def _repr_html_(self) -> str:
         def line(tag: str, cells: Iterable[object]) -> str:
-            return "<tr>" + "".join(f"<{tag}>{html.escape(shown(cell))}</{tag}>" for cell in cells) + "</tr>"
+            return "<tr>" + "".join(f"<{tag}>{escaped(cell)}</{tag}>" for cell in cells) + "</tr>"
 
         body = "".join(line("td", row) for row in self.rows)
-        table = f"<table><thead>{line('th', self.columns)}</thead><tbody>{body}</tbody></table>"
-        return _framed_html(self.title, table, self.notes)
+        table = f"<table><thead>{line('th', self.headings)}</thead><tbody>{body}</tbody></table>"
+        return framed_html(self.title, table, self.notes)
 
 
 class Report(Result, Mapping[str, Any]):
@@ -167,16 +177,16 @@ class Report(Result, Mapping[str, Any]):
         for name, text in facts:
             grid.add_row(Text(shown(name)), Text(text))
         body = [line for section in sections for line in (Text(), section)]
-        return _framed(self.title, [grid, *body] if facts else body[1:], self.notes)
+        return framed(self.title, [grid, *body] if facts else body[1:], self.notes)
 
     def _repr_html_(self) -> str:
         facts, sections = self._split()
-        rows = "".join(f"<tr><th>{html.escape(name)}</th><td>{html.escape(t)}</td></tr>" for name, t in facts)
+        rows = "".join(f"<tr><th>{escaped(name)}</th><td>{escaped(t)}</td></tr>" for name, t in facts)
         body = f"<table>{rows}</table>" + "".join(section._repr_html_() for section in sections)
-        return _framed_html(self.title, body, self.notes)
+        return framed_html(self.title, body, self.notes)
 
 
-def _framed(title: str, body: Sequence[Any], notes: Sequence[str]) -> "RenderableType":
+def framed(title: str, body: Sequence[Any], notes: Sequence[str]) -> "RenderableType":
     from rich.console import Group
     from rich.text import Text
 
@@ -184,6 +194,6 @@ def _framed(title: str, body: Sequence[Any], notes: Sequence[str]) -> "Renderabl
     return Group(*heading, *body, *(Text(shown(note), style="dim") for note in notes))
 
 
-def _framed_html(title: str, body: str, notes: Sequence[str]) -> str:
-    heading = f"<p><strong>{html.escape(title)}</strong></p>" if title else ""
-    return heading + body + "".join(f"<p><small>{html.escape(note)}</small></p>" for note in notes)
+def framed_html(title: str, body: str, notes: Sequence[str]) -> str:
+    heading = f"<p><strong>{escaped(title)}</strong></p>" if title else ""
+    return heading + body + "".join(f"<p><small>{escaped(note)}</small></p>" for note in notes)

@@ -1,0 +1,1 @@
+"""The way back from a number to the features, the cells and the sentences behind it."""

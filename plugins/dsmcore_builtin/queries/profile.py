@@ -1,0 +1,60 @@
+"""One word at a glance."""
+
+from typing import Any
+
+from dsmcore.errors import DsmError
+from dsmcore.model import Model
+from dsmcore.queries import CountOption, MetricOption
+from dsmcore.results import Report, Table
+from dsmcore_builtin.evidence.features import (
+    count_of,
+    feature_legend,
+    feature_space,
+    filled,
+    has_features,
+    largest,
+    why_no_features,
+)
+from dsmcore_builtin.evidence.limits import at_least
+
+
+def profile(model: Model, word: str, *, n: CountOption = 10, metric: MetricOption = None) -> Report:
+    """Show a word's frequency, its strongest features with their counts and scores, and its neighbours."""
+    at_least(1, n=n)
+    term = model.terms[model.row(word)]
+    parts, notes = {"word": term, **_frequencies(model, term)}, feature_legend(model)
+    if has_features(model):
+        parts["features"] = _strongest(model, term, n)
+    else:
+        notes = [why_no_features(model)]
+    model.scorer(metric)  # A mistaken metric is an error, whereas a word with no neighbours is a finding.
+    try:
+        parts["neighbours"] = model.neighbours(term, n, metric=metric)
+    except DsmError as error:
+        notes.append(str(error))
+    return Report(f"Profile of {term}", parts, notes)
+
+
+def _frequencies(model: Model, term: str) -> dict[str, Any]:
+    axis = model.vocabulary.types if model.has("vocabulary") else model.space.rows
+    row = axis.labels.position(term)
+    if row is None:
+        axis, row = model.space.rows, model.row(term)
+    if axis.frequencies is None:
+        return {} if axis.totals is None else {"total_count": axis.totals[row]}
+    frequency = axis.frequencies[row]
+    facts = {"frequency": frequency, "rank": (axis.frequencies > frequency).sum() + 1}
+    if axis is not model.space.rows:
+        facts["per_million"] = 1e6 * frequency / axis.frequencies.sum()
+    return facts | (
+        {} if axis.document_frequencies is None else {"documents": axis.document_frequencies[row]}
+    )
+
+
+def _strongest(model: Model, term: str, n: int) -> Table:
+    space = feature_space(model)
+    columns, scores = filled(space, term)
+    best = largest(scores, n)
+    features = space.features.take(columns[best])
+    rows = zip(features, (count_of(model, term, feature) for feature in features), scores[best], strict=True)
+    return Table(("feature", "count", "score"), rows, f"Strongest features, of {len(columns):,}")
