@@ -1,13 +1,112 @@
-"""The compiled loops of counting."""
+"""The compiled loops of counting.
+
+A row is summed in a dense accumulator by `add` and written out by `drain`. That needs no hash table and no
+sort: a bitmap of the touched columns gives them back in order.
+"""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.cpython.unsafe.numbers import trailing_zeros
+from numba.extending import intrinsic, register_jitable
 
 from dsmcore.kernels import kernel
 from dsmcore.values.arrays import Array
+
+Accumulator: TypeAlias = tuple[Array, Array, Array]
+"""The sums, a bit for each touched column, and a flag for each 4,096 columns that have such a bit."""
+Block: TypeAlias = tuple[Array, Array, Array]
+"""The cells, columns and row offsets of some rows."""
+AHEAD = 12
+"""How many occurrences ahead a loop should prefetch."""
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def prefetch(_: Any, array: Any, index: Any) -> Any:
+    """Ask for `array[index]` early. A word's occurrences lie far apart, so each would miss the cache."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
+        address = builder.bitcast(builder.gep(data, [arguments[1]]), ir.IntType(8).as_pointer())
+        number = ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [address.type, number, number, number])
+        hint = builder.module.declare_intrinsic("llvm.prefetch", [address.type], kind)
+        builder.call(hint, [address, number(0), number(3), number(1)])  # To read, into every cache, as data.
+
+    return types.void(array, index), generate
+
+
+@kernel
+def accumulator(width: int) -> Accumulator:
+    groups = width // 4096 + 1
+    return np.zeros(width, np.int64), np.zeros(64 * groups, np.uint64), np.zeros(groups, np.bool_)
+
+
+@register_jitable(_nrt=False)  # type: ignore[untyped-decorator]
+def add(row: Accumulator, column: int, weight: int) -> None:
+    sums, touched, groups = row
+    at = np.uint64(column)  # Unsigned indices spare the check for negative ones.
+    sums[at] += weight
+    touched[at >> np.uint64(6)] |= np.uint64(1) << (at & np.uint64(63))
+    groups[at >> np.uint64(12)] = True
+
+
+@kernel
+def drain(row: Accumulator, block: Block, number: int) -> None:
+    """Move the sums into row `number` of the block, leaving the accumulator empty."""
+    (sums, touched, groups), (cells, columns, offsets) = row, block
+    filled = offsets[number]
+    for group in range(len(groups)):
+        if groups[group]:
+            groups[group] = False
+            for word in range(64 * group, 64 * group + 64):
+                bits, touched[word] = touched[word], 0
+                while bits:
+                    column = 64 * word + np.int64(trailing_zeros(bits))
+                    bits &= bits - np.uint64(1)
+                    cells[filled], columns[filled], sums[column] = sums[column], column, 0
+                    filled += cells[filled] != 0
+    offsets[number + 1] = filled
+
+
+@kernel
+def sum_pairs(
+    row: Accumulator, block: Block, runs: Array, order: Array, columns: Array, weights: Array | None
+) -> None:
+    for number in range(len(runs)):
+        for at in range(runs[number, 0], runs[number, 1]):
+            add(row, columns[order[at]], 1 if weights is None else weights[order[at]])
+        drain(row, block, number)
+
+
+@kernel
+def histogram(keys: Array, size: int) -> Array:
+    """How often each key occurs. Negative keys are left out."""
+    counts = np.zeros(size, np.int64)
+    for key in keys:
+        if key >= 0:
+            counts[key] += 1
+    return counts
+
+
+@kernel
+def scatter(keys: Array, first: int, next_free: Array, order: Array) -> None:
+    """The second half of a counting sort, for keys whose positions start at `first`."""
+    for position in range(len(keys)):
+        key = keys[position]
+        if key >= 0:
+            order[next_free[key]] = first + position
+            next_free[key] += 1
 
 
 @kernel
 def marginals(starts: Array, columns: Array, data: Array, by_row: Array, by_column: Array) -> None:
     """Both sums of a CSR matrix in one pass. Scipy would first widen a copy of all its cells."""
     for row in range(len(starts) - 1):
+        total = by_row[row]
         for cell in range(starts[row], starts[row + 1]):
-            by_row[row] += data[cell]
+            total += data[cell]
             by_column[columns[cell]] += data[cell]
+        by_row[row] = total

@@ -2,63 +2,100 @@
 
 import math
 from collections.abc import Callable, Iterable, Sequence
-from itertools import chain
 
 import numpy as np
-from attrs import evolve
-from scipy.sparse import coo_array
 
-from dsmcore.runtime import parallel, tracked
-from dsmcore.values.arrays import Array
+from dsmcore.counting.rows import sum_cells
+from dsmcore.errors import DsmError
+from dsmcore.runtime import Observer, parallel, running, tracked
+from dsmcore.values.arrays import Array, Matrix
+from dsmcore.values.corpus import Layer
 from dsmcore.values.labels import Labels
 from dsmcore.values.pairs import Pairs, Shard
-from dsmcore.values.space import Counts
+from dsmcore.values.space import Axis, Counts
+from dsmcore.values.vocabulary import Vocabulary
+
+_PENDING_PAIRS = 1 << 24
 
 
 def tally(pairs_of: Callable[[Shard], Iterable[Pairs]], shards: Sequence[Shard]) -> Counts:
     """Count each shard on a thread of its own, then merge. Labels of a context's own come commonest first."""
     vocabulary = shards[0].vocabulary
 
-    def summed(parts: Iterable[Pairs]) -> Pairs:
-        return _sum(list(parts), vocabulary.targets, vocabulary.features)
+    def of_shard(shard: Shard) -> Pairs:
+        checked = (_checked(pairs, vocabulary) for pairs in pairs_of(shard))
+        return _compact(_gathered(checked, vocabulary), vocabulary)
 
-    whole = summed(tracked(parallel(lambda shard: summed(pairs_of(shard)), shards), len(shards)))
-    terms, features = whole.target_labels or Labels(), whole.feature_labels or Labels()
-    cells = coo_array((whole.weights, (whole.targets, whole.features)), (len(terms), len(features))).tocsr()
-    counts = Counts.of(cells, terms, features, whole.denominator)
+    parts = _gathered(tracked(parallel(of_shard, shards), len(shards)), vocabulary)
+    counts = Counts.of(*_sum(parts, vocabulary))
     return counts.take(
-        None if terms is vocabulary.targets else _commonest(terms, counts.rows.totals),
-        None if features is vocabulary.features else _commonest(features, counts.columns.totals),
+        None if counts.terms is vocabulary.targets else commonest(counts.rows),
+        None if counts.features is vocabulary.features else commonest(counts.columns),
     )
 
 
-def _commonest(labels: Labels, totals: Array | None) -> Array:
-    assert totals is not None
-    return labels.ranked(totals)[: np.count_nonzero(totals)]
+def commonest(axis: Axis) -> Array:
+    """The positions of the labels that were seen, by falling total."""
+    assert axis.totals is not None
+    order = axis.labels.ranked(axis.totals)
+    return np.asarray(order[axis.totals[order] != 0])
 
 
-def _sum(parts: list[Pairs], targets: Labels, features: Labels) -> Pairs:
+def _checked(pairs: Pairs, vocabulary: Vocabulary) -> Pairs:
+    """Compiled loops check no bounds, so a plugin's slip must be caught before them."""
+    for name, layer in zip(("targets", "features"), _layers(pairs, vocabulary), strict=True):
+        ids, size = layer.ids, len(layer.labels)
+        if len(ids) and not (ids.dtype.kind in "iu" and ids.min() >= 0 and ids.max() < size):
+            raise DsmError(f"A context gave {name} that are not positions among its {size:,} labels.")
+    if any(len(other) != len(pairs.targets) for other in (pairs.features, _weights(pairs))):
+        raise DsmError("A context gave targets, features and weights of different lengths.")
+    if len(pairs.targets) and _weights(pairs).dtype.kind not in "iub":
+        raise DsmError("A context gave weights that are not integers. Use a `denominator` for fractions.")
+    return pairs
+
+
+def _gathered(parts: Iterable[Pairs], vocabulary: Vocabulary) -> list[Pairs]:
+    """The parts, summed whenever they have doubled, so that memory follows the cells and not the pairs."""
+    held, size, limit = [], 0, _PENDING_PAIRS
+    for part in parts:
+        held.append(part)
+        size += len(part.targets)
+        if size > limit:
+            held = [_compact(held, vocabulary)]
+            size = len(held[0].targets)
+            limit = max(limit, 2 * size)
+    return held
+
+
+def _compact(parts: list[Pairs], vocabulary: Vocabulary) -> Pairs:
     """The same counts, with each cell once."""
+    with running(observer=Observer()):  # The shards are the measure of progress.
+        cells, terms, features, denominator = _sum(parts, vocabulary)
+    rows = np.repeat(np.arange(len(terms), dtype=np.int32), np.diff(cells.indptr))
+    return Pairs(rows, cells.indices, cells.data, denominator, target_labels=terms, feature_labels=features)
+
+
+def _sum(parts: list[Pairs], vocabulary: Vocabulary) -> tuple[Matrix, Labels, Labels, int]:
     none = np.zeros(0, np.int32)
     parts = [part for part in parts if len(part.targets)] or [Pairs(none, none)]
     denominator = math.lcm(*(part.denominator for part in parts))
-    rows, targets = _merge([(part.targets, part.target_labels or targets) for part in parts])
-    columns, features = _merge([(part.features, part.feature_labels or features) for part in parts])
-    weights = np.concatenate([_weights(part) * (denominator // part.denominator) for part in parts])
-    cells = coo_array((weights, (rows, columns)), (len(targets), len(features))).tocsr().tocoo()
-    summed = Pairs(cells.row, cells.col, cells.data, denominator)
-    return evolve(summed, target_labels=targets, feature_labels=features)
+    by_axis = zip(*(_layers(part, vocabulary) for part in parts), strict=True)
+    rows, columns = map(_joined, by_axis, (vocabulary.targets, vocabulary.features))
+    weights = np.concatenate([_weights(p).astype(np.int64) * (denominator // p.denominator) for p in parts])
+    cells = sum_cells(rows.ids, columns.ids, weights, (len(rows.labels), len(columns.labels)))
+    return cells, rows.labels, columns.labels, denominator
+
+
+def _layers(pairs: Pairs, vocabulary: Vocabulary) -> tuple[Layer, Layer]:
+    targets = Layer(pairs.targets, pairs.target_labels or vocabulary.targets)
+    return targets, Layer(pairs.features, pairs.feature_labels or vocabulary.features)
+
+
+def _joined(layers: Sequence[Layer], words: Labels) -> Layer:
+    if all(layer.labels is words for layer in layers):
+        return Layer(np.concatenate([layer.ids for layer in layers]), words)
+    return Layer.join(layers)
 
 
 def _weights(pairs: Pairs) -> Array:
-    if pairs.weights is None:
-        return np.ones(len(pairs.targets), np.int64)
-    return pairs.weights.astype(np.int64, casting="same_kind")
-
-
-def _merge(parts: list[tuple[Array, Labels]]) -> tuple[Array, Labels]:
-    labels = parts[0][1]
-    if all(own is labels for _, own in parts):
-        return np.concatenate([ids for ids, _ in parts]), labels
-    labels = Labels(dict.fromkeys(chain.from_iterable(own for _, own in parts)))
-    return np.concatenate([labels.positions(own)[ids] for ids, own in parts]), labels
+    return np.broadcast_to(1, len(pairs.targets)) if pairs.weights is None else pairs.weights

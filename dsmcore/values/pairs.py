@@ -10,10 +10,14 @@ from dsmcore.values.vocabulary import Vocabulary
 
 @frozen(eq=False)
 class Shard:
-    """Some whole documents, and the vocabulary of the corpus that they come from."""
+    """Some whole documents, and the vocabulary of the corpus that they come from.
+
+    `focus` is a hint from a concordance: only the pairs whose target is one of these tokens are needed.
+    """
 
     corpus: Corpus
     vocabulary: Vocabulary
+    focus: Array | None = None
 
     @property
     def targets(self) -> Array:

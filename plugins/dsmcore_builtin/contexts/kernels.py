@@ -1,49 +1,105 @@
-"""The compiled count of a window."""
+"""The compiled loops of windows and text units."""
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
+from dsmcore.counting.kernels import AHEAD, Accumulator, Block, add, drain, prefetch
 from dsmcore.kernels import kernel
 from dsmcore.values.arrays import Array
 
 
 @kernel
-def sort_positions(targets: Array, next_free: Array, positions: Array) -> None:
-    """A counting sort of the positions of a stream by their target. Negative entries are boundaries."""
-    for position in range(len(targets)):
-        target = targets[position]
-        if target >= 0:
-            positions[next_free[target]] = position
-            next_free[target] += 1
+def draw_tokens(terms: Array, chances: Array, first_lot: np.uint64) -> Array:
+    """The tokens whose lot is below their term's chance. Lots are SplitMix64 of consecutive numbers."""
+    kept, count = np.empty(len(terms), np.int64), 0
+    for token in range(len(terms)):
+        mixed = (first_lot + np.uint64(token)) * np.uint64(0x9E3779B97F4A7C15)
+        mixed = (mixed ^ (mixed >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+        mixed = (mixed ^ (mixed >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+        lot = np.int64((mixed ^ (mixed >> np.uint64(31))) >> np.uint64(11)) / 2**53
+        kept[count] = token
+        count += lot < chances[terms[token]]
+    return kept[:count]
 
 
 @kernel
-def count_rows(
-    features: Array, positions: Array, starts: Array, weights: Array, width: int
-) -> tuple[Array, Array, Array]:
-    """Some rows of the matrix, each summed in a dense accumulator: their cells, columns and sizes.
+def lay_stream(values: Array, tokens: Array, boundaries: Array) -> Array:
+    """The values of some tokens, with -1 at every boundary of a unit."""
+    stream, done = np.empty(len(tokens) + len(boundaries), values.dtype), 0
+    for passed, boundary in enumerate(boundaries):
+        while done < len(tokens) and tokens[done] < boundary:
+            stream[done + passed] = values[tokens[done]]
+            done += 1
+        stream[done + passed] = -1
+    return stream
 
-    `starts` bounds each row's run in `positions`. `weights[d - 1]` is the weight at distance d.
-    A bitmap of the touched columns gives them back in order, with no sort.
-    """
-    sums, touched = np.zeros(width, np.int64), np.zeros(width // 64 + 1, np.uint64)
-    room = min((starts[-1] - starts[0]) * 2 * len(weights), (len(starts) - 1) * width)
-    cells, columns = np.empty(room, np.int64), np.empty(room, np.int32)
-    sizes, filled = np.zeros(len(starts) - 1, np.int64), 0
-    for row in range(len(sizes)):
-        for position in positions[starts[row] : starts[row + 1]]:
-            for step in (-1, 1):
-                for distance in range(1, len(weights) + 1):
-                    feature = features[position + step * distance]
+
+@kernel
+def sum_windows(
+    row: Accumulator,
+    block: Block,
+    runs: Array,
+    order: Array,
+    features: Array,
+    edges: tuple[Array, Array] | None,
+    sizes: tuple[int, int],
+    weights: Array,
+    slots: Array,
+    slot_count: int,
+) -> None:
+    """`weights` and `slots` go by side and distance. `edges` holds each token's first and last character."""
+    for number in range(len(runs)):
+        for at in range(runs[number, 0], runs[number, 1]):
+            coming = np.int64(order[min(at + AHEAD, len(order) - 1)])
+            prefetch(features, coming - min(sizes[0], 8))
+            prefetch(features, coming + min(sizes[1], 8))
+            position = np.int64(order[at])
+            for side in range(2):
+                for steps in range(1, sizes[side] + 1):
+                    other = position + steps if side else position - steps
+                    feature, distance = features[np.uint64(other)], steps
                     if feature < 0:
                         break
-                    sums[feature] += weights[distance - 1]
-                    touched[feature >> 6] |= np.uint64(1) << np.uint64(feature & 63)
-        for word in range(len(touched)):
-            while touched[word]:
-                column = 64 * word + np.int64(trailing_zeros(touched[word]))
-                touched[word] &= touched[word] - np.uint64(1)
-                cells[filled], columns[filled], sums[column] = sums[column], column, 0
-                filled += 1
-                sizes[row] += 1
-    return cells[:filled], columns[:filled], sizes
+                    if edges is not None:
+                        distance = edges[0][max(position, other)] - edges[1][min(position, other)]
+                        if distance > sizes[side]:
+                            break
+                    place = np.uint64(distance)
+                    add(row, feature * slot_count + slots[side, place], weights[side, place])
+        drain(row, block, number)
+
+
+@kernel
+def fill_bags(types: Array, boundaries: Array, type_count: int) -> tuple[Array, Array, Array]:
+    """Each unit's types: the token where each first occurs and how often it does, and the units' offsets."""
+    firsts, counts = np.empty(len(types), np.int64), np.empty(len(types), np.int64)
+    offsets, entry_of, filled = np.zeros(len(boundaries), np.int64), np.full(type_count, -1, np.int64), 0
+    for unit in range(len(boundaries) - 1):
+        for token in range(boundaries[unit], boundaries[unit + 1]):
+            kind = types[token]
+            if kind >= 0:
+                if entry_of[kind] < offsets[unit]:
+                    entry_of[kind], firsts[filled], counts[filled] = filled, token, 0
+                    filled += 1
+                counts[entry_of[kind]] += 1
+        offsets[unit + 1] = filled
+    return firsts[:filled], counts[:filled], offsets
+
+
+@kernel
+def sum_bags(row: Accumulator, block: Block, runs: Array, order: Array, bags: Array, once: bool) -> None:
+    """`bags` has rows of a feature and its count, with a row of -1 at every boundary of a unit."""
+    flat = bags.reshape(-1)
+    for number in range(len(runs)):
+        for at in range(runs[number, 0], runs[number, 1]):
+            coming = 2 * np.int64(order[min(at + AHEAD // 2, len(order) - 1)])
+            for line in range(-32, 33, 16):
+                prefetch(flat, coming + line)
+            own = np.int64(order[at])
+            count = np.int64(bags[own, 1])
+            add(row, bags[own, 0], min(count - 1, 1) if once else count * (count - 1))
+            for step in (-1, 1):
+                other = own + step
+                while bags[other, 0] >= 0:
+                    add(row, bags[other, 0], 1 if once else count * bags[other, 1])
+                    other += step
+        drain(row, block, number)

@@ -1,9 +1,12 @@
 """Thinning out frequent words, so that rarer ones come within reach of a window."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from dsmcore.values.arrays import Array
 from dsmcore.values.pairs import Shard
+from dsmcore.values.vocabulary import Vocabulary
 
 
 def placed_tokens(shard: Shard, threshold: float | None, seed: int) -> Array:
@@ -12,20 +15,14 @@ def placed_tokens(shard: Shard, threshold: float | None, seed: int) -> Array:
     A token's lot is a hash of the seed and its position in the whole corpus, so shards and threads cannot
     change it.
     """
-    positions = np.flatnonzero(shard.targets >= 0)
-    if not threshold:
-        return positions
-    vocabulary = shard.vocabulary
-    frequencies = vocabulary.frequencies[vocabulary.type_of[shard.corpus.term_ids[positions]]]
-    lots = _uniform(positions + shard.corpus.origin.get("token", 0), seed)
-    return np.asarray(positions[lots * lots * frequencies < threshold * vocabulary.placed_tokens])
+    from dsmcore_builtin.contexts.kernels import draw_tokens
+
+    first_lot = (shard.corpus.origin.get("token", 0) + seed * 0xD1342543DE82EF95 + 1) % 2**64
+    return draw_tokens(shard.corpus.term_ids, _chances(shard.vocabulary, threshold), np.uint64(first_lot))
 
 
-def _uniform(numbers: Array, seed: int) -> Array:
-    """SplitMix64's output function, scaled to [0, 1)."""
-    mixed = (
-        numbers.astype(np.uint64) + np.uint64((seed * 0xD1342543DE82EF95 + 1) % 2**64)
-    ) * 0x9E3779B97F4A7C15
-    mixed = (mixed ^ (mixed >> 30)) * 0xBF58476D1CE4E5B9
-    mixed = (mixed ^ (mixed >> 27)) * 0x94D049BB133111EB
-    return np.asarray(((mixed ^ (mixed >> 31)) >> 11).view(np.int64) / 2**53)
+@lru_cache(maxsize=2)  # Every shard of a count, and every document of a concordance, asks for the same.
+def _chances(vocabulary: Vocabulary, threshold: float | None) -> Array:
+    """For each id of the term layer, the chance that a token is kept."""
+    chances = np.sqrt(threshold * vocabulary.placed_tokens / vocabulary.frequencies) if threshold else 1.0
+    return np.append(chances * vocabulary.holds_place, 0)[vocabulary.type_of]

@@ -1,74 +1,149 @@
-"""The word window."""
+"""The window of words or characters."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
-from attrs import frozen
+from attrs import evolve, frozen
 
-from dsmcore.runtime import parallel, tracked
-from dsmcore.stages.base import param
+from dsmcore.runtime import parallel
+from dsmcore.stages.base import ParameterError, param
 from dsmcore.stages.context import Context
-from dsmcore.values.arrays import Array, csr, cut, offsets_of, stack_rows
+from dsmcore.values.arrays import Array, Matrix, csr
 from dsmcore.values.corpus import Unit
+from dsmcore.values.labels import Labels
 from dsmcore.values.pairs import Pairs, Shard
 from dsmcore.values.space import Counts
+from dsmcore_builtin.contexts.naming import compounds
 from dsmcore_builtin.contexts.subsampling import placed_tokens
+from dsmcore_builtin.contexts.window import Structure, Weighting, Window, character_edges
+
+_WIDEST, _WIDEST_BY_POSITION = 10_000, 50
 
 
 @frozen
 class Surface(Context):
-    """The words near a target. Each pair counts in both directions, so `x y x` gives (x, x) twice."""
+    """The words near a target. Each pair counts in both directions, so `x y x` gives (x, x) twice.
+
+    At distance d, on a side of size n, the weight is 1 (uniform), (n − d + 1) / n (triangular),
+    1 / d (inverse-distance) or exp(−d² / 2σ²) (gaussian). In characters, d runs between the two words'
+    nearest letters. A structured feature names the target's place: `bite-l` has its target on the left,
+    and `bite-l2` two words to the left. Subsampling keeps a token with probability
+    √(subsample / its relative frequency), before windows are laid (Mikolov et al. 2013).
+    """
 
     name = "surface"
 
-    window: int = param(5, "How far the window reaches on each side.", at_least=1, at_most=100_000)
-    weighting: Literal["uniform", "triangular"] = param("uniform", "How weight falls with distance.")
+    window: int = param(5, "How far the window reaches on each side.", at_least=1, at_most=_WIDEST)
+    left: int | None = param(None, "How far it reaches to the left, if not so.", at_least=0, at_most=_WIDEST)
+    right: int | None = param(None, "The same, to the right.", at_least=0, at_most=_WIDEST)
+    distance: Literal["words", "characters"] = param("words", "What the window is measured in.")
+    weighting: Weighting = param("uniform", "How weight falls with distance.")
+    sigma: float | None = param(None, "The Gaussian's width; by default half a side's size.", at_least=0.25)
     boundary: Unit = param("document", "The unit that a window never leaves.")
+    structured: Structure = param(False, "Tell features apart by side (true) or by position.")
     subsample: float | None = param(None, "Thin out words above this relative frequency.", at_least=0)
     seed: int = param(0, "Decides which tokens subsampling keeps.", at_least=0)
+
+    def __attrs_post_init__(self) -> None:
+        if not any(self._sizes):
+            raise ParameterError("left", "cannot be 0 when `right` is too: the window would be empty.")
+        if self.sigma is not None and self.weighting != "gaussian":
+            raise ParameterError("sigma", "applies only to `weighting: gaussian`.")
+        by_words = self.distance == "words" and max(self._sizes) <= _WIDEST_BY_POSITION
+        if self.structured == "position" and not by_words:
+            raise ParameterError(
+                "structured", f"`position` needs a window of 1 to {_WIDEST_BY_POSITION} words."
+            )
 
     def needs(self) -> tuple[str, ...]:
         return (self.boundary,)
 
     def pairs(self, shard: Shard) -> Iterator[Pairs]:
-        tokens = placed_tokens(shard, self.subsample, self.seed)
-        units = shard.corpus.unit_ids(self.boundary)[tokens]
-        weights, denominator = self._weights()
-        for distance, weight in enumerate(weights[: len(tokens)], 1):
-            first = np.flatnonzero(units[:-distance] == units[distance:])
-            left, right = tokens[first], tokens[first + distance]
-            for targets, features in (left, right), (right, left):
-                cells = shard.targets[targets], shard.features[features]
-                yield Pairs(*cells, np.full(len(first), weight), denominator, targets, features)
+        window, targets, features = self._window, shard.targets, shard.features
+        for side, own, other, distances in self._neighbours(shard):
+            weights = window.weights[side, distances]
+            own, other, distances, weights = (part[weights > 0] for part in (own, other, distances, weights))
+            pairs = Pairs(targets[own], features[other], weights, window.denominator, own, other)
+            if self.structured:
+                keys = pairs.features * len(window.suffixes) + window.slots[side, distances]
+                keys, ids = np.unique(keys, return_inverse=True)
+                pairs = evolve(pairs, features=ids, feature_labels=self._labels(keys, shard))
+            yield pairs
 
     def count(self, shards: Sequence[Shard]) -> Counts:
-        from dsmcore_builtin.contexts.kernels import count_rows, sort_positions
-
-        vocabulary, (weights, denominator) = shards[0].vocabulary, self._weights()
-        targets, features = np.concatenate(list(parallel(self._stream, shards)), axis=1)
-        starts = offsets_of(np.bincount(targets + 1, minlength=len(vocabulary.targets) + 1)[1:])
-        positions, width = np.empty(starts[-1], np.int64), len(vocabulary.features)
-        sort_positions(targets, starts.copy(), positions)
-
-        def rows(span: tuple[int, int]) -> object:
-            cells, columns, sizes = count_rows(
-                features, positions, starts[span[0] : span[1] + 1], weights, width
+        vocabulary, cells = shards[0].vocabulary, self._cells(shards)
+        features = vocabulary.features
+        if self.structured:
+            seen = np.zeros(cells.shape[1], bool)
+            seen[cells.indices] = True
+            features, columns = (
+                self._labels(np.flatnonzero(seen), shards[0]),
+                np.cumsum(seen, dtype=np.int32) - 1,
             )
-            cells = cells.astype(np.int32 if cells.max(initial=0) < 2**31 else np.int64)
-            return csr(cells, columns.copy(), offsets_of(sizes), width)
+            cells = csr(cells.data, columns[cells.indices], cells.indptr, len(features))
+        return Counts.of(cells, vocabulary.targets, features, self._window.denominator)
 
-        spans = cut(starts, (1 << 20) // len(weights))
-        cells = stack_rows(list(tracked(parallel(rows, spans), len(spans))))
-        return Counts.of(cells, vocabulary.targets, vocabulary.features, denominator)
+    @property
+    def _sizes(self) -> tuple[int, int]:
+        return (
+            self.window if self.left is None else self.left,
+            self.window if self.right is None else self.right,
+        )
 
-    def _weights(self) -> tuple[Array, int]:
-        if self.weighting == "triangular":
-            return np.arange(self.window, 0, -1), self.window
-        return np.ones(self.window, np.int64), 1
+    @cached_property
+    def _window(self) -> Window:
+        return Window.of(self._sizes, self.weighting, self.sigma, self.structured)
 
-    def _stream(self, shard: Shard) -> Array:
-        """The targets and the features that hold a place, with -1 at every boundary."""
+    def _labels(self, keys: Array, shard: Shard) -> Labels:
+        return compounds(keys, shard.vocabulary.features, "-", self._window.suffixes)
+
+    def _neighbours(self, shard: Shard) -> Iterator[tuple[int, Array, Array, Array]]:
+        """A step outwards at a time: the side, the targets' tokens, their neighbours, and the distances."""
         tokens = placed_tokens(shard, self.subsample, self.seed)
-        boundaries = np.searchsorted(tokens, shard.corpus.offsets[self.boundary])
-        return np.insert(np.stack([shard.targets[tokens], shard.features[tokens]]), boundaries, -1, axis=1)
+        units = np.append(shard.corpus.unit_ids(self.boundary)[tokens], -1)  # Stops a walk at either end.
+        edges = character_edges(shard.corpus) if self.distance == "characters" else None
+        wanted = (
+            np.arange(len(tokens)) if shard.focus is None else np.flatnonzero(np.isin(tokens, shard.focus))
+        )
+        for side, size in enumerate(self._sizes):
+            walking = wanted
+            for steps in range(1, size + 1):
+                step = steps if side else -steps
+                walking = walking[units[walking] == units[walking + step]]
+                own, other, distances = tokens[walking], tokens[walking + step], np.full(len(walking), steps)
+                if edges:
+                    distances = edges[0][np.maximum(own, other)] - edges[1][np.minimum(own, other)]
+                near = distances <= size
+                if not len(walking := walking[near]):
+                    break
+                yield side, own[near], other[near], distances[near]
+
+    def _cells(self, shards: Sequence[Shard]) -> Matrix:
+        from dsmcore.counting.rows import Occurrences, fill_rows
+        from dsmcore_builtin.contexts.kernels import sum_windows
+
+        vocabulary, window = shards[0].vocabulary, self._window
+        (features,) = targets = self._streams(shards, lambda shard: [shard.targets])
+        if not np.array_equal(vocabulary.is_target, vocabulary.is_feature):
+            (features,) = self._streams(shards, lambda shard: [shard.features])
+        in_characters = self.distance == "characters"
+        edges = self._streams(shards, lambda shard: character_edges(shard.corpus)) if in_characters else None
+        occurrences, slots = Occurrences.of(targets[0], len(vocabulary.targets)), len(window.suffixes) or 1
+        longest = max(int(np.diff(shard.corpus.offsets[self.boundary]).max(initial=0)) for shard in shards)
+        work, width = occurrences.sizes * min(sum(window.sizes), longest), len(vocabulary.features) * slots
+        shape = window.sizes, window.weights, window.slots, slots
+        return fill_rows(sum_windows, occurrences, work, width, features, edges, *shape)
+
+    def _streams(
+        self, shards: Sequence[Shard], values: Callable[[Shard], Sequence[Array]]
+    ) -> tuple[Array, ...]:
+        """Some values of the tokens that hold a place, over the whole corpus, with -1 at every boundary."""
+        from dsmcore_builtin.contexts.kernels import lay_stream
+
+        def laid(shard: Shard) -> list[Array]:
+            tokens = placed_tokens(shard, self.subsample, self.seed)
+            return [lay_stream(each, tokens, shard.corpus.offsets[self.boundary]) for each in values(shard)]
+
+        return tuple(map(np.concatenate, zip(*parallel(laid, shards), strict=True)))
