@@ -12,7 +12,7 @@ from dsmcore.cli.screen import show
 @click.option(
     "--format",
     default="vectors",
-    help="word2vec, word2vec-binary, glove, matrix, npz, or a plugin's reader.  [default: told from the file]",
+    help="word2vec, word2vec-binary, glove, matrix, npz, or a plugin's.  [default: told from the file]",
 )
 @click.option("--encoding", default="utf-8", show_default=True, help="How the file's bytes spell text.")
 @click.option("--limit", type=click.IntRange(1), help="Read only this many words, from the top.")

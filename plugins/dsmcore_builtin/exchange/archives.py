@@ -9,7 +9,7 @@ import numpy as np
 
 from dsmcore.errors import DsmError, InputError
 from dsmcore.values.arrays import Array
-from dsmcore.values.labelling import checked_space
+from dsmcore.values.foreign import checked_space
 from dsmcore.values.space import Space
 
 _MAX_LABEL_CHARACTERS = 1 << 28

@@ -6,14 +6,14 @@ from pathlib import Path
 
 from dsmcore.errors import InputError
 from dsmcore.sources import COMPRESSED, open_bytes
-from dsmcore_builtin.exchange.lines import BLANK, fields_of, filled_lines, layout_of
+from dsmcore_builtin.exchange.lines import fields_of, filled_lines, layout_of
 from dsmcore_builtin.exchange.matrices import is_heading
 from dsmcore_builtin.exchange.rows import stated_size
 
 _FOREIGN = {
     b"\xba\x16\x4f\x2f": "this is a whole fastText model. Import the .vec file that comes with it.",
     b"\x93NUMPY": "this array has no words. Load it with numpy, and pass it to `dsmcore.from_matrix`.",
-    b"%%MatrixMarket": "these are counts. Build from them and their labels, with corpus.format=matrix-market.",
+    b"%%MatrixMarket": "these are counts. Build from them and their labels: corpus.format=matrix-market.",
     **dict.fromkeys(
         (b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05"),
         "this is a pickle, which could run code. If it is gensim's and you trust it, "
@@ -58,7 +58,7 @@ def _text_format(path: Path, encoding: str) -> str:
     if size and (size[1] == 1 or len(lines) == 1 or layout_of(lines[1])[1] != 1):
         return "word2vec"
     separator, width = layout_of(lines[0])
-    if not width or separator != BLANK or suffix_of(path) in (".csv", ".tsv", ".tab"):
+    if not width or suffix_of(path) in (".csv", ".tsv", ".tab"):
         return "matrix"
-    first, second = (fields_of(line, BLANK) for line in (lines[0], lines[-1]))
+    first, second = (fields_of(line, separator) for line in (lines[0], lines[-1]))
     return "matrix" if is_heading(first, second) else "glove"

@@ -23,7 +23,7 @@ _NUMBERS_AT_ONCE = 1 << 18
 
 
 def filled_lines(path: Path, encoding: str) -> Iterator[Line]:
-    return (line for line in read_lines(path, encoding) if line[1].strip(" \t\n,;"))
+    return (line for line in read_lines(path, encoding, exact=True) if line[1].strip(" \t\n,;"))
 
 
 def layout_of(line: str) -> tuple[str, int]:

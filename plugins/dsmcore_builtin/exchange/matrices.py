@@ -2,11 +2,73 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
+from itertools import chain, islice
+from pathlib import Path
 
-from dsmcore_builtin.exchange.rows import is_number
+import numpy as np
+from attrs import evolve
+
+from dsmcore.results import csv_cell
+from dsmcore.tables import Row, Sheet, read_table
+from dsmcore.values.arrays import Array
+from dsmcore.values.space import Space
+from dsmcore_builtin.exchange.rows import check_size, is_number, labelled, not_finite
 
 _KEY_HEADINGS = {"", "word", "words", "term", "terms", "token", "key", "label", "lemma", "target", "name"}
 _WHOLE = re.compile(r"\s*\d{1,9}\s*")
+
+
+def read_matrix(path: Path, encoding: str, header: bool | None, limit: int | None) -> Space:
+    sheet = read_table(path, encoding, header=header, exact=True)
+    check_size(path, None, 1, sheet.width - 1)
+    rows = iter(sheet)
+    top = list(islice(rows, 2))
+    if header is None and not sheet.header and len(top) == 2 and is_heading(top[0].cells, top[1].cells):
+        sheet = evolve(sheet, header=tuple(map(str.strip, top.pop(0).cells)))
+    key = _key_column(sheet, top)
+    keys, numbers = list[str](), bytearray()
+    for row in islice(chain(top, rows), limit):
+        keys.append(_unguarded(row.cells[key]))
+        numbers += _vector(sheet, row, key).tobytes()
+    vectors = np.frombuffer(numbers, np.float32).reshape(len(keys), sheet.width - key - 1)
+    return labelled(path, keys, vectors, list(map(_unguarded, sheet.header[key + 1 :])))
+
+
+def _key_column(sheet: Sheet, top: Sequence[Row]) -> int:
+    """pandas and R put the rows' numbers before the words. A table of numbers alone has no words at all."""
+    firsts = [row.cells[0] for row in top]
+    if sheet.width > 2 and all(map(_WHOLE.fullmatch, firsts)):
+        return int(any(cell.strip() and not is_number(cell) for cell in (row.cells[1] for row in top)))
+    if len(top) > 1 and all(map(is_number, firsts)) and not sheet.header:
+        problem = (
+            "the first column holds numbers, not words. Add the words, or a header if these are the keys."
+        )
+        raise sheet.fault(top[0], problem)
+    return 0
+
+
+def _unguarded(cell: str) -> str:
+    """Without the apostrophe that keeps a spreadsheet from running `=cmd`."""
+    return cell[1:] if csv_cell(cell[1:]) == cell else cell
+
+
+def _vector(sheet: Sheet, row: Row, key: int) -> Array:
+    word, cells = row.cells[key], row.cells[key + 1 :]
+    if not word:
+        raise sheet.fault(row, "this row has no word.")
+    with np.errstate(over="ignore"):
+        vector = None
+        if sheet._decimal_mark == ".":
+            with suppress(ValueError):
+                vector = np.array(cells, np.float32)
+        if vector is None:
+            vector = np.array(
+                [sheet.number(row, column) for column in range(key + 1, sheet.width)], np.float32
+            )
+    if not np.isfinite(vector).all():
+        raise sheet.fault(row, not_finite(word, cells[int(np.argmin(np.isfinite(vector)))]))
+    return vector
 
 
 def is_heading(first: Sequence[str], second: Sequence[str]) -> bool:

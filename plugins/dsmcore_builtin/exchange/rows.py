@@ -14,7 +14,7 @@ from dsmcore.values.space import Axis, Space
 
 MAX_WORDS = 100_000_000
 MAX_DIMENSIONS = 1_000_000
-_NUMBER = re.compile(r"[-+]?((\d+([.,]\d*)?|[.,]\d+)(e[-+]?\d+)?|inf|infinity|nan)", re.I | re.A)
+_NUMBER = re.compile(r"[-+]?((\d+(\.\d*|,\d+)?|[.,]\d+)(e[-+]?\d+)?|inf|infinity|nan)", re.I | re.A)
 _SIZE = re.compile(r'\s*"?(\d{1,30})"?[ \t,;]+"?(\d{1,30})"?[\s,;]*', re.A)
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 

@@ -36,7 +36,7 @@ class Vectors(_OneFile):
     def read(self, path: Path) -> Space:
         from dsmcore_builtin.exchange.detection import format_of
 
-        readers = {reader.name: reader for reader in (Word2vec, Word2vecBinary, Glove, Npz)}
+        readers = {reader.name: reader for reader in (Word2vec, Word2vecBinary, Glove, Matrix, Npz)}
         return readers[format_of(path, self.encoding)](encoding=self.encoding, limit=self.limit).read(path)
 
 
@@ -74,6 +74,20 @@ class Word2vecBinary(_OneFile):
         from dsmcore_builtin.exchange.binary import read_binary
 
         return read_binary(path, self.encoding, self.limit)
+
+
+@frozen
+class Matrix(_OneFile):
+    """A CSV or TSV table: a word and its numbers in each row, perhaps below a row of column names."""
+
+    name = "matrix"
+
+    header: bool | None = param(None, "Whether the first row names the columns. By default, its cells tell.")
+
+    def read(self, path: Path) -> Space:
+        from dsmcore_builtin.exchange.matrices import read_matrix
+
+        return read_matrix(path, self.encoding, self.header, self.limit)
 
 
 @frozen

@@ -1,4 +1,4 @@
-"""A space from a matrix and labels that come from outside, and so must be checked."""
+"""Checks on matrices that come from other tools, or go to them."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -9,7 +9,9 @@ import numpy as np
 from dsmcore.errors import DsmError
 from dsmcore.values.arrays import Matrix, csr, is_sparse, values
 from dsmcore.values.labels import Labels
-from dsmcore.values.space import Axis, Space
+from dsmcore.values.space import Axis, Counts, Space
+
+MAX_DENSE_CELLS = 50_000_000
 
 
 def checked_space(matrix: Any, terms: Iterable[Any], features: Iterable[Any] | None = None) -> Space:
@@ -25,6 +27,27 @@ def checked_space(matrix: Any, terms: Iterable[Any], features: Iterable[Any] | N
             f"{rows.labels[row]!r} has the value {values(cells).flat[place]}, which is not finite."
         )
     return Space(cells, rows, columns)
+
+
+def checked_counts(matrix: Any, terms: Iterable[Any], features: Iterable[Any] | None = None) -> Counts:
+    """The same for counts, which are sparse and never negative. Their marginals are the matrix's sums."""
+    from scipy.sparse import csr_array
+
+    space = checked_space(matrix, terms, features)
+    cells = csr_array(space.cells, dtype=np.float64)
+    if not cells.nnz or cells.data.min() < 0:
+        raise DsmError("Counts cannot be negative, or all zero.")
+    if cells.data.max() < 2**53 and not (cells.data % 1).any():
+        cells = cells.astype(np.int64)
+    return Counts.of(cells, space.terms, space.features)
+
+
+def check_dense_size(space: Space, advice: str) -> None:
+    """Refuse to spell out all the zeros of a large sparse space."""
+    height, width = space.shape
+    if space.is_sparse and height * width > MAX_DENSE_CELLS:
+        size = f"{height:,} by {width:,} is {height * width:,} numbers"
+        raise DsmError(f"This model is sparse, and with all its zeros {size}. {advice}")
 
 
 def _as_matrix(matrix: Any) -> Matrix:

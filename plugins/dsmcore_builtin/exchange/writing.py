@@ -1,0 +1,164 @@
+"""Writers of vectors. Each refuses a key that its format could not give back."""
+
+import csv
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from itertools import zip_longest
+from pathlib import Path
+from typing import IO, Any
+
+import numpy as np
+
+from dsmcore.errors import DsmError, InputError
+from dsmcore.outputs import drafted
+from dsmcore.results import csv_cell
+from dsmcore.runtime import progress
+from dsmcore.values.arrays import Array, dense, row_range
+from dsmcore.values.space import Space
+from dsmcore_builtin.exchange.archives import write_npz
+from dsmcore_builtin.exchange.detection import suffix_of
+from dsmcore_builtin.exchange.matrices import read_matrix
+
+WORD = re.compile(r"[^ \t\r\n\0]+")
+CELL = re.compile(r"[^\t\r\n\0]+")
+_ANY = re.compile(r"[^\0]*")
+
+
+def word2vec(space: Space, path: Path) -> list[Path]:
+    check_keys(space.terms, WORD, "word2vec")
+    with drafted(path) as draft, opened(draft) as file:
+        file.write(f"{len(space.rows)} {len(space.columns)}\n")
+        file.writelines(f"{term} {numbers}\n" for term, numbers in _spelled(space, " "))
+    return [path]
+
+
+def glove(space: Space, path: Path) -> list[Path]:
+    check_keys(space.terms, WORD, "glove")
+    with drafted(path) as draft, opened(draft) as file:
+        file.write(guard_of(space.terms))
+        file.writelines(f"{term} {numbers}\n" for term, numbers in _spelled(space, " ", always_point=True))
+    return [path]
+
+
+def word2vec_binary(space: Space, path: Path) -> list[Path]:
+    check_keys(space.terms, WORD, "word2vec-binary")
+    with drafted(path) as draft, opened(draft, "wb") as file:
+        file.write(b"%d %d\n" % space.shape)
+        file.writelines(b"%s %s\n" % (term.encode(), row.tobytes()) for term, row in _rows(space))
+    return [path]
+
+
+def npz(space: Space, path: Path) -> list[Path]:
+    check_keys((*space.terms, *space.features), _ANY, "npz")
+    with drafted(path) as draft:
+        write_npz(space, draft)
+    return [path]
+
+
+def table(space: Space, path: Path) -> list[Path]:
+    check_keys((*space.terms, *space.features), _ANY, "csv")
+    separator = "\t" if suffix_of(path) == ".tsv" else ","
+    with drafted(path) as draft:
+        with opened(draft) as file:
+            csv.writer(file, delimiter=separator, lineterminator="\n").writerow(
+                map(csv_cell, ("term", *space.features))
+            )
+            keys = csv.writer(file, delimiter=separator, lineterminator=separator)
+            quoted = csv.writer(file, lineterminator=separator, quoting=csv.QUOTE_ALL)
+            for term, numbers in _spelled(space, separator):
+                (keys if CELL.fullmatch(term) else quoted).writerow([csv_cell(term)])
+                file.write(numbers + "\n")
+        _check_table(space, draft)
+    return [path]
+
+
+def _check_table(space: Space, path: Path) -> None:
+    """A table's layout is told from its content, so only reading it shows that odd keys come back."""
+    try:
+        read = read_matrix(path, "utf-8", None, None)
+    except InputError as error:
+        raise DsmError(f"These keys would not read back from a table ({error.problem}) Use npz.") from error
+    for written, found in zip_longest((*space.terms, *space.features), (*read.terms, *read.features)):
+        if written != found:
+            raise _unwritable(written or "", "csv")
+
+
+def projector(space: Space, folder: Path) -> list[Path]:
+    """What TensorBoard and projector.tensorflow.org load. With one column, metadata has no header."""
+    check_keys(space.terms, re.compile(rf"(?=.*\S){CELL.pattern}"), "projector")
+    paths = [folder / name for name in ("vectors.tsv", "metadata.tsv", "projector_config.pbtxt")]
+    with _folder(folder), all_opened(paths) as (vectors, metadata, config):
+        vectors.writelines(numbers + "\n" for _, numbers in _spelled(space, "\t"))
+        metadata.writelines(term + "\n" for term in space.terms)
+        config.write('embeddings {\n  tensor_name: "vectors"\n')
+        config.write('  tensor_path: "vectors.tsv"\n  metadata_path: "metadata.tsv"\n}\n')
+    return paths
+
+
+def check_keys(keys: Iterable[str], allowed: re.Pattern[str], format: str) -> None:
+    for key in keys:
+        if not allowed.fullmatch(key) or key.encode(errors="replace").decode() != key:
+            raise _unwritable(key, format)
+
+
+def _unwritable(key: str, format: str) -> DsmError:
+    advice = "" if format == "npz" else " Use npz, which keeps any key."
+    return DsmError(
+        f"The key {key[:60]!r} would not read back from {format}, so nothing was written.{advice}"
+    )
+
+
+def guard_of(keys: tuple[str, ...]) -> str:
+    """Readers drop a byte-order mark at the start of a file, so a key that begins with one needs another."""
+    return "\ufeff" * keys[0].startswith("\ufeff")
+
+
+def opened(path: Path, mode: Any = "wt") -> IO[Any]:
+    """A file to write, compressed as its suffix says, with the same bytes on every platform."""
+    from xopen import xopen
+
+    file: IO[Any] = xopen(path, mode, threads=0, newline="")
+    return file
+
+
+@contextmanager
+def all_opened(paths: Iterable[Path]) -> Iterator[list[IO[str]]]:
+    """Files that belong together: none appears until all are written and closed."""
+    with ExitStack() as stack:
+        drafts = [stack.enter_context(drafted(path)) for path in paths]
+        yield [stack.enter_context(opened(draft)) for draft in drafts]
+
+
+@contextmanager
+def _folder(path: Path) -> Iterator[None]:
+    is_new = not path.is_dir()
+    try:
+        path.mkdir(exist_ok=True)
+    except OSError as error:
+        raise DsmError(f"Cannot make the folder {path}: {error.strerror}.") from error
+    try:
+        yield
+    finally:
+        if is_new and not any(path.iterdir()):
+            path.rmdir()
+
+
+def _rows(space: Space) -> Iterator[tuple[str, Array]]:
+    """Each term with its float32 vector. Only a few rows of a sparse matrix are dense at a time."""
+    height, width = space.shape
+    step = max(1, (1 << 18) // width)
+    for start in range(0, height, step):
+        progress(start, height)
+        with np.errstate(over="ignore"):
+            block = dense(row_range(space.matrix, start, min(start + step, height))).astype("<f4")
+        if not np.isfinite(block).all():
+            raise DsmError("Some numbers are too large for float32, so nothing was written. Use npz.")
+        yield from zip(space.terms[start : start + step], block, strict=True)
+
+
+def _spelled(space: Space, separator: str, always_point: bool = False) -> Iterator[tuple[str, str]]:
+    """Nine digits give back every float32. A point keeps a first row such as `3 1` from being a header."""
+    number = "%#.9g" if always_point and len(space.columns) == 1 else "%.9g"
+    pattern = separator.join([number] * len(space.columns))
+    return ((term, pattern % tuple(row.tolist())) for term, row in _rows(space))

@@ -1,0 +1,78 @@
+"""Writing a model for other tools."""
+
+from pathlib import Path
+from typing import Annotated, Literal, TypeAlias, get_args
+
+import numpy as np
+
+from dsmcore.errors import DsmError
+from dsmcore.model import Model
+from dsmcore.results import Table
+from dsmcore.runtime import warn
+from dsmcore.values.arrays import values
+from dsmcore.values.foreign import check_dense_size
+from dsmcore.values.space import Space
+
+_Format: TypeAlias = Literal[
+    "word2vec", "word2vec-binary", "glove", "npz", "csv", "projector", "triples", "matrix-market"
+]
+_BY_SUFFIX: dict[str, _Format] = {
+    ".bin": "word2vec-binary",
+    ".npz": "npz",
+    ".csv": "csv",
+    ".tsv": "csv",
+    ".mtx": "matrix-market",
+}
+
+
+def export(
+    model: Model,
+    file: Path,
+    *,
+    format: Annotated[_Format | None, "By default, as FILE's suffix says, or else word2vec."] = None,
+    limit: Annotated[int | None, "Write only this many words, from the top."] = None,
+    dense: Annotated[bool, "Spell out the zeros of a large sparse model."] = False,
+) -> Table:
+    """Write the vectors, or the counts (triples, matrix-market), for another tool.
+
+    FILE is compressed if it ends in .gz, .bz2 or .xz. For projector it is a folder.
+    """
+    from dsmcore_builtin.exchange import counts, writing
+    from dsmcore_builtin.exchange.detection import suffix_of
+
+    path = Path(file).expanduser()
+    format = format or _BY_SUFFIX.get(suffix_of(path), "word2vec")
+    writers = {
+        "word2vec": writing.word2vec,
+        "word2vec-binary": writing.word2vec_binary,
+        "glove": writing.glove,
+        "npz": writing.npz,
+        "csv": writing.table,
+        "projector": writing.projector,
+        "triples": counts.triples,
+        "matrix-market": counts.matrix_market,
+    }
+    if format not in writers:
+        raise DsmError(f"There is no format {format!r}. The formats are: {', '.join(get_args(_Format))}.")
+    of_counts = format in ("triples", "matrix-market")
+    space = _top(model.counts if of_counts else model.space, limit)
+    if not of_counts and format != "npz":
+        _check_spelled_out(space, dense)
+    rows = [(str(written), written.stat().st_size) for written in writers[format](space, path)]
+    title = f"Wrote {len(space.rows):,} terms by {len(space.columns):,} as {format}"
+    return Table(("file", "bytes"), rows, title)
+
+
+def _top(space: Space, limit: int | None) -> Space:
+    if limit is not None and limit < 1:
+        raise DsmError(f"`limit` must be at least 1, not {limit}.")
+    return space.take(np.arange(limit)) if limit and limit < len(space.rows) else space
+
+
+def _check_spelled_out(space: Space, dense: bool) -> None:
+    if space.is_sparse and not dense:
+        check_dense_size(space, "Use npz or a reducer, or ask for it with --dense.")
+    numbers = values(space.matrix)
+    with np.errstate(over="ignore"):
+        if numbers.dtype != np.float32 and (numbers.astype(np.float32) != numbers).any():
+            warn("This format holds float32, so the numbers are rounded to about 7 digits. npz keeps them.")

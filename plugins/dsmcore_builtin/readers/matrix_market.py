@@ -1,0 +1,48 @@
+"""Counts in the Matrix Market format."""
+
+from collections.abc import Sequence
+
+from attrs import frozen
+
+from dsmcore.errors import DsmError, InputError
+from dsmcore.sources import Source, open_bytes, read_lines
+from dsmcore.stages.reader import CountsReader
+from dsmcore.values.foreign import checked_counts
+from dsmcore.values.space import Counts
+
+
+@frozen
+class MatrixMarket(CountsReader):
+    """Counts in three files: `NAME.mtx`, with a label a line in `NAME.rows.txt` and `NAME.columns.txt`."""
+
+    name = "matrix-market"
+
+    def counts(self, sources: Sequence[Source]) -> Counts:
+        from scipy.io import mmread
+
+        matrix, rows, columns = (_one(sources, ending) for ending in (".mtx", ".rows.txt", ".columns.txt"))
+        terms, features = self._labels(rows), self._labels(columns)
+        try:
+            with open_bytes(matrix.path) as file:
+                cells = mmread(file, spmatrix=False)
+            if cells.shape != (len(terms), len(features)):
+                labels = f"{len(terms):,} and {len(features):,} labels"
+                raise DsmError(
+                    f"it has {cells.shape[0]:,} rows and {cells.shape[1]:,} columns, but {labels}."
+                )
+            return checked_counts(cells, terms, features)
+        except InputError:
+            raise
+        except (DsmError, ValueError, OverflowError, MemoryError) as error:
+            raise InputError(matrix.path, None, str(error)) from error
+
+    def _labels(self, source: Source) -> list[str]:
+        lines = read_lines(source.path, self.encoding, exact=True)
+        return [line.removesuffix("\n") for _, line in lines if line != "\n"]
+
+
+def _one(sources: Sequence[Source], ending: str) -> Source:
+    found = [source for source in sources if ending in source.path.name.lower()]
+    if len(found) != 1:
+        raise DsmError(f"Matrix Market counts need one file named *{ending}, and there are {len(found)}.")
+    return found[0]
