@@ -2,7 +2,7 @@
 
 from abc import ABC
 from collections.abc import Mapping
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 import attrs
 
@@ -73,9 +73,11 @@ class Traits:
     """What is known about a matrix before it is built, so that a senseless spec is refused at once.
 
     `non_negative` is None when only the numbers themselves can tell.
+    `weighted` names the axis whose entries the last scaler multiplied by weights.
     """
 
     counts: bool = False
     non_negative: bool | None = None
     dense: bool = False
     unit_rows: bool = False
+    weighted: Literal["target", "feature"] | None = None

@@ -1,53 +1,73 @@
 """Association measures: scalers that are one formula over a contingency table."""
 
 from abc import abstractmethod
-from functools import cached_property
+from typing import ClassVar, Literal
 
 import numpy as np
-from attrs import frozen
+from attrs import evolve, frozen
 
 from dsmcore.errors import DsmError
 from dsmcore.stages.base import Traits, param
 from dsmcore.stages.scaler import RowScaler
-from dsmcore.values.arrays import Array, Matrix, with_values
+from dsmcore.values.arrays import Matrix, dense, with_values
+from dsmcore.values.contingency import Contingency, Floats
 from dsmcore.values.space import Space
 
-
-@frozen(eq=False)
-class Contingency:
-    """The two-by-two tables of many cells at once: the count, both marginals and the sample size."""
-
-    a: Array
-    R: Array
-    C: Array
-    N: float
-
-    @classmethod
-    def of(cls, block: Space) -> "Contingency":
-        cells, by_row, by_column = block.matrix, block.rows.totals, block.columns.totals
-        assert by_row is not None and by_column is not None
-        rows = np.repeat(by_row, np.diff(cells.indptr))
-        return cls(cells.data, rows, by_column.take(cells.indices), block.sample_size)
-
-    @cached_property
-    def E(self) -> Array:
-        """The count expected if target and feature were independent."""
-        return np.asarray(self.R * self.C / self.N)
+_AT_ONCE = 1 << 15  # A formula's many temporaries should fit the processor's cache together.
 
 
 @frozen
 class Measure(RowScaler):
+    """Scores the cells that were seen. The others stay zero."""
+
+    negative: ClassVar[Literal["never", "below expectation", "often"] | None] = None
+    """When a score is below zero. If this is stated, a spec with an unfit metric is refused unbuilt."""
+
     positive: bool = param(False, "Keep only the cells seen more often than expected.")
 
     @abstractmethod
-    def score(self, table: Contingency) -> Array: ...
+    def score(self, t: Contingency) -> Floats:
+        """The formula. It may divide by zero: see `scores`."""
+
+    def scores(self, table: Contingency) -> Floats:
+        """The formula's values. Where it has none, it gets the table with 0.5 added to every cell.
+
+        But if the target or the feature makes up the whole sample, nothing can be told, and that scores 0.
+        """
+        with np.errstate(all="ignore"):
+            scores = np.asarray(self.score(table), np.float64)
+            if not (finite := np.isfinite(scores)).all():
+                scores, undefined = scores.copy(), table.take(~finite)
+                telling = np.maximum(undefined.R, undefined.C) < table.N
+                scores[~finite] = np.where(telling, self.score(undefined.plus(0.5)), 0)
+        return scores * (table.a > table.E) if self.positive else scores
 
     def scale(self, block: Space) -> Matrix:
+        if not block.is_sparse:
+            return dense(self.scale(_seen(block)))
+        if not block.matrix.data.all():
+            block = _seen(block)
         table = Contingency.of(block)
-        scores = self.score(table)
-        return with_values(block.matrix, np.where(table.a > table.E, scores, 0) if self.positive else scores)
+        scores = np.empty(len(table.a))
+        for start in range(0, len(scores), _AT_ONCE):
+            part = slice(start, start + _AT_ONCE)
+            scores[part] = self.scores(table.take(part))
+        return with_values(block.matrix, scores)
 
     def after(self, before: Traits) -> Traits:
         if not before.counts:
-            raise DsmError(f"{self.name!r} needs counts, but they were already rescaled. Put it first.")
-        return Traits()
+            raise DsmError(
+                f"the association measure {self.name!r} needs counts, but here they are already rescaled. "
+                "Make it the first scaler, and the only association measure."
+            )
+        known = {"never": True, "below expectation": self.positive, "often": False, None: None}
+        return Traits(non_negative=known[self.negative], dense=before.dense)
+
+
+def _seen(block: Space) -> Space:
+    """The block as a sparse matrix that stores no zero."""
+    from scipy.sparse import csr_array
+
+    cells = csr_array(block.cells, copy=True)
+    cells.eliminate_zeros()
+    return evolve(block, cells=cells)

@@ -2,24 +2,29 @@
 
 from abc import abstractmethod
 from collections.abc import Callable
-from typing import ClassVar
+from typing import ClassVar, TypeAlias
 
 import numpy as np
 
 from dsmcore.errors import DsmError
-from dsmcore.runtime import parallel, tracked
+from dsmcore.runtime import observer, parallel, tracked
 from dsmcore.stages.base import Stage, Traits
-from dsmcore.values.arrays import Matrix, csr, is_sparse, row_blocks, stack_rows, values
+from dsmcore.values.arrays import Array, Matrix, csr, is_sparse, row_blocks, stack_rows, values
 from dsmcore.values.space import Space
+
+Scaling: TypeAlias = Callable[[Space], Matrix]
+"""Takes a block of rows as float64, and gives their new numbers. It must leave the block as it is."""
 
 
 class Scaler(Stage):
+    """One that turns sparse rows dense needs a parameter `dense`, by which a spec consents."""
+
     kind = "scaler"
     whole_rows: ClassVar[bool] = False
     """Whether it must see a row whole. Until the first such scaler, each context is scaled by itself."""
 
     @abstractmethod
-    def fit(self, space: Space) -> Callable[[Space], Matrix]:
+    def fit(self, space: Space) -> Scaling:
         """Learn what is needed from the whole space, and return what scales a block of its rows."""
 
     def after(self, before: Traits) -> Traits:
@@ -27,20 +32,47 @@ class Scaler(Stage):
         return Traits(dense=before.dense)
 
     def apply(self, space: Space) -> Space:
-        scale, ranges = self.fit(space), row_blocks(space.cells)
-        blocks = parallel(lambda rows: self._stored(scale(space.block(*rows))), ranges)
+        scale = self.fit(space)
+        if not is_sparse(scale(space.block(0, min(1, len(space.rows))))):
+            return space.with_matrix(self._dense_result(scale, space))
+        ranges = row_blocks(space.cells)
+        blocks = parallel(lambda rows: self._compact(scale(space.block(*rows))), ranges)
         return space.with_matrix(stack_rows(list(tracked(blocks, len(ranges)))))
 
-    def _stored(self, block: Matrix) -> Matrix:
-        """The block as float32, without the cells that became zero."""
+    def _dense_result(self, scale: Scaling, space: Space) -> Array:
+        if space.is_sparse:
+            self._check_consent(*space.shape)
+        result = np.empty(space.shape, np.float32)
+        ranges = row_blocks(result)
+        blocks = parallel(lambda rows: self._stored(scale(space.block(*rows))), ranges)
+        for (start, stop), block in zip(ranges, tracked(blocks, len(ranges)), strict=True):
+            result[start:stop] = block
+        return result
+
+    def _check_consent(self, height: int, width: int) -> None:
+        from rich.filesize import decimal
+
+        size = f"{height:,} by {width:,} cells, which take {decimal(4 * height * width)}"
+        if not getattr(self, "dense", False):
+            raise DsmError(
+                f"The scaler {self.name!r} would make the sparse matrix dense: {size}. "
+                "To allow that, give it `dense: true`. Or move it after a reducer."
+            )
+        observer().noted(f"The scaler {self.name!r} makes the matrix dense: {size}.")
+
+    def _stored(self, block: Matrix) -> Array:
         with np.errstate(over="ignore"):
             data = values(block).astype(np.float32)
         if not np.isfinite(data).all():
-            raise DsmError(f"The scaler {self.name!r} gave a number that is not finite.")
-        if not is_sparse(block):
-            return data
+            raise DsmError(f"The scaler {self.name!r} gave a number that is not finite, or is above 3e38.")
+        return data
+
+    def _compact(self, block: Matrix) -> Matrix:
+        """The block as float32, without the cells that became zero."""
+        data = self._stored(block)
         filled = np.flatnonzero(data != 0)
-        return csr(data[filled], block.indices[filled], np.searchsorted(filled, block.indptr), block.shape[1])
+        starts = np.searchsorted(filled, block.indptr)
+        return csr(data.take(filled), block.indices.take(filled), starts, block.shape[1])
 
 
 class RowScaler(Scaler):
@@ -49,5 +81,5 @@ class RowScaler(Scaler):
     @abstractmethod
     def scale(self, block: Space) -> Matrix: ...
 
-    def fit(self, space: Space) -> Callable[[Space], Matrix]:
+    def fit(self, space: Space) -> Scaling:
         return self.scale

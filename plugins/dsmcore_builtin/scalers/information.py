@@ -1,0 +1,169 @@
+"""Measures of probability and mutual information. Numbers are those of Pecina's inventory."""
+
+from typing import Literal
+
+import numpy as np
+from attrs import evolve, frozen
+
+from dsmcore.stages.base import param
+from dsmcore.stages.measure import Measure
+from dsmcore.stages.scaler import Scaling
+from dsmcore.values.contingency import Contingency, Floats
+from dsmcore.values.space import Space
+
+
+class Frequency(Measure):
+    """The count, a."""
+
+    name = "frequency"
+    negative = "never"
+
+    def score(self, t: Contingency) -> Floats:
+        return t.a
+
+
+@frozen
+class RelativeFrequency(Measure):
+    """The count as a share of its target's total, a / R, or of another total."""
+
+    name = "relative-frequency"
+    negative = "never"
+
+    per: Literal["target", "feature", "sample"] = param("target", "Divide by R, by C or by N.")
+
+    def score(self, t: Contingency) -> Floats:
+        return t.a / (t.R if self.per == "target" else t.C if self.per == "feature" else t.N)
+
+
+class JointProbability(Measure):
+    """a / N. Pecina 1."""
+
+    name = "joint-probability"
+    negative = "never"
+
+    def score(self, t: Contingency) -> Floats:
+        return t.a / t.N
+
+
+class ConditionalProbability(Measure):
+    """a / R. Pecina 2."""
+
+    name = "conditional-probability"
+    negative = "never"
+
+    def score(self, t: Contingency) -> Floats:
+        return t.a / t.R
+
+
+class ReverseConditionalProbability(Measure):
+    """a / C. Pecina 3."""
+
+    name = "reverse-conditional-probability"
+    negative = "never"
+
+    def score(self, t: Contingency) -> Floats:
+        return t.a / t.C
+
+
+class Pmi(Measure):
+    """Pointwise mutual information: log₂(a / E). Pecina 4."""
+
+    name = "pmi"
+    negative = "below expectation"
+
+    def score(self, t: Contingency) -> Floats:
+        return np.log2(t.a / t.E)
+
+
+@frozen
+class Ppmi(Measure):
+    """Positive PMI: max(0, log₂(P(xy) / (P(x) Pα(y))) − log₂ shift), with Pα(y) = Cᵅ / Σ Cᵅ.
+
+    Smoothing and shift follow Levy, Goldberg and Dagan (2015). Pruned features keep their share of N.
+    """
+
+    name = "ppmi"
+    negative = "never"
+
+    alpha: float = param(1.0, "Raise the features' totals to this power.", above=0, at_most=1)
+    shift: float = param(1.0, "Subtract the logarithm of this.", above=0)
+
+    def fit(self, space: Space) -> Scaling:
+        totals = space.columns.totals
+        if self.alpha == 1 or totals is None or not totals.any():
+            return self.scale
+        smoothed = totals**self.alpha
+        columns = evolve(space.columns, totals=smoothed * (totals.sum() / smoothed.sum()))
+        return lambda block: self.scale(evolve(block, columns=columns))
+
+    def score(self, t: Contingency) -> Floats:
+        return np.maximum(np.log2(t.a / (t.E * self.shift)), 0)
+
+
+class LocalMi(Measure):
+    """Local mutual information: a log₂(a / E)."""
+
+    name = "local-mi"
+    negative = "below expectation"
+
+    def score(self, t: Contingency) -> Floats:
+        return t.a * np.log2(t.a / t.E)
+
+
+class MutualDependency(Measure):
+    """log₂(a² / RC). Pecina 5."""
+
+    name = "mutual-dependency"
+    negative = "often"
+
+    def score(self, t: Contingency) -> Floats:
+        return np.log2(t.a**2 / (t.R * t.C))
+
+
+class BiasedMutualDependency(Measure):
+    """Log-frequency biased mutual dependency: log₂(a² / RC) + log₂(a / N). Pecina 6."""
+
+    name = "biased-mutual-dependency"
+    negative = "often"
+
+    def score(self, t: Contingency) -> Floats:
+        return np.log2(t.a**2 / (t.R * t.C) * t.a / t.N)
+
+
+class Dice(Measure):
+    """Dice's coefficient, or normalised expectation: 2a / (R + C). Pecina 7."""
+
+    name = "dice"
+    negative = "never"
+
+    def score(self, t: Contingency) -> Floats:
+        return 2 * t.a / (t.R + t.C)
+
+
+class LogDice(Measure):
+    """14 + log₂(2a / (R + C)). Rychlý (2008)."""
+
+    name = "log-dice"
+
+    def score(self, t: Contingency) -> Floats:
+        return 14 + np.log2(2 * t.a / (t.R + t.C))
+
+
+class MutualExpectation(Measure):
+    """2a / (R + C) · a / N. Pecina 8."""
+
+    name = "mutual-expectation"
+    negative = "never"
+
+    def score(self, t: Contingency) -> Floats:
+        return 2 * t.a / (t.R + t.C) * t.a / t.N
+
+
+class Salience(Measure):
+    """log₂(a² / RC) · log₂ a. Pecina 9."""
+
+    name = "salience"
+    negative = "often"
+
+    def score(self, t: Contingency) -> Floats:
+        return np.log2(t.a**2 / (t.R * t.C)) * np.log2(t.a)
