@@ -1,0 +1,1 @@
+"""The parts of the `plot_` queries. Modules that draw load matplotlib."""
