@@ -28,10 +28,10 @@ def singular_values(values: Array, shares: Array, title: str) -> Picture:
 def ratings(result: Report, labelled: int) -> Picture:
     """`result` is an evaluation on the similarity task, whose items come worst first."""
     items = result.item_scores
-    points = np.column_stack([items.column("human"), items.column("model")])
+    points = np.column_stack([items.column("human"), items.column("score")])
     pairs = [f"{a} – {b}" for a, b, *_ in items[:labelled]]
     with drawing(7.5, 5.5, [*pairs, result.title]) as picture:
-        axes = picture.add_subplot(title=result.title, ylabel=f"model, by {result.metric}")
+        axes = picture.add_subplot(title=result.title, ylabel=f"closeness in the model, by {result.metric}")
         figures = f"Spearman {result.spearman:.3f}, Pearson {result.pearson:.3f}"
         axes.set_xlabel(f"human rating\n{figures}, on {result.used:,} of {result.total:,} pairs")
         axes.scatter(

@@ -1,0 +1,51 @@
+"""A model as one web page."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated
+
+from dsmcore.errors import DsmError
+from dsmcore.model import Model
+from dsmcore.outputs import drafted
+from dsmcore.results import Report
+
+_MOST_WORDS, _MOST_NEIGHBOURS = 10_000, 50
+
+
+def report(
+    model: Model,
+    *,
+    output: Annotated[Path | None, "The file to write.  [default: the model's name, with .html]"] = None,
+    size: Annotated[int, "How many of the commonest words it holds."] = 5000,
+    word: Annotated[Sequence[str], "Hold this word too, and open on the first. May be repeated."] = (),
+    n: Annotated[int, "How many neighbours each word has."] = 10,
+    evaluate: Annotated[Sequence[str], "A test to show, as TASK=DATA. May be repeated."] = (),
+) -> Report:
+    """Write one HTML file that works offline, with a word search, evidence and a map."""
+    from dsmcore_builtin.webreport.page import page
+    from dsmcore_builtin.webreport.words import held_rows, word_data
+
+    if not (2 <= size <= _MOST_WORDS and 1 <= n <= _MOST_NEIGHBOURS):
+        raise DsmError(f"A report holds 2 to {_MOST_WORDS:,} words, with 1 to {_MOST_NEIGHBOURS} neighbours each.")
+    path, words = Path(output or f"{model.name}.html"), _several(word)
+    with drafted(path) as draft:
+        draft.touch()  # A folder that cannot be written should not cost the whole wait.
+        evaluations = [_evaluation(model, test) for test in _several(evaluate)]
+        rows = held_rows(model, size, words)
+        # The very commonest words have dull neighbours.
+        data = word_data(model, rows, n, first=0 if words else len(rows) // 20)
+        draft.write_text(page(model, data, evaluations), "utf-8", "backslashreplace", newline="\n")
+    return Report(f"Wrote {path}", {"file": str(path), "words": len(rows), "bytes": path.stat().st_size})
+
+
+def _several(given: Sequence[str]) -> Sequence[str]:
+    return [given] if isinstance(given, str) else given
+
+
+def _evaluation(model: Model, test: str) -> Report:
+    from dsmcore.evaluation.evaluating import evaluate
+
+    task, _, data = test.partition("=")
+    if not data:
+        raise DsmError(f"Give a test as TASK=DATA, such as similarity=simlex, not as {test!r}.")
+    return evaluate(model, task, data)
