@@ -151,7 +151,6 @@ def plot_ratings(
 ) -> "Picture":
     """Draw the model's similarities against human ratings, from a file or a named set."""
     from dsmcore.evaluation.evaluating import evaluate
-
     from dsmcore_builtin.pictures.curves import ratings
 
     if not 0 <= labels <= _MOST_POINTS:

@@ -26,7 +26,9 @@ def report(
     from dsmcore_builtin.webreport.words import held_rows, word_data
 
     if not (2 <= size <= _MOST_WORDS and 1 <= n <= _MOST_NEIGHBOURS):
-        raise DsmError(f"A report holds 2 to {_MOST_WORDS:,} words, with 1 to {_MOST_NEIGHBOURS} neighbours each.")
+        raise DsmError(
+            f"A report holds 2 to {_MOST_WORDS:,} words, with 1 to {_MOST_NEIGHBOURS} neighbours each."
+        )
     path, words = Path(output or f"{model.name}.html"), _several(word)
     with drafted(path) as draft:
         draft.touch()  # A folder that cannot be written should not cost the whole wait.

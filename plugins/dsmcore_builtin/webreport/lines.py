@@ -46,7 +46,9 @@ class _Search:
     def in_shard(self, shard: Shard) -> Array:
         vocabulary = shard.vocabulary
         usual = self.terms.positions(vocabulary.targets), self.features.positions(vocabulary.features)
-        found = _closest(np.hstack([_NOTHING, *(self._among(pairs, *usual) for pairs in self.context.pairs(shard))]))
+        found = _closest(
+            np.hstack([_NOTHING, *(self._among(pairs, *usual) for pairs in self.context.pairs(shard))])
+        )
         found[1:] += shard.corpus.origin.get("token", 0)
         return found
 
@@ -54,8 +56,12 @@ class _Search:
         if pairs.target_positions is None:
             return _NOTHING
         terms = (self.terms.positions(pairs.target_labels) if pairs.target_labels else term_of)[pairs.targets]
-        features = (self.features.positions(pairs.feature_labels) if pairs.feature_labels else feature_of)[pairs.features]
-        likely = np.flatnonzero((terms >= 0) & (features >= 0) & (pairs.weights is None or pairs.weights != 0))
+        features = (self.features.positions(pairs.feature_labels) if pairs.feature_labels else feature_of)[
+            pairs.features
+        ]
+        likely = np.flatnonzero(
+            (terms >= 0) & (features >= 0) & (pairs.weights is None or pairs.weights != 0)
+        )
         keys = self._keys(terms[likely], features[likely])
         places = np.searchsorted(self.keys, keys).clip(max=len(self.keys) - 1)
         wanted = self.keys[places] == keys

@@ -35,7 +35,9 @@ def page(model: Model, data: Mapping[str, Any], evaluations: Sequence[Result]) -
         "style": _template("page.css"),
         "script": _template("map.js") + _template("words.js"),
     }
-    return Template(_template("page.html")).substitute(markup, **{k: escape(text) for k, text in texts.items()})
+    return Template(_template("page.html")).substitute(
+        markup, **{k: escape(text) for k, text in texts.items()}
+    )
 
 
 def _template(name: str) -> str:
@@ -61,7 +63,9 @@ def _evidence_notes(model: Model) -> list[str]:
 
 
 def _corpus(model: Model) -> Report:
-    return Report("", {name: value for name, value in model.summary().items() if name not in ("id", "metric")})
+    return Report(
+        "", {name: value for name, value in model.summary().items() if name not in ("id", "metric")}
+    )
 
 
 def _provenance(model: Model) -> Report:

@@ -45,7 +45,10 @@ def word_data(model: Model, rows: Array, n: int, first: int) -> dict[str, Any]:
     terms = defaultdict(count(len(rows)).__next__, {row: number for number, row in enumerate(rows.tolist())})
     features = defaultdict[str, int](count().__next__)
     listed = [
-        [(terms[row], round(score, 3), [(features[f], round(share, 4)) for f, share in shared]) for row, score, shared in each]
+        [
+            (terms[row], round(score, 3), [(features[f], round(share, 4)) for f, share in shared])
+            for row, score, shared in each
+        ]
         for each in neighbours
     ]
     with _step("concordance lines"):
