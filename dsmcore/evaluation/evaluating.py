@@ -13,6 +13,7 @@ from dsmcore.evaluation.exam import Exam, Half
 from dsmcore.evaluation.lexicon import Lexicon, MissingRule
 from dsmcore.evaluation.matching import Matcher
 from dsmcore.evaluation.reports import Evaluation, Evaluations
+from dsmcore.evaluation.statistics import RESAMPLES
 from dsmcore.model import MetricLike, Model, load
 from dsmcore.spec.stages import make_stage
 from dsmcore.spec.writing import stage_data
@@ -30,7 +31,7 @@ def evaluate(
     metric: MetricLike = None,
     half: Half | None = None,
     items: bool = False,
-    resamples: int = 1000,
+    resamples: int = RESAMPLES,
     seed: int = 0,
     store: StoreLike = None,
     **parameters: Any,

@@ -14,8 +14,8 @@ class Evaluation(Report):
 
     def __init__(self, exam: Exam, marks: Marks, resamples: int, seed: int, items: bool) -> None:
         lexicon, outcome = marks.lexicon, marks.outcome
-        self.measure, self.score = exam.task.measure, outcome.score
-        self.resampled = bootstrap(outcome, resamples, seed)
+        self.measure, self.score = exam.task.measure, exam.task.score(outcome.observations)
+        self.resampled = bootstrap(exam.task.score, outcome.observations, resamples, seed)
         self.unknown_words = list(lexicon.missing)
         parts = {
             "model": lexicon.model.name,

@@ -1,13 +1,12 @@
 """Correlations, and the bootstrap."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
 
 import numpy as np
 
 from dsmcore.values.arrays import Array
 
-if TYPE_CHECKING:
-    from dsmcore.stages.task import Outcome
+RESAMPLES = 1000
 
 
 def pearson(x: Array, y: Array) -> float:
@@ -28,11 +27,11 @@ def ranks(values: Array) -> Array:
     return np.asarray((np.cumsum(counts) - (counts - 1) / 2)[places])
 
 
-def bootstrap(outcome: "Outcome", resamples: int, seed: int) -> Array:
+def bootstrap(score: Callable[[Array], float], rows: Array, resamples: int, seed: int) -> Array:
     """The score of each resample. One seed draws the same rows for every model, which pairs their scores."""
-    random, rows = np.random.default_rng(seed), outcome.observations
+    random = np.random.default_rng(seed)
     samples = (rows[random.integers(len(rows), size=len(rows))] for _ in range(resamples))
-    return np.fromiter(map(outcome.statistic, samples), float, resamples)
+    return np.fromiter(map(score, samples), float, resamples)
 
 
 def interval(resampled: Array) -> tuple[float, float] | None:

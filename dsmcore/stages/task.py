@@ -11,7 +11,7 @@ from attrs import field, frozen
 from dsmcore.evaluation.datasets import Dataset
 from dsmcore.evaluation.lexicon import Lexicon
 from dsmcore.results import Table
-from dsmcore.stages.base import Stage
+from dsmcore.stages.base import Stage, param
 from dsmcore.values.arrays import Array
 
 Item = TypeVar("Item")
@@ -19,7 +19,7 @@ Item = TypeVar("Item")
 
 @frozen(eq=False)
 class Outcome:
-    """How a model did. The score is `statistic(observations)`, and higher is better.
+    """How a model did. The task's `score` sums up the observations.
 
     `observations` has a row for each thing that a bootstrap may draw, in the same order for every model.
     `item_scores` lists the items, worst first. `figures` holds other numbers and tables.
@@ -28,13 +28,9 @@ class Outcome:
     observations: Array
     item_scores: Callable[[], Table]
     figures: Mapping[str, Any] = field(factory=dict)
-    statistic: Callable[[Array], Any] = np.mean
-
-    @property
-    def score(self) -> float:
-        return float(self.statistic(self.observations))
 
 
+@frozen
 class Task(Stage, Generic[Item]):
     """The frame adds coverage, intervals and comparisons to what a task finds."""
 
@@ -46,6 +42,8 @@ class Task(Stage, Generic[Item]):
     datasets: ClassVar[Mapping[str, Dataset]] = {}
     """Published files that users can ask for by name."""
 
+    encoding: str = param("utf-8", "How the file's bytes spell text.")
+
     @abstractmethod
     def read(self, path: Path) -> Sequence[Item]: ...
 
@@ -56,6 +54,10 @@ class Task(Stage, Generic[Item]):
     @abstractmethod
     def run(self, items: Sequence[Item], lexicon: Lexicon) -> Outcome:
         """Score the items. Unless the missing-word rule is `skip`, some may not be usable."""
+
+    def score(self, observations: Array) -> float:
+        """The main measure of an outcome, or of a resample of it. Higher is better."""
+        return float(np.mean(observations))
 
     def usable(self, items: Sequence[Item], lexicon: Lexicon) -> Sequence[bool]:
         return [lexicon.knows(*self.words(item)) for item in items]

@@ -1,0 +1,74 @@
+"""Which column of a test set's table plays which part."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from dsmcore.errors import InputError
+from dsmcore.tables import Row, column_key, read_table
+from dsmcore.tables.numbers import marks_of
+
+_INDEX_NAMES = {"", "id", "index", "no", "no.", "nr", "unnamed:0"}
+
+
+class Columns:
+    """A table whose columns are claimed one by one: by name if the header has it, else by position."""
+
+    def __init__(
+        self, path: Path, encoding: str, least: int, names: Sequence[str], ragged: bool = False
+    ) -> None:
+        self.sheet = read_table(path, encoding, columns=least, names=names)
+        self.rows = list(self.sheet.ragged() if ragged else self.sheet)
+        if not self.rows:
+            raise InputError(path, None, "the table has a header, but no items.")
+        self._free = [place for place in range(self.sheet.width) if any(self.cells(place))]
+        if len(self._free) > least and self._is_index(self._free[0]):
+            del self._free[0]
+
+    def cells(self, column: int) -> list[str]:
+        return [row.cells[column] if column < len(row.cells) else "" for row in self.rows]
+
+    def words(self, column: int) -> list[str]:
+        """The cells of a column in which none may be empty."""
+        for row, cell in zip(self.rows, cells := self.cells(column), strict=True):
+            if not cell:
+                raise self.fault(row, f"column {self.name(column)} is empty.")
+        return cells
+
+    def name(self, column: int) -> str:
+        return (self.sheet.header and self.sheet.header[column]) or str(column + 1)
+
+    def named(self, *names: str, chosen: str | None = None) -> int | None:
+        """Claim the column that the user chose, else the first that has one of the usual names."""
+        column = self.sheet.find(*names) if chosen is None else self.sheet.column(chosen)
+        if chosen is None and column not in self._free:
+            return None
+        self._free = [place for place in self._free if place != column]
+        return column
+
+    def free(self, *, numeric: bool) -> list[int]:
+        """The unclaimed columns of numbers, or of words."""
+        return [place for place in self._free if self.is_numeric(place) == numeric]
+
+    def claim(self, column: int | None, what: str) -> int:
+        """`column` if it was found by name, else the first unclaimed column of words."""
+        if column is None:
+            if not (free := self.free(numeric=False)):
+                raise self.fault(self.rows[0], f"there is no column for {what}.")
+            self._free.remove(column := free[0])
+        return column
+
+    def variety(self, column: int) -> int:
+        return len(set(self.cells(column)))
+
+    def is_numeric(self, column: int) -> bool:
+        sample = list(filter(None, self.cells(column)))[:200]
+        return 2 * sum(bool(marks_of(cell)) for cell in sample) > len(sample)
+
+    def fault(self, row: Row, problem: str) -> InputError:
+        return self.sheet.fault(row, problem)
+
+    def _is_index(self, column: int) -> bool:
+        if self.sheet.header and column_key(self.sheet.header[column]) in _INDEX_NAMES:
+            return True
+        cells = self.cells(column)
+        return all(cell.removesuffix(".").isdecimal() for cell in cells) and len(set(cells)) == len(cells)

@@ -1,0 +1,159 @@
+"""Analogies: a is to b as c is to what?"""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+import numpy as np
+from attrs import frozen
+
+from dsmcore.errors import InputError
+from dsmcore.evaluation.lexicon import Lexicon
+from dsmcore.results import Table
+from dsmcore.runtime import parallel
+from dsmcore.sources import read_lines
+from dsmcore.stages.base import param
+from dsmcore.stages.task import Outcome, Task
+from dsmcore.values.arrays import Array
+from dsmcore_builtin.tasks import _datasets
+from dsmcore_builtin.tasks._columns import Columns
+
+_SECTIONS = "type", "section", "category", "relation"
+_ANSWERS = "target", "word4", "answer", "expected", "d"
+_METHODS = "add", "mul"
+_SCORES_AT_ONCE = 1 << 25
+
+
+class Question(NamedTuple):
+    section: str
+    a: str
+    b: str
+    c: str
+    expected: str
+
+
+@frozen
+class Analogy(Task[Question]):
+    """The share of analogies in which the expected word beats every other but a, b and c, by section.
+
+    With s the metric's similarity, 3CosAdd scores a word x by s(x, b) − s(x, a) + s(x, c), and 3CosMul by
+    s(x, b) s(x, c) / (s(x, a) + 0.001), after moving s to (s + 1) / 2 if vectors can be negative
+    (Levy and Goldberg 2014). A tie is wrong, as is a missing word under the rules `worst` and `zero`.
+    """
+
+    name = "analogy"
+    datasets = _datasets.ANALOGY
+
+    method: Literal["add", "mul"] = param("add", "Which gives the main score. Both are reported.")
+    limit: int | None = param(30_000, "Know only this many of the commonest words.", at_least=4)
+
+    def read(self, path: Path) -> Sequence[Question]:
+        lines = [(number, line) for number, line in read_lines(path, self.encoding) if line.strip()]
+        if any(line.startswith(":") for _, line in lines[:5]):
+            return list(_under_headings(path, lines))
+        table = Columns(path, self.encoding, 4, ("word1", "word2", "word3", "section", "expected"))
+        named = [table.named(f"word{n}", letter) for n, letter in enumerate("abc", 1)]
+        named.append(table.named(*_ANSWERS))
+        section = table.named(*_SECTIONS)
+        if section is None and len(free := table.free(numeric=False)) > named.count(None):
+            section = table.claim(None, "") if table.variety(free[0]) <= table.variety(free[-1]) else free[-1]
+        words = [table.words(table.claim(column, "one of the four words")) for column in named]
+        return list(
+            map(Question, ["all"] * len(table.rows) if section is None else table.cells(section), *words)
+        )
+
+    def words(self, item: Question) -> Sequence[str]:
+        return item[1:]
+
+    def usable(self, items: Sequence[Question], lexicon: Lexicon) -> Sequence[bool]:
+        return list((self._rows(items, lexicon) >= 0).all(axis=1))
+
+    def run(self, items: Sequence[Question], lexicon: Lexicon) -> Outcome:
+        rows = self._rows(items, lexicon)
+        asked = (rows >= 0).all(axis=1)
+        answers = np.full((len(items), 2), -1)
+        answers[asked] = _Solver(lexicon, self._candidates(lexicon)).answers(rows[asked])
+        right = (answers == rows[:, 3:]) & asked[:, None]
+        main = _METHODS.index(self.method)
+
+        def item_scores() -> Table:
+            terms = lexicon.model.terms
+            answered = [terms[row] if row >= 0 else None for row in answers[:, main].tolist()]
+            order = np.argsort(right[:, main], kind="stable").tolist()
+            listed = ((*items[i], answered[i], right[i, main]) for i in order)
+            return Table((*Question._fields, "answer", "correct"), listed, "Questions, worst first")
+
+        figures = dict(zip(_METHODS, right.mean(axis=0), strict=True))
+        return Outcome(right[:, main], item_scores, {**figures, "sections": _by_section(items, right)})
+
+    def _candidates(self, lexicon: Lexicon) -> Array:
+        rows = lexicon.matcher.commonest_first[: self.limit]
+        return np.sort(rows[lexicon.scorer.comparable[rows]])
+
+    def _rows(self, items: Sequence[Question], lexicon: Lexicon) -> Array:
+        """The four rows of each question, with -1 for a word that is missing or past the limit."""
+        words = [word for item in items for word in item[1:]]
+        rows = lexicon.rows(words).reshape(-1, 4)
+        beyond = ~np.isin(rows, self._candidates(lexicon))
+        if self.limit is None or self.limit >= len(lexicon.model):
+            beyond[:, :3] = False  # A supplied vector can ask a question, though it cannot answer one.
+        lexicon.missing.update(dict.fromkeys(words[place] for place in np.flatnonzero(beyond)))
+        return np.where(beyond, -1, rows)
+
+
+class _Solver:
+    """Questions share their words, so each word is scored against the candidates once a batch."""
+
+    def __init__(self, lexicon: Lexicon, candidates: Array) -> None:
+        space = lexicon.model.space
+        space = space if len(candidates) == len(space.rows) else space.take(candidates)
+        self.lexicon, self.candidates, self.scorer = lexicon, candidates, lexicon.metric.scorer(space)
+        self.signed = bool(space.matrix.min() < 0)
+
+    def answers(self, questions: Array) -> Array:
+        """For each question, the row that each method finds best, or -1 for a tie."""
+        batches = _batches(questions[:, :3], max(3, _SCORES_AT_ONCE // len(self.candidates)))
+        places = np.concatenate([self._places(batch) for batch in batches])
+        return np.where(places >= 0, self.candidates[places], -1)
+
+    def _places(self, questions: Array) -> Array:
+        from dsmcore_builtin.tasks.kernels import best_answers
+
+        words, asked = np.unique(questions, return_inverse=True)
+        scores = self.scorer.against_all(self.lexicon.vectors(words))
+        similarities = np.ascontiguousarray(self.lexicon.metric.similarity(scores), np.float32)
+        own = np.where(np.isin(words, self.candidates), np.searchsorted(self.candidates, words), -1)
+        parts = np.array_split(asked.reshape(-1, 3), 1 + len(questions) // 500)
+        return np.concatenate(
+            list(parallel(lambda p: best_answers(similarities, p, own, self.signed), parts))
+        )
+
+
+def _batches(questions: Array, most_words: int) -> Iterator[Array]:
+    start, words = 0, set[int]()
+    for place, question in enumerate(questions.tolist()):
+        words.update(question)
+        if len(words) > most_words:
+            yield questions[start:place]
+            start, words = place, set(question)
+    yield questions[start:]
+
+
+def _by_section(items: Sequence[Question], right: Array) -> Table:
+    places: dict[str, list[int]] = {}
+    for place, item in enumerate(items):
+        places.setdefault(item.section, []).append(place)
+    rows = ((section, len(own), *right[own].mean(axis=0)) for section, own in places.items())
+    return Table(("section", "used", *_METHODS), rows, "Accuracy by section")
+
+
+def _under_headings(path: Path, lines: Sequence[tuple[int, str]]) -> Iterator[Question]:
+    """word2vec's own layout: `: section`, then four words a line."""
+    section = "all"
+    for number, line in lines:
+        if line.lstrip().startswith(":"):
+            section = line.strip()[1:].strip()
+        elif len(words := line.split()) == 4:
+            yield Question(section, *words)
+        elif not words[0].startswith(("#", "//")):
+            raise InputError(path, number, f"expected four words or `: section`, but found {len(words)}.")

@@ -1,0 +1,34 @@
+"""The search for the answers to analogies."""
+
+import numpy as np
+
+from dsmcore.kernels import kernel
+from dsmcore.values.arrays import Array
+
+
+@kernel
+def best_answers(similarities: Array, questions: Array, own: Array, signed: bool) -> Array:
+    """The best column by 3CosAdd and by 3CosMul. A question is three rows; `own` has each row's column."""
+    best = np.empty((len(questions), 2), np.int64)
+    added, multiplied = np.empty((2, similarities.shape[1]), np.float32)
+    shift, epsilon = np.float32(signed), np.float32(0.002 if signed else 0.001)  # The halving cancels out.
+    for index, question in enumerate(questions):
+        a, b, c = similarities[question[0]], similarities[question[1]], similarities[question[2]]
+        for x in range(len(added)):
+            added[x] = b[x] - a[x] + c[x]
+            multiplied[x] = (b[x] + shift) * (c[x] + shift) / (a[x] + shift + epsilon)
+        for row in question:
+            if own[row] >= 0:
+                added[own[row]] = multiplied[own[row]] = -np.inf
+        best[index, 0], best[index, 1] = _sole_highest(added), _sole_highest(multiplied)
+    return best
+
+
+@kernel
+def _sole_highest(scores: Array) -> int:
+    place, highest = -1, np.float32(-np.inf)
+    for x in range(len(scores)):
+        if scores[x] >= highest:
+            place = x if scores[x] > highest else -1
+            highest = scores[x]
+    return place
