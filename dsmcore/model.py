@@ -16,7 +16,7 @@ from dsmcore.spec.stages import make_stage
 from dsmcore.spec.writing import SpecData
 from dsmcore.stages.metric import Metric, Scorer
 from dsmcore.store.store import Store, StoreLike
-from dsmcore.values.arrays import Array, Matrix, dense
+from dsmcore.values.arrays import Array, Matrix, dense, stack_rows
 from dsmcore.values.labels import Labels
 from dsmcore.values.space import Axis, Counts, Space
 
@@ -189,7 +189,7 @@ class Model:
         """The closest terms with their scores, nearest first."""
         row = self.find(word)
         found = self.nearest(
-            self._placed(word, metric), n, leave_out=[] if row is None else [row], metric=metric
+            self.placed([word], metric), n, leave_out=[] if row is None else [row], metric=metric
         )
         found.title = f"Neighbours of {word if row is None else self.terms[row]} ({found.title})"
         return found
@@ -200,10 +200,8 @@ class Model:
         self, vector: Matrix, n: int = 10, *, leave_out: Sequence[int] = (), metric: MetricLike = None
     ) -> Table:
         """The terms closest to a vector, other than those in the rows `leave_out`."""
-        if n < 1:
-            raise DsmError(f"Ask for at least one neighbour, not {n}.")
         scorer = self.scorer(metric)
-        rows, scores = next(nearest(scorer, vector.reshape(1, -1), n, [leave_out]))
+        rows, scores = next(nearest(scorer, scorer.checked(vector), n, [leave_out]))
         return Table(("term", "score"), zip(self.terms.take(rows), scores, strict=True), scorer.metric.name)
 
     def similarity(self, a: str, b: str, *, metric: MetricLike = None) -> float:
@@ -215,16 +213,17 @@ class Model:
         return float(self.scorer(metric).metric.distance(self._score(a, b, metric))[0])
 
     def _score(self, a: str, b: str, metric: MetricLike) -> Array:
-        return self.scorer(metric).paired(self._placed(a, metric), self._placed(b, metric))
+        return self.scorer(metric).paired(self.placed([a], metric), self.placed([b], metric))
 
-    def _placed(self, word: str, metric: MetricLike) -> Matrix:
-        vector, row, scorer = self.vector(word), self.find(word), self.scorer(metric)
-        if row is not None and not scorer.comparable[row]:
+    def placed(self, words: Sequence[str], metric: MetricLike = None) -> Matrix:
+        """The vectors of some words, or an error for the first that the metric cannot compare."""
+        vectors, scorer = stack_rows([self.vector(word) for word in words]), self.scorer(metric)
+        for index in np.flatnonzero(~scorer.places(vectors)):
             raise DsmError(
-                f"The vector of {word!r} is all zero, so {scorer.metric.name} cannot compare it: "
+                f"The vector of {words[index]!r} is all zero, so {scorer.metric.name} cannot compare it: "
                 "none of its contexts was counted, or the scalers left none."
             )
-        return vector
+        return vectors
 
     # Plugins' queries, and display
 

@@ -1,6 +1,6 @@
 """Names for array types, and the few operations that must treat sparse and dense alike."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import Any, TypeAlias
 
@@ -43,6 +43,8 @@ def row_range(matrix: Matrix, start: int, stop: int) -> Matrix:
     """Rows `start` to `stop`, without scipy's cell-by-cell copy."""
     if not is_sparse(matrix):
         return matrix[start:stop]
+    if start == 0 and stop >= matrix.shape[0]:
+        return matrix
     starts = matrix.indptr[start : stop + 1]
     cells = slice(starts[0], starts[-1])
     return csr(matrix.data[cells], matrix.indices[cells], starts - starts[0], matrix.shape[1])
@@ -71,3 +73,46 @@ def row_blocks(matrix: Matrix, cells: int = 1 << 18) -> list[tuple[int, int]]:
     """Ranges of rows small enough for their temporaries to stay in the processor's cache."""
     height, width = matrix.shape
     return cut(matrix.indptr if is_sparse(matrix) else np.arange(height + 1) * width, cells)
+
+
+def row_sums(matrix: Matrix, of: Callable[[Array], Array] = np.asarray) -> Array:
+    """For each row, the sum of a function of its stored numbers, in double precision."""
+
+    def sums(start: int, stop: int) -> Array:
+        if not is_sparse(matrix):
+            return np.asarray(of(matrix[start:stop].astype(np.float64)).sum(axis=1, dtype=np.float64))
+        starts = matrix.indptr[start : stop + 1]
+        return run_totals(of(matrix.data[starts[0] : starts[-1]].astype(np.float64)), starts - starts[0])
+
+    return np.concatenate([sums(*rows) for rows in row_blocks(matrix)])
+
+
+def column_sums(matrix: Matrix, of: Callable[[Array], Array] = np.asarray) -> Array:
+    """For each column, the sum of a function of its stored numbers, in double precision."""
+    totals = np.zeros(matrix.shape[1])
+    for rows in row_blocks(matrix, max(1 << 18, len(totals))):
+        block = row_range(matrix, *rows)
+        numbers = of(values(block).astype(np.float64))
+        totals += np.bincount(block.indices, numbers, len(totals)) if is_sparse(block) else numbers.sum(axis=0)
+    return totals
+
+
+def run_totals(numbers: Array, offsets: Array, combine: np.ufunc = np.add) -> Array:
+    """The sum of each of consecutive runs, or zero for an empty one."""
+    filled, totals = np.diff(offsets) > 0, np.zeros(len(offsets) - 1)
+    totals[filled] = combine.reduceat(numbers, offsets[:-1][filled], dtype=np.float64)
+    return totals
+
+
+def stored_like(rows: Matrix, matrix: Matrix) -> Matrix:
+    """A few rows, sparse if `matrix` is and dense if not."""
+    if not is_sparse(matrix):
+        return dense(rows)
+    from scipy.sparse import csr_array
+
+    return rows if isinstance(rows, csr_array) else csr_array(rows)
+
+
+def ratio(above: Array | float, below: Array) -> Array:
+    """`above / below`, or zero where `below` is."""
+    return np.asarray(np.divide(above, np.where(below == 0, np.inf, below)))

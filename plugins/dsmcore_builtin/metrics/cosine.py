@@ -1,44 +1,127 @@
-"""The cosine."""
+"""The dot product, and the two metrics of direction that come from it."""
 
 from functools import cached_property
 
 import numpy as np
-from attrs import frozen
 
-from dsmcore.stages.metric import Metric, Scorer
-from dsmcore.values.arrays import Array, Matrix, dense, is_sparse
+from dsmcore.stages.metric import FittedMetric, Scorer, by_blocks
+from dsmcore.values.arrays import Array, Matrix, dense, is_sparse, ratio, row_range, row_sums, stored_like
 from dsmcore.values.space import Space
 
+_ROUNDING = 1e-14
 
-@frozen
-class Cosine(Metric):
-    """x·y / (‖x‖ ‖y‖). Its distance is 1 − cosine."""
+
+class Dot(FittedMetric):
+    """The dot product x·y. Its distance is −x·y, which only serves to rank."""
+
+    name = "dot"
+
+    def distance(self, scores: Array) -> Array:
+        return 0 - scores
+
+    def scorer(self, space: Space) -> Scorer:
+        return _DotScorer(self, space)
+
+
+class Cosine(FittedMetric):
+    """x·y / (‖x‖ ‖y‖). Its distance is 1 − cosine. A zero vector has no direction, so it has no place."""
 
     name = "cosine"
-
-    def between(self, x: Matrix, y: Matrix) -> Array:
-        x, y = x.astype(np.float64), y.astype(np.float64)
-        cosines: Array = dense(x @ y.T) * np.outer(_inverse_lengths(x), _inverse_lengths(y))
-        return cosines.clip(-1, 1)
 
     def scorer(self, space: Space) -> Scorer:
         return _CosineScorer(self, space)
 
 
+class Angle(FittedMetric):
+    """The angle between two vectors, in degrees. Its similarity is the cosine."""
+
+    name = "angle"
+    is_distance = triangle_inequality = True
+
+    def similarity(self, scores: Array) -> Array:
+        return np.asarray(np.sin(np.radians(90 - scores)))  # Unlike the cosine, exactly 0 at a right angle.
+
+    def scorer(self, space: Space) -> Scorer:
+        return _AngleScorer(self, space)
+
+
+def products(x: Matrix, y: Matrix) -> Array:
+    """The dot product of every row of `x` with every row of `y`, in the precision of `y`."""
+    if not is_sparse(y):
+        return np.asarray(dense(x).astype(y.dtype, copy=False) @ y.T)
+    if x.shape[0] == 1:
+        return np.asarray(y @ dense(x)[0].astype(y.dtype))[np.newaxis]
+    return np.ascontiguousarray(dense(y @ stored_like(x, y).astype(y.dtype).T).T)
+
+
+def exact_products(x: Matrix, y: Matrix) -> Array:
+    return by_blocks(lambda x, block: products(x, block.astype(np.float64)), x, y)
+
+
+def squares(matrix: Matrix) -> Array:
+    """Each row's squared length."""
+    return row_sums(matrix, np.square) if is_sparse(matrix) else _paired_products(matrix, matrix)
+
+
+def _paired_products(x: Matrix, y: Matrix) -> Array:
+    if is_sparse(y):
+        return row_sums(y.astype(np.float64).multiply(stored_like(x, y)))
+    return np.asarray(np.einsum("ij,ij->i", dense(x), y, dtype=np.float64))
+
+
+class _DotScorer(Scorer):
+    def between(self, x: Matrix, y: Matrix) -> Array:
+        return exact_products(x, y)
+
+    def paired(self, x: Matrix, y: Matrix) -> Array:
+        return _paired_products(x, y)
+
+    def against(self, x: Matrix, start: int, stop: int) -> Array:
+        return exact_products(x, row_range(self.space.matrix, start, stop))  # float32 could overflow.
+
+
 class _CosineScorer(Scorer):
     @cached_property
-    def _inverse(self) -> Array:
-        return _inverse_lengths(self.space.matrix)
-
-    @property
     def comparable(self) -> Array:
-        return self._inverse > 0
+        return self._inverse_lengths > 0
 
-    def against_all(self, x: Matrix) -> Array:
-        unit = (dense(x) * _inverse_lengths(x)[:, None]).astype(self.space.matrix.dtype)
-        return np.asarray((self.space.matrix @ unit.T).T * self._inverse)
+    def places(self, x: Matrix) -> Array:
+        return squares(x) > 0
+
+    def between(self, x: Matrix, y: Matrix) -> Array:
+        return self._score(ratio(exact_products(x, y), np.sqrt(np.outer(squares(x), squares(y)))))
+
+    def paired(self, x: Matrix, y: Matrix) -> Array:
+        return self._score(ratio(_paired_products(x, y), np.sqrt(squares(x) * squares(y))))
+
+    def against(self, x: Matrix, start: int, stop: int) -> Array:
+        rows, inverse = row_range(self.space.matrix, start, stop), self._inverse_lengths[start:stop]
+        x = stored_like(x * ratio(1, np.sqrt(squares(x)))[:, None], rows)
+        if not is_sparse(rows) and x.shape[0] > rows.shape[1]:  # The rows have fewer cells than the scores.
+            return products(x, rows * inverse[:, None])
+        cosines = products(x, rows)
+        cosines *= inverse
+        return cosines
+
+    def _score(self, cosines: Array) -> Array:
+        """Parallel vectors score exactly 1 or −1."""
+        return np.where(np.abs(cosines) > 1 - _ROUNDING, np.sign(cosines), cosines)
+
+    @cached_property
+    def _inverse_lengths(self) -> Array:
+        matrix = self.space.matrix
+        if is_sparse(matrix):
+            return ratio(1, np.sqrt(squares(matrix))).astype(matrix.dtype)
+        with np.errstate(over="ignore"):
+            rough = np.vecdot(matrix, matrix).astype(np.float64)
+        extreme = np.flatnonzero((rough < 1e-30) | (rough > 1e30))  # Their squares do not fit a float32.
+        rough[extreme] = squares(matrix[extreme])
+        return ratio(1, np.sqrt(rough)).astype(matrix.dtype)
 
 
-def _inverse_lengths(matrix: Matrix) -> Array:
-    squares = (matrix * matrix).sum(axis=1) if is_sparse(matrix) else np.vecdot(matrix, matrix)
-    return np.asarray(np.divide(1, np.sqrt(squares), out=np.zeros_like(squares), where=squares > 0))
+class _AngleScorer(_CosineScorer):
+    def against(self, x: Matrix, start: int, stop: int) -> Array:
+        return np.asarray(np.degrees(np.arccos(super().against(x, start, stop).clip(-1, 1))))
+
+    def _score(self, cosines: Array) -> Array:
+        return np.asarray(np.degrees(np.arccos(super()._score(cosines))))
