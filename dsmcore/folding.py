@@ -22,6 +22,8 @@ def feature_vectors(model: "Model") -> Space:
 
 def folded_feature(model: "Model", counts: Mapping[int, float]) -> Array:
     """The row that `feature_vectors` would have for a new feature, given its count with each row."""
+    if "mean" in model.space.parts:
+        raise DsmError(f"{model.name!r} was centred, so it cannot place a new feature. Reduce it with `svd`.")
     rows, weights = scaled_feature(model, counts)
     loadings, scaled = model.loadings, model.scaled
     overlaps = weights @ scaled.matrix[rows]  # qᵀM, and qᵀU = qᵀMV / Σ.

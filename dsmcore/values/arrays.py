@@ -104,6 +104,15 @@ def run_totals(numbers: Array, offsets: Array, combine: np.ufunc = np.add) -> Ar
     return totals
 
 
+def scaled_by(matrix: Matrix, by_row: Array, by_column: Array | None = None) -> Matrix:
+    """The matrix with each row, and each column, multiplied by a factor of its own. Its type stays."""
+    sparse, by_row = is_sparse(matrix), by_row.astype(matrix.dtype)
+    data = values(matrix) * (np.repeat(by_row, np.diff(matrix.indptr)) if sparse else by_row[:, None])
+    if by_column is not None:
+        data *= by_column.astype(matrix.dtype)[matrix.indices if sparse else slice(None)]
+    return with_values(matrix, data)
+
+
 def stored_like(rows: Matrix, matrix: Matrix) -> Matrix:
     """A few rows, sparse if `matrix` is and dense if not."""
     if not is_sparse(matrix):

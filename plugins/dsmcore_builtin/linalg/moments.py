@@ -3,8 +3,8 @@
 import numpy as np
 
 from dsmcore.runtime import parallel
-from dsmcore.values.arrays import row_blocks, row_range, values
-from dsmcore_builtin.linalg.arrays import Matrix
+from dsmcore.values.arrays import column_sums, is_sparse, row_blocks, row_range, values
+from dsmcore_builtin.linalg.arrays import Doubles, Matrix
 
 
 def squared_norm(matrix: Matrix) -> float:
@@ -13,3 +13,15 @@ def squared_norm(matrix: Matrix) -> float:
         return float(np.einsum("i,i", numbers, numbers, dtype=np.float64))
 
     return sum(parallel(squares, row_blocks(matrix, 1 << 20)))
+
+
+def column_means(matrix: Matrix) -> Doubles:
+    return np.asarray(column_sums(matrix) / max(1, matrix.shape[0]))
+
+
+def column_variances(matrix: Matrix) -> Doubles:
+    """With n as the denominator."""
+    if not is_sparse(matrix):
+        means = column_means(matrix)
+        return np.asarray(column_sums(matrix, lambda rows: (rows - means) ** 2) / max(1, len(matrix)))
+    return np.asarray(column_sums(matrix, np.square) / max(1, matrix.shape[0]) - column_means(matrix) ** 2).clip(0)

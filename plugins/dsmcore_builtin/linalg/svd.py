@@ -37,7 +37,7 @@ def truncated_svd(matrix: Matrix, rank: int, *, seed: int = 0, offset: Offset | 
     u, s, v = np.ascontiguousarray(u[:, :kept]), s[:kept], np.ascontiguousarray(v[:, :kept])
     if offset is None:
         u[_empty_rows(matrix)] = 0
-    signs = _signs(u)
+    signs = column_signs(u)
     u *= signs
     v *= signs
     return u, s, v
@@ -63,7 +63,7 @@ def _empty_rows(matrix: Matrix) -> Integers:
     return np.flatnonzero(~filled)
 
 
-def _signs(u: Singles) -> Singles:
+def column_signs(u: Singles) -> Singles:
     """For each column, the sign of its first entry of largest magnitude."""
     highest, lowest = u.max(axis=0), u.min(axis=0)  # Far faster than an argmax down the columns.
     positive = highest > -lowest

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from dsmcore.stages.metric import FittedMetric, Scorer, by_blocks
-from dsmcore.values.arrays import Array, Matrix, dense, is_sparse, ratio, row_range, row_sums, stored_like
+from dsmcore.values.arrays import Array, Matrix, dense, is_sparse, ratio, row_range, row_sums, scaled_by, stored_like
 from dsmcore.values.space import Space
 
 _ROUNDING = 1e-14
@@ -96,7 +96,7 @@ class _CosineScorer(Scorer):
 
     def against(self, x: Matrix, start: int, stop: int) -> Array:
         rows, inverse = row_range(self.space.matrix, start, stop), self._inverse_lengths[start:stop]
-        x = stored_like(x * ratio(1, np.sqrt(squares(x)))[:, None], rows)
+        x = scaled_by(x.astype(np.float64), ratio(1, np.sqrt(squares(x))))
         if not is_sparse(rows) and x.shape[0] > rows.shape[1]:  # The rows have fewer cells than the scores.
             return products(x, rows * inverse[:, None])
         cosines = products(x, rows)

@@ -1,4 +1,4 @@
-"""The singular value decomposition, in two steps so that one serves every smaller size and every power."""
+"""SVD and PCA, each in two steps so that one decomposition serves every smaller size and every power."""
 
 from collections.abc import Sequence
 
@@ -10,7 +10,15 @@ from dsmcore.stages.base import param
 from dsmcore.stages.reducer import Reducer
 from dsmcore.values.arrays import Array, Matrix
 from dsmcore.values.space import Space
-from dsmcore_builtin.reducers._axes import attainable, axes_of, dimensions_param, loadings_of, seed_param
+from dsmcore_builtin.reducers._axes import (
+    attainable,
+    axes_of,
+    dimensions_param,
+    loadings_of,
+    parts_for,
+    power_param,
+    seed_param,
+)
 
 
 @frozen
@@ -20,7 +28,7 @@ class Svd(Reducer):
     name = "svd"
 
     dimensions: int = dimensions_param(300)
-    power: float = param(1.0, "The power of the singular values.", at_least=-2, at_most=4)
+    power: float = power_param()
     skip: int = param(0, "Leave out so many leading dimensions, and keep the next ones.", at_least=0)
     rank: int | None = param(
         None, "Cut the space from an SVD this large, which others may share.", at_least=1
@@ -28,24 +36,44 @@ class Svd(Reducer):
     seed: int = seed_param()
 
     def steps(self) -> Sequence[Reducer]:
-        return _Decomposition(self._rank(), self.seed), _Cut(self.dimensions, self.power, self.skip)
+        return self._decomposition(), _Cut(self.dimensions, self.power, self.skip)
 
     def shared_with(self, others: Sequence[Reducer]) -> Reducer:
-        return evolve(self, rank=max(other._rank() for other in (self, *others) if isinstance(other, Svd)))
-
-    def _rank(self) -> int:
-        return max(self.rank or 0, self.skip + self.dimensions)
+        alike = (other for other in (self, *others) if isinstance(other, Svd) and other.name == self.name)
+        return evolve(self, rank=max(other._rank() for other in alike))
 
     def apply(self, space: Space) -> Space:
         decomposition, cut = self.steps()
         return cut.apply(decomposition.apply(space))
 
     def project(self, rows: Matrix, before: Space, after: Space) -> Matrix:
-        return _through_u(rows, after) * np.asarray(after.parts["singular_values"]) ** self.power
+        weights = np.asarray(after.parts["singular_values"]) ** self.power
+        return self._decomposition().project(rows, before, after) * weights
+
+    def _rank(self) -> int:
+        return max(self.rank or 0, self.skip + self.dimensions)
+
+    def _decomposition(self) -> Reducer:
+        return _Decomposition(self._rank(), self.seed)
+
+
+@frozen
+class Pca(Svd):
+    """Principal components: the SVD of the matrix less its column means, which is never formed.
+
+    The variance of a component is σ² / (n − 1). With `power: 0` the components are whitened.
+    """
+
+    name = "pca"
+
+    def _decomposition(self) -> Reducer:
+        return _CentredDecomposition(self._rank(), self.seed)
 
 
 @frozen
 class _Decomposition(Reducer):
+    """Gives U."""
+
     name = "svd"
     version = 2
 
@@ -63,7 +91,31 @@ class _Decomposition(Reducer):
         return space.with_dimensions(u, singular_values=s, variance_explained=shares, **loadings_of(space, v))
 
     def project(self, rows: Matrix, before: Space, after: Space) -> Matrix:
-        return _through_u(rows, after)
+        return rows.astype(np.float32) @ axes_of(after) / after.parts["singular_values"]
+
+
+class _CentredDecomposition(_Decomposition):
+    name = "pca"
+
+    def apply(self, space: Space) -> Space:
+        u, s, v, mean, shares = principal_components(space.matrix, self.rank, self.seed)
+        parts = {"singular_values": s, "variance_explained": shares, "mean": mean}
+        return space.with_dimensions(u, **parts, **loadings_of(space, v))
+
+    def project(self, rows: Matrix, before: Space, after: Space) -> Matrix:
+        return super().project(rows, before, after) - super().project(after.parts["mean"], before, after)
+
+
+def principal_components(matrix: Matrix, rank: int, seed: int) -> tuple[Array, Array, Array, Array, Array]:
+    """U, Σ and V of the centred matrix, its mean row, and each component's share of the variance."""
+    from dsmcore_builtin.linalg import truncated_svd
+    from dsmcore_builtin.linalg.moments import column_means, column_variances
+
+    height, mean = matrix.shape[0], column_means(matrix)
+    u, s, v = truncated_svd(matrix, rank, seed=seed, offset=(np.ones(height), mean))
+    if not len(s):
+        raise DsmError("All the scaled rows are the same, so they have no components. Add text.")
+    return u, s, v, mean, s**2 / (height * column_variances(matrix).sum())
 
 
 @frozen
@@ -80,17 +132,13 @@ class _Cut(Reducer):
         if rank <= self.skip:
             raise DsmError(f"`skip: {self.skip}` leaves no dimension: the rank of the matrix is {rank}.")
         kept = slice(self.skip, attainable(self.skip + self.dimensions, rank))
-        parts = {
-            n: part[..., kept] if isinstance(part, np.ndarray) else part for n, part in space.parts.items()
-        }
-        return space.with_dimensions(self.project(space.matrix, space, space), **parts)
+        with np.errstate(over="ignore", invalid="ignore"):
+            vectors = self.project(space.matrix, space, space)
+        if not np.isfinite([vectors.min(), vectors.max()]).all():
+            raise DsmError(f"`power: {self.power:g}` makes these singular values too large. Scale the matrix.")
+        return space.with_dimensions(vectors, **parts_for(space, kept))
 
     def project(self, rows: Matrix, before: Space, after: Space) -> Matrix:
         kept = slice(self.skip, self.skip + self.dimensions)
         weights = np.asarray(before.parts["singular_values"])[kept] ** self.power
         return rows[:, kept] * weights.astype(np.float32)
-
-
-def _through_u(rows: Matrix, decomposed: Space) -> Array:
-    """Rows of U for rows of M, since U = MV / Σ."""
-    return np.asarray(rows.astype(np.float32) @ axes_of(decomposed) / decomposed.parts["singular_values"])
