@@ -30,7 +30,7 @@ class Reducer(Stage):
 
     def after(self, before: Traits) -> Traits:
         """What holds of the result. Raise `DsmError` if this reducer makes no sense after `before`."""
-        return Traits(dense=True, non_negative=False)
+        return Traits(dense=True)
 
     def steps(self) -> Sequence["Reducer"]:
         """The stages that a build runs in this one's place: a costly part that specs can share, say."""

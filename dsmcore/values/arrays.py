@@ -93,7 +93,9 @@ def column_sums(matrix: Matrix, of: Callable[[Array], Array] = np.asarray) -> Ar
     for rows in row_blocks(matrix, max(1 << 18, len(totals))):
         block = row_range(matrix, *rows)
         numbers = of(values(block).astype(np.float64))
-        totals += np.bincount(block.indices, numbers, len(totals)) if is_sparse(block) else numbers.sum(axis=0)
+        totals += (
+            np.bincount(block.indices, numbers, len(totals)) if is_sparse(block) else numbers.sum(axis=0)
+        )
     return totals
 
 

@@ -24,4 +24,6 @@ def column_variances(matrix: Matrix) -> Doubles:
     if not is_sparse(matrix):
         means = column_means(matrix)
         return np.asarray(column_sums(matrix, lambda rows: (rows - means) ** 2) / max(1, len(matrix)))
-    return np.asarray(column_sums(matrix, np.square) / max(1, matrix.shape[0]) - column_means(matrix) ** 2).clip(0)
+    return np.asarray(
+        column_sums(matrix, np.square) / max(1, matrix.shape[0]) - column_means(matrix) ** 2
+    ).clip(0)

@@ -64,7 +64,12 @@ class Aligned:
         self._starts: Array | None = None
         if is_sparse(y):
             both = x.astype(np.complex128) + y.astype(np.complex128) * 1j  # One sum merges the two patterns.
-            self.x, self.y, self.columns, self._starts = both.data.real, both.data.imag, both.indices, both.indptr
+            self.x, self.y, self.columns, self._starts = (
+                both.data.real,
+                both.data.imag,
+                both.indices,
+                both.indptr,
+            )
         else:
             self.x, self.y = x.astype(np.float64), y.astype(np.float64)
 
@@ -133,7 +138,11 @@ class CellScorer(Scorer):
         return metric.finish(sums, x_sizes, y_sizes)
 
     def _between(self, x: Matrix, y: Matrix, y_sizes: Array) -> Array:
-        x_sizes, scores, steps = self.metric.sizes(x), np.empty((x.shape[0], y.shape[0])), np.arange(y.shape[0] + 1)
+        x_sizes, scores, steps = (
+            self.metric.sizes(x),
+            np.empty((x.shape[0], y.shape[0])),
+            np.arange(y.shape[0] + 1),
+        )
         for index in range(x.shape[0]):
             row = row_range(x, index, index + 1)
             offsets = y.indptr + steps * row.nnz if is_sparse(y) else steps * y.shape[1]

@@ -5,7 +5,17 @@ from functools import cached_property
 import numpy as np
 
 from dsmcore.stages.metric import FittedMetric, Scorer, by_blocks
-from dsmcore.values.arrays import Array, Matrix, dense, is_sparse, ratio, row_range, row_sums, scaled_by, stored_like
+from dsmcore.values.arrays import (
+    Array,
+    Matrix,
+    dense,
+    is_sparse,
+    ratio,
+    row_range,
+    row_sums,
+    scaled_by,
+    stored_like,
+)
 from dsmcore.values.space import Space
 
 _ROUNDING = 1e-14

@@ -67,7 +67,7 @@ class _RootDivergence(_Divergence):
 
 
 class JensenShannon(_RootDivergence):
-    """The root of the Jensen-Shannon divergence: the mean of KL(p, m) and KL(q, m) in bits, m = (p + q) / 2."""
+    """The root of the mean of KL(p, m) and KL(q, m) in bits, where m = (p + q) / 2."""
 
     name = "jensen-shannon"
 

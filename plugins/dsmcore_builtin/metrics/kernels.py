@@ -18,7 +18,13 @@ def sums_kernel(cell: Callable[..., Any]) -> Callable[..., Array]:
     register_jitable(error_model="numpy")(cell)
 
     def sums(
-        starts: Array, columns: Array, data: Array, scales: Array, query: Array, constants: Array, alone: float
+        starts: Array,
+        columns: Array,
+        data: Array,
+        scales: Array,
+        query: Array,
+        constants: Array,
+        alone: float,
     ) -> Array:
         totals = np.empty(len(scales))
         for row in range(len(scales)):

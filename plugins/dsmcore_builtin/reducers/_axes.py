@@ -7,10 +7,18 @@ import numpy as np
 from dsmcore.errors import DsmError
 from dsmcore.runtime import warn
 from dsmcore.stages.base import Traits, param
+from dsmcore.stages.reducer import Reducer
 from dsmcore.values.arrays import Array, values
 from dsmcore.values.space import Space
 
 _BY_DIMENSION = "singular_values", "variance_explained", "loadings", "axes"
+
+
+class SignedReducer(Reducer):
+    """Its vectors have negative numbers, so a spec that cannot take those is refused before it is built."""
+
+    def after(self, before: Traits) -> Traits:
+        return Traits(dense=True, non_negative=False)
 
 
 def dimensions_param(default: int, at_most: int | None = None) -> Any:
@@ -55,5 +63,7 @@ def axes_of(space: Space) -> Array:
 
 def parts_for(space: Space, dimensions: Array | slice) -> dict[str, Any]:
     """The parts of a space that keeps only some of its dimensions."""
-    cut = {name: np.asarray(space.parts[name])[..., dimensions] for name in _BY_DIMENSION if name in space.parts}
+    cut = {
+        name: np.asarray(space.parts[name])[..., dimensions] for name in _BY_DIMENSION if name in space.parts
+    }
     return {**space.parts, **cut}

@@ -4,10 +4,10 @@ import numpy as np
 from attrs import frozen
 
 from dsmcore.stages.base import Traits
-from dsmcore.stages.reducer import Reducer
 from dsmcore.values.arrays import Matrix, column_sums, ratio, row_sums, scaled_by
 from dsmcore.values.space import Space
 from dsmcore_builtin.reducers._axes import (
+    SignedReducer,
     attainable,
     axes_of,
     dimensions_param,
@@ -19,7 +19,7 @@ from dsmcore_builtin.reducers._axes import (
 
 
 @frozen
-class CorrespondenceAnalysis(Reducer):
+class CorrespondenceAnalysis(SignedReducer):
     """The SVD of the residuals (P − rcᵀ) / √(rcᵀ), where P is the matrix over its sum and r, c its marginals.
 
     Vectors are UΣ^power / √r. At power 1 their distances approximate the chi-squared distances between

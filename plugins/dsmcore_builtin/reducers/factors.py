@@ -15,6 +15,7 @@ from dsmcore.stages.reducer import Reducer
 from dsmcore.values.arrays import Array, Matrix, ratio, values
 from dsmcore.values.space import Space
 from dsmcore_builtin.reducers._axes import (
+    SignedReducer,
     attainable,
     axes_of,
     dimensions_param,
@@ -29,7 +30,7 @@ NMF_LIMIT = 2_000_000_000
 
 
 @frozen
-class Ica(Reducer):
+class Ica(SignedReducer):
     """Independent components: whitened principal components, rotated by FastICA (Hyvärinen 1999).
 
     They have variance 1 and come in order of the variance they explain, each with its largest entry

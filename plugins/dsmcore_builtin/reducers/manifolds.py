@@ -9,17 +9,16 @@ from attrs import frozen
 from dsmcore.errors import DsmError
 from dsmcore.runtime import warn
 from dsmcore.stages.base import param
-from dsmcore.stages.reducer import Reducer
 from dsmcore.values.arrays import Array, Matrix
 from dsmcore.values.space import Space
-from dsmcore_builtin.reducers._axes import attainable, dimensions_param, seed_param
+from dsmcore_builtin.reducers._axes import SignedReducer, attainable, dimensions_param, seed_param
 
 TERM_LIMIT = 10_000
 _NEGLIGIBLE = 1e-10
 
 
 @frozen
-class _Embedding(Reducer):
+class _Embedding(SignedReducer):
     dimensions: int = dimensions_param(100, at_most=1000)
     seed: int = seed_param()
 
@@ -105,7 +104,9 @@ class Isomap(_Embedding):
         graph = kneighbors_graph(matrix, min(self.neighbours, matrix.shape[0] - 1), mode="distance")
         paths: Array = shortest_path(graph, "D", directed=False)
         if (apart := np.isinf(paths)).any():
-            warn("Isomap's graph falls into pieces, which are put its longest path apart. Raise `neighbours`.")
+            warn(
+                "Isomap's graph falls into pieces, which are put its longest path apart. Raise `neighbours`."
+            )
             paths[apart] = paths.max(where=~apart, initial=0) or 1
         paths *= paths
         paths *= -0.5

@@ -7,15 +7,14 @@ from attrs import frozen
 
 from dsmcore.runtime import parallel, tracked
 from dsmcore.stages.base import param
-from dsmcore.stages.reducer import Reducer
 from dsmcore.values.arrays import Array, Matrix, csr, dense, row_blocks, row_range
 from dsmcore.values.labels import Labels
 from dsmcore.values.space import Space
-from dsmcore_builtin.reducers._axes import dimensions_param, seed_param
+from dsmcore_builtin.reducers._axes import SignedReducer, dimensions_param, seed_param
 
 
 @frozen
-class RandomIndexing(Reducer):
+class RandomIndexing(SignedReducer):
     """Each row becomes the weighted sum of its features' index vectors (Karlgren and Sahlgren 2001).
 
     An index vector has length one: ±1/√nonzeros at one random place in each of `nonzeros` equal stretches.

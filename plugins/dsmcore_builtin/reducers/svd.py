@@ -11,6 +11,7 @@ from dsmcore.stages.reducer import Reducer
 from dsmcore.values.arrays import Array, Matrix
 from dsmcore.values.space import Space
 from dsmcore_builtin.reducers._axes import (
+    SignedReducer,
     attainable,
     axes_of,
     dimensions_param,
@@ -22,7 +23,7 @@ from dsmcore_builtin.reducers._axes import (
 
 
 @frozen
-class Svd(Reducer):
+class Svd(SignedReducer):
     """Truncated SVD, M ≈ UΣVᵀ, with vectors UΣ^power. Each column of U has its largest entry positive."""
 
     name = "svd"
@@ -135,7 +136,9 @@ class _Cut(Reducer):
         with np.errstate(over="ignore", invalid="ignore"):
             vectors = self.project(space.matrix, space, space)
         if not np.isfinite([vectors.min(), vectors.max()]).all():
-            raise DsmError(f"`power: {self.power:g}` makes these singular values too large. Scale the matrix.")
+            raise DsmError(
+                f"`power: {self.power:g}` makes these singular values too large. Scale the matrix."
+            )
         return space.with_dimensions(vectors, **parts_for(space, kept))
 
     def project(self, rows: Matrix, before: Space, after: Space) -> Matrix:
