@@ -78,7 +78,10 @@ class Result:
 
 
 class Table(Result, Sequence[tuple[Any, ...]]):
-    """A sequence of rows, each a tuple. `headings` are what a reader sees in place of the columns' names."""
+    """A sequence of rows, each a tuple.
+
+    Only for display, `headings` stand in for the columns' names and `decimals` round the named columns.
+    """
 
     def __init__(
         self,
@@ -88,8 +91,9 @@ class Table(Result, Sequence[tuple[Any, ...]]):
         notes: Sequence[str] = (),
         *,
         headings: Sequence[str] = (),
+        decimals: Mapping[str, int] | None = None,
     ) -> None:
-        self.headings = tuple(headings or columns)
+        self.headings, self.decimals = tuple(headings or columns), decimals or {}
         self.columns, self.title, self.notes = tuple(columns), title, tuple(notes)
         self.rows = [tuple(c.item() if isinstance(c, np.generic) else c for c in row) for row in rows]
 
@@ -118,6 +122,13 @@ class Table(Result, Sequence[tuple[Any, ...]]):
         )
         return out.getvalue()
 
+    def _written(self) -> Iterator[list[str]]:
+        def written(cell: object, column: str) -> str:
+            rounded = isinstance(cell, float) and column in self.decimals
+            return f"{cell:,.{self.decimals[column]}f}" if rounded else shown(cell)
+
+        return (list(map(written, row, self.columns)) for row in self.rows)
+
     def __rich__(self) -> "RenderableType":
         from rich import box, table
         from rich.text import Text
@@ -126,15 +137,15 @@ class Table(Result, Sequence[tuple[Any, ...]]):
         for index, name in enumerate(self.headings):
             numeric = any(type(row[index]) in (int, float) for row in self.rows)
             grid.add_column(Text(shown(name)), justify="right" if numeric else "left", overflow="fold")
-        for row in self.rows:
-            grid.add_row(*(Text(shown(cell)) for cell in row))
+        for row in self._written():
+            grid.add_row(*map(Text, row))
         return framed(self.title, [grid], self.notes)
 
     def _repr_html_(self) -> str:
         def line(tag: str, cells: Iterable[object]) -> str:
             return "<tr>" + "".join(f"<{tag}>{escaped(cell)}</{tag}>" for cell in cells) + "</tr>"
 
-        body = "".join(line("td", row) for row in self.rows)
+        body = "".join(line("td", row) for row in self._written())
         table = f"<table><thead>{line('th', self.headings)}</thead><tbody>{body}</tbody></table>"
         return framed_html(self.title, table, self.notes)
 

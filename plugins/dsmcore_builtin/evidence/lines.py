@@ -38,16 +38,17 @@ def line_of(found: Finder, hit: Hit, feature: str | None = None) -> Line:
     """The text around a hit, within its document. The way to a distant feature is left out, as `…`."""
     corpus, document = found.corpus, int(found.documents(np.array(hit.target)))
     first, stop = corpus.offsets["document"][document : document + 2].tolist()
-    tokens = set(range(hit.target - _REACH, hit.target + _REACH + 1))
+    wanted = set(range(hit.target - _REACH, hit.target + _REACH + 1))
     if hit.feature is not None:
-        tokens.update(range(hit.feature - _BESIDE_FAR_FEATURE, hit.feature + _BESIDE_FAR_FEATURE + 1))
+        wanted.update(range(hit.feature - _BESIDE_FAR_FEATURE, hit.feature + _BESIDE_FAR_FEATURE + 1))
+    tokens, form = sorted(token for token in wanted if first <= token < stop), corpus.layers["form"]
+    written = zip(tokens, form.labels.take(form.ids[tokens]), corpus.spaces[tokens].tolist(), strict=True)
     text, spans = "", dict[int | None, tuple[int, int]]()
-    for token in sorted(token for token in tokens if first <= token < stop):
+    for token, spelled, spaces in written:
         if spans and token - 1 not in spans:
             text = text.rstrip(" ") + " … "
-        written = corpus.text(token, token + 1)
-        spans[token] = len(text), len(text) + len(written.rstrip(" "))
-        text += written
+        spans[token] = len(text), len(text) + len(spelled)
+        text += spelled + " " * min(spaces, 1)
     start, end = spans[hit.target]
     parts = text[:start], text[start:end], text[end:].rstrip(" ")
     return Line(corpus.documents[document], *parts, feature, hit.count, spans.get(hit.feature))

@@ -53,7 +53,7 @@ def explain(
     notes = [*_exactness(model, chosen, shares.sum()), *feature_legend(model)]
     if lines and has_features(model):
         try:
-            parts["lines"] = _quotations(model, a, b, [row[0] for row in shared[:lines]])
+            parts["lines"] = _quotations(model, a, b, _best_attested(shared, lines))
         except DsmError as error:
             notes.append(f"There are no lines. {error}")
     return Report(f"Why {a} and {b}", parts, notes)
@@ -72,7 +72,15 @@ def _table(model: Model, a: str, b: str, shares: Array, n: int, title: str) -> T
         return Table(("feature" if has_features(model) else "dimension", "share"), rows, title)
     counted = [(f, share, count_of(model, a, f), count_of(model, b, f)) for f, share in rows]
     headings = "feature", "share", f"with {a}", f"with {b}"
-    return Table(("feature", "share", "count_a", "count_b"), counted, title, headings=headings)
+    decimals = {"count_a": 2, "count_b": 2}
+    return Table(
+        ("feature", "share", "count_a", "count_b"), counted, title, headings=headings, decimals=decimals
+    )
+
+
+def _best_attested(shared: Table, n: int) -> list[str]:
+    """A feature seen once with a word can have a large share by chance, so it makes a poor quotation."""
+    return [row[0] for row in sorted(shared, key=lambda row: -min(row[2:], default=0))[:n]]
 
 
 def _quotations(model: Model, a: str, b: str, features: list[str]) -> Concordance:

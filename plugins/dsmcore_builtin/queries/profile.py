@@ -57,4 +57,6 @@ def _strongest(model: Model, term: str, n: int) -> Table:
     best = largest(scores, n)
     features = space.features.take(columns[best])
     rows = zip(features, (count_of(model, term, feature) for feature in features), scores[best], strict=True)
-    return Table(("feature", "count", "score"), rows, f"Strongest features, of {len(columns):,}")
+    return Table(
+        ("feature", "count", "score"), rows, f"Strongest features, of {len(columns):,}", decimals={"count": 2}
+    )

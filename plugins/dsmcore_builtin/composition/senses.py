@@ -1,0 +1,63 @@
+"""Word senses by clustering contexts (Schütze 1998)."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from dsmcore.model import Model
+from dsmcore.values.arrays import Array, Matrix, csr, dense, offsets_of, with_values
+from dsmcore_builtin.clustering import cluster
+from dsmcore_builtin.composition.texts import term_weights
+from dsmcore_builtin.composition.words import lengths
+from dsmcore_builtin.evidence.features import largest
+from dsmcore_builtin.evidence.memory import per_model
+from dsmcore_builtin.evidence.occurrences import finder
+
+_MOST_FEATURES = 2000
+
+
+def bags_around(model: Model, positions: Array, window: int) -> list[Array]:
+    """For each position, the model's rows of the tokens within the window, with -1 for those it lacks."""
+    found = finder(model)
+    tokens, inside = found.around(positions, window)
+    rows = _row_of_type(model)[found.vocabulary.type_of[found.corpus.term_ids[tokens]]]
+    return list(np.where(inside, rows, -1))
+
+
+@per_model
+def _row_of_type(model: Model) -> Array:
+    return np.append(model.terms.positions(model.vocabulary.types.labels), -1)
+
+
+def context_words(model: Model, bags: Sequence[Array], target: int | None) -> Matrix:
+    """A row for each context, with a one for each word in it other than the target."""
+    distinct = [np.setdiff1d(bag, [-1, -1 if target is None else target]) for bag in bags]
+    columns = np.concatenate(distinct)
+    return csr(np.ones(len(columns), np.float32), columns, offsets_of(list(map(len, distinct))), len(model))
+
+
+def centroids(model: Model, words: Matrix) -> Array:
+    """Each context's weighted centroid at length one, less what all the contexts have in common."""
+    used = np.unique(words.indices)
+    vectors = model.vectors[used]
+    if model.space.is_sparse:  # A sum of sparse rows is dense, so only the commonest features are kept.
+        vectors = vectors[:, largest(np.bincount(vectors.indices, minlength=1), _MOST_FEATURES)]
+    weights = np.zeros(len(model))
+    weights[used] = term_weights(model)[used] / lengths(vectors)
+    sums = dense(with_values(words, weights[words.indices])[:, used] @ vectors)
+    sums = sums / lengths(sums)[:, None]
+    sums -= sums.mean(axis=0)
+    return np.asarray(sums / lengths(sums)[:, None])
+
+
+def sense_numbers(vectors: Array, k: int, seed: int) -> Array:
+    """The sense of each context, from 0 for the commonest."""
+    labels = cluster(vectors, k, "k-means", seed=seed)
+    return np.argsort(np.argsort(-np.bincount(labels), kind="stable"))[labels]
+
+
+def typical_words(words: Matrix, members: Array, n: int) -> Array:
+    """The rows of the words that mark these contexts off from the others, by the z-score of a proportion."""
+    inside, everywhere, share = words[members].sum(axis=0), words.sum(axis=0), members.mean()
+    spread = np.sqrt(everywhere * (1 - everywhere / (len(members) + 1))).clip(1e-9)
+    return largest((inside - share * everywhere) / spread if share < 1 else inside, n)

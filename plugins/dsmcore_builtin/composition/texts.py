@@ -1,0 +1,97 @@
+"""A new text as a model's terms, and as one vector."""
+
+import re
+from collections.abc import Container, Sequence
+from functools import reduce
+from typing import Literal, TypeAlias
+
+import numpy as np
+from attrs import evolve
+
+from dsmcore.errors import DsmError, UnknownWordError, did_you_mean
+from dsmcore.model import Model
+from dsmcore.stages.term import Term
+from dsmcore.stages.tokenizer import Tokenizer
+from dsmcore.values.arrays import Array, dense
+from dsmcore.values.corpus import Document
+from dsmcore_builtin.evidence.memory import per_model
+
+Composition: TypeAlias = Literal["sum", "centroid", "product", "convolution"]
+_WORD = re.compile(r"\w+(?:['’-]\w+)*")
+_LONGEST_PHRASE = 5
+_SMOOTHING = 1e-3
+
+
+def read_terms(
+    model: Model, text: str, known: Container[str], phrases: bool = True
+) -> tuple[list[str], list[str]]:
+    """The text's terms that are among `known`, in order, and its other words."""
+    words, terms, unknown, start = split_words(model, text, known), [], [], 0
+    longest = _LONGEST_PHRASE if phrases and model.spec.get("term") else 1
+    while start < len(words):
+        for size in range(min(longest, len(words) - start), 0, -1):
+            written = " ".join(words[start : start + size])
+            if (term := model.spell(written)) in known or (term := written) in known:
+                terms.append(term)
+                break
+        else:
+            unknown += filter(_WORD.search, [words[start]])
+        start += size
+    return terms, list(dict.fromkeys(unknown))
+
+
+def split_words(model: Model, text: str, known: Container[str]) -> list[str]:
+    """Split as the corpus was. A tokenizer that annotates also supplies the lemmas that terms are made of."""
+    if not model.spec.get("tokenizer"):
+        chunks = text.split()
+        return [word for c in chunks for word in ([c] if model.spell(c) in known else _WORD.findall(c))]
+    tokenizer, stages = _reading_stages(model)
+    corpus = evolve(tokenizer.tokenize([Document("", text)]), spelling=tokenizer.spelling)
+    for stage in stages:
+        corpus = stage.apply(corpus)
+    return list(filter(None, corpus.terms.labels.take(corpus.term_ids)))
+
+
+@per_model
+def _reading_stages(model: Model) -> tuple[Tokenizer, list[Term]]:
+    """Term stages that need no annotation act through `Model.spell`, so none learns anew from a query."""
+    return model.stages("tokenizer")[0], [stage for stage in model.stages("term") if stage.needs()]
+
+
+def known_terms(
+    model: Model, text: str, known: Container[str], phrases: bool = True
+) -> tuple[list[str], list[str]]:
+    """Like `read_terms`, with a note in place of the unknown words. A text with no known word is an error."""
+    terms, unknown = read_terms(model, text, known, phrases)
+    if not terms:
+        hint = did_you_mean(unknown[0], model.terms, 3) if unknown else ""
+        raise UnknownWordError(f"{model.name!r} has none of the words in {text[:80]!r}.{hint}")
+    more = f" and {len(unknown) - 10:,} more" if len(unknown) > 10 else ""
+    return terms, [f"Left out, as unknown: {', '.join(unknown[:10])}{more}."] if unknown else []
+
+
+@per_model
+def term_weights(model: Model) -> Array:
+    """For each row, a / (a + its relative frequency), as in Arora et al. (2017). Without frequencies, 1."""
+    rows = model.space.rows
+    frequencies = rows.totals if rows.frequencies is None else rows.frequencies
+    if frequencies is None:
+        return np.ones(len(rows))
+    return np.asarray(_SMOOTHING / (_SMOOTHING + frequencies / frequencies.sum()))
+
+
+def compose(model: Model, terms: Sequence[str], method: Composition) -> Array:
+    """One vector for the terms. Each method is indifferent to their order."""
+    rows = model.terms.positions(terms)
+    vectors = (dense(model.vectors[row : row + 1])[0].astype(np.float64) for row in rows)
+    with np.errstate(over="ignore", invalid="ignore"):
+        if method == "product":
+            return reduce(np.multiply, vectors)
+        if method == "convolution":
+            return np.fft.irfft(reduce(np.multiply, map(np.fft.rfft, vectors)), model.vectors.shape[1])
+    if method not in ("sum", "centroid"):
+        raise DsmError(f"The method must be sum, centroid, product or convolution, not {method!r}.")
+    weights = term_weights(model)[rows]
+    return np.asarray(
+        (np.ones(len(rows)) if method == "sum" else weights / weights.sum()) @ model.vectors[rows]
+    )

@@ -1,0 +1,46 @@
+"""Every word's neighbours, as a file."""
+
+import csv
+from pathlib import Path
+from typing import Annotated
+
+import numpy as np
+
+from dsmcore.model import Model
+from dsmcore.nearest import nearest
+from dsmcore.outputs import drafted
+from dsmcore.queries import MetricOption
+from dsmcore.results import Report, csv_cell
+from dsmcore.runtime import tracked
+from dsmcore_builtin.evidence.limits import at_least
+
+
+def thesaurus(
+    model: Model,
+    file: Path,
+    *,
+    n: Annotated[int, "How many neighbours each word gets."] = 10,
+    metric: MetricOption = None,
+) -> Report:
+    """Write the neighbours of the whole vocabulary: term, rank, neighbour and score.
+
+    A file whose name ends in .csv gets commas, and any other tabs.
+    """
+    at_least(1, n=n)
+    scorer, cells = model.scorer(metric), [csv_cell(term) for term in model.terms]
+    rows = np.flatnonzero(scorer.comparable)
+    vectors = model.vectors if len(rows) == len(model) else model.vectors[rows]
+    found = tracked(nearest(scorer, vectors, n, rows[:, None].tolist()), len(rows))
+    with drafted(file) as draft, draft.open("w", encoding="utf-8", newline="") as out:
+        writer = csv.writer(
+            out, delimiter="," if draft.suffix.lower() == ".csv" else "\t", lineterminator="\n"
+        )
+        writer.writerow(("term", "rank", "neighbour", "score"))
+        for row, (neighbours, scores) in zip(rows.tolist(), found, strict=True):
+            ranked = enumerate(zip(neighbours.tolist(), scores.tolist(), strict=True), 1)
+            writer.writerows(
+                (cells[row], rank, cells[other], f"{score:.6g}") for rank, (other, score) in ranked
+            )
+    unplaced = len(model) - len(rows)
+    notes = [f"{unplaced:,} more have a zero vector, and so no neighbours."] if unplaced else []
+    return Report("Thesaurus", {"file": str(file), "terms": len(rows), "metric": scorer.metric.name}, notes)
