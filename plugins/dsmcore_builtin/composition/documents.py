@@ -40,7 +40,7 @@ def counts_documents(model: Model) -> bool:
 
 @per_model
 def document_index(model: Model) -> Index:
-    """Made from the corpus, so that rare words are found too, or else from a term by document model's counts."""
+    """From the corpus, so that rare words are found too, or else from a term by document matrix."""
     if not (reason := why_no_text(model)):
         names, terms = model.corpus.documents, model.vocabulary.types.labels
         counts = stack_rows(list(parallel(lambda s: _counts(s, model.vocabulary), model.corpus.shards())))

@@ -10,7 +10,7 @@ _FACTOR = re.compile(r"(\d{1,9}(?:\.\d*)?|\.\d+) ?\* ?(.+)")
 
 
 def parse(model: Model, expression: str) -> list[tuple[str, float]]:
-    """Each word with its signed factor. A minus needs a blank before it, unless a plus shows there are none."""
+    """Each word with its signed factor."""
     weighted, words, sign = [], list[str](), None
     for token in (part for chunk in expression.split() for part in _split(model, chunk)):
         if token not in _SIGNS:

@@ -56,8 +56,8 @@ def sense_numbers(vectors: Array, k: int, seed: int) -> Array:
     return np.argsort(np.argsort(-np.bincount(labels), kind="stable"))[labels]
 
 
-def typical_words(words: Matrix, members: Array, n: int) -> Array:
-    """The rows of the words that mark these contexts off from the others, by the z-score of a proportion."""
-    inside, everywhere, share = words[members].sum(axis=0), words.sum(axis=0), members.mean()
-    spread = np.sqrt(everywhere * (1 - everywhere / (len(members) + 1))).clip(1e-9)
-    return largest((inside - share * everywhere) / spread if share < 1 else inside, n)
+def typical_words(model: Model, words: Matrix, members: Array, n: int) -> list[str]:
+    """The words that mark these contexts off from the others, with little credit for function words."""
+    inside, everywhere = words[members].sum(axis=0), words.sum(axis=0)
+    surplus = inside if members.all() else (inside - members.mean() * everywhere) / np.sqrt(everywhere + 1)
+    return list(model.terms.take(largest(surplus * term_weights(model), n)))

@@ -75,37 +75,24 @@ def shared_features(model: Model, pairs: Iterable[tuple[int, int]], n: int) -> l
 
 
 @frozen
-class Column:
-    """Where a model's feature was counted: the context's number, its own label for it, and its position."""
+class Cell:
+    """Where a model's feature was counted: the context's number, its own label for it, and the count."""
 
     context: int
     label: str
-    position: int
-
-
-@frozen
-class Cell(Column):
     count: float
 
 
-def find_column(model: Model, feature: str) -> Column | None:
+def find_cell(model: Model, term: str, feature: str) -> Cell | None:
     """None if no context has the feature. This reads each context's counts, since joining them is slow."""
     from dsmcore.counting.join import feature_suffix
 
     for index, counts in reversed(list(enumerate(model.context_counts))):
         label = feature.removesuffix(suffix := feature_suffix(index))
-        if feature.endswith(suffix) and (position := counts.features.position(label)) is not None:
-            return Column(index, label, position)
+        if feature.endswith(suffix) and (column := counts.features.position(label)) is not None:
+            columns, numbers = filled(counts, term)
+            return Cell(index, label, float(numbers[columns == column].sum()))
     return None
-
-
-def find_cell(model: Model, term: str, feature: str) -> Cell | None:
-    if (column := find_column(model, feature)) is None:
-        return None
-    columns, numbers = filled(model.context_counts[column.context], term)
-    return Cell(
-        column.context, column.label, column.position, float(numbers[columns == column.position].sum())
-    )
 
 
 def count_of(model: Model, term: str, feature: str) -> float | None:

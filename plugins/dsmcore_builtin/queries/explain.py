@@ -1,5 +1,6 @@
 """Why two words are close."""
 
+import re
 from typing import Annotated, Any
 
 import numpy as np
@@ -46,17 +47,17 @@ def explain(
     shares, gaps = x * y, np.sign(abs(x) - abs(y)) * (x - y) ** 2 / 2
     parts["sum_of_shares"] = shares.sum()
     parts["shared"] = shared = _table(model, a, b, shares, n, "What they share")
-    parts["other_shares"] = float(shares.sum() - sum(shared.column("share")))
+    parts["shares_not_listed"] = float(shares.sum() - sum(shared.column("share")))
     shared.title += f": {len(shared)} of {np.count_nonzero(shares):,}"
     parts["only_a"] = _table(model, a, b, gaps, (n + 1) // 2, f"What sets {a} apart")
     parts["only_b"] = _table(model, a, b, -gaps, (n + 1) // 2, f"What sets {b} apart")
     notes = [*_exactness(model, chosen, shares.sum()), *feature_legend(model)]
     if lines and has_features(model):
         try:
-            parts["lines"] = _quotations(model, a, b, _best_attested(shared, lines))
+            parts["lines"] = _quotations(model, a, b, _quotable(shared, (a, b), lines))
         except DsmError as error:
             notes.append(f"There are no lines. {error}")
-    return Report(f"Why {a} and {b}", parts, notes)
+    return Report(f"Evidence on {a} and {b}", parts, notes)
 
 
 def _unit_vector(model: Model, term: str) -> Array:
@@ -72,15 +73,16 @@ def _table(model: Model, a: str, b: str, shares: Array, n: int, title: str) -> T
         return Table(("feature" if has_features(model) else "dimension", "share"), rows, title)
     counted = [(f, share, count_of(model, a, f), count_of(model, b, f)) for f, share in rows]
     headings = "feature", "share", f"with {a}", f"with {b}"
-    decimals = {"count_a": 2, "count_b": 2}
+    decimals = {"share": 4, "count_a": 2, "count_b": 2}
     return Table(
         ("feature", "share", "count_a", "count_b"), counted, title, headings=headings, decimals=decimals
     )
 
 
-def _best_attested(shared: Table, n: int) -> list[str]:
-    """A feature seen once with a word can have a large share by chance, so it makes a poor quotation."""
-    return [row[0] for row in sorted(shared, key=lambda row: -min(row[2:], default=0))[:n]]
+def _quotable(shared: Table, terms: tuple[str, str], n: int) -> list[str]:
+    """The best attested features, since a rare one can owe its share to chance. The two words come last."""
+    ranked = sorted(shared, key=lambda row: (re.split("[-@]", row[0])[0] in terms, -min(row[2:], default=0)))
+    return [row[0] for row in ranked[:n]]
 
 
 def _quotations(model: Model, a: str, b: str, features: list[str]) -> Concordance:

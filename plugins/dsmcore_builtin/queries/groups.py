@@ -28,7 +28,7 @@ def odd_one_out(model: Model, *words: str, metric: MetricOption = None) -> Repor
     similarities = _similarities(model, vectors, vectors, metric)
     means = (similarities.sum(axis=1) - similarities.diagonal()) / (len(terms) - 1)
     ranked = sorted(zip(terms, means, strict=True), key=lambda row: row[1])
-    table = Table(("term", "similarity"), ranked, "Mean similarity to the others")
+    table = Table(("term", "similarity"), ranked, "Mean similarity to the others", decimals={"similarity": 4})
     return Report("", {"odd_one": ranked[0][0], "words": table})
 
 

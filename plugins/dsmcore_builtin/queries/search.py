@@ -145,4 +145,4 @@ def _passage(model: Model, document: int, query: Matrix) -> str:
     best = np.flatnonzero(weights == weights.max())
     last = best[best < best[0] + len(window)].mean() if weights.any() else 0  # Puts the words in the middle.
     first = start + max(0, int(last) - len(window))
-    return corpus.text(first, min(first + _PASSAGE, stop)).strip()
+    return corpus.text(first, min(first + _PASSAGE, stop)).strip(" ,;:.")

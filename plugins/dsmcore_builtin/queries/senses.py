@@ -55,7 +55,7 @@ def senses(
     numbers, rows, quoted = sense_numbers(vectors, k, seed), [], {}
     for number in range(1, numbers.max() + 2):
         members = numbers == number - 1
-        rows.append((number, members.mean(), list(model.terms.take(typical_words(words, members, n)))))
+        rows.append((number, members.mean(), typical_words(model, words, members, n)))
         central = positions[members][
             np.argsort(-vectors[members] @ vectors[members].mean(axis=0), kind="stable")
         ]
