@@ -1,9 +1,7 @@
 """Building a model and giving it a name."""
 
 import os
-import platform
 from collections.abc import Iterable, Mapping, Sequence
-from importlib.metadata import version
 from itertools import chain
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -14,16 +12,16 @@ from dsmcore.errors import DsmError
 from dsmcore.model import Model, load
 from dsmcore.pipeline.plan import Plan, plan
 from dsmcore.pipeline.reading import memory_step, reading_step
+from dsmcore.pipeline.record import model_record
 from dsmcore.pipeline.runner import Runner
 from dsmcore.pipeline.steps import Step, stage_step
-from dsmcore.runtime import Observer, running, threads, warn
+from dsmcore.runtime import Observer, running, warn
 from dsmcore.spec.layering import Overrides, SpecSource, layered, override
 from dsmcore.spec.nodes import from_data
 from dsmcore.spec.parser import parse_spec
 from dsmcore.store.names import check_name
 from dsmcore.store.store import Store, StoreLike
 from dsmcore.values.space import Space
-from dsmcore.values.spelling import Spelling
 
 PathLike: TypeAlias = str | os.PathLike[str]
 CorpusLike: TypeAlias = PathLike | Iterable[PathLike] | Iterable[Sequence[str]] | None
@@ -67,7 +65,9 @@ def prepare(
     check_name(name)
     spec = attrs.evolve(spec, name=name)
     if documents is None:
-        return plan(spec, reading_step(spec, store.root))
+        # The store is no part of a corpus folder that holds it, but may itself hold an unpacked corpus.
+        unpacked = any(path.is_relative_to(store.sources) for path in spec.files.paths)
+        return plan(spec, reading_step(spec, store.objects.folder if unpacked else store.root))
     stated = "tokenizer" in tree.value and not tree.value["tokenizer"].is_null
     spec = attrs.evolve(spec, tokenizer=spec.tokenizer if stated else None)
     return plan(spec, memory_step(spec, documents))
@@ -77,53 +77,31 @@ def carry_out(planned: Plan, runner: Runner) -> Model:
     """Run a plan, and add the model to its name's history."""
     store, spec, model = runner.store, planned.spec, model_step(planned, runner)
     assert spec.name
-    store.create()
-    for step in (*chain.from_iterable(planned.roles.values()), model):
-        runner.ensure(step)
-    for step in runner.value(model)["steps"]:
-        for message in () if step["key"] in runner.ran else step["warnings"]:
-            warn(message)
-    return load(f"{spec.name}@{store.names.add(spec.name, model.key, spec.data())}", store=store)
+    store.names.history(spec.name)  # A damaged name should stop the build before the work, not after.
+    with runner.claiming(model):
+        for step in steps_to_keep(planned, store):
+            runner.ensure(step, thorough=step.key == planned.space.key)
+        for record in runner.value(model)["steps"]:
+            for message in () if record["key"] in runner.ran else record["warnings"]:
+                warn(message)
+        return load(f"{spec.name}@{store.names.add(spec.name, model.key, spec.data())}", store=store)
 
 
 def model_step(planned: Plan, runner: Runner) -> Step:
-    """The last step, whose key is the model's id. It records how the model came about."""
-    spec = planned.spec
+    """The last step, whose key is the model's id and whose result is the model's record."""
 
     def record(space: Space) -> dict[str, Any]:
-        spec.metric.check_vectors(space)
-        steps = planned.space.lineage()
-        return {
-            "spec": spec.data(),
-            "spelling": attrs.asdict(spec.tokenizer.spelling if spec.tokenizer else Spelling()),
-            "roles": {role: [step.key for step in group] for role, group in planned.roles.items()},
-            "steps": [_step_record(step, runner) for step in steps],
-            "inputs": [
-                {"name": s.name, "sha256": s.digest, "bytes": s.size} for t in steps for s in t.sources
-            ],
-            "threads": threads(),
-            "versions": {"python": platform.python_version()} | {name: version(name) for name in _LIBRARIES},
-        }
+        planned.spec.metric.check_vectors(space)
+        return model_record(planned, last, runner.store)
 
-    return stage_step("model", "model", [spec.metric], (planned.space,), record)
+    last = stage_step("model", "model", [planned.spec.metric], (planned.space,), record)
+    return last
 
 
-_LIBRARIES = "dsmcore", "numpy", "scipy", "numba"
-
-
-def _step_record(step: Step, runner: Runner) -> dict[str, Any]:
-    """Copied into the model, so that it outlives the intermediate result."""
-    objects = runner.store.objects
-    manifest = objects.manifest(step.key) if step.key in objects else {}
-    return {
-        "label": step.label,
-        "key": step.key,
-        "stages": step.recipe.get("stages", []),
-        "figures": manifest.get("figures", {}),
-        "warnings": manifest.get("warnings", []),
-        "seconds": manifest.get("seconds"),
-        "bytes": sum(file["bytes"] for file in manifest.get("files", {}).values()),
-    }
+def steps_to_keep(planned: Plan, store: Store) -> list[Step]:
+    """Those that a model can ask for, and any other that the store has. The rest run only when needed."""
+    wanted = {step.key for step in chain.from_iterable(planned.roles.values())}
+    return [step for step in planned.space.lineage() if step.key in wanted or step.key in store.objects]
 
 
 def _paths_or_tokens(corpus: CorpusLike) -> tuple[list[Any], list[Any] | None]:

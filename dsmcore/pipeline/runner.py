@@ -1,6 +1,8 @@
 """Runs the steps whose results the store lacks."""
 
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from dsmcore.pipeline.steps import Step
@@ -18,34 +20,68 @@ class Runner:
         self.store = store
         self.ran: dict[str, float] = {}
         self._sound: set[str] = set()
+        self._claimed: set[str] = set()
+
+    @contextmanager
+    def claiming(self, step: Step) -> Iterator[None]:
+        """Keep `gc` from everything that leads to a step."""
+        if step.key in self._claimed:
+            yield
+            return
+        self.store.create()
+        before, keys = self._claimed, {earlier.key for earlier in step.lineage()}
+        with self.store.drafts.claim(keys):
+            self._claimed = before | keys
+            try:
+                yield
+            finally:
+                self._claimed = before
 
     def value(self, step: Step) -> Any:
         """A step's result, always read from the store, so a cached build cannot differ from a new one."""
-        self.ensure(step)
-        return self.store.objects.get(step.key)
+        with self.claiming(step):
+            self.ensure(step)
+            return self.store.objects.get(step.key, step.kind)
 
-    def ensure(self, step: Step) -> None:
-        if step.key not in self._sound and not self._reusable(step):
-            self._run(step)
-        self._sound.add(step.key)
+    def ensure(self, step: Step, *, thorough: bool = True) -> None:
+        """See that the store has a sound result. One that will not be read needs no `thorough` check."""
+        with self.claiming(step):
+            if self._reusable(step, thorough):
+                return
+            inputs = [self.value(earlier) for earlier in step.inputs]
+            with self.store.drafts.locked(step.key, f"Waiting for another build to finish {step.label!r}."):
+                if not self._made_meanwhile(step):
+                    self._run(step, inputs)
+            self._sound.add(step.key)
 
-    def _reusable(self, step: Step) -> bool:
+    def _reusable(self, step: Step, thorough: bool) -> bool:
+        objects = self.store.objects
+        if step.key not in objects or (
+            step.key not in self._sound and objects.damage(step.key, thorough=thorough)
+        ):
+            return False
+        if thorough:
+            self._sound.add(step.key)
+        return True
+
+    def _made_meanwhile(self, step: Step) -> bool:
+        """Whether another build has stored the result. A damaged one is removed."""
         objects = self.store.objects
         if step.key not in objects:
             return False
-        if damaged := objects.damage(step.key):
-            warn(f"The stored result of {step.label!r} is damaged ({', '.join(damaged)}). Building it again.")
+        if damage := objects.damage(step.key):
+            problem = f"{damage.path.name}: {damage.problem}"
+            warn(f"The stored result of {step.label!r} is damaged ({problem}). Building it again.")
             objects.remove(step.key)
-        return not damaged
+        return not damage
 
-    def _run(self, step: Step) -> None:
-        inputs = [self.value(earlier) for earlier in step.inputs]
+    def _run(self, step: Step, inputs: list[Any]) -> None:
         watcher = _Recording(observer())
         watcher.outer.started(step.label)
         start = time.perf_counter()
         with running(observer=watcher):
             value = step.run(*inputs)
-        del inputs  # Unmaps them before the write.
+        inputs.clear()  # Unmaps them before the write.
         list(parallel(lambda source: source.check_unchanged(), step.sources))
         record = {
             "label": step.label,
@@ -53,7 +89,7 @@ class Runner:
             "inputs": [earlier.key for earlier in step.inputs],
             "figures": _figures(value),
             "warnings": watcher.warnings,
-            "seconds": round(time.perf_counter() - start, 3),
+            "seconds": time.perf_counter() - start,
         }
         self.store.objects.put(step.key, step.kind, value, record)
         self.ran[step.key] = time.perf_counter() - start

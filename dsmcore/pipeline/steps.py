@@ -1,7 +1,5 @@
 """A step of a build, and the key that identifies its result."""
 
-import hashlib
-import json
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
@@ -13,6 +11,7 @@ from dsmcore.plugins.registry import registry
 from dsmcore.sources import Source
 from dsmcore.spec.writing import plain
 from dsmcore.stages.base import Stage
+from dsmcore.store.objects import key_of
 
 
 @frozen(eq=False)
@@ -28,8 +27,7 @@ class Step:
 
     @cached_property
     def key(self) -> str:
-        asked = {"recipe": self.recipe, "inputs": [step.key for step in self.inputs]}
-        return hashlib.sha256(json.dumps(asked, sort_keys=True, separators=(",", ":")).encode()).hexdigest()
+        return key_of(self.recipe, [step.key for step in self.inputs])
 
     def lineage(self) -> list["Step"]:
         """Every step that leads here, each after its inputs, ending with this one."""

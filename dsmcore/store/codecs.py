@@ -1,27 +1,76 @@
-"""Values as named files: arrays and JSON, and nothing that names a Python class."""
+"""Values as named files: arrays and JSON, and nothing that names a Python class.
 
-from collections.abc import Mapping
+Decoding checks types and shapes, and raises `ValueError` or `KeyError` where they do not fit.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from typing import Any
 
+import attrs
 import numpy as np
 
-from dsmcore.values.arrays import csr
+from dsmcore.values.arrays import Array, Matrix, csr
 from dsmcore.values.labels import Labels
 from dsmcore.values.space import Axis, Counts, Space
 from dsmcore.values.spelling import Spelling
 
 Files = Mapping[str, Any]
+ROLE_KINDS = {"corpus": "corpus", "vocabulary": "vocabulary"} | dict.fromkeys(
+    ("counts", "scaled", "space"), "space"
+)
 _FIGURES = "totals", "frequencies", "document_frequencies"
 _MASKS = "holds_place", "is_target", "is_feature"
+_CSR = "data", "indices", "indptr"
+_KINDS = {"numbers": "iuf", "integers": "iu", "booleans": "b"}
+
+
+class Lazy(Mapping[str, Any]):
+    """Values that are read on first use, so that opening an object costs little whatever it holds."""
+
+    def __init__(self, readers: Mapping[str, Callable[[], Any]]) -> None:
+        self._readers, self._read = readers, dict[str, Any]()
+
+    def __getitem__(self, name: str) -> Any:
+        if name not in self._read:
+            self._read[name] = self._readers[name]()
+        return self._read[name]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._readers
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._readers)
+
+    def __len__(self) -> int:
+        return len(self._readers)
 
 
 def encode(kind: str, value: Any) -> Files:
     """The contents of a value's files, by file name without its suffix."""
-    return dict(_ENCODERS[kind](value))
+    return _CODECS[kind][0](value)
 
 
 def decode(kind: str, files: Files) -> Any:
-    return _DECODERS[kind](files)
+    if kind not in _CODECS:
+        raise ValueError(f"{kind!r} is no kind of object")
+    return _CODECS[kind][1](files)
+
+
+def _array(files: Files, name: str, holds: str, *shape: int | None) -> Array:
+    """The array, if it has this kind of dtype and this shape. None stands for any length."""
+    array: Array = files[name]
+    fits = array.ndim == len(shape) and all(n in (None, m) for n, m in zip(shape, array.shape, strict=True))
+    if not fits or array.dtype.kind not in _KINDS[holds]:
+        raise ValueError(f"{name} should hold {holds} of shape {shape}, not {array.dtype} of {array.shape}")
+    return array
+
+
+def _labels(files: Files, name: str) -> Labels:
+    labels = files[name]
+    if not isinstance(labels, list) or not set(map(type, labels)) <= {str}:
+        raise ValueError(f"{name} should hold a list of strings")
+    return Labels(labels)
 
 
 def _axis_files(name: str, axis: Axis) -> Files:
@@ -30,37 +79,66 @@ def _axis_files(name: str, axis: Axis) -> Files:
 
 
 def _axis(name: str, files: Files) -> Axis:
-    return Axis(Labels(files[f"{name}-labels"]), *(files.get(f"{name}-{figure}") for figure in _FIGURES))
+    labels, figures = _labels(files, f"{name}-labels"), [f"{name}-{figure}" for figure in _FIGURES]
+    return Axis(labels, *(_array(files, f, "numbers", len(labels)) if f in files else None for f in figures))
+
+
+def _sparse_files(prefix: str, matrix: Matrix) -> Files:
+    matrix = matrix.tocsr()
+    return {prefix + name: getattr(matrix, name) for name in _CSR}
+
+
+def _sparse(files: Files, prefix: str, height: int, width: int) -> Matrix:
+    starts = _array(files, f"{prefix}indptr", "integers", height + 1)
+    filled = int(starts[-1])
+    data = _array(files, f"{prefix}data", "numbers", filled)
+    return csr(data, _array(files, f"{prefix}indices", "integers", filled), starts, width)
 
 
 def _space_files(space: Space) -> Files:
-    cells = space.cells
-    matrix = {"data": cells.data, "indices": cells.indices, "indptr": cells.indptr} if space.is_sparse else {}
+    files = dict(_sparse_files("", space.cells) if space.is_sparse else {"vectors": space.cells})
+    parts: dict[str, dict[str, Any]] = {}
+    for index, (name, part) in enumerate(space.parts.items()):
+        parts[name] = {"file": f"part-{index}"}
+        if isinstance(part, np.ndarray | np.generic | int | float):
+            files[f"part-{index}"] = np.asarray(part)
+        elif isinstance(part, tuple | list):
+            files[f"part-{index}"] = Labels(part)
+        else:
+            parts[name]["sparse"] = list(map(int, part.shape))
+            files |= _sparse_files(f"part-{index}-", part)
     about = {
         "counts": isinstance(space, Counts),
-        "sample_size": space.sample_size,
-        "documents": space.documents,
-        "denominator": space.denominator,
-        "parts": list(space.parts),
+        "sample_size": float(space.sample_size),
+        "documents": int(space.documents),
+        "denominator": int(space.denominator),
+        "parts": parts,
     }
-    parts = {f"part-{index}": part for index, part in enumerate(space.parts.values())}
-    axes = {**_axis_files("rows", space.rows), **_axis_files("columns", space.columns)}
-    return {"about": about, **(matrix or {"vectors": cells}), **axes, **parts}
+    return {
+        "about": about,
+        **files,
+        **_axis_files("rows", space.rows),
+        **_axis_files("columns", space.columns),
+    }
 
 
 def _space(files: Files) -> Space:
     about, rows, columns = files["about"], _axis("rows", files), _axis("columns", files)
-    cells = files.get("vectors")
-    if cells is None:
-        cells = csr(files["data"], files["indices"], files["indptr"], len(columns))
-    parts = {name: files[f"part-{index}"] for index, name in enumerate(about["parts"])}
-    parts = {name: part if isinstance(part, np.ndarray) else Labels(part) for name, part in parts.items()}
-    figures = about["sample_size"], about["documents"], about["denominator"]
+    shape = len(rows), len(columns)
+    cells = _array(files, "vectors", "numbers", *shape) if "vectors" in files else _sparse(files, "", *shape)
+    parts = Lazy({name: partial(_part, files, **where) for name, where in about["parts"].items()})
+    figures = float(about["sample_size"]), int(about["documents"]), int(about["denominator"])
     return (Counts if about["counts"] else Space)(cells, rows, columns, *figures, parts)
 
 
+def _part(files: Files, file: str, sparse: list[int] | None = None) -> Any:
+    if sparse:
+        return _sparse(files, f"{file}-", *sparse)
+    return files[file] if isinstance(files[file], np.ndarray) else _labels(files, file)
+
+
 def _corpus_files(corpus: Any) -> Files:
-    spelling = {"lowercase": corpus.spelling.lowercase, "punctuation": corpus.spelling.punctuation}
+    spelling = attrs.asdict(corpus.spelling)
     files = {
         "about": {"layers": list(corpus.layers), "units": list(corpus.offsets), "spelling": spelling},
         "spaces": corpus.spaces,
@@ -76,17 +154,25 @@ def _corpus_files(corpus: Any) -> Files:
 def _corpus(files: Files) -> Any:
     from dsmcore.values.corpus import Corpus, Layer
 
-    about = files["about"]
+    about, spaces = files["about"], _array(files, "spaces", "integers", None)
+    documents = _labels(files, "documents")
+
+    def layer(index: int) -> Layer:
+        ids = _array(files, f"layer-{index}-ids", "integers", len(spaces))
+        return Layer(ids, _labels(files, f"layer-{index}-labels"))
+
+    def offsets(index: int, unit: str) -> Array:
+        return _array(
+            files, f"offsets-{index}", "integers", len(documents) + 1 if unit == "document" else None
+        )
+
     return Corpus(
-        layers={
-            name: Layer(files[f"layer-{index}-ids"], Labels(files[f"layer-{index}-labels"]))
-            for index, name in enumerate(about["layers"])
-        },
-        offsets={unit: files[f"offsets-{index}"] for index, unit in enumerate(about["units"])},
-        spaces=files["spaces"],
-        documents=Labels(files["documents"]),
-        metadata=files["metadata"],
-        heads=files.get("heads"),
+        layers={name: layer(index) for index, name in enumerate(about["layers"])},
+        offsets={unit: offsets(index, unit) for index, unit in enumerate(about["units"])},
+        spaces=spaces,
+        documents=documents,
+        metadata=dict(files["metadata"]),
+        heads=_array(files, "heads", "integers", len(spaces)) if "heads" in files else None,
         spelling=Spelling(**about["spelling"]),
     )
 
@@ -99,19 +185,30 @@ def _vocabulary_files(vocabulary: Any) -> Files:
 def _vocabulary(files: Files) -> Any:
     from dsmcore.values.vocabulary import Vocabulary
 
-    arrays = {name: files[name] for name in ("type_of", *_MASKS)}
-    return Vocabulary(types=_axis("types", files), documents=files["about"]["documents"], **arrays)
+    types, type_of = _axis("types", files), _array(files, "type_of", "integers", None)
+    masks = {name: _array(files, name, "booleans", len(types)) for name in _MASKS}
+    return Vocabulary(types=types, type_of=type_of, documents=int(files["about"]["documents"]), **masks)
 
 
-_ENCODERS: Mapping[str, Any] = {
-    "corpus": _corpus_files,
-    "vocabulary": _vocabulary_files,
-    "space": _space_files,
-    "model": lambda record: {"model": record},
-}
-_DECODERS: Mapping[str, Any] = {
-    "corpus": _corpus,
-    "vocabulary": _vocabulary,
-    "space": _space,
-    "model": lambda files: files["model"],
+def _model_files(record: Mapping[str, Any]) -> Files:
+    """The inputs lie apart, since a query should not read a list of a million files."""
+    return {
+        "model": {key: item for key, item in record.items() if key != "inputs"},
+        "inputs": record["inputs"],
+    }
+
+
+def _model(files: Files) -> Any:
+    record = files["model"]
+    for key, kind in {"spelling": dict, "roles": dict, "steps": list, "versions": dict}.items():
+        if not isinstance(record[key], kind):
+            raise ValueError(f"its {key} should be a {kind.__name__}")
+    return Lazy({key: partial(record.get, key) for key in record} | {"inputs": lambda: files["inputs"]})
+
+
+_CODECS: Mapping[str, tuple[Callable[[Any], Files], Callable[[Files], Any]]] = {
+    "corpus": (_corpus_files, _corpus),
+    "vocabulary": (_vocabulary_files, _vocabulary),
+    "space": (_space_files, _space),
+    "model": (_model_files, _model),
 }

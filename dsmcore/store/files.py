@@ -1,8 +1,13 @@
-"""Every write to a store goes through here: write aside, sync, then rename."""
+"""Reading and writing a store's files. Everything is written aside, synced, and then renamed."""
 
+import errno
 import hashlib
+import io
 import json
 import os
+import shutil
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -10,26 +15,25 @@ import numpy as np
 
 from dsmcore.errors import StoreError
 
-
-def write_file(path: Path, content: Any) -> dict[str, Any]:
-    """Write an array as `.npy` or anything else as JSON, and return what a manifest records of it."""
-    with path.open("wb") as file:
-        if isinstance(content, np.ndarray):
-            np.save(file, np.ascontiguousarray(content), allow_pickle=False)
-        else:
-            file.write(json.dumps(content, allow_nan=False).encode())
-        file.flush()
-        os.fsync(file.fileno())
-    return {"sha256": digest_of(path), "bytes": path.stat().st_size}
+_WORTH_A_THREAD = 1 << 22
 
 
-def read_file(path: Path) -> Any:
-    try:
-        if path.suffix == ".npy":
-            return np.asarray(np.load(path, mmap_mode="r", allow_pickle=False))
-        return json.loads(path.read_bytes())
-    except (OSError, ValueError, EOFError) as error:
-        raise StoreError(f"{path} is missing or damaged ({error}). Build the model again.") from error
+class DamageError(StoreError):
+    """A stored file is not what was written."""
+
+    def __init__(self, path: Path, problem: object) -> None:
+        super().__init__(path, problem)
+        self.path, self.problem = path, str(problem)
+
+    def __str__(self) -> str:
+        return (
+            f"{self.path} is damaged: {self.problem}. Run `dsm verify`, and build or unpack the model again."
+        )
+
+
+def canonical_digest(data: Any) -> str:
+    """SHA-256 of JSON with sorted keys and no blanks."""
+    return hashlib.sha256(json.dumps(data, sort_keys=True, separators=(",", ":")).encode()).hexdigest()
 
 
 def digest_of(path: Path) -> str:
@@ -37,11 +41,147 @@ def digest_of(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def replace_file(path: Path, content: Any) -> None:
-    """Put a file in place so that a reader sees the old one or the new one, never a part."""
-    draft = path.with_name(f".{os.urandom(8).hex()}.draft")
+@contextmanager
+def writing(root: Path) -> Iterator[None]:
+    """Explains a failed write to the store in `root`."""
     try:
-        write_file(draft, content)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+        yield
+    except OSError as error:
+        full = error.errno == errno.ENOSPC
+        advice = (
+            "Free some space, perhaps with `dsm gc --intermediate`" if full else "Check it, or use --store"
+        )
+        reason = error.strerror or error
+        raise StoreError(
+            f"Cannot write to the store {root}: {reason}. {advice}. No model was harmed."
+        ) from error
+
+
+def write_file(path: Path, content: Any) -> dict[str, Any]:
+    """Write an array as `.npy` or anything else as JSON, and return what a manifest records of it."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    pieces, about = _npy(content) if isinstance(content, np.ndarray) else ([_json(content)], {})
+    size = sum(map(len, pieces))
+    if size < _WORTH_A_THREAD:
+        _write(path, pieces)
+        return {"sha256": _digest(pieces), "bytes": size, **about}
+    with ThreadPoolExecutor(1) as helper:  # It hashes from memory while this thread waits for the disk.
+        digest = helper.submit(_digest, pieces)
+        _write(path, pieces)
+    return {"sha256": digest.result(), "bytes": size, **about}
+
+
+def _json(content: Any) -> bytes:
+    return json.dumps(content, allow_nan=False).encode()
+
+
+def _npy(array: Any) -> tuple[list[Any], dict[str, Any]]:
+    if array.dtype.kind not in "biuf":
+        raise StoreError(f"Only arrays of numbers can be stored, not {array.dtype}. Use `Labels` for text.")
+    array = np.asarray(array, array.dtype.newbyteorder("<"), order="C")
+    header = io.BytesIO()
+    np.lib.format.write_array_header_1_0(header, np.lib.format.header_data_from_array_1_0(array))
+    about = {"dtype": array.dtype.str, "shape": list(array.shape)}
+    return [header.getvalue(), array.reshape(-1).view(np.uint8).data], about
+
+
+def _digest(pieces: Sequence[Any]) -> str:
+    digest = hashlib.sha256()
+    for piece in pieces:
+        digest.update(piece)
+    return digest.hexdigest()
+
+
+def _write(path: Path, pieces: Sequence[Any]) -> None:
+    with path.open("wb") as file:
+        file.writelines(pieces)
+        sync(file)
+
+
+def sync(file: Any) -> None:
+    file.flush()
+    os.fsync(file.fileno())
+
+
+def sync_folder(folder: Path) -> None:
+    """Make the names in a folder outlast a power cut. Windows and some network drives have no such call."""
+    if os.name == "posix":
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        except OSError as error:
+            if error.errno not in (errno.EINVAL, errno.ENOTSUP):
+                raise
+        finally:
+            os.close(descriptor)
+
+
+def move_into_place(draft: Path, path: Path) -> None:
+    """The one step in which a finished file or folder becomes visible."""
+    if draft.is_dir():
+        sync_folder(draft)
+    if not path.parent.is_dir():
+        path.parent.mkdir(exist_ok=True)
+        sync_folder(path.parent.parent)
+    draft.replace(path)
+    sync_folder(path.parent)
+
+
+def delete(path: Path) -> None:
+    """Delete what is already out of sight. What resists now goes in a later sweep."""
+    with suppress(OSError):
+        if path.is_dir() and not path.is_symlink():
+            shutil.rmtree(path)
+        else:
+            path.unlink(missing_ok=True)
+
+
+def size_of(path: Path) -> int:
+    """The bytes in a file or folder, which another process may be changing."""
+    total = 0
+    with suppress(OSError):
+        for file in path.rglob("*") if path.is_dir() else [path]:
+            total += file.stat().st_size if file.is_file() else 0
+    return total
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Whatever goes wrong with a stored file, or with what it holds, is damage to it."""
+    try:
+        yield
+    except FileNotFoundError as error:
+        raise DamageError(path, "it is missing") from error
+    except PermissionError as error:
+        raise StoreError(f"Cannot read {path}: {error.strerror}.") from error
+    except KeyError as error:
+        raise DamageError(path, f"it lacks {error}") from error
+    except (OSError, EOFError, ValueError, TypeError, AttributeError, IndexError, RecursionError) as error:
+        raise DamageError(path, error) from error
+
+
+def read_file(path: Path, recorded: Mapping[str, Any]) -> Any:
+    """A file that matches its manifest. An array is mapped, not read, so its digest is left to `verify`."""
+    with reading(path):
+        if (size := path.stat().st_size) != recorded["bytes"]:
+            raise ValueError(f"it has {size:,} bytes, not {recorded['bytes']:,}")
+        if path.suffix == ".json":
+            content = path.read_bytes()
+            if _digest([content]) != recorded["sha256"]:
+                raise ValueError("it differs from its digest")
+            return json.loads(content)
+        array = _mapped(path)
+        found, expected = (array.dtype.str, list(array.shape)), (recorded["dtype"], recorded["shape"])
+        if found != expected or not array.flags.c_contiguous:
+            raise ValueError(f"its dtype and shape are {found}, not {expected}")
+        return array
+
+
+def _mapped(path: Path) -> Any:
+    try:
+        return np.asarray(np.lib.format.open_memmap(path, "r"))
+    except OSError:
+        raise
+    except Exception as error:  # numpy passes on the errors of Python's tokenizer and parser.
+        raise ValueError("its header cannot be read") from error

@@ -1,7 +1,10 @@
 """Objects: folders that are written once, under the key of what made them."""
 
-import os
-import shutil
+import json
+import re
+import time
+from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -9,63 +12,127 @@ import numpy as np
 
 from dsmcore.errors import StoreError
 from dsmcore.runtime import parallel
-from dsmcore.store.codecs import decode, encode
-from dsmcore.store.files import digest_of, read_file, write_file
+from dsmcore.store.codecs import Files, Lazy, decode, encode
+from dsmcore.store.drafts import Drafts
+from dsmcore.store.files import (
+    DamageError,
+    canonical_digest,
+    digest_of,
+    move_into_place,
+    read_file,
+    reading,
+    write_file,
+)
 
+FORMAT = 1
 MANIFEST = "manifest.json"
+KEY = re.compile(r"[0-9a-f]{64}")
+_FILE_NAME = re.compile(r"[a-z0-9_-]{1,80}\.(npy|json)")
+
+
+class StoredObject:
+    """An object's folder, wherever it lies. Opening it checks its manifest."""
+
+    def __init__(self, folder: Path, key: str) -> None:
+        self.folder = folder
+        with reading(folder / MANIFEST):
+            self.manifest = checked_manifest((folder / MANIFEST).read_bytes(), key)
+        self.listed: Mapping[str, Mapping[str, Any]] = self.manifest["files"]
+
+    @property
+    def files(self) -> Files:
+        """The contents of its files, by name without the suffix."""
+        return Lazy({Path(n).stem: partial(read_file, self.folder / n, f) for n, f in self.listed.items()})
+
+    def value(self, kind: str | None = None) -> Any:
+        with reading(self.folder):
+            if kind not in (None, self.manifest["kind"]):
+                raise ValueError(f"it holds a {self.manifest['kind']} where a {kind} belongs")
+            return decode(self.manifest["kind"], self.files)
+
+    def check_digests(self) -> None:
+        def check(name: str) -> None:
+            with reading(self.folder / name):
+                if digest_of(self.folder / name) != self.listed[name]["sha256"]:
+                    raise ValueError("it differs from its digest")
+
+        list(parallel(check, sorted(self.listed, key=lambda name: -self.listed[name]["bytes"])))
+
+    def seems_untouched(self) -> bool:
+        """Whether every file has its size, and is older than the manifest, which was written last."""
+        with reading(self.folder):
+            sealed = (self.folder / MANIFEST).stat().st_mtime_ns
+            found = ((about, (self.folder / name).stat()) for name, about in self.listed.items())
+            return all(file.st_size == about["bytes"] and file.st_mtime_ns < sealed for about, file in found)
+
+
+def checked_manifest(content: bytes, key: str) -> dict[str, Any]:
+    """A manifest, or the error that `reading` turns into damage."""
+    manifest = dict(json.loads(content))
+    if manifest["format"] != FORMAT:
+        raise ValueError(f"it has format {manifest['format']}, and this release reads format {FORMAT}")
+    if manifest.pop("sha256") != canonical_digest(manifest):
+        raise ValueError("it differs from its digest")
+    if key_of(manifest["recipe"], manifest["inputs"]) != key:
+        raise ValueError("it belongs to another object")
+    for name, about in manifest["files"].items():
+        if not _FILE_NAME.fullmatch(name) or not KEY.fullmatch(about["sha256"]) or about["bytes"] < 0:
+            raise ValueError(f"it lists the file {name!r} wrongly")
+    return manifest
+
+
+def key_of(recipe: Mapping[str, Any], inputs: list[str]) -> str:
+    return canonical_digest({"recipe": recipe, "inputs": inputs})
 
 
 class Objects:
     def __init__(self, root: Path) -> None:
-        self.folder, self.drafts = root / "objects", root / "drafts"
+        self.folder, self._drafts = root / "objects", Drafts(root)
 
     def __contains__(self, key: str) -> bool:
-        return (self.folder / key).is_dir()
+        return self.path(key).is_dir()
 
     def keys(self) -> list[str]:
-        return sorted(path.name for path in self.folder.glob("[0-9a-f]*"))
+        return sorted(path.name for path in self.folder.glob("*") if KEY.fullmatch(path.name))
+
+    def path(self, key: str) -> Path:
+        if not KEY.fullmatch(key):
+            raise StoreError(f"{key!r} is not the key of an object.")
+        return self.folder / key
+
+    def open(self, key: str) -> StoredObject:
+        return StoredObject(self.path(key), key)
 
     def manifest(self, key: str) -> dict[str, Any]:
-        return dict(read_file(self.folder / key / MANIFEST))
+        return self.open(key).manifest
 
-    def get(self, key: str) -> Any:
+    def get(self, key: str, kind: str | None = None) -> Any:
         """The stored value, with its arrays memory-mapped."""
-        manifest = self.manifest(key)
-        files = {Path(name).stem: read_file(self.folder / key / name) for name in manifest["files"]}
-        return decode(manifest["kind"], files)
+        return self.open(key).value(kind)
 
     def put(self, key: str, kind: str, value: Any, record: dict[str, Any]) -> None:
-        """Store a value with `record` in its manifest. If another build got there first, its object stays."""
-        draft = self.drafts / os.urandom(8).hex()
-        contents = encode(kind, value)
-        names = {stem + (".npy" if isinstance(c, np.ndarray) else ".json"): c for stem, c in contents.items()}
+        """Store a value with `record` in its manifest. Claim the key first."""
+        start, contents = time.perf_counter(), encode(kind, value)
+        named = {stem + (".npy" if isinstance(c, np.ndarray) else ".json"): c for stem, c in contents.items()}
+        largest_first = sorted(named, key=lambda name: -getattr(named[name], "nbytes", 0))
+        with self._drafts.draft(key) as draft:
+            draft.mkdir()
+            written = parallel(lambda name: write_file(draft / name, named[name]), largest_first)
+            files = dict(sorted(zip(largest_first, written, strict=True)))
+            seconds = round(record["seconds"] + time.perf_counter() - start, 3)
+            manifest = {"format": FORMAT, "kind": kind, **record, "seconds": seconds, "files": files}
+            write_file(draft / MANIFEST, {**manifest, "sha256": canonical_digest(manifest)})
+            move_into_place(draft, self.path(key))
+
+    def damage(self, key: str, *, thorough: bool = True) -> DamageError | None:
+        """What is wrong with an object. Unless `thorough`, files that seem untouched are not read."""
         try:
-            draft.mkdir(parents=True)
-            written = parallel(lambda name: write_file(draft / name, names[name]), names)
-            files = dict(zip(names, written, strict=True))
-            write_file(draft / MANIFEST, {"key": key, "kind": kind, **record, "files": files})
-            self.folder.mkdir(exist_ok=True)
-            draft.rename(self.folder / key)
-        except OSError as error:
-            if key not in self:
-                raise StoreError(f"Cannot write to the store {self.folder.parent}: {error}") from error
-        finally:
-            shutil.rmtree(draft, ignore_errors=True)
-
-    def damage(self, key: str) -> list[str]:
-        """The files of an object that differ from their digests."""
-        folder = self.folder / key
-        try:
-            files = self.manifest(key)["files"]
-        except (StoreError, KeyError, TypeError, ValueError):
-            return [MANIFEST]
-
-        def sound(name: str) -> bool:
-            return (folder / name).is_file() and digest_of(folder / name) == files[name]["sha256"]
-
-        return [name for name, is_sound in zip(files, parallel(sound, files), strict=True) if not is_sound]
+            found = self.open(key)
+            if thorough or not found.seems_untouched():
+                found.check_digests()
+        except DamageError as error:
+            return error
+        return None
 
     def remove(self, key: str) -> None:
-        """Take an object out of sight in one step, then delete it."""
-        self.drafts.mkdir(exist_ok=True)
-        shutil.rmtree((self.folder / key).rename(self.drafts / os.urandom(8).hex()))
+        self._drafts.discard(self.path(key))

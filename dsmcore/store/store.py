@@ -1,57 +1,97 @@
 """A store: one folder that holds models and the results on the way to them."""
 
+import json
 import os
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 from dsmcore.errors import StoreError, did_you_mean
-from dsmcore.store.files import read_file, replace_file
-from dsmcore.store.names import Names
-from dsmcore.store.objects import Objects
+from dsmcore.store.drafts import Drafts
+from dsmcore.store.files import DamageError, reading
+from dsmcore.store.names import Names, Version
+from dsmcore.store.objects import FORMAT, Objects
 
-FORMAT = 1
 StoreLike: TypeAlias = "Store | str | os.PathLike[str] | None"
 
 
 class Store:
-    """The store in `folder`, else in `DSM_STORE`, else in `./store`."""
+    """The store in `folder`, else in `DSM_STORE`, else in `./store`. Opening it writes nothing."""
 
     def __init__(self, folder: StoreLike = None) -> None:
         chosen = (
             folder.root if isinstance(folder, Store) else folder or os.environ.get("DSM_STORE") or "store"
         )
-        self.root: Path = Path(chosen).expanduser().absolute()
-        self.objects, self.names = Objects(self.root), Names(self.root)
+        self.root: Path = Path(os.path.abspath(Path(chosen).expanduser()))  # noqa: PTH100 (keeps links)
+        self.objects, self.names, self.drafts = Objects(self.root), Names(self.root), Drafts(self.root)
+        self.sources = self.root / "sources"
         self._marker = self.root / "format.json"
-        if self._marker.exists() and (found := read_file(self._marker)["format"]) != FORMAT:
-            raise StoreError(f"The store {self.root} has format {found}, not {FORMAT}. Upgrade dsmcore.")
+        if self.root.is_file():
+            raise StoreError(
+                f"The store {self.root} is a file, not a folder. Is it a pack, for `dsm unpack`?"
+            )
+        if self.exists:
+            self._check_format()
+
+    def __repr__(self) -> str:
+        return f"Store({str(self.root)!r})"
+
+    @property
+    def exists(self) -> bool:
+        return self._marker.exists()
 
     def create(self) -> None:
-        try:
-            self.root.mkdir(parents=True, exist_ok=True)
-            if not self._marker.exists():
-                replace_file(self._marker, {"format": FORMAT})
-        except OSError as error:
-            raise StoreError(f"Cannot write to the store {self.root}: {error}") from error
+        if not self.exists:
+            with self.drafts.locked():
+                self.drafts.replace(self._marker, format_marker())
 
-    def resolve(self, reference: str) -> tuple[str, dict[str, Any]]:
-        """The name and version that `name`, `name@2` or an id's first characters stand for."""
-        name, at, number = reference.partition("@")
+    def _check_format(self) -> None:
+        try:
+            with reading(self._marker):
+                check_format(json.loads(self._marker.read_bytes()), f"The store {self.root}")
+        except DamageError as error:
+            remedy = f'If no newer release has used the store, it should hold {{"format": {FORMAT}}}.'
+            raise StoreError(f"{self._marker} is damaged: {error.problem}. {remedy}") from error
+
+    def resolve(self, reference: str) -> tuple[str, Version]:
+        """The name and version that `name`, `name@2`, `name@tag`, a tag or an id's start stand for."""
+        return self.matches(reference)[-1]
+
+    def matches(self, reference: str) -> list[tuple[str, Version]]:
+        """All that a reference stands for: a name's versions, or the versions that are one model."""
+        name, at, which = reference.partition("@")
         if versions := self.names.history(name):
-            chosen = [version for version in versions if not at or str(version["version"]) == number]
+            chosen = [v for v in versions if not at or which in (str(v["version"]), *v["tags"])]
             if not chosen:
-                known = ", ".join(str(version["version"]) for version in versions)
-                raise StoreError(f"{name!r} has no version {number}. It has: {known}.")
-            return name, chosen[-1]
-        names = self.names.all()
-        every = ((name, version) for name in names for version in self.names.history(name))
-        found = {
-            v["id"]: (name, v) for name, v in every if reference and v["id"].startswith(reference.lower())
-        }
-        if len(found) == 1:
-            return found.popitem()[1]
-        if found:
-            candidates = ", ".join(f"{key[:12]} ({name}@{v['version']})" for key, (name, v) in found.items())
-            raise StoreError(f"{reference!r} begins several ids: {candidates}. Give more characters.")
-        hint = did_you_mean(name, names) or (" See `dsm list`." if names else " Build one, or check --store.")
-        raise StoreError(f"There is no model {reference!r} in {self.root}.{hint}")
+                known = ", ".join(label for v in versions for label in (str(v["version"]), *v["tags"]))
+                raise StoreError(f"{name!r} has no version {which!r}. It has: {known}.")
+            return [(name, version) for version in chosen]
+        histories = self.names.histories()
+        every = [(name, version) for name, versions in histories.items() for version in versions]
+        found = [(name, version) for name, version in every if reference in version["tags"]]
+        found = found or [
+            (name, v) for name, v in every if reference and v["id"].startswith(reference.lower())
+        ]
+        if len({version["id"] for _, version in found}) > 1:
+            candidates = ", ".join(f"{v['id'][:12]} ({name}@{v['version']})" for name, v in found)
+            raise StoreError(f"{reference!r} could be any of these models: {candidates}. Name one.")
+        if not found:
+            advice = " See `dsm list`." if histories else " Build one, or check --store."
+            raise StoreError(
+                f"There is no model {reference!r} in {self.root}.{did_you_mean(name, histories) or advice}"
+            )
+        return found
+
+
+def format_marker() -> dict[str, object]:
+    from importlib.metadata import version
+
+    return {"format": FORMAT, "release": f"dsmcore {version('dsmcore')}"}
+
+
+def check_format(marker: dict[str, object], what: str) -> None:
+    if marker["format"] != FORMAT:
+        maker = marker.get("release", "a newer release")
+        raise StoreError(
+            f"{what} has format {marker['format']}, written by {maker}. "
+            f"This release reads format {FORMAT}. Upgrade dsmcore."
+        )
