@@ -18,6 +18,7 @@ from dsmcore.values.vocabulary import OTHER, Vocabulary
 
 WORDS = ["a", "bb", "ccc", "of", "e"]
 RELATIONS = ["nsubj", "nsubj:pass", "obj", "obl", "case"]
+VIEWS = [{}, {"structured": True}, {"targets": "pairs"}]
 UNITS = ["sentence", "paragraph", "turn", "document"]
 
 
@@ -52,6 +53,11 @@ class World:
 
     def feature(self, token):
         return OTHER if token.word in self.not_features else token.word
+
+    def cell(self, context, own, link, other):
+        if context.targets == "pairs":
+            return f"{self.target(own)} {self.target(other)}", link
+        return self.target(own), self.feature(other) + f"-{link}" * context.structured
 
     def units(self, unit, *, placed=True):
         kept = [token for token in self.tokens if not placed or self.placed(token)]

@@ -1,0 +1,121 @@
+"""Contexts of lexical patterns."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+from attrs import frozen
+
+from dsmcore.stages.base import ParameterError, param
+from dsmcore.values.corpus import Layer
+from dsmcore.values.labels import Labels
+from dsmcore.values.pairs import Shard
+from dsmcore.values.space import Counts
+from dsmcore_builtin.contexts.linked import Linked, Links
+from dsmcore_builtin.contexts.patterns.around import Around
+from dsmcore_builtin.contexts.patterns.language import PatternError, parse
+from dsmcore_builtin.contexts.patterns.matching import Matcher
+from dsmcore_builtin.contexts.patterns.mining import Miner, Mining, read_seeds
+from dsmcore_builtin.contexts.patterns.sets import PatternSet, hearst_patterns, read_classes
+
+
+@frozen
+class Pattern(Linked):
+    """The words that a pattern such as `Y such as X` joins within a sentence (Hearst 1992).
+
+    Two tokens count once for each pattern that joins them. A pair's row reads `dogs animals`, X first, and
+    its features are the patterns' names. A word has the other word as its feature, or if structured
+    `animals-X (such-as)`, where X is the target's own slot. With no patterns stated, the Hearst set is used.
+    """
+
+    name = "pattern"
+
+    patterns: tuple[str, ...] | Mapping[str, str] = param((), "Patterns, listed or by name, or `hearst`.")
+    file: Path | None = param(None, "A file of patterns, one a line.")
+    classes: Path | None = param(None, "A table of words and their classes, which patterns write as <class>.")
+    mine: Mining | None = param(None, "Find the patterns: {seeds, length: 3, size: 100, generalise, keep}.")
+    around: Around | None = param(None, "Use the tags around each word: {left: 1, right: 1, layer: pos}.")
+
+    def __attrs_post_init__(self) -> None:
+        super().__attrs_post_init__()
+        stated = bool(self.patterns or self.file)
+        if stated + bool(self.mine) + bool(self.around) > 1:
+            problem = "cannot go with other patterns in one context. List a second context beside this one."
+            raise ParameterError("mine" if self.mine else "around", problem)
+        by_class = bool(self.mine and self.mine.generalise == "classes")
+        if by_class and not self.classes:
+            raise ParameterError("classes", "is needed for `generalise: classes`.")
+        if self.classes and not (stated or by_class):
+            raise ParameterError("classes", "applies only to stated patterns or to `generalise: classes`.")
+        if not (self.file or self.classes):  # Files are read by a build, so that a model outlives them.
+            self._stated.layers()
+
+    def needs(self) -> tuple[str, ...]:
+        if self.around:
+            return "sentence", self.around.layer
+        return "sentence", *(
+            ["pos"] if self.mine and self.mine.generalise == "tags" else self._stated.layers()
+        )
+
+    @property
+    def lone_words(self) -> str | None:
+        return "around" if self.around else None
+
+    def links(self, shard: Shard) -> Links:
+        if self.around:
+            return self.around.links(shard)
+        return self._viewed(self._miner.candidates(shard) if self.mine else self._matches(shard))
+
+    def count(self, shards: Sequence[Shard]) -> Counts:
+        if not self.mine:
+            return super().count(shards)
+        chosen = self._miner.choose(shards)
+        return self.count_links(lambda shard: self._viewed(chosen(shard)), shards)
+
+    def _matches(self, shard: Shard) -> Links:
+        matcher, patterns = Matcher(shard.corpus), self._stated.patterns
+        if not patterns or (isinstance(self.patterns, tuple) and any(map(_is_hearst, self.patterns))):
+            patterns = {**hearst_patterns(shard.corpus), **patterns}
+        xs, ys = zip(*map(matcher.find, patterns.values()), strict=True)
+        names = Layer(np.repeat(np.arange(len(patterns)), list(map(len, xs))), Labels(patterns))
+        return Links(np.concatenate(xs), np.concatenate(ys), names)
+
+    def _viewed(self, found: Links) -> Links:
+        """A pair is one target. Where targets are words, each of the two has its turn."""
+        if self.targets == "pairs":
+            return found
+        as_x, as_y = found.names.mapped("X ({})".format), found.names.mapped("Y ({})".format)
+        return Links.join(
+            [Links(found.firsts, found.seconds, as_x), Links(found.seconds, found.firsts, as_y)]
+        )
+
+    @cached_property
+    def _classes(self) -> Mapping[str, str]:
+        return read_classes(self.classes) if self.classes else {}
+
+    @cached_property
+    def _miner(self) -> Miner:
+        assert self.mine
+        return Miner(self.mine, self._classes, read_seeds(self.mine.seeds) if self.mine.seeds else ())
+
+    @cached_property
+    def _stated(self) -> PatternSet:
+        found = PatternSet.knowing(self._classes)
+        if self.file:
+            found.read(self.file)
+        for entry in self.patterns:
+            try:
+                if isinstance(self.patterns, Mapping):
+                    found.name(entry, parse(self.patterns[entry], found.definitions))
+                elif not _is_hearst(entry):
+                    found.add(entry)
+            except PatternError as error:
+                raise ParameterError("patterns", f"in {entry[:80]!r}, {error}") from error
+        if not found.patterns and not all(map(_is_hearst, self.patterns)):
+            raise ParameterError("patterns", "has only definitions, and no pattern that uses them.")
+        return found
+
+
+def _is_hearst(entry: str) -> bool:
+    return entry.strip().lower() == "hearst"
