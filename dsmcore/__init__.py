@@ -9,12 +9,14 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from dsmcore.errors import DsmError as DsmError
     from dsmcore.errors import DsmWarning as DsmWarning
+    from dsmcore.evaluation.evaluating import evaluate as evaluate
     from dsmcore.model import Model as Model
     from dsmcore.model import load as load
     from dsmcore.pipeline.building import build as build
     from dsmcore.plugins.hooks import hookimpl as hookimpl
     from dsmcore.plugins.registry import register as register
     from dsmcore.store.store import Store as Store
+    from dsmcore.sweeps.sweeping import sweep as sweep
 
 _HOMES = {
     "DsmError": "errors",
@@ -22,9 +24,11 @@ _HOMES = {
     "Model": "model",
     "Store": "store.store",
     "build": "pipeline.building",
+    "evaluate": "evaluation.evaluating",
     "hookimpl": "plugins.hooks",
     "load": "model",
     "register": "plugins.registry",
+    "sweep": "sweeps.sweeping",
 }
 __all__ = list(_HOMES)
 

@@ -49,6 +49,13 @@ def store(tmp_path, monkeypatch):
     return tmp_path / "store"
 
 
+@pytest.fixture(autouse=True)
+def no_downloads(tmp_path, monkeypatch):
+    """A test that wants a named data set must serve it itself."""
+    monkeypatch.setenv("DSM_MIRROR", "unreachable://tests")
+    monkeypatch.setenv("DSM_CACHE", str(tmp_path / "cache"))
+
+
 @pytest.fixture(scope="session")
 def data():
     """The folder of real data."""
