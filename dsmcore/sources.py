@@ -36,6 +36,17 @@ class Source:
             digest = hashlib.file_digest(file, "sha256").hexdigest()
         return cls(path, name or path.name, digest, status.st_size, status.st_ctime_ns)
 
+    @property
+    def suffix(self) -> str:
+        """The suffix under any compression, in lower case."""
+        name = Path(self.path.name.lower())
+        return Path(name.stem).suffix if name.suffix in COMPRESSED else name.suffix
+
+    @property
+    def text_size(self) -> int:
+        """A guess at the number of characters, good enough for a progress bar."""
+        return self.size * (4 if self.path.suffix.lower() in COMPRESSED else 1)
+
     def check_unchanged(self) -> None:
         """What was read from the file may be stored under its digest only if this passes afterwards."""
         if Source.of(self.path, self.name) != self:

@@ -8,6 +8,7 @@ from typing import Any
 from attrs import evolve, frozen
 
 from dsmcore.errors import DsmError
+from dsmcore.pipeline.needs import check_corpus, check_spec
 from dsmcore.pipeline.steps import Step, stage_step
 from dsmcore.spec.spec import Spec
 from dsmcore.stages.base import Stage
@@ -42,6 +43,7 @@ def plan(spec: Spec, read: Step) -> Plan:
         narrow = partial(_narrow, selector)
         matrices = roles["counts"] = [stage_step("vocabulary", "space", [selector], (read,), narrow)]
     else:
+        check_spec(spec)
         corpus = _chain("terms", "corpus", spec.terms, read)
         select = partial(_select, selector, spec.contexts)
         vocabulary = stage_step("vocabulary", "vocabulary", [selector], (corpus,), select)
@@ -57,7 +59,7 @@ def _chain(label: str, kind: str, stages: Sequence[Any], start: Step) -> Step:
 
     def run(value: Any) -> Any:
         for stage in stages:
-            _check_needs(stage, value)
+            check_corpus([stage], value)
             value = stage.apply(value)
         return value
 
@@ -100,15 +102,14 @@ def _scaling(matrices: Sequence[Step], weights: list[float], scalers: Sequence[S
 
 
 def _select(selector: Selector, contexts: Sequence[Context], corpus: Corpus) -> Vocabulary:
-    for stage in (*contexts, selector):
-        _check_needs(stage, corpus)
+    check_corpus([*contexts, selector], corpus)
     return selector.select(corpus)
 
 
 def _count(context: Context, selector: Selector, corpus: Corpus, vocabulary: Vocabulary) -> Counts:
     from dsmcore.counting.finish import finish
 
-    _check_needs(context, corpus)
+    check_corpus([context], corpus)
     counts = finish(context.count([Shard(shard, vocabulary) for shard in corpus.shards()]), vocabulary)
     if not counts.cells.nnz:
         advice = "Check its settings, lower `vocabulary.min_count`, or add text."
@@ -118,9 +119,3 @@ def _count(context: Context, selector: Selector, corpus: Corpus, vocabulary: Voc
 
 def _narrow(selector: Selector, counts: Counts) -> Counts:
     return selector.prune(selector.narrow(counts))
-
-
-def _check_needs(stage: Stage, corpus: Corpus) -> None:
-    for needed in stage.needs():
-        if not corpus.has(needed):
-            raise DsmError(f"The {stage.kind} {stage.name!r} needs {needed!r}, which this corpus lacks.")

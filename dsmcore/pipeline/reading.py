@@ -1,86 +1,93 @@
 """The first step of a build: from files, or from token lists, to a stored value."""
 
 import hashlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from itertools import chain
 from pathlib import Path
+from typing import Any
 
-from attrs import evolve
+from attrs import asdict, evolve
 
 from dsmcore.errors import DsmError
+from dsmcore.pipeline.selection import Selection
 from dsmcore.pipeline.steps import Recipe, Step
-from dsmcore.runtime import parallel, progress, tracked
+from dsmcore.pipeline.tokenizing import tokenized
+from dsmcore.runtime import tracked, warn
 from dsmcore.sources import Source, find_sources
-from dsmcore.spec.spec import Spec
+from dsmcore.spec.spec import Files, Spec
 from dsmcore.stages.reader import AnnotatedReader, CountsReader, TextReader, VectorReader
-from dsmcore.stages.tokenizer import Tokenizer
-from dsmcore.values.corpus import Corpus, Document
+from dsmcore.values.corpus import Corpus
 from dsmcore.values.space import Space
+from dsmcore.where import Where
 
 
 def reading_step(spec: Spec, store: Path) -> Step:
-    if not spec.files.paths:
+    files, recipe = spec.files, Recipe()
+    if not files.paths:
         raise DsmError("There is no corpus. Name its files after the spec, or under `corpus.paths`.")
-    recipe, sources = Recipe(), find_sources(spec.files.paths, ignore=[store])
-    described = {
-        "stages": [recipe.stage(stage) for stage in (spec.reader, spec.tokenizer) if stage],
-        "files": [[source.name, source.digest] for source in sources],
-    }
+    stages = [spec.reader, spec.tokenizer] if isinstance(spec.reader, TextReader) else [spec.reader]
+    described = {"stages": [recipe.stage(stage) for stage in stages if stage], **_choice(files, recipe)}
+    sources = find_sources(files.paths, ignore=[store, *(source.path for source in recipe.sources)])
+    described["files"] = [[source.name, source.digest] for source in sources]
+    if isinstance(spec.reader, AnnotatedReader):
+        described |= _spelling(spec)
     kind = "space" if isinstance(spec.reader, CountsReader | VectorReader) else "corpus"
     return Step("read", kind, described, (), lambda: _read(spec, sources), (*sources, *recipe.sources))
 
 
 def memory_step(spec: Spec, documents: Iterable[Sequence[str]]) -> Step:
-    corpus = _spelled(Corpus.of_tokens(documents), spec)
+    if isinstance(spec.reader, CountsReader | VectorReader):
+        raise DsmError(f"The format {spec.reader.name!r} reads files, not lists of tokens.")
+    if spec.files.where or spec.files.metadata:
+        raise DsmError("Lists of tokens have no metadata for `corpus.where`. Pass only the lists you want.")
+    corpus = _spelled(Corpus.of_tokens(documents), spec, "the token lists")
     form = corpus.layers["form"]
     digest = hashlib.sha256(ascii(list(form.labels)).encode())
     digest.update(form.ids.astype("<i4").tobytes() + corpus.offsets["document"].astype("<i8").tobytes())
-    described = {"tokens": digest.hexdigest(), "stages": [Recipe().stage(s) for s in (spec.tokenizer,) if s]}
-    return Step("read", "corpus", described, (), lambda: corpus)
+    return Step("read", "corpus", {"tokens": digest.hexdigest(), **_spelling(spec)}, (), lambda: corpus)
+
+
+def _choice(files: Files, recipe: Recipe) -> dict[str, Any]:
+    described: dict[str, Any] = {"where": Where(files.where).described()} if files.where else {}
+    if files.metadata:
+        reading = {"key": files.metadata_key, "encoding": files.metadata_encoding}
+        described["metadata"] = recipe.file(files.metadata) | reading
+    return described
+
+
+def _spelling(spec: Spec) -> dict[str, Any]:
+    """Of a tokenizer, only its spelling matters to ready tokens, so they never need its language model."""
+    return {"spelling": asdict(spec.tokenizer.spelling)} if spec.tokenizer else {}
 
 
 def _read(spec: Spec, sources: list[Source]) -> Corpus | Space:
-    reader = spec.reader
+    reader, files = spec.reader, spec.files
     if isinstance(reader, CountsReader):
-        return reader.counts(sources)
+        return reader.selected(sources, Where(files.where)) if files.where else reader.counts(sources)
     if isinstance(reader, VectorReader):
         return reader.space(sources)
+    selection = Selection(files, sources)
     if isinstance(reader, AnnotatedReader):
-        parts = list(tracked(parallel(reader.corpus, sources), len(sources)))
+        parts = list(tracked(map(reader.corpus, sources), len(sources)))
+        corpus = selection.corpus(_joined(parts, sources))
     else:
         assert isinstance(reader, TextReader) and spec.tokenizer
-        parts = _tokenized(_documents(reader, sources), spec.tokenizer)
-    return _spelled(Corpus.join(parts or [Corpus.of_tokens([])]), spec)
+        documents = selection.documents(chain.from_iterable(map(reader.documents, sources)))
+        corpus = Corpus.join(tokenized(documents, spec.tokenizer, sources) or [Corpus.of_tokens([])])
+    return _spelled(corpus, spec, ", ".join(map(str, files.paths)))
 
 
-def _documents(reader: TextReader, sources: list[Source]) -> Iterator[Document]:
-    for done, source in enumerate(sources, 1):
-        yield from reader.documents(source)
-        progress(done, len(sources))
+def _joined(parts: list[Corpus], sources: list[Source]) -> Corpus:
+    corpus = Corpus.join(parts)
+    for lost in sorted({name for part in parts for name in part.annotations} - corpus.annotations):
+        for source, part in zip(sources, parts, strict=True):
+            if len(part) and not part.has(lost):
+                warn(f"{source.name} has no {lost!r}, so that of the other files is not used.")
+                break
+    return corpus
 
 
-def _tokenized(documents: Iterable[Document], tokenizer: Tokenizer) -> list[Corpus]:
-    def tokenize(batch: list[Document]) -> Corpus:
-        keys = dict.fromkeys(key for document in batch for key in document.metadata)
-        metadata = {key: [document.metadata.get(key, "") for document in batch] for key in keys}
-        return evolve(tokenizer.tokenize(batch), metadata=metadata)
-
-    return list(parallel(tokenize, _batches(documents, tokenizer.batch_characters)))
-
-
-def _batches(documents: Iterable[Document], characters: int) -> Iterator[list[Document]]:
-    batch, size = [], 0
-    for document in documents:
-        batch.append(document)
-        size += len(document.text)
-        if size >= characters:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
-
-
-def _spelled(corpus: Corpus, spec: Spec) -> Corpus:
+def _spelled(corpus: Corpus, spec: Spec, place: str) -> Corpus:
     if not len(corpus):
-        place = ", ".join(map(str, spec.files.paths)) or "the token lists"
         raise DsmError(f"The corpus is empty: there is no text in {place}.")
     return evolve(corpus, spelling=spec.tokenizer.spelling) if spec.tokenizer else corpus

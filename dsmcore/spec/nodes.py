@@ -12,7 +12,7 @@ from dsmcore.spec.writing import stage_data
 from dsmcore.stages.base import Stage
 
 MAX_DEPTH = 20
-MAX_VALUES = 1_000_000
+MAX_VALUES = 100_000
 
 
 class Bare(str):

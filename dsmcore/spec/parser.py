@@ -84,6 +84,10 @@ class _Parser:
         shared = tuple(attrs.fields_dict(Files))
         files = self._attempt(instance, Files, node, "corpus", also=tuple(node.value))
         reader = self._attempt(stage_class, "reader", node, "corpus", "format")
+        if reader and issubclass(reader, CountsReader | VectorReader):
+            unfit = ["metadata"] if issubclass(reader, CountsReader) else ["metadata", "where"]
+            for key in filter(lambda key: getattr(files, key, None), unfit):
+                self.faults.append(node.value[key].fault(f"corpus.{key}", f"{reader.name} has no documents."))
         return files, reader and self._attempt(instance, reader, node, "corpus", also=("format", *shared))
 
     def _stage(self, key: str) -> Any:

@@ -1,9 +1,10 @@
 """A checked spec: the stages of one model."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from attrs import frozen
+from attrs import Factory, frozen
 
 from dsmcore.spec.writing import SpecData, plain, stage_data
 from dsmcore.stages.base import param
@@ -15,6 +16,7 @@ from dsmcore.stages.scaler import Scaler
 from dsmcore.stages.selector import Selector
 from dsmcore.stages.term import Term
 from dsmcore.stages.tokenizer import Tokenizer
+from dsmcore.where import Wanted, Where
 
 
 @frozen
@@ -22,6 +24,20 @@ class Files:
     """The keys under `corpus` that belong to no particular reader."""
 
     paths: tuple[Path, ...] = param((), "Files, folders or globs.")
+    where: Mapping[str, Wanted] = param(
+        Factory(dict), "Keep only the documents with these values, or in these ranges."
+    )
+    metadata: Path | None = param(None, "A table with a row for each file or document.")
+    metadata_key: str | None = param(None, "Its column of file or document names. By default it is judged.")
+    metadata_encoding: str = param("utf-8", "How that table's bytes spell text.")
+
+    def __attrs_post_init__(self) -> None:
+        Where(self.where)  # Checks the ranges.
+
+    def data(self) -> dict[str, Any]:
+        """The keys that are in use."""
+        unused = ([] if self.where else ["where"]) + ([] if self.metadata else ["metadata"])
+        return {key: value for key, value in plain(self).items() if key.partition("_")[0] not in unused}
 
 
 @frozen(kw_only=True)
@@ -49,7 +65,7 @@ class Spec:
             "reducer": _one_or_list(self.reducers),
             "metric": stage_data(self.metric),
         }
-        corpus = {"format": self.reader.name, **plain(self.files), **plain(self.reader)}
+        corpus = {"format": self.reader.name, **self.files.data(), **plain(self.reader)}
         stated = {key: value for key, value in stages.items() if value is not None}
         return SpecData(name=self.name, corpus=corpus, **stated, seed=self.seed)
 

@@ -5,14 +5,17 @@ from collections.abc import Iterator, Sequence
 
 from attrs import frozen
 
+from dsmcore.errors import DsmError
 from dsmcore.sources import Source
-from dsmcore.stages.base import Stage, param
+from dsmcore.stages.base import param
+from dsmcore.stages.supplier import Supplier
 from dsmcore.values.corpus import Corpus, Document
 from dsmcore.values.space import Counts, Space
+from dsmcore.where import Where
 
 
 @frozen
-class Reader(Stage):
+class Reader(Supplier):
     kind = "reader"
 
     encoding: str = param("utf-8", "How the files' bytes spell text.")
@@ -37,6 +40,10 @@ class CountsReader(Reader):
 
     @abstractmethod
     def counts(self, sources: Sequence[Source]) -> Counts: ...
+
+    def selected(self, sources: Sequence[Source], where: Where) -> Counts:
+        """The counts in the rows that `corpus.where` keeps."""
+        raise DsmError(f"The format {self.name!r} has no columns for `corpus.where` to select by.")
 
 
 class VectorReader(Reader):

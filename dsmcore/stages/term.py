@@ -2,11 +2,11 @@
 
 from abc import abstractmethod
 
-from dsmcore.stages.base import Stage
+from dsmcore.stages.supplier import Supplier
 from dsmcore.values.corpus import Corpus
 
 
-class Term(Stage):
+class Term(Supplier):
     kind = "term"
 
     @abstractmethod

@@ -6,13 +6,14 @@ from typing import ClassVar
 
 from attrs import frozen
 
-from dsmcore.stages.base import Stage, param
+from dsmcore.stages.base import param
+from dsmcore.stages.supplier import Supplier
 from dsmcore.values.corpus import Corpus, Document
 from dsmcore.values.spelling import Spelling
 
 
 @frozen
-class Tokenizer(Stage):
+class Tokenizer(Supplier):
     kind = "tokenizer"
     batch_characters: ClassVar[int] = 1 << 23
     """About how much text one call of `tokenize` gets."""

@@ -82,7 +82,8 @@ class Layout:
     def _names(self, row: Row, numeric: list[int], names: Collection[str]) -> bool:
         """Whether a row names columns: it has a word above numbers or, with no numbers, a known name."""
         if numeric:
-            return any(_is_word(row.cells[place]) for place in numeric)
+            cells = [row.cells[place] for place in numeric]
+            return any(map(_is_word, cells)) and not any(map(marks_of, cells))
         return any(column_key(cell) in names for cell in row.cells)
 
     def _lacks_corner(self, above: Row, first: Row) -> bool:

@@ -122,6 +122,9 @@ def read_table(
     lines = list(islice((line for line in read_lines(path, encoding) if line[1].strip()), SAMPLE_LINES))
     if lines and (stated := _SEPARATOR_LINE.fullmatch(lines[0][1])):
         separator, lines = separator or stated[1], lines[1:]
+    separator = "\t" if separator in ("\\t", "tab") else separator
+    if separator is not None and (len(separator) != 1 or separator in '"\r\n'):
+        raise InputError(path, None, f"the separator must be one character, or `tab`, not {separator!r}.")
     keys = set(map(column_key, names))
     layout = Layout.under(separator, path, lines) if separator else find_layout(path, lines, columns, keys)
     if not layout.body:

@@ -1,6 +1,6 @@
 """A corpus as arrays: one entry a token, with the offsets of the units that the tokens form."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from functools import cached_property
 from itertools import chain
 from typing import Literal, TypeAlias
@@ -8,55 +8,15 @@ from typing import Literal, TypeAlias
 import numpy as np
 from attrs import evolve, field, frozen
 
+from dsmcore.errors import DsmError
 from dsmcore.values.arrays import Array, cut, offsets_of
+from dsmcore.values.document import Document as Document
 from dsmcore.values.labels import Labels
+from dsmcore.values.layer import Layer as Layer
 from dsmcore.values.spelling import Spelling
 
 Unit: TypeAlias = Literal["sentence", "paragraph", "turn", "document"]
 SHARD_TOKENS = 1 << 20
-
-
-@frozen
-class Document:
-    """Raw text on its way to a tokenizer. A blank line in it ends a paragraph."""
-
-    name: str
-    text: str
-    metadata: Mapping[str, str] = field(factory=dict)
-
-
-@frozen(eq=False)
-class Layer:
-    """One label for each token. Labels may repeat, so that relabelling never touches the tokens."""
-
-    ids: Array
-    labels: Labels
-
-    @classmethod
-    def of(cls, tokens: Sequence[str]) -> "Layer":
-        labels = Labels(dict.fromkeys(tokens))
-        return cls(labels.positions(tokens), labels)
-
-    @classmethod
-    def join(cls, layers: Sequence["Layer"]) -> "Layer":
-        """The layers end to end, with each label once."""
-        labels = Labels(dict.fromkeys(chain.from_iterable(layer.labels for layer in layers)))
-        starts = offsets_of([len(layer.ids) for layer in layers])
-        ids = np.empty(starts[-1], np.int32)
-        for layer, start in zip(layers, starts, strict=False):
-            ids[start : start + len(layer.ids)] = labels.positions(layer.labels)[layer.ids]
-        return cls(ids, labels)
-
-    def distinct(self) -> "Layer":
-        """The same layer, in which equal labels have equal ids."""
-        return Layer.join([self])
-
-    def mapped(self, relabel: Callable[[str], str]) -> "Layer":
-        return Layer(self.ids, Labels(map(relabel, self.labels)))
-
-    def where(self, test: Callable[[str], object]) -> Array:
-        """For each token, whether its label passes `test`, which runs once a label."""
-        return np.fromiter(map(bool, map(test, self.labels)), bool, len(self.labels))[self.ids]
 
 
 @frozen(eq=False, repr=False)
@@ -82,8 +42,8 @@ class Corpus:
     @classmethod
     def of_tokens(cls, documents: Iterable[Sequence[str]]) -> "Corpus":
         """Each list of tokens is a document of one sentence, named by its number."""
-        lists = list(documents)
-        form = Layer.of(list(chain.from_iterable(lists)))
+        lists = [_checked_tokens(number, tokens) for number, tokens in enumerate(documents, 1)]
+        form = Layer.of(list(chain.from_iterable(lists))).mapped(str)
         starts = offsets_of([len(tokens) for tokens in lists])
         offsets = {"sentence": np.unique(starts), "paragraph": np.unique(starts), "document": starts}
         names = Labels(map(str, range(1, len(lists) + 1)))
@@ -93,24 +53,26 @@ class Corpus:
     def join(cls, parts: Sequence["Corpus"]) -> "Corpus":
         """The parts end to end, with the layers and units that they all have."""
         starts = offsets_of([len(part) for part in parts])
-        heads = [part.heads for part in parts if part.heads is not None]
+        filled = [part for part in parts if len(part)] or parts[:1]
+        heads = [part.heads for part in filled if part.heads is not None]
 
         def joined_offsets(unit: str) -> Array:
-            shifted = (part.offsets[unit][:-1] + start for part, start in zip(parts, starts, strict=False))
+            pairs = zip(parts, starts, strict=False)
+            shifted = (part.offsets[unit][:-1] + start for part, start in pairs if unit in part.offsets)
             return np.concatenate([*shifted, starts[-1:]])
 
         def column(key: str) -> list[str]:
             return [value for part in parts for value in part.metadata.get(key, [""] * len(part.documents))]
 
-        layers = [name for name in parts[0].layers if all(name in part.layers for part in parts)]
-        units = [unit for unit in parts[0].offsets if all(unit in part.offsets for part in parts)]
+        layers = [name for name in filled[0].layers if all(name in part.layers for part in filled)]
+        units = [unit for unit in filled[0].offsets if all(unit in part.offsets for part in filled)]
         return cls(
-            layers={name: Layer.join([part.layers[name] for part in parts]) for name in layers},
+            layers={name: Layer.join([part.layers[name] for part in filled]) for name in layers},
             offsets={unit: joined_offsets(unit) for unit in units},
             spaces=np.concatenate([part.spaces for part in parts]),
             documents=Labels(chain.from_iterable(part.documents for part in parts)),
             metadata={key: column(key) for key in dict.fromkeys(key for p in parts for key in p.metadata)},
-            heads=np.concatenate(heads) if len(heads) == len(parts) else None,
+            heads=np.concatenate(heads) if len(heads) == len(filled) else None,
             spelling=parts[0].spelling,
         )
 
@@ -133,9 +95,13 @@ class Corpus:
     def with_terms(self, terms: Layer) -> "Corpus":
         return evolve(self, layers={**self.layers, "term": terms})
 
+    @property
+    def annotations(self) -> set[str]:
+        """The names of its layers and units, and "head" if it is parsed."""
+        return {*self.layers, *self.offsets, *([] if self.heads is None else ["head"])}
+
     def has(self, annotation: str) -> bool:
-        """Whether the corpus has a layer or unit of this name, or "head" for syntax."""
-        return self.heads is not None if annotation == "head" else annotation in {*self.layers, *self.offsets}
+        return annotation in self.annotations
 
     def unit_ids(self, unit: str) -> Array:
         """For each token, the number of its sentence, paragraph, turn or document."""
@@ -149,7 +115,7 @@ class Corpus:
         spans["document"] = [first, stop]
         before = {"token": start} | {unit: low for unit, (low, _) in spans.items()}
         return Corpus(
-            layers={name: Layer(layer.ids[start:end], layer.labels) for name, layer in self.layers.items()},
+            layers={name: layer.take(slice(start, end)) for name, layer in self.layers.items()},
             offsets={unit: self.offsets[unit][low : high + 1] - start for unit, (low, high) in spans.items()},
             spaces=self.spaces[start:end],
             documents=Labels(self.documents[first:stop]),
@@ -157,6 +123,28 @@ class Corpus:
             heads=None if self.heads is None else self.heads[start:end],
             spelling=self.spelling,
             origin={key: count + self.origin.get(key, 0) for key, count in before.items()},
+        )
+
+    def take(self, documents: Array) -> "Corpus":
+        """A copy with these documents, by position, in any order and with any repeats."""
+        bounds = self.offsets["document"]
+        sizes = np.diff(bounds)[documents]
+        starts = offsets_of(sizes)
+        tokens = np.arange(starts[-1]) + np.repeat(bounds[documents] - starts[:-1], sizes)
+
+        def offsets(unit: str) -> Array:
+            opens = np.zeros(len(self) + 1, bool)
+            opens[self.offsets[unit]] = True
+            return np.append(np.flatnonzero(opens[tokens]), len(tokens))
+
+        return Corpus(
+            layers={name: layer.take(tokens) for name, layer in self.layers.items()},
+            offsets={unit: starts if unit == "document" else offsets(unit) for unit in self.offsets},
+            spaces=self.spaces[tokens],
+            documents=self.documents.take(documents),
+            metadata={key: [column[i] for i in documents.tolist()] for key, column in self.metadata.items()},
+            heads=None if self.heads is None else self.heads[tokens],
+            spelling=self.spelling,
         )
 
     def shards(self, tokens: int = SHARD_TOKENS) -> list["Corpus"]:
@@ -168,3 +156,16 @@ class Corpus:
         form = self.layers["form"]
         tokens = zip(form.labels.take(form.ids[start:stop]), self.spaces[start:stop].tolist(), strict=True)
         return "".join(token + " " * min(spaces, 1) for token, spaces in tokens)
+
+
+def _checked_tokens(number: int, tokens: object) -> list[str]:
+    if isinstance(tokens, str | bytes | Mapping | Set) or not isinstance(tokens, Iterable):
+        problem = f"expected a list of tokens, not {type(tokens).__name__}"
+        raise DsmError(f"Document {number} of the corpus: {problem}. Split each text, as in text.split().")
+    listed = list(tokens)
+    try:
+        if b"\0" in "".join(listed).encode():
+            raise DsmError(f"Document {number} of the corpus has a token with a zero byte in it.")
+    except (TypeError, UnicodeError) as error:
+        raise DsmError(f"Document {number} of the corpus: every token must be text ({error}).") from None
+    return listed

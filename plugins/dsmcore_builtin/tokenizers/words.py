@@ -20,6 +20,7 @@ class Words(Tokenizer):
     """
 
     name = "words"
+    offers = ()
 
     sentences: Literal["punctuation", "line"] = param("punctuation", "What ends a sentence.")
 
@@ -33,6 +34,7 @@ class Whitespace(Tokenizer):
     """For text that is already split: a token is whatever stands between blanks, and a line is a sentence."""
 
     name = "whitespace"
+    offers = ()
 
     punctuation: bool = param(True, "Count tokens that have no letter or digit as terms too.")
 

@@ -1,64 +1,89 @@
-"""The vocabulary by frequency."""
+"""The vocabulary by frequency, part of speech and word lists."""
 
 import numpy as np
-from attrs import frozen
+from attrs import evolve, fields_dict, frozen
 
 from dsmcore.errors import DsmError
 from dsmcore.stages.base import param
 from dsmcore.stages.selector import Selector
 from dsmcore.values.arrays import Array
 from dsmcore.values.corpus import Corpus
-from dsmcore.values.labels import Labels
 from dsmcore.values.space import Axis, Counts
 from dsmcore.values.vocabulary import Vocabulary
+from dsmcore_builtin.vocabulary.census import Census, count_terms
+from dsmcore_builtin.vocabulary.choice import Choice
 
 
 @frozen
-class Frequency(Selector):
-    """Keeps the commonest terms. Among equally frequent ones, the first by code point wins."""
+class Frequency(Choice, Selector):
+    """Keeps the terms that meet all criteria. Among equally frequent ones, the first by code point wins.
+
+    The criteria hold for targets and features alike, except where `targets` or `features` sets its own.
+    """
 
     name = "frequency"
 
     min_count: int = param(1, "Drop terms seen fewer times than this.", at_least=1)
-    max_size: int | None = param(None, "Keep at most this many terms.", at_least=1)
+    targets: Choice | None = param(None, "Any of min_count, max_size, pos, words, stop_words, for rows only.")
+    features: Choice | None = param(None, "The same for columns only.")
+    keep_places: bool = param(False, "Removed words still take up a place in a window.")
+    min_nonzero: int | None = param(
+        None, "After counting, drop rows and columns with fewer cells, until none is left.", at_least=1
+    )
+
+    def needs(self) -> tuple[str, ...]:
+        return ("pos",) if self._choice(self.targets).pos or self._choice(self.features).pos else ()
 
     def select(self, corpus: Corpus) -> Vocabulary:
-        types, type_of = census(corpus)
-        kept = self._kept(types.labels, types.frequencies)
-        return Vocabulary(types, type_of, kept, kept, kept, len(corpus.documents))
+        types, type_of = count_terms(corpus)
+        if not len(types):
+            raise DsmError("The corpus has no terms, only punctuation or text that the spec leaves out.")
+        assert types.frequencies is not None
+        census = Census(types.labels, types.frequencies, corpus, type_of)
+        rows, columns = self._choice(self.targets), self._choice(self.features)
+        targets = rows.among(census, "terms" if rows == columns else "targets")
+        features = targets if rows == columns else columns.among(census, "features")
+        holds_place = targets | features | self.keep_places
+        return Vocabulary(types, type_of, holds_place, targets, features, len(corpus.documents))
 
     def narrow(self, counts: Counts) -> Counts:
-        axes = counts.rows, counts.columns
-        return counts.take(*(np.flatnonzero(self._kept(axis.labels, axis.totals)) for axis in axes))
+        def kept(axis: Axis, own: Choice | None, what: str) -> Array | None:
+            assert axis.totals is not None
+            mask = self._choice(own).among(Census(axis.labels, axis.totals), what)
+            return None if mask.all() else np.flatnonzero(mask)
+
+        return counts.take(
+            kept(counts.rows, self.targets, "targets"), kept(counts.columns, self.features, "features")
+        )
+
+    def prune(self, counts: Counts) -> Counts:
+        if not self.min_nonzero:
+            return counts
+        from dsmcore_builtin.vocabulary.kernels import dense_core
+
+        by_row, by_column = counts.cells, counts.cells.tocsc()
+        kept = dense_core(
+            by_row.indptr, by_row.indices, by_column.indptr, by_column.indices, self.min_nonzero
+        )
+        if not kept.any():
+            problem = f"no rows and columns keep {self.min_nonzero} cells each. Lower it, or add text."
+            raise DsmError(f"Nothing is left after pruning by `vocabulary.min_nonzero`: {problem}")
+        return counts.take(*map(np.flatnonzero, np.split(kept, [len(counts.rows)])))
 
     def why_dropped(self, term: str, frequency: int) -> str:
-        if frequency < self.min_count:
-            return f"`vocabulary.min_count` is {self.min_count}"
-        return f"`vocabulary.max_size` keeps only the {self.max_size:,} commonest"
+        choice = self._choice(self.targets)
+        if choice.min_count and frequency < choice.min_count:
+            return f"`vocabulary.min_count` is {choice.min_count}"
+        reasons = {
+            "`vocabulary.words` does not list it": choice.words,
+            "it is among `vocabulary.stop_words`": choice.stop_words,
+            "its usual tag is not in `vocabulary.pos`": choice.pos,
+            f"`vocabulary.max_size` keeps only the {choice.max_size or 0:,} commonest": choice.max_size,
+            f"`vocabulary.min_nonzero` asks for {self.min_nonzero} cells": self.min_nonzero,
+        }
+        return ", or ".join(filter(reasons.get, reasons)) or "the context gives it no row"
 
-    def _kept(self, labels: Labels, frequencies: Array | None) -> Array:
-        assert frequencies is not None
-        if not len(labels):
-            raise DsmError("The corpus has no words, only punctuation.")
-        kept = frequencies >= self.min_count
-        if self.max_size:
-            kept[labels.ranked(frequencies)[self.max_size :]] = False
-        if not kept.any():
-            raise DsmError(
-                f"Nothing is left after pruning: `vocabulary.min_count` is {self.min_count}, and no term "
-                f"occurs more than {frequencies.max():g} times. Lower it, or add text."
-            )
-        return kept
-
-
-def census(corpus: Corpus) -> tuple[Axis, Array]:
-    """Every term with its frequencies, commonest first, and the place there of each id of the term layer."""
-    from dsmcore_builtin.vocabulary.kernels import count_types
-
-    terms = corpus.terms
-    labels = Labels(dict.fromkeys(filter(None, terms.labels)))
-    tally = np.zeros((len(labels), 3), np.int64)
-    count_types(terms.ids, labels.positions(terms.labels), corpus.offsets["document"], tally)
-    order = labels.ranked(tally[:, 0])[: np.count_nonzero(tally[:, 0])]
-    types = Axis(labels, None, tally[:, 0], tally[:, 1]).take(order)
-    return types, types.labels.positions(terms.labels)
+    def _choice(self, own: Choice | None) -> Choice:
+        shared = Choice(**{key: getattr(self, key) for key in fields_dict(Choice)})
+        stated = {key: getattr(own, key, None) for key in fields_dict(Choice)}
+        return evolve(shared, **{key: value for key, value in stated.items() if value is not None})

@@ -1,4 +1,6 @@
-"""The compiled count of terms."""
+"""The compiled loops of the vocabulary."""
+
+import numpy as np
 
 from dsmcore.kernels import kernel
 from dsmcore.values.arrays import Array
@@ -14,3 +16,25 @@ def count_types(ids: Array, type_of: Array, documents: Array, tally: Array) -> N
                 tally[kind, 0] += 1
                 tally[kind, 1] += tally[kind, 2] != document
                 tally[kind, 2] = document
+
+
+@kernel
+def dense_core(row_starts: Array, columns: Array, column_starts: Array, rows: Array, least: int) -> Array:
+    """Which rows, and then which columns, keep `least` cells once all with fewer are gone.
+
+    Each dropped row or column is visited once, so a long chain of drops costs no more than one pass.
+    """
+    height = len(row_starts) - 1
+    cells = np.concatenate((row_starts[1:] - row_starts[:-1], column_starts[1:] - column_starts[:-1]))
+    waiting = list(np.flatnonzero(cells < least))
+    while waiting:
+        gone = waiting.pop()
+        if gone < height:
+            crossing = columns[row_starts[gone] : row_starts[gone + 1]].astype(np.int64) + height
+        else:
+            crossing = rows[column_starts[gone - height] : column_starts[gone - height + 1]].astype(np.int64)
+        for other in crossing:
+            cells[other] -= 1
+            if cells[other] == least - 1:
+                waiting.append(other)
+    return np.asarray(cells >= least)

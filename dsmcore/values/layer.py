@@ -1,0 +1,59 @@
+"""One annotation of a corpus: an id for each token, and the labels that the ids stand for."""
+
+from collections.abc import Callable, Sequence
+from itertools import chain
+
+import numpy as np
+from attrs import frozen
+
+from dsmcore.values.arrays import Array, offsets_of
+from dsmcore.values.labels import Labels
+
+
+@frozen(eq=False)
+class Layer:
+    """One label for each token. Labels may repeat, so that relabelling never touches the tokens."""
+
+    ids: Array
+    labels: Labels
+
+    @classmethod
+    def of(cls, tokens: Sequence[str]) -> "Layer":
+        labels = Labels(dict.fromkeys(tokens))
+        return cls(labels.positions(tokens), labels)
+
+    @classmethod
+    def join(cls, layers: Sequence["Layer"]) -> "Layer":
+        """The layers end to end, with each label once."""
+        labels = Labels(dict.fromkeys(chain.from_iterable(layer.labels for layer in layers)))
+        starts = offsets_of([len(layer.ids) for layer in layers])
+        ids = np.empty(starts[-1], np.int32)
+        for layer, start in zip(layers, starts, strict=False):
+            ids[start : start + len(layer.ids)] = labels.positions(layer.labels)[layer.ids]
+        return cls(ids, labels)
+
+    def distinct(self) -> "Layer":
+        """The same layer, in which equal labels have equal ids."""
+        return Layer.join([self])
+
+    def mapped(self, relabel: Callable[[str], str]) -> "Layer":
+        return Layer(self.ids, Labels(map(relabel, self.labels)))
+
+    def take(self, tokens: Array | slice) -> "Layer":
+        return Layer(self.ids[tokens], self.labels)
+
+    def replaced(self, tokens: Array, other: "Layer") -> "Layer":
+        """This layer, with the labels of `other` where the mask `tokens` is set."""
+        ids = np.where(tokens, other.ids + np.int32(len(self.labels)), self.ids)
+        return Layer(ids, Labels(self.labels + other.labels)).used()
+
+    def used(self) -> "Layer":
+        """The same layer, with each label once and none that no token has."""
+        present = np.zeros(len(self.labels), bool)
+        present[self.ids] = True
+        labels = Labels(dict.fromkeys(self.labels.take(np.flatnonzero(present))))
+        return Layer(labels.positions(self.labels)[self.ids], labels)
+
+    def where(self, test: Callable[[str], object]) -> Array:
+        """For each token, whether its label passes `test`, which runs once a label."""
+        return np.fromiter(map(bool, map(test, self.labels)), bool, len(self.labels))[self.ids]
