@@ -79,7 +79,7 @@ class Sheet:
     def number(self, row: Row, column: int) -> float:
         """A cell as a finite number."""
         try:
-            return parse_number(row.cells[column].strip(), self._decimal_mark)
+            return parse_number(row.cells[column].strip(), self.decimal_mark)
         except ValueError as error:
             place = f"column {self.header[column]!r}" if self.header else f"column {column + 1}"
             raise self.fault(row, f"{place}: {error}") from None
@@ -88,7 +88,7 @@ class Sheet:
         return InputError(self.path, row.line, problem)
 
     @cached_property
-    def _decimal_mark(self) -> str | None:
+    def decimal_mark(self) -> str | None:
         """Where no number shows the mark, a point is one, unless semicolons or a comma cast doubt on it."""
         cells = list(islice((cell for row in self.ragged() for cell in row.cells), 50 * SAMPLE_LINES))
         doubtful = self.separator == ";" or any("," in cell and marks_of(cell) for cell in cells)

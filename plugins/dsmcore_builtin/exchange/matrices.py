@@ -59,7 +59,7 @@ def _vector(sheet: Sheet, row: Row, key: int) -> Array:
         raise sheet.fault(row, "this row has no word.")
     with np.errstate(over="ignore"):
         vector = None
-        if sheet._decimal_mark == ".":
+        if sheet.decimal_mark == ".":
             with suppress(ValueError):
                 vector = np.array(cells, np.float32)
         if vector is None:
