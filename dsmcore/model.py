@@ -15,6 +15,7 @@ from dsmcore.results import Report, Table
 from dsmcore.spec.stages import make_stage
 from dsmcore.spec.writing import SpecData
 from dsmcore.stages.metric import Metric, Scorer
+from dsmcore.store.codecs import ROLE_KINDS
 from dsmcore.store.store import Store, StoreLike
 from dsmcore.values.arrays import Array, Matrix, dense, stack_rows
 from dsmcore.values.labels import Labels
@@ -44,7 +45,7 @@ class Model:
     @cached_property
     def record(self) -> Mapping[str, Any]:
         """How the model came about: its steps, inputs and library versions."""
-        return dict(self.store.objects.get(self.id))
+        return cast(Mapping[str, Any], self.store.objects.get(self.id, "model"))
 
     @cached_property
     def space(self) -> Space:
@@ -125,8 +126,11 @@ class Model:
         if role not in self.record["roles"]:
             raise DsmError(f"{self.name!r} was not built from anything that has its {role}.")
         if not self.has(role):
-            raise StoreError(f"The store no longer has the {role} of {self.name!r}. Build the model again.")
-        return [self.store.objects.get(key) for key in self.record["roles"][role]]
+            raise StoreError(
+                f"The store lacks the {role} of {self.name!r}: gc removed it, or a pack left it out. "
+                "Build the model again."
+            )
+        return [self.store.objects.get(key, ROLE_KINDS[role]) for key in self.record["roles"][role]]
 
     def _part(self, name: str) -> Any:
         if name not in self.space.parts:
@@ -224,6 +228,25 @@ class Model:
                 "none of its contexts was counted, or the scalers left none."
             )
         return vectors
+
+    # Other tools
+
+    def to_gensim(self) -> Any:
+        """The vectors as gensim's `KeyedVectors`."""
+        from dsmcore.exchange.peers import to_gensim
+
+        return to_gensim(self)
+
+    def to_pandas(self) -> Any:
+        """The vectors as a data frame, with a row for each term."""
+        from dsmcore.exchange.peers import to_pandas
+
+        return to_pandas(self)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy refers to the store, and carries no arrays."""
+        version = {"id": self.id, "version": self.version, "created": self.created, "spec": dict(self.spec)}
+        return Model, (self.store, self.name, version)
 
     # Plugins' queries, and display
 

@@ -81,3 +81,25 @@ FORMULAS = {
 }
 RANKS = [f"{{type: neighbour-rank, direction: {way}}}" for way in ("forward", "backward", "mean")]
 METRICS = [*FORMULAS, *RANKS]
+
+
+def model_of(rows, sparse=False, name="model", **spec):
+    """A stored model of the terms t0, t1, ... A sparse matrix is read as counts if it can be."""
+    given = csr_array(rows) if sparse or issparse(rows) else np.asarray(rows, np.float32)
+    height, width = given.shape
+    terms, features = Labels(f"t{i}" for i in range(height)), Labels(f"f{i}" for i in range(width))
+    if spec:
+        space = Counts.of(given, terms, features)
+    else:
+        space = Space(given.astype(np.float32), Axis(terms), Axis(features))
+
+    class Given(VectorReader):
+        name = "given"
+
+        def environment(self):
+            return {"matrix": uuid4().hex if not hasattr(space, "id") else ""}
+
+        def space(self, sources):
+            return space
+
+    raise NotImplementedError
