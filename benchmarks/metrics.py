@@ -5,9 +5,9 @@ import sys
 from functools import partial
 
 import numpy as np
-from common import STORE, report, seconds, wiki_spec
 
 import dsmcore
+from common import STORE, report, seconds, wiki_spec
 
 
 def batch(model):

@@ -1,141 +1,31 @@
-"""A stored model: a space, a metric, and the way back to the counts and the text."""
+"""A model as users meet it: words go in, and vectors, scores and neighbours come out."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from types import MethodType
-from typing import TYPE_CHECKING, Any, TypeAlias, cast
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
-from dsmcore.errors import DsmError, StoreError
+from dsmcore.errors import DsmError
 from dsmcore.lookup import Lookup
 from dsmcore.nearest import nearest
 from dsmcore.plugins.registry import registry
 from dsmcore.results import Report, Table
 from dsmcore.spec.stages import make_stage
-from dsmcore.spec.writing import SpecData
 from dsmcore.stages.metric import Metric, Scorer
-from dsmcore.store.codecs import ROLE_KINDS
 from dsmcore.store.store import Store, StoreLike
+from dsmcore.stored import StoredModel
 from dsmcore.values.arrays import Array, Matrix, dense, stack_rows
-from dsmcore.values.labels import Labels
-from dsmcore.values.space import Axis, Counts, Space
 
 if TYPE_CHECKING:
     from dsmcore.projection import Projection
-    from dsmcore.values.corpus import Corpus
-    from dsmcore.values.vocabulary import Vocabulary
 
 MetricLike: TypeAlias = Metric | str | Mapping[str, Any] | None
 
 
-class Model:
-    """Nothing is read from the store until it is asked for. Every plugin's query is a method too."""
-
-    def __init__(self, store: Store, name: str, version: Mapping[str, Any]) -> None:
-        self.store, self.name = store, name
-        self.id: str = version["id"]
-        self.version: int = version["version"]
-        self.created: str = version["created"]
-        self.spec = SpecData(version["spec"])
-        self._scorers: dict[Metric, Scorer] = {}
-
-    # What it is made of
-
-    @cached_property
-    def record(self) -> Mapping[str, Any]:
-        """How the model came about: its steps, inputs and library versions."""
-        return cast(Mapping[str, Any], self.store.objects.get(self.id, "model"))
-
-    @cached_property
-    def space(self) -> Space:
-        return cast(Space, self._stored("space")[0])
-
-    @cached_property
-    def scaled(self) -> Space:
-        """The matrix after the scalers and before any reducer."""
-        return cast(Space, self._stored("scaled")[0])
-
-    @cached_property
-    def context_counts(self) -> Sequence[Counts]:
-        """The counts of each context."""
-        return self._stored("counts")
-
-    @cached_property
-    def counts(self) -> Counts:
-        """The counts of all contexts side by side."""
-        from dsmcore.counting.join import join_counts
-
-        return self.context_counts[0] if len(self.context_counts) == 1 else join_counts(self.context_counts)
-
-    @cached_property
-    def corpus(self) -> "Corpus":
-        return cast("Corpus", self._stored("corpus")[0])
-
-    @cached_property
-    def vocabulary(self) -> "Vocabulary":
-        return cast("Vocabulary", self._stored("vocabulary")[0])
-
-    @cached_property
-    def metric(self) -> Metric:
-        return cast(Metric, self.stages("metric")[0])
-
-    @property
-    def terms(self) -> Labels:
-        return self.space.terms
-
-    @property
-    def vectors(self) -> Matrix:
-        """A numpy array, or a scipy sparse array if the space is unreduced."""
-        return self.space.matrix
-
-    @property
-    def singular_values(self) -> Array:
-        return cast(Array, self._part("singular_values"))
-
-    @property
-    def variance_explained(self) -> Array:
-        """Each dimension's share of the variance, or of the squared norm if the reducer does not centre."""
-        return cast(Array, self._part("variance_explained"))
-
-    @property
-    def loadings(self) -> Space:
-        """A row for each feature, and a column for each dimension."""
-        return Space(self._part("loadings"), Axis(self._part("features")), self.space.columns)
-
-    @cached_property
-    def projection(self) -> "Projection":
-        """The fitted scalers and reducers, ready for new rows of counts."""
-        from dsmcore.projection import Projection
-
-        return Projection(self)
-
-    def has(self, role: str) -> bool:
-        """Whether the store holds this model's corpus, vocabulary, counts or scaled matrix."""
-        keys = self.record["roles"].get(role)
-        return bool(keys) and all(key in self.store.objects for key in keys)
-
-    def stages(self, key: str) -> list[Any]:
-        """The stages under a key of the spec. Only this needs the plugins that built the model."""
-        stated = self.spec.get(key) or []
-        return [
-            make_stage(key.removesuffix("s"), s) for s in (stated if isinstance(stated, list) else [stated])
-        ]
-
-    def _stored(self, role: str) -> list[Any]:
-        if role not in self.record["roles"]:
-            raise DsmError(f"{self.name!r} was not built from anything that has its {role}.")
-        if not self.has(role):
-            raise StoreError(
-                f"The store lacks the {role} of {self.name!r}: gc removed it, or a pack left it out. "
-                "Build the model again."
-            )
-        return [self.store.objects.get(key, ROLE_KINDS[role]) for key in self.record["roles"][role]]
-
-    def _part(self, name: str) -> Any:
-        if name not in self.space.parts:
-            raise DsmError(f"{self.name!r} has no {name.replace('_', ' ')}. Reduce it with `svd` or `pca`.")
-        return self.space.parts[name]
+class Model(StoredModel):
+    """Every plugin's query is a method too."""
 
     # Words
 
@@ -163,6 +53,13 @@ class Model:
         """The vector that a reducer makes for an unseen word, if any does."""
         return self._lookup.supplied(word)
 
+    @cached_property
+    def projection(self) -> "Projection":
+        """The fitted scalers and reducers, ready for new rows of counts."""
+        from dsmcore.projection import Projection
+
+        return Projection(self)
+
     def project(self, counts: Mapping[str, float]) -> Array:
         """The vector of a new term that has these counts with the features."""
         return np.array(dense(self.projection(self.projection.rows([counts])))[0])
@@ -180,6 +77,10 @@ class Model:
         return len(self.terms)
 
     # Closeness
+
+    @cached_property
+    def _scorers(self) -> dict[Metric, Scorer]:
+        return {}
 
     def scorer(self, metric: MetricLike = None) -> Scorer:
         """The model's own metric, or any other, at work on its space."""
@@ -222,7 +123,7 @@ class Model:
     def placed(self, words: Sequence[str], metric: MetricLike = None) -> Matrix:
         """The vectors of some words, or an error for the first that the metric cannot compare."""
         vectors, scorer = stack_rows([self.vector(word) for word in words]), self.scorer(metric)
-        for index in np.flatnonzero(~scorer.places(vectors)):
+        for index in np.flatnonzero(~scorer.places(vectors)).tolist():
             raise DsmError(
                 f"The vector of {words[index]!r} is all zero, so {scorer.metric.name} cannot compare it: "
                 "none of its contexts was counted, or the scalers left none."

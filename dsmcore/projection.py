@@ -10,12 +10,12 @@ import numpy as np
 from attrs import evolve
 
 from dsmcore.counting.join import feature_suffix, join_spaces
-from dsmcore.errors import DsmError, UnknownWordError, did_you_mean
+from dsmcore.errors import DsmError, StoreError, UnknownWordError, did_you_mean
 from dsmcore.stages.reducer import Reducer
 from dsmcore.stages.scaler import Scaler
-from dsmcore.values.arrays import Array, Matrix, csr, offsets_of
+from dsmcore.values.arrays import Array, Matrix, csr, offsets_of, stored_like
 from dsmcore.values.labels import Labels
-from dsmcore.values.space import Axis, Counts, Space
+from dsmcore.values.space import Axis, Space
 
 if TYPE_CHECKING:
     from dsmcore.model import Model
@@ -31,7 +31,10 @@ class Projection:
     """
 
     def __init__(self, model: "Model") -> None:
-        self._model, self._counts = model, model.context_counts
+        self._model = model
+        counted = "counts" in model.record["roles"]
+        self._counts: Sequence[Space] = model.context_counts if counted else [self._imported()]
+        self._least = 0 if counted else -math.inf
         self._weights = [context.weight for context in model.stages("context")] or [1]
         scalers: list[Scaler] = model.stages("scalers")
         self._apart = list(takewhile(lambda scaler: not scaler.whole_rows, scalers))
@@ -57,11 +60,18 @@ class Projection:
         """The rows as `model.scaled` would have them."""
         return self._scaled(rows, totals).matrix
 
+    def _imported(self) -> Space:
+        """The matrix that was read, where a model has one in place of counts."""
+        key, objects = self._model.record["steps"][0]["key"], self._model.store.objects
+        if key not in objects:
+            raise StoreError(
+                f"The store lacks the matrix that {self._model.name!r} was read from. Build it again."
+            )
+        return cast(Space, objects.get(key, "space"))
+
     def _known(self, counts: Mapping[str, float]) -> dict[int, float]:
         found: dict[int, float] = {}
         for feature, count in counts.items():
-            if not 0 <= count < math.inf:
-                raise DsmError(f"The count of {feature!r} must be a number from zero up, not {count}.")
             spelled = feature if feature in self.features else self._model.spell(feature)
             if (column := self.features.position(spelled)) is not None:
                 found[column] = found.get(column, 0) + count
@@ -76,6 +86,8 @@ class Projection:
         rows = csr_array(rows, dtype=np.float64, copy=True)
         if rows.shape[1:] != (len(self.features),):
             raise DsmError(f"New rows need {len(self.features):,} columns, but have the shape {rows.shape}.")
+        if not (np.isfinite(rows.data) & (rows.data >= self._least)).all():
+            raise DsmError("New rows must hold finite numbers, and counts go from zero up.")
         rows.sum_duplicates()
         rows.eliminate_zeros()
         starts = offsets_of([len(counts.columns) for counts in self._counts])
@@ -94,7 +106,7 @@ class Projection:
         by_context = [self._fit(self._apart, counts) for counts in self._counts]
         if not self._together:
             return by_context, []
-        apart = [reduce(lambda space, s: s.apply(space), self._apart, cast(Space, c)) for c in self._counts]
+        apart = [reduce(lambda space, s: s.apply(space), self._apart, c) for c in self._counts]
         return by_context, self._fit(self._together, self._joined(apart))
 
     @cached_property
@@ -119,12 +131,12 @@ class Projection:
         return fitted
 
 
-def _new(cells: Matrix, stretch: Array | float, counts: Counts) -> Counts:
+def _new(cells: Matrix, stretch: Array | float, counts: Space) -> Space:
     """New rows over the columns of `counts`, each taken for a term that is in a single document."""
     totals, height = cells.sum(axis=1) * stretch, cells.shape[0]
     once: Array = np.ones(height, np.int64)
     rows = Axis(Axis.numbered(height).labels, totals, totals, once)
-    return evolve(counts, cells=cells, rows=rows, denominator=1)
+    return evolve(counts, cells=stored_like(cells, counts.cells), rows=rows, denominator=1)
 
 
 def _through(stages: Sequence[Fitted], block: Space) -> Space:

@@ -105,7 +105,9 @@ class FittedMetric(Metric):
 
     def between(self, x: Matrix, y: Matrix) -> Array:
         rows = stack_rows([stored_like(x, y), y])
-        return self.scorer(Space(rows, *map(Axis.numbered, rows.shape))).between(x, y)
+        return self.scorer(Space(rows, Axis.numbered(rows.shape[0]), Axis.numbered(rows.shape[1]))).between(
+            x, y
+        )
 
 
 def by_blocks(score: Callable[[Matrix, Matrix], Array], x: Matrix, y: Matrix) -> Array:

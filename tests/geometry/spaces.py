@@ -1,14 +1,22 @@
 """Small spaces, the metrics' plain formulas, and strategies for Hypothesis."""
 
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from unittest.mock import patch
+
 import numpy as np
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, issparse
 from scipy.spatial import distance
 from scipy.stats import entropy
 
+import dsmcore
+from dsmcore.plugins.registry import registry
 from dsmcore.spec.stages import make_stage
-from dsmcore.values.space import Axis, Space
+from dsmcore.stages.reader import CountsReader, VectorReader
+from dsmcore.values.labels import Labels
+from dsmcore.values.space import Axis, Counts, Space
 
 
 def space_of(rows, sparse=False, dtype=np.float32):
@@ -84,22 +92,19 @@ METRICS = [*FORMULAS, *RANKS]
 
 
 def model_of(rows, sparse=False, name="model", **spec):
-    """A stored model of the terms t0, t1, ... A sparse matrix is read as counts if it can be."""
-    given = csr_array(rows) if sparse or issparse(rows) else np.asarray(rows, np.float32)
-    height, width = given.shape
-    terms, features = Labels(f"t{i}" for i in range(height)), Labels(f"f{i}" for i in range(width))
-    if spec:
-        space = Counts.of(given, terms, features)
-    else:
-        space = Space(given.astype(np.float32), Axis(terms), Axis(features))
+    """A stored model of the terms t0, t1, ... With a spec, the rows are its counts."""
+    cells = csr_array(rows, dtype=np.float32) if sparse or issparse(rows) else np.asarray(rows, np.float32)
+    terms, features = (Labels(f"{x}{i}" for i in range(n)) for x, n in zip("tf", cells.shape, strict=True))
 
-    class Given(VectorReader):
+    class Given(CountsReader if spec else VectorReader):
         name = "given"
 
-        def environment(self):
-            return {"matrix": uuid4().hex if not hasattr(space, "id") else ""}
+        def counts(self, _):
+            return Counts.of(cells, terms, features)
 
-        def space(self, sources):
-            return space
+        def space(self, _):
+            return Space(cells, Axis(terms), Axis(features))
 
-    raise NotImplementedError
+    with TemporaryDirectory() as folder, patch.dict(registry().stages("reader"), given=Given):
+        (path := Path(folder, "matrix")).write_text(folder)  # Each call gets an id of its own.
+        return dsmcore.build({"corpus": {"paths": [path], "format": "given"}, **spec}, name=name)

@@ -10,13 +10,13 @@ import tracemalloc
 import numpy as np
 import pytest
 from attrs import frozen
-from geometry.spaces import counts, model_of
 from scipy.sparse import csr_array, random_array
 
 import dsmcore
 from dsmcore.errors import DsmError, SpecError, UnknownWordError
 from dsmcore.plugins.registry import registry
 from dsmcore.stages.reducer import Reducer
+from geometry.spaces import counts, model_of
 
 TEXT = "The Dog bit the man. The dog saw the cat. The cat saw the man. A café dog bit a café man. Zebra."
 

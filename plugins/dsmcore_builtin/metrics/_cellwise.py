@@ -113,18 +113,18 @@ class CellScorer(Scorer):
             query = ratio(query, x_sizes[index]) if metric.takes_shares else query
             alone = np.sum(metric.cell(query, 0.0, self._constants))
             extras = query, self._constants, alone
-            return self.scan(lambda *cells, at: add_up(*cells, scales[at], *extras), start, stop)
+            return self.scan(lambda at, *cells: add_up(*cells, scales[at], *extras), start, stop)
 
         totals = np.array([sums(query, index) for index, query in enumerate(dense_rows(x))])
         return metric.finish(totals.reshape(-1, stop - start), x_sizes[:, None], y_sizes)
 
     def scan(self, run: Callable[..., Array], start: int, stop: int) -> Array:
-        """A kernel's answer for each of a range of the sparse matrix's rows, from all threads."""
+        """`run(places in the range, starts, columns, data)` over a range of sparse rows, on all threads."""
         matrix = self.space.matrix
         starts = matrix.indptr[start : stop + 1]
 
         def part(rows: tuple[int, int]) -> Array:
-            return run(starts[rows[0] : rows[1] + 1], matrix.indices, matrix.data, at=slice(*rows))
+            return run(slice(*rows), starts[rows[0] : rows[1] + 1], matrix.indices, matrix.data)
 
         parts = cut(starts - starts[0], 1 << 21)
         return np.concatenate(list(parallel(part, parts) if len(parts) > 1 else map(part, parts)))

@@ -43,7 +43,7 @@ def sums_kernel(cell: Callable[..., Any]) -> Callable[..., Array]:
 
 
 @kernel
-def largest_differences(starts: Array, columns: Array, data: Array, query: Array, by_size: Array) -> Array:
+def largest_differences(query: Array, by_size: Array, starts: Array, columns: Array, data: Array) -> Array:
     """For each row, max |query − row|. `by_size` lists the query's filled columns, largest value first."""
     largest = np.zeros(len(starts) - 1)
     for row in range(len(largest)):

@@ -116,7 +116,7 @@ class _MaximumScorer(CellScorer):
         def largest(query: Array) -> Array:
             filled = np.flatnonzero(query)
             by_size = filled[np.argsort(-np.abs(query[filled]))]
-            return self.scan(lambda *cells, at: largest_differences(*cells, query, by_size), start, stop)
+            return self.scan(lambda _, *cells: largest_differences(query, by_size, *cells), start, stop)
 
         return np.array([largest(query) for query in dense_rows(x)]).reshape(-1, stop - start)
 

@@ -10,8 +10,8 @@ from dsmcore.nearest import nearest
 from dsmcore.outputs import drafted
 from dsmcore.queries import CountOption, MetricOption
 from dsmcore.results import Table
-from dsmcore.sources import read_lines
 from dsmcore.values.arrays import Matrix
+from dsmcore_builtin.words.lists import read_words
 
 _MATRIX_LIMIT = 5000
 
@@ -65,7 +65,7 @@ def batch_neighbours(
 
 
 def _asked(words: Sequence[str], file: Path | None) -> list[str]:
-    listed = [line.strip() for _, line in read_lines(Path(file), "utf-8") if line.strip()] if file else []
+    listed = read_words(Path(file)) if file else []
     asked = list(dict.fromkeys([*([words] if isinstance(words, str) else words), *listed]))
     if not asked:
         raise DsmError("Name some words, or a file of them with --file.")

@@ -42,7 +42,7 @@ class _Embedding(SignedReducer):
         products -= products.mean(axis=1, keepdims=True)
         total = products.trace()
         eigenvalues, u = self._eigenpairs(products)
-        kept = attainable(self.dimensions, np.count_nonzero(eigenvalues > _NEGLIGIBLE * size))
+        kept = attainable(self.dimensions, int(np.sum(eigenvalues > _NEGLIGIBLE * size)))
         s, u = np.sqrt(eigenvalues[:kept]), u[:, :kept].astype(np.float32)
         shares = s**2 / max(total, np.sum(s**2))  # Path lengths give negative eigenvalues too.
         return space.with_dimensions(u * column_signs(u) * s, singular_values=s, variance_explained=shares)
