@@ -5,6 +5,6 @@ vocabulary:
   min_count: 5
   features: {max_size: 1000, stop_words: english}  # Unscaled, function words would drown the rest.
   keep_places: true
-context: {type: surface, window: 7}
+context: {type: surface, window: 15}
 reducer: {type: svd, dimensions: 100}
 metric: cosine
