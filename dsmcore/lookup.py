@@ -1,5 +1,6 @@
 """From a word as someone typed it to a model's row, or to the reason why it has none."""
 
+import itertools
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +13,8 @@ from dsmcore.values.spelling import Spelling
 if TYPE_CHECKING:
     from dsmcore.model import Model
 
+_SEARCHES = 16
+
 
 class Lookup:
     """A word that is a term as it stands is found without loading any stage."""
@@ -19,7 +22,7 @@ class Lookup:
     def __init__(self, model: "Model") -> None:
         self._model = model
         self._spelling = Spelling(**model.record["spelling"])
-        self._stages = cache(self._installed)
+        self._stages, self._asked = cache(self._installed), itertools.count()
 
     def spell(self, word: str) -> str:
         word = self._spelling.fold(word)
@@ -30,8 +33,8 @@ class Lookup:
     def find(self, word: str) -> int | None:
         if not isinstance(word, str):
             raise DsmError(f"A word must be text, not {word!r}.")
-        row = self._model.terms.position(word)
-        return self._model.terms.position(self.spell(word)) if row is None else row
+        row = self._position(word)
+        return self._position(self.spell(word)) if row is None else row
 
     def row(self, word: str) -> int:
         row = self.find(word)
@@ -49,6 +52,15 @@ class Lookup:
         reducers = (stage for stage in self._stages("reducer") if stage.kind == "reducer")
         made = (reducer.unseen(self._model.space, self.spell(word)) for reducer in reducers)
         return next((vector[np.newaxis] for vector in made if vector is not None), None)
+
+    def _position(self, term: str) -> int | None:
+        """The first few look-ups search the terms, which costs a one-off query less than indexing them."""
+        if next(self._asked) >= _SEARCHES:
+            return self._model.terms.position(term)
+        try:
+            return self._model.terms.index(term)
+        except ValueError:
+            return None
 
     def _installed(self, key: str) -> list[Any]:
         """The stages under a key of the spec, or none if their plugin is gone."""

@@ -66,7 +66,7 @@ def offsets_of(sizes: Array | Sequence[int]) -> Array:
 def cut(offsets: Array, size: int) -> list[tuple[int, int]]:
     """Group consecutive runs into ranges that hold about `size` items each. There is always one range."""
     marks = np.searchsorted(offsets, np.arange(size, offsets[-1], size))
-    return list(pairwise(np.unique([0, *marks, len(offsets) - 1]).tolist())) or [(0, 0)]
+    return list(pairwise(sorted({0, *marks.tolist(), len(offsets) - 1}))) or [(0, 0)]
 
 
 def row_blocks(matrix: Matrix, cells: int = 1 << 18) -> list[tuple[int, int]]:

@@ -10,7 +10,7 @@ import tracemalloc
 import numpy as np
 import pytest
 from attrs import frozen
-from scipy.sparse import csr_array, random_array
+from scipy.sparse import csr_array
 
 import dsmcore
 from dsmcore.errors import DsmError, SpecError, UnknownWordError
@@ -159,8 +159,8 @@ def test_a_huge_sparse_model_is_printed_and_queried_in_little_memory():
 
 def test_ppmi_svd_and_neighbours_of_100000_words_make_no_square():
     size = 100_000
-    cells = random_array((size, size), density=3 / size, rng=0, format="csr").ceil()
-    cells = cells + csr_array((np.full(20, 9.0), (np.arange(20), np.zeros(20, int))), (size, size))
+    columns = np.random.default_rng(0).zipf(1.3, 3 * size) % size
+    cells = csr_array((np.ones(3 * size), (np.arange(3 * size) // 3, columns)), (size, size))
     steps = {"scalers": ["ppmi"], "reducer": {"type": "svd", "dimensions": 2}}
     found = []
     assert peak_megabytes(lambda: found.extend(model_of(cells, **steps).neighbours("t0"))) < 1500

@@ -1,0 +1,49 @@
+"""The classic systems build, and their neighbours make sense."""
+
+import pytest
+
+import dsmcore
+from dsmcore.demo import demo_folder
+
+COUNTRIES = {"britain", "germany", "russia", "spain", "prussia", "belgium", "italy", "french", "itali"}
+GOODS = {"corn", "grain", "cotton", "sugar", "flour", "crop", "crops", "pork", "beef", "food"}
+
+
+@pytest.fixture(scope="module")
+def shared(tmp_path_factory):
+    """One store, so that the corpus is read once."""
+    return tmp_path_factory.mktemp("presets")
+
+
+@pytest.mark.parametrize(
+    "preset", ["lsa", "word-space", "hal", "infomap", "random-indexing", "rapp", "hearst"]
+)
+def test_plain_text_presets_on_the_demo_corpus(preset, shared):
+    model = dsmcore.build(preset, demo_folder() / "speeches", store=shared)
+    assert len(COUNTRIES & set(model.neighbours("France").column("term"))) >= 2
+    assert len(GOODS & set(model.neighbours("wheat").column("term"))) >= 2
+
+
+def test_hal_keeps_200_features_with_their_sides():
+    model = dsmcore.build("hal", sorted((demo_folder() / "speeches").iterdir())[:5])
+    assert len(model.space.features) == 200
+    assert {"the-l", "the-r"} <= set(model.space.features)
+
+
+@pytest.fixture
+def treebanks(data):
+    return sorted((data / "conllu").glob("en_*.conllu"))
+
+
+@pytest.mark.parametrize("preset", ["dependency-vectors", "distributional-memory"])
+def test_dependency_presets_on_treebanks(preset, treebanks, shared):
+    model = dsmcore.build(preset, treebanks, store=shared)
+    assert {"she", "they", "we"} & set(model.neighbours("he").column("term"))
+    assert model.similarity("year", "month") > model.similarity("year", "food")
+    assert ("eat-obj" in model.space.features) == (preset == "distributional-memory")
+
+
+def test_the_pair_view_of_distributional_memory(treebanks, shared):
+    model = dsmcore.build("distributional-memory-pairs", treebanks, store=shared)
+    assert model.counts["he say", "nsubj"] > 10
+    assert model.similarity("he say", "i think") > model.similarity("he say", "good food")
