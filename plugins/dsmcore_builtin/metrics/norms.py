@@ -84,7 +84,7 @@ class Minkowski(_Difference):
         return np.asarray(np.maximum(sums, 0) ** (1 / self.p))
 
     def scorer(self, space: Space) -> Scorer:
-        return (CellScorer if self.p <= _STABLE_POWER else _HighPowerScorer)(self, space)
+        return _MinkowskiScorer(self, space)
 
 
 class Canberra(_Difference):
@@ -125,11 +125,19 @@ class _MaximumScorer(CellScorer):
         return cells.totals(np.abs(cells.x - cells.y), np.maximum)
 
 
-class _HighPowerScorer(CellScorer):
+class _MinkowskiScorer(CellScorer):
     metric: Minkowski
 
+    @cached_property
+    def _plain(self) -> Scorer | None:
+        """The same distance without the cost of raising to a power, if there is one."""
+        plain = {1.0: Manhattan(), 2.0: Euclidean()}.get(self.metric.p)
+        return plain.scorer(self.space) if plain else None
+
     def against(self, x: Matrix, start: int, stop: int) -> Array:
-        return self.between(x, row_range(self.space.matrix, start, stop))
+        if self.metric.p > _STABLE_POWER:
+            return self.between(x, row_range(self.space.matrix, start, stop))
+        return self._plain.against(x, start, stop) if self._plain else super().against(x, start, stop)
 
     def _paired(self, x: Matrix, y: Matrix, x_sizes: Array, y_sizes: Array) -> Array:
         cells, p = Aligned(x, y), self.metric.p

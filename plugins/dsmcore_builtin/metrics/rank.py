@@ -1,6 +1,7 @@
 """Neighbour rank: a distance made of places in another metric's lists of neighbours."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
 from typing import Literal
 
 import numpy as np
@@ -78,9 +79,12 @@ class _RankScorer(Scorer):
 
     def paired(self, x: Matrix, y: Matrix) -> Array:
         def forward(x: Matrix, y: Matrix) -> Array:
-            ranks = (self._ranks(*listed, row_range(y, i, i + 1)) for i, listed in enumerate(self._lists(x)))
-            return np.concatenate([[], *ranks])
+            firsts = np.flatnonzero(np.append(1, row_sums(x[1:] - x[:-1], np.abs)))  # Repeats share a list.
+            runs = zip(self._lists(x[firsts]), pairwise([*firsts, x.shape[0]]), strict=True)
+            return np.concatenate([self._ranks(*listed, row_range(y, *run)) for listed, run in runs])
 
+        if not x.shape[0]:
+            return np.zeros(0)
         return self._directed(lambda: forward(x, y), lambda: forward(y, x))
 
     def shortlists(self, x: Matrix, count: int, leave_out: Sequence[Sequence[int]]) -> Sequence[Array]:
