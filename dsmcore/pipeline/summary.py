@@ -6,20 +6,47 @@ from typing import Any
 from dsmcore.model import Model
 from dsmcore.results import Report, Table
 
+SHORT_ID = 12
+
+
+class Bytes(int):
+    """A size that reads as `12.3 MB`, and is a number in JSON."""
+
+    def __format__(self, _: str) -> str:
+        for unit, size in (("TB", 1e12), ("GB", 1e9), ("MB", 1e6), ("kB", 1e3)):
+            if self >= size:
+                return f"{self / size:.1f} {unit}"
+        return f"{int(self)} B"
+
+
+class Seconds(float):
+    """A time that reads as `1.25 s`, and is a number in JSON."""
+
+    def __format__(self, _: str) -> str:
+        return f"{float(self):,.2f} s" if self < 100 else f"{float(self):,.0f} s"
+
 
 def build_summary(model: Model, seconds: Mapping[str, float]) -> Report:
     """The model's figures, and the time of each step that ran."""
 
     def row(step: Mapping[str, Any]) -> tuple[Any, ...]:
-        took = seconds.get(step["key"])
-        result = ", ".join(f"{count:,} {name}" for name, count in step["figures"].items())
-        return step["label"], result, took, took is None
+        took = Seconds(seconds[step["key"]]) if step["key"] in seconds else None
+        return step["label"], step_result(step), Bytes(step["bytes"]), took, took is None
 
-    steps = Table(("step", "result", "seconds", "cached"), map(row, model.record["steps"]))
-    summary = model.summary()
-    facts = {"name": model.name, "version": model.version, **summary, "seconds": float(sum(seconds.values()))}
-    return Report(f"Built {summary.title}", {**facts, "steps": steps})
+    steps = Table(("step", "result", "size", "time", "cached"), map(row, model.record["steps"]))
+    facts = {**model_facts(model), "time": Seconds(sum(seconds.values())), "steps": steps}
+    title = f"Built {reference_of(model)}" if seconds else f"{reference_of(model)} was in the store already"
+    return Report(title, facts)
+
+
+def reference_of(model: Model) -> str:
+    return f"{model.name}@{model.version}"
 
 
 def model_facts(model: Model) -> dict[str, Any]:
     return {"name": model.name, "version": model.version, **model.summary()}
+
+
+def step_result(step: Mapping[str, Any]) -> str:
+    figures = step["figures"].items()
+    return ", ".join(f"{count:,} {name.removesuffix('s' * (count == 1))}" for name, count in figures)

@@ -7,7 +7,7 @@ import json
 import os
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -80,18 +80,23 @@ class Drafts:
         """The keys that running builds need. Hold the store's lock."""
         keys: set[str] = set()
         for listed in filter(_is_ours, self.folder.glob("*.claim")):
-            lock = _lock(listed.with_suffix(".lock"))
-            if _acquired(lock):
-                lock.release()
-                continue
-            try:
-                keys.update(json.loads(listed.read_bytes()))
-            except FileNotFoundError:  # That build has just ended.
-                continue
+            # A claim whose lock is free was left by a kill, and one that is gone has just ended.
+            with if_free(listed.with_suffix(".lock")) as free, suppress(FileNotFoundError):
+                keys.update(() if free else json.loads(listed.read_bytes()))
         return keys
 
     def leftovers(self, claimed: set[str]) -> list[Path]:
         return sorted(path for path in self.folder.glob("*") if _is_ours(path) and path.stem not in claimed)
+
+
+@contextmanager
+def if_free(path: Path) -> Iterator[bool]:
+    """Whether nobody else holds a lock, which is then held here."""
+    lock = _lock(path)
+    try:
+        yield _acquired(lock)
+    finally:
+        lock.release()
 
 
 def _is_ours(path: Path) -> bool:

@@ -8,6 +8,7 @@ from dsmcore.cli.screen import show
 @click.argument("spec")
 @click.argument("corpus", nargs=-1)
 @click.option("--name", help="What to call the model.  [default: the spec's name]")
+@click.option("--dry-run", is_flag=True, help="Only say which steps are cached, which would run, and why.")
 @set_option
 @threads_option
 @store_option
@@ -16,6 +17,7 @@ def command(
     spec: str,
     corpus: tuple[str, ...],
     name: str | None,
+    dry_run: bool,
     overrides: tuple[str, ...],
     threads: int | None,
     store: str | None,
@@ -33,5 +35,11 @@ def command(
 
     runner = Runner(Store(store))
     with running(threads):
+        if dry_run:
+            from dsmcore.keeping import forecast
+
+            return show(
+                forecast.dry_run(spec, corpus or None, name=name, store=store, overrides=overrides), as_json
+            )
         model = carry_out(prepare(spec, corpus or None, runner.store, name=name, overrides=overrides), runner)
-    show(build_summary(model, runner.ran), as_json)
+    return show(build_summary(model, runner.ran), as_json)

@@ -23,10 +23,10 @@ from dsmcore.cli.screen import show
 def command(file: str, threads: int | None, as_json: bool, **options: Any) -> None:
     """Make a model of word2vec, GloVe, fastText, CSV or .npz vectors."""
     from dsmcore.exchange.importing import import_vectors
-    from dsmcore.pipeline.summary import model_facts
+    from dsmcore.pipeline.summary import model_facts, reference_of
     from dsmcore.results import Report
     from dsmcore.runtime import running
 
     with running(threads):
         model = import_vectors(file, **options)
-    show(Report(f"Imported {model.name}@{model.version}", model_facts(model)), as_json)
+    show(Report(f"Imported {reference_of(model)}", model_facts(model)), as_json)

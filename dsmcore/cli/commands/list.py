@@ -5,14 +5,11 @@ from dsmcore.cli.screen import show
 
 
 @click.command("list")
+@click.option("--all", "every_version", is_flag=True, help="List every version, not only the latest.")
 @store_option
 @json_option
-def command(store: str | None, as_json: bool) -> None:
+def command(every_version: bool, store: str | None, as_json: bool) -> None:
     """List the models in the store."""
-    from dsmcore.model import load
-    from dsmcore.results import Table
-    from dsmcore.store.store import Store
+    from dsmcore.keeping.catalogue import list_models
 
-    models = [load(name, store) for name in Store(store).names.all()]
-    rows = [(model.name, model.version, model.id[:12], model.created) for model in models]
-    show(Table(("name", "version", "id", "created"), rows), as_json)
+    show(list_models(store, every_version=every_version), as_json)

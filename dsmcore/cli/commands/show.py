@@ -6,13 +6,17 @@ from dsmcore.cli.screen import show
 
 @click.command("show")
 @click.argument("model")
+@click.option("--spec", is_flag=True, help="Print only the spec, as YAML that builds the same id.")
+@click.option("--inputs", is_flag=True, help="List every input file, with its whole digest.")
 @store_option
 @json_option
-def command(model: str, store: str | None, as_json: bool) -> None:
+def command(model: str, spec: bool, inputs: bool, store: str | None, as_json: bool) -> None:
     """Show what a model is and how it was made."""
+    from dsmcore.keeping.description import describe
     from dsmcore.model import load
-    from dsmcore.results import Report
 
     found = load(model, store)
-    summary = found.summary()
-    show(Report(summary.title, {**summary, "spec": found.spec}), as_json)
+    if spec and not as_json:
+        click.echo(found.spec.to_yaml(), nl=False)
+    else:
+        show(found.spec if spec else describe(found, inputs=None if inputs or as_json else 5), as_json)

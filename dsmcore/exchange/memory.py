@@ -1,0 +1,60 @@
+"""Models from matrices in memory. The numbers and labels enter the id, as a file's bytes would."""
+
+import hashlib
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+
+from dsmcore.errors import DsmError
+from dsmcore.model import Model
+from dsmcore.pipeline.building import carry_out
+from dsmcore.pipeline.plan import plan
+from dsmcore.pipeline.runner import Runner
+from dsmcore.pipeline.steps import Step
+from dsmcore.spec.parser import load_spec
+from dsmcore.store.files import canonical_digest
+from dsmcore.store.names import check_name
+from dsmcore.store.store import Store, StoreLike
+from dsmcore.values.arrays import values
+from dsmcore.values.foreign import checked_counts, checked_space
+from dsmcore.values.space import Space
+
+
+def from_matrix(
+    matrix: Any,
+    terms: Iterable[str] | None = None,
+    features: Iterable[str] | None = None,
+    *,
+    name: str = "model",
+    store: StoreLike = None,
+    counts: bool = False,
+    spec: Mapping[str, Any] | None = None,
+) -> Model:
+    """Store a numpy array, scipy matrix or pandas frame with a row for each term. A frame has its own labels.
+
+    `spec` may add scalers, a reducer and a metric. Association measures need the numbers to be `counts`.
+    """
+    check_name(name)
+    if hasattr(matrix, "columns"):
+        terms = matrix.index if terms is None else terms
+        features = matrix.columns if features is None else features
+        matrix = matrix.sparse.to_coo() if hasattr(matrix, "sparse") else matrix.to_numpy()
+    if terms is None:
+        raise DsmError("Give the `terms`: one for each row of the matrix.")
+    space = (checked_counts if counts else checked_space)(matrix, terms, features)
+    reader = "matrix-market" if counts else "npz"
+    parsed = load_spec({**(spec or {}), "name": name, "corpus": {"format": reader}})
+    read = Step("read", "space", {"matrix": _digest(space), "counts": counts}, (), lambda: space)
+    return carry_out(plan(parsed, read), Runner(Store(store)))
+
+
+def _digest(space: Space) -> str:
+    numbers = values(space.cells)
+    digest = hashlib.sha256(canonical_digest([space.terms, space.features, numbers.dtype.name]).encode())
+    places = [
+        getattr(space.cells, name).astype(np.int64) for name in ("indptr", "indices") if space.is_sparse
+    ]
+    for array in (*places, numbers):
+        digest.update(np.ascontiguousarray(array, array.dtype.newbyteorder("<")).data)
+    return digest.hexdigest()

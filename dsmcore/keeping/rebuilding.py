@@ -1,0 +1,82 @@
+"""Building a model again with nothing cached, and comparing the two."""
+
+import tempfile
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from dsmcore.errors import DsmError
+from dsmcore.keeping.sources import planned_again
+from dsmcore.model import Model
+from dsmcore.pipeline.building import CorpusLike, carry_out
+from dsmcore.pipeline.runner import Runner
+from dsmcore.pipeline.summary import reference_of
+from dsmcore.results import Table
+from dsmcore.runtime import running, threads
+from dsmcore.store.objects import StoredObject
+from dsmcore.store.store import Store
+from dsmcore.values.arrays import Array, row_blocks, row_range, values
+from dsmcore.values.space import Space
+
+TOLERANCE = 1e-4
+_ANCHORS = 256
+
+
+def rebuilt(models: Sequence[Model], corpus: CorpusLike) -> tuple[bool, Table]:
+    """Whether all the models come out the same, and a row for each part that was compared."""
+    rows = []
+    for model in {model.id: model for model in models}.values():
+        try:
+            rows += [(reference_of(model), *row) for row in _comparisons(model, corpus)]
+        except DsmError as error:
+            rows.append((reference_of(model), "all", False, f"cannot be rebuilt: {error}"))
+    return all(row[2] for row in rows), Table(("model", "part", "same", "outcome"), rows, "Rebuilt")
+
+
+def _comparisons(model: Model, corpus: CorpusLike) -> Iterator[tuple[str, bool, str]]:
+    planned, _ = planned_again(model, corpus)
+    roles = {step.key: role for role, steps in planned.roles.items() for step in steps}
+    # The scratch store is elsewhere, so that a read-only store can be checked too.
+    with tempfile.TemporaryDirectory(prefix="dsm-rebuild-", ignore_cleanup_errors=True) as folder:
+        with running(min(threads(), model.record["threads"])):
+            scratch = carry_out(planned, Runner(Store(folder))).store
+        for key, role in roles.items():
+            if key in model.store.objects:
+                yield role, *_compare(model.store.objects.open(key), scratch.objects.open(key))
+
+
+def _compare(old: StoredObject, new: StoredObject) -> tuple[bool, str]:
+    differing = [name for name, about in old.listed.items() if new.listed.get(name) != about]
+    if not differing:
+        return True, "identical, byte for byte"
+    if old.manifest["kind"] == "space":
+        a, b = old.value(), new.value()
+        if (a.terms, a.features, a.is_sparse) == (
+            b.terms,
+            b.features,
+            b.is_sparse,
+        ) and a.cells.dtype.kind == "f":
+            gap, what = (_cell_gap(a, b), "cells") if a.is_sparse else (_similarity_gap(a, b), "similarities")
+            return gap <= TOLERANCE, f"{what} differ by up to {gap:.1e} (rounding explains {TOLERANCE:.0e})"
+    return False, f"differs in {', '.join(differing)}"
+
+
+def _cell_gap(a: Space, b: Space) -> float:
+    """The largest difference, as a share of the largest cell."""
+    gaps = (values(row_range(a.matrix, *rows) - row_range(b.matrix, *rows)) for rows in row_blocks(a.matrix))
+    return float(max(abs(gap).max(initial=0) for gap in gaps) / (abs(values(a.matrix)).max(initial=0) or 1))
+
+
+def _similarity_gap(a: Space, b: Space) -> float:
+    """Of every row with a spread of others, in cosine and in length. Axes may turn without changing these."""
+    anchors = np.linspace(0, len(a.rows) - 1, _ANCHORS).astype(int)
+    old, new = _unit(a.matrix[anchors]), _unit(b.matrix[anchors])
+    blocks = (slice(start, start + 4096) for start in range(0, len(a.rows), 4096))
+    cosines = max(abs(_unit(a.matrix[rows]) @ old.T - _unit(b.matrix[rows]) @ new.T).max() for rows in blocks)
+    lengths = [np.sqrt(np.vecdot(space.matrix, space.matrix)) for space in (a, b)]
+    return float(max(cosines, abs(lengths[0] - lengths[1]).max() / (lengths[0].max() or 1)))
+
+
+def _unit(rows: Array) -> Array:
+    lengths = np.linalg.norm(rows, axis=1, keepdims=True)
+    return np.asarray(rows / np.where(lengths > 0, lengths, 1))

@@ -1,0 +1,75 @@
+"""The checks that read every number of an object, which are too slow for each query."""
+
+from typing import Any
+
+import numpy as np
+
+from dsmcore.store.files import reading
+from dsmcore.store.objects import KEY, StoredObject
+from dsmcore.values.arrays import Array, is_sparse
+
+_STEP = {
+    "label": str,
+    "key": str,
+    "inputs": list,
+    "stages": list,
+    "settings": dict,
+    "figures": dict,
+    "warnings": list,
+    "bytes": int,
+}
+_INPUT = {"name": str, "sha256": str, "bytes": int, "use": str}
+
+
+def check_contents(stored: StoredObject) -> None:
+    """Types and shapes, and that no index points outside its array: compiled loops would follow it."""
+    with reading(stored.folder):
+        _CHECKS[stored.manifest["kind"]](stored.value())
+
+
+def _check_space(space: Any) -> None:
+    for matrix in (space.cells, *space.parts.values()):
+        if not isinstance(matrix, tuple) and is_sparse(matrix):
+            _check_offsets(matrix.indptr, len(matrix.data))
+            _check_range(matrix.indices, 0, matrix.shape[1])
+
+
+def _check_corpus(corpus: Any) -> None:
+    for layer in corpus.layers.values():
+        _check_range(layer.ids, 0, len(layer.labels))
+    for offsets in corpus.offsets.values():
+        _check_offsets(offsets, len(corpus))
+    if corpus.heads is not None:
+        _check_range(corpus.heads + np.arange(len(corpus)), 0, len(corpus))
+
+
+def _check_vocabulary(vocabulary: Any) -> None:
+    _check_range(vocabulary.type_of, -1, len(vocabulary.types))
+
+
+def _check_model(record: Any) -> None:
+    for entries, fields in ((record["steps"], _STEP), (record["inputs"], _INPUT)):
+        if not all(isinstance(entry[name], kind) for entry in entries for name, kind in fields.items()):
+            raise ValueError("a step or an input is recorded wrongly")
+    keys = [step["key"] for step in record["steps"]]
+    named = {key for group in record["roles"].values() for key in group}
+    if not all(map(KEY.fullmatch, keys)) or not named <= set(keys) or record["roles"]["space"] != keys[-1:]:
+        raise ValueError("its roles and its steps disagree")
+
+
+def _check_range(indices: Array, low: int, stop: int) -> None:
+    if len(indices) and not low <= indices.min() <= indices.max() < stop:
+        raise ValueError("an index is out of range")
+
+
+def _check_offsets(offsets: Array, end: int) -> None:
+    if offsets[0] != 0 or offsets[-1] != end or (offsets[1:] < offsets[:-1]).any():
+        raise ValueError("its offsets are out of order")
+
+
+_CHECKS = {
+    "space": _check_space,
+    "corpus": _check_corpus,
+    "vocabulary": _check_vocabulary,
+    "model": _check_model,
+}
