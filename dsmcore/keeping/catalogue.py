@@ -51,7 +51,7 @@ def history(model: ModelLike, store: StoreLike = None) -> Table:
 def tag(
     model: ModelLike, tag: str, store: StoreLike = None, *, move: bool = False, delete: bool = False
 ) -> Table:
-    """Label one version of a name, so that `name@tag` stands for it. A tag stays put unless told to `move`."""
+    """Label a version, so that `name@tag` stands for it. A tag stays put unless told to `move`."""
     check_tag(tag)
     found = model_of(model, store)
     holders = [

@@ -42,7 +42,7 @@ def diff(a: ModelLike, b: ModelLike, store: StoreLike = None) -> Table:
         changes
     )
     rows = [(part, key, *map(_cell, values)) for part, key, *values in changes]
-    title = f"a: {reference_of(first)} ({first.id[:SHORT_ID]})  b: {reference_of(second)} ({second.id[:SHORT_ID]})"
+    title = "  ".join(f"{k}: {reference_of(m)} ({m.id[:SHORT_ID]})" for k, m in (("a", first), ("b", second)))
     return Table(Change._fields, rows, title, [same] if first.id == second.id else [])
 
 

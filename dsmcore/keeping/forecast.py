@@ -26,7 +26,7 @@ def dry_run(
     store: StoreLike = None,
     overrides: Overrides = (),
 ) -> Report:
-    """The id that `build` would give, and for each step whether it is cached or would run. Nothing is written."""
+    """The id that `build` would give, and which steps are cached or would run. Nothing is written."""
     opened = Store(store)
     planned = prepare(spec, corpus, opened, name=name, overrides=overrides)
     forecast = _Forecast(planned, opened)

@@ -85,7 +85,7 @@ def _write(path: Path, index: Mapping[str, Any], members: Mapping[str, Member]) 
 
 
 def _entry(name: str) -> ZipInfo:
-    """With no date, so that packing again gives the same bytes. Deflating numbers is slow, and gains little."""
+    """With no date, so that packing again gives the same bytes. Deflating numbers gains little."""
     entry = ZipInfo(name)
     entry.compress_type = ZIP_STORED if name.endswith(".npy") else ZIP_DEFLATED
     entry.external_attr = 0o644 << 16
