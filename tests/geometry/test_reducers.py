@@ -5,7 +5,7 @@ import pytest
 from attrs import evolve
 from scipy.spatial.distance import pdist
 from scipy.stats import chi2_contingency, entropy
-from sklearn.decomposition import KernelPCA
+from sklearn.decomposition import PCA, KernelPCA
 from sklearn.manifold import Isomap
 
 from dsmcore.errors import DsmError, DsmWarning
@@ -67,12 +67,18 @@ def test_svd_skips_the_first_dimensions():
         reduced({"type": "svd", "skip": 4}, np.diag([5, 3, 2, 1]))
 
 
-@pytest.mark.parametrize("name", ["svd", "pca", "ica", "kernel-pca", "isomap"])
+@pytest.mark.parametrize("name", ["svd", "ica", "kernel-pca", "isomap"])
 @pytest.mark.parametrize("shape", [(10, 8), (8, 10)])
 @pytest.mark.filterwarnings("ignore::dsmcore.errors.DsmWarning")
 def test_one_sign_rule(name, shape):
     vectors = reduced({"type": name, "dimensions": 4}, counts(*shape)).matrix
     assert (vectors == with_our_signs(vectors)).all()
+
+
+@pytest.mark.parametrize("shape", [(10, 8), (8, 10)])
+def test_pca_of_a_sparse_matrix_equals_scikit_learn_with_its_signs(shape):
+    ours = reduced({"type": "pca", "dimensions": 4}, counts(*shape), sparse=True)
+    assert ours.matrix == pytest.approx(PCA(4).fit_transform(counts(*shape)), abs=1e-5)
 
 
 def test_specs_of_a_sweep_share_one_decomposition():

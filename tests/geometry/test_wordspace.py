@@ -84,11 +84,10 @@ def test_pca_of_goods_equals_scikit_learn(data, tmp_path):
     )
     peer = PCA()
     scores = peer.fit_transform([[float(row[verb]) for verb in verbs] for row in goods])
-    signs = np.sign((scores * model.vectors).sum(axis=0))
-    assert model.vectors == pytest.approx(scores * signs, abs=1e-5)
+    assert model.vectors == pytest.approx(scores, abs=1e-5)
     assert model.loadings.terms == verbs
-    assert model.loadings.matrix == pytest.approx(peer.components_.T * signs, abs=1e-6)
+    assert model.loadings.matrix == pytest.approx(peer.components_.T, abs=1e-6)
     assert model.singular_values == pytest.approx(peer.singular_values_, rel=1e-6)
     assert model.variance_explained == pytest.approx(peer.explained_variance_ratio_, rel=1e-6)
-    new = peer.transform([[1, -2, 3]])[0] * signs
+    new = peer.transform([[1, -2, 3]])[0]
     assert model.project({"own": 1, "buy": -2, "sell": 3}) == pytest.approx(new, abs=1e-5)

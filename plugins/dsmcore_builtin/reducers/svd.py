@@ -63,6 +63,7 @@ class Pca(Svd):
     """Principal components: the SVD of the matrix less its column means, which is never formed.
 
     The variance of a component is σ² / (n − 1). With `power: 0` the components are whitened.
+    Each component's largest loading is positive, as in scikit-learn.
     """
 
     name = "pca"
@@ -97,6 +98,7 @@ class _Decomposition(Reducer):
 
 class _CentredDecomposition(_Decomposition):
     name = "pca"
+    version = 3
 
     def apply(self, space: Space) -> Space:
         u, s, v, mean, shares = principal_components(space.matrix, self.rank, self.seed)
@@ -111,12 +113,14 @@ def principal_components(matrix: Matrix, rank: int, seed: int) -> tuple[Array, A
     """U, Σ and V of the centred matrix, its mean row, and each component's share of the variance."""
     from dsmcore_builtin.linalg import truncated_svd
     from dsmcore_builtin.linalg.moments import column_means, column_variances
+    from dsmcore_builtin.linalg.svd import column_signs
 
     height, mean = matrix.shape[0], column_means(matrix)
     u, s, v = truncated_svd(matrix, rank, seed=seed, offset=(np.ones(height), mean))
     if not len(s):
         raise DsmError("All the scaled rows are the same, so they have no components. Add text.")
-    return u, s, v, mean, s**2 / (height * column_variances(matrix).sum())
+    signs = column_signs(v)
+    return u * signs, s, v * signs, mean, s**2 / (height * column_variances(matrix).sum())
 
 
 @frozen
