@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, cast
 
-from dsmcore.errors import DsmError, StoreError
+from dsmcore.errors import DsmError, SpecError, StoreError
 from dsmcore.spec.stages import make_stage
 from dsmcore.spec.writing import SpecData
 from dsmcore.stages.metric import Metric
@@ -65,7 +65,13 @@ class StoredModel:
 
     @cached_property
     def metric(self) -> Metric:
-        return cast(Metric, self.stages("metric")[0])
+        try:
+            return cast(Metric, self.stages("metric")[0])
+        except SpecError as error:
+            raise DsmError(
+                f"{self.name!r} was built for the metric {self.spec['metric']['type']!r}. Install its plugin, "
+                f"or name another with --metric. ({error})"
+            ) from error
 
     @property
     def terms(self) -> Labels:

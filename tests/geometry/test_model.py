@@ -16,6 +16,7 @@ import dsmcore
 from dsmcore.errors import DsmError, SpecError, UnknownWordError
 from dsmcore.plugins.registry import registry
 from dsmcore.stages.reducer import Reducer
+from dsmcore_builtin.metrics.cosine import Cosine
 from geometry.spaces import counts, model_of
 
 TEXT = "The Dog bit the man. The dog saw the cat. The cat saw the man. A café dog bit a café man. Zebra."
@@ -128,6 +129,18 @@ def test_a_model_answers_without_the_plugin_that_built_it(text, monkeypatch):
     assert "orphan" in repr(model)
     with pytest.raises(UnknownWordError):
         model.row("unicorn")
+
+
+def test_a_model_whose_own_metric_is_gone_answers_under_another(text, monkeypatch):
+    class Mine(Cosine):
+        name = "mine"
+
+    with monkeypatch.context() as installed:
+        installed.setitem(registry().stages("metric"), "mine", Mine)
+        answer = dsmcore.build({"metric": "mine"}, text, name="orphan").neighbours("dog")
+    with pytest.raises(DsmError, match="Install its plugin, or name another with --metric"):
+        dsmcore.load("orphan").neighbours("dog")
+    assert dsmcore.load("orphan").neighbours("dog", metric="cosine") == answer
 
 
 @pytest.mark.parametrize("metric", ["kl", "skew", "jensen-shannon", "hellinger", "lin", "jaccard", "overlap"])
