@@ -69,7 +69,7 @@ class StoredModel:
             return cast(Metric, self.stages("metric")[0])
         except SpecError as error:
             raise DsmError(
-                f"{self.name!r} was built for the metric {self.spec['metric']['type']!r}. Install its plugin, "
+                f"{self.name!r} uses the metric {self.spec['metric']['type']!r}. Install its plugin, "
                 f"or name another with --metric. ({error})"
             ) from error
 
