@@ -112,4 +112,4 @@ class FittedMetric(Metric):
 
 def by_blocks(score: Callable[[Matrix, Matrix], Array], x: Matrix, y: Matrix) -> Array:
     """`score(x, y)`, with a few rows of `y` in hand at a time."""
-    return np.hstack([score(x, row_range(y, *rows)) for rows in row_blocks(y)])
+    return np.hstack([score(x, row_range(y, *rows)) for rows in row_blocks(y)], dtype=np.float64)
