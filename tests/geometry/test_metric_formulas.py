@@ -89,7 +89,7 @@ def test_published_cosines():
     assert found == pytest.approx([0.01775, 0.99632], abs=5e-6)
 
 
-@pytest.mark.parametrize("size", [1e-30, 1e30])
+@pytest.mark.parametrize("size", [2.0**-135, 1e-30, 1e30])
 @both_layouts
 def test_cosine_takes_any_size_of_number(size, sparse):
     scorer = scorer_of("cosine", np.array([[3, 4], [4, 3], [-1, 0]]) * size, sparse)

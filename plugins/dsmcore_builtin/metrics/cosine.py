@@ -73,6 +73,17 @@ def squares(matrix: Matrix) -> Array:
     return row_sums(matrix, np.square) if is_sparse(matrix) else _paired_products(matrix, matrix)
 
 
+def _quick_squares(matrix: Matrix) -> Array:
+    """In the matrix's own precision, but for the rows whose squares do not fit it."""
+    if is_sparse(matrix):
+        return squares(matrix)
+    with np.errstate(over="ignore"):
+        rough: Array = np.vecdot(matrix, matrix).astype(np.float64)
+    extreme = np.flatnonzero((rough < 1e-30) | (rough > 1e30))
+    rough[extreme] = squares(matrix[extreme])
+    return rough
+
+
 def _paired_products(x: Matrix, y: Matrix) -> Array:
     if is_sparse(y):
         return row_sums(y.astype(np.float64).multiply(stored_like(x, y)))
@@ -119,14 +130,8 @@ class _CosineScorer(Scorer):
 
     @cached_property
     def _inverse_lengths(self) -> Array:
-        matrix = self.space.matrix
-        if is_sparse(matrix):
-            return ratio(1, np.sqrt(squares(matrix))).astype(matrix.dtype)
-        with np.errstate(over="ignore"):
-            rough = np.vecdot(matrix, matrix).astype(np.float64)
-        extreme = np.flatnonzero((rough < 1e-30) | (rough > 1e30))  # Their squares do not fit a float32.
-        rough[extreme] = squares(matrix[extreme])
-        return ratio(1, np.sqrt(rough)).astype(matrix.dtype)
+        inverse = ratio(1, np.sqrt(_quick_squares(self.space.matrix)))
+        return inverse.astype(self.space.matrix.dtype) if inverse.max(initial=0) < 1e30 else inverse
 
 
 class _AngleScorer(_CosineScorer):
