@@ -1,5 +1,7 @@
 """The group of all commands. Each is imported only when it is asked for, to keep start-up short."""
 
+import atexit
+import gc
 import importlib
 import io
 import pkgutil
@@ -18,11 +20,14 @@ from dsmcore.runtime import running
 _TASKS = {
     "Build": "demo build import plugins",
     "Ask about words": "neighbours similarity distance profile explain kwic collocates senses",
-    "Look around": "repl plot report dimensions clusters thesaurus",
-    "Judge": "evaluate sweep compare stability",
-    "Keep and share": "list show diff verify remove gc pack unpack export",
+    "Combine words": "calculate analogy most-similar odd-one-out axis phrase compositionality slot-fit",
+    "Ask about many words": "distances batch-neighbours clusters thesaurus",
+    "Ask about texts": "search similar-documents text-similarity text-vector",
+    "Look around": "repl plot report dimensions",
+    "Judge": "evaluate sweep compare stability sense-purity",
+    "Keep and share": "list show history tag diff verify remove gc pack unpack export",
 }
-_OTHER_TASK = "More"
+_OTHER_TASK = "Other"
 
 
 class Refusal(click.ClickException):
@@ -94,6 +99,8 @@ def dsm() -> None:
 
 
 def main() -> None:
+    gc.set_threshold(200_000)  # Imports make many objects and no garbage.
+    atexit.register(gc.freeze)  # Spares the last collection, a tenth of a query's time.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # The same bytes under every locale.
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -110,12 +110,18 @@ def _unwrapped(annotation: Any) -> tuple[Any, bool, str | None]:
         return *_unwrapped(arguments[0])[:2], arguments[1]
     if origin in (Union, UnionType):
         return _unwrapped(next(member for member in arguments if member is not NoneType))
-    if origin not in (None, Literal):
+    if origin not in (None, Literal) and not _is_pair(annotation):
         return _unwrapped(arguments[0])[0], True, None
     return annotation, False, None
 
 
+def _is_pair(kind: Any) -> bool:
+    return get_origin(kind) is tuple and len(get_args(kind)) == 2 and ... not in get_args(kind)
+
+
 def _click_type(kind: Any) -> Any:
+    if _is_pair(kind):
+        return click.Tuple([_click_type(member) for member in get_args(kind)])
     if get_origin(kind) is Literal:
         return click.Choice(get_args(kind), case_sensitive=False)
     return {Path: click.Path(path_type=Path), Model: MODEL, int: int, float: float}.get(kind, str)

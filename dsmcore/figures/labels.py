@@ -9,55 +9,79 @@ from dsmcore.figures.picture import GREY, label
 from dsmcore.runtime import warn
 from dsmcore.values.arrays import Array
 
-# In typographic points. A label beyond the first two rings gets a line to its point.
-_RINGS = 4.5, 7, 12, 18, 26, 36, 48, 62
+# Lengths are in typographic points, and a box is its left, bottom, right and top.
+_BESIDE, _WITH_LINE = (3.5,), (9, 14, 20, 28, 38, 50, 64)
 _TURNS = np.radians([0, 180, 90, 270, 45, 135, 315, 225, 20, 160, 340, 200, 70, 110, 290, 250])
-_DIRECTIONS = np.tile(np.column_stack([np.cos(_TURNS), np.sin(_TURNS)]), (len(_RINGS), 1))
-_REACHES = np.repeat(_RINGS, len(_TURNS))
-_DOT, _MARGIN = 2.5, np.array([1.5, 0.5])
+_DIRECTIONS = np.tile(np.column_stack([np.cos(_TURNS), np.sin(_TURNS)]), (len(_BESIDE + _WITH_LINE), 1))
+_REACHES = np.repeat(_BESIDE + _WITH_LINE, len(_TURNS))
+_STEPS = _DIRECTIONS * _REACHES[:, None]
+_DOT, _MARGIN, _CLEARLY_FURTHER = 2.4, np.array([1.5, 0.5]), 2
 
 
 def place_labels(
-    axes: Axes, points: Array, words: Sequence[str], colours: Sequence[str] = (), bold: Sequence[str] = ()
+    axes: Axes, points: Array, words: Sequence[str], colours: Sequence[str], bold: Sequence[str] = ()
 ) -> None:
     """Label the points, the bold and the crowded first. Call this last: it fixes the figure's layout."""
-    figure = axes.get_figure(root=True)
-    assert figure
+    figure = axes.figure.figure
     figure.draw_without_rendering()
     figure.set_layout_engine("none")
     scale = 72 / figure.dpi
-    spots, frame = axes.transData.transform(points) * scale, axes.bbox.get_points() * scale
-    taken, left_out = np.hstack([spots - _DOT, spots + _DOT]), []
-    crowding = (np.linalg.norm(spots[:, None] - spots, axis=2) < 40).sum(axis=1)
+    page = _Page(axes.transData.transform(points) * scale, axes.bbox.get_points() * scale)
+    crowding, left_out = (np.linalg.norm(page.spots[:, None] - page.spots, axis=2) < 40).sum(axis=1), []
     for i in sorted(range(len(words)), key=lambda i: (words[i] not in bold, -crowding[i])):
-        style = {
-            "color": colours[i] if colours else "black",
-            "weight": "bold" if words[i] in bold else "normal",
-        }
-        text = axes.annotate(
-            label(words[i]), points[i], (0, 0), textcoords="offset points", ha="center", va="center", size=9
-        )
-        text.update(style)
-        half = np.array(text.get_window_extent().size) * scale / 2 + _MARGIN
-        offsets = _DIRECTIONS * _REACHES[:, None] + (_DIRECTIONS * 1.5).clip(-1, 1) * half
-        boxes = np.hstack([spots[i] + offsets - half, spots[i] + offsets + half])
-        if (best := _first_free(boxes, taken, frame)) is None:
+        text = axes.annotate(label(words[i]), points[i], (0, 0), textcoords="offset points", size=9)
+        text.set(color=colours[i], weight="bold" if words[i] in bold else "normal", ha="center", va="center")
+        if (place := page.claim(i, np.array(text.get_window_extent().size) * scale)) is None:
             text.remove()
             left_out.append(words[i])
             continue
-        text.xyann, taken = offsets[best], np.vstack([taken, boxes[best]])
-        if _REACHES[best] > _RINGS[1]:
-            ends = axes.transData.inverted().transform(
-                np.array([spots[i], spots[i] + _DIRECTIONS[best] * _REACHES[best]]) / scale
-            )
+        text.xyann, line = place
+        if line is not None:
+            ends = axes.transData.inverted().transform(line / scale)
             axes.plot(*ends.T, color=GREY, linewidth=0.5, zorder=1, scalex=False, scaley=False)
     if left_out:
         warn(f"{len(left_out)} labels found no room, among them {', '.join(left_out[:5])}. Plot fewer words.")
 
 
-def _first_free(boxes: Array, taken: Array, frame: Array) -> int | None:
-    """Boxes are rows of left, bottom, right and top."""
-    inside = ((boxes[:, :2] >= frame[0]) & (boxes[:, 2:] <= frame[1])).all(axis=1)
-    clashes = (boxes[:, None, :2] < taken[:, 2:]) & (boxes[:, None, 2:] > taken[:, :2])
-    free = np.flatnonzero(inside & ~clashes.all(axis=2).any(axis=1))
-    return int(free[0]) if len(free) else None
+class _Page:
+    """Keeps track of where the points, the labels and their lines are."""
+
+    def __init__(self, spots: Array, frame: Array) -> None:
+        self.spots, self.frame = spots, frame
+        self.labels, self.lines = np.zeros((0, 4)), np.zeros((0, 4))
+
+    def claim(self, point: int, size: Array) -> tuple[Array, Array | None] | None:
+        """A label's offset, and the ends of its line if it needs one. None if there is no room."""
+        spot, half = self.spots[point], size / 2 + _MARGIN
+        offsets = _STEPS + (_DIRECTIONS * 1.5).clip(-1, 1) * half
+        boxes, paths = (
+            _around(spot + offsets, half),
+            spot + _STEPS[:, None] * np.linspace(0.2, 0.9, 8)[:, None],
+        )
+        others = np.delete(self.spots, point, axis=0)
+        free = ((boxes[:, :2] >= self.frame[0]) & (boxes[:, 2:] <= self.frame[1])).all(axis=1)
+        free &= ~_touch(boxes, np.vstack([self.labels, _around(others, _DOT)]))
+        if not free.any():
+            return None
+        beside = np.isin(_REACHES, _BESIDE)
+        ambiguous = beside & _touch(boxes, _around(others, _BESIDE[0] + _CLEARLY_FURTHER))
+        crosses = _touch(_around(paths.reshape(-1, 2), 0), self.labels).reshape(len(boxes), -1).any(axis=1)
+        faults = 2 * ambiguous + (crosses & ~beside) + _touch(boxes, self.lines)
+        best = np.flatnonzero(free)[np.argmin(faults[free])]
+        self.labels = np.vstack([self.labels, boxes[best]])
+        if beside[best]:
+            return offsets[best], None
+        self.lines = np.vstack([self.lines, _around(paths[best], 0.5)])
+        return offsets[best], np.array([spot, spot + _STEPS[best]])
+
+
+def _around(centres: Array, half: Array | float) -> Array:
+    return np.hstack([centres - half, centres + half])
+
+
+def _touch(boxes: Array, others: Array) -> Array:
+    """For each box, whether it overlaps any of the others."""
+    near = (others[:, 2:] > boxes[:, :2].min(axis=0)) & (others[:, :2] < boxes[:, 2:].max(axis=0))
+    others = others[near.all(axis=1)]
+    clashes = (boxes[:, None, :2] < others[:, 2:]) & (boxes[:, None, 2:] > others[:, :2])
+    return np.asarray(clashes.all(axis=2).any(axis=1))

@@ -8,7 +8,7 @@ from dsmcore.model import MetricLike, Model
 from dsmcore.runtime import warn
 
 
-def read_words(path: Path) -> dict[str, str]:
+def read_classes(path: Path) -> dict[str, str]:
     """Each word with its finest class, as the task `categories` reads it, or with "" in a plain list."""
     from dsmcore.tables import read_table
     from dsmcore_builtin.tasks.categories import Categories
@@ -20,8 +20,8 @@ def read_words(path: Path) -> dict[str, str]:
 
 
 def listed_rows(model: Model, path: Path, metric: MetricLike = None) -> dict[int, str]:
-    """The rows of a file's words, with their classes. Words that the model lacks are left out, with a warning."""
-    matcher, placed, words = Matcher(model), model.scorer(metric).comparable, read_words(path)
+    """The rows of a file's words, with their classes. Those that the model lacks are left out, with a warning."""
+    matcher, placed, words = Matcher(model), model.scorer(metric).comparable, read_classes(path)
     rows = {word: row for word in words if (row := matcher.row(word)) is not None and placed[row]}
     if missing := [word for word in words if word not in rows]:
         warn(

@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from dsmcore.cli.options import json_option
 from dsmcore.cli.queries import PICTURE, QueryCommand
 from dsmcore.cli.screen import say, show
 from dsmcore.plugins.registry import registry
@@ -70,3 +71,13 @@ def command() -> None:
 
     With --json, the numbers that were drawn are printed too.
     """
+
+
+@command.command("sweep", params=_picture_options("sweep"))
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@json_option
+def sweep(file: Path, **options: Any) -> None:
+    """Draw each parameter's effect, from the output of `dsm sweep --json`."""
+    from dsmcore.figures.sweep import plot_sweep
+
+    _save(lambda: plot_sweep(file), **options)

@@ -42,7 +42,7 @@ class Completions(Completer):
             options = [p for p in command.params if isinstance(p, click.Option) and p.name != "store"]
             return [flag for option in options for flag in (*option.opts, *option.secondary_opts)]
         parameter = self._parameter(command, before[used:])
-        return () if parameter is None else self._values(parameter, start)
+        return () if parameter is None else self._values(command.name, parameter, start)
 
     def _parameter(self, command: click.Command, given: list[str]) -> click.Parameter | None:
         """The option or argument that the next word belongs to."""
@@ -61,14 +61,14 @@ class Completions(Completer):
             arguments[-1] if arguments and (arguments[-1].nargs < 0 or arguments[-1].type is MODEL) else None
         )
 
-    def _values(self, parameter: click.Parameter, start: str) -> Iterable[str]:
+    def _values(self, of: str | None, parameter: click.Parameter, start: str) -> Iterable[str]:
         name = parameter.name
         if isinstance(parameter.type, click.Choice):
             return map(str, parameter.type.choices)
         if isinstance(parameter.type, click.Path) or name in _FILES:
             found = PathCompleter().get_completions(Document(start), CompleteEvent())
             return (start + completion.text for completion in found)
-        if parameter.type is MODEL or "model" in f"{name} {parameter.metavar}".lower():
+        if parameter.type is MODEL or name == "model" or parameter.metavar == "MODEL" or of == "diff":
             return self.session.store.names.all()
         if name in ("metric", "task"):
             return sorted(registry().stages(name))

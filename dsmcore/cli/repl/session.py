@@ -60,8 +60,8 @@ class Session:
         return (inner, 2) if inner else (command, 1)
 
     def implies_model(self, command: click.Command) -> bool:
-        arguments = [p.name for p in command.params if isinstance(p, click.Argument)]
-        return arguments[:1] == ["model"] and command.name not in _NEVER_IMPLIED
+        first = next((p for p in command.params if isinstance(p, click.Argument)), None)
+        return bool(first and first.name == "model" and first.required and command.name not in _NEVER_IMPLIED)
 
     def run(self, line: str) -> bool:
         """Run one line, and say whether it went well. No mistake ends the session."""
@@ -106,7 +106,9 @@ class Session:
             bound = _bound(command, store=str(self.store.root), **fixed)
             return bound.make_context(name, list(arguments), obj=self, help_option_names=["-h", "--help"])
 
-        if not self.implies_model(command):
+        # A model's name can also be a word, but only a query takes words.
+        takes_words = self.model is not None and isinstance(command, QueryCommand)
+        if not self.implies_model(command) or (not takes_words and self._names_model(arguments)):
             return parse()
         try:
             context = parse(model=self._implied(command))
@@ -114,8 +116,6 @@ class Session:
             if self._names_model(arguments):
                 return parse()
             raise
-        if self.model is None and self._names_model(arguments):
-            return parse()
         self.current()
         return context
 

@@ -73,7 +73,7 @@ def choose(
     """The words that were named or listed. With `around`, each one's neighbours join it as its class."""
     classes = {model.row(word): str(name) for given in words for word, name in _classed(given).items()}
     for row in classes:
-        model.similarity(model.terms[row], model.terms[row], metric=metric)  # Refuses a zero vector.
+        model.placed([model.terms[row]], metric)  # Refuses a zero vector.
     if file is not None:
         classes |= listed_rows(model, Path(file), metric)
     centres = [model.terms[row] for row in classes] if around else []

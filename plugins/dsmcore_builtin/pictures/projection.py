@@ -55,6 +55,7 @@ def t_sne(distances: Array, seed: int) -> Array:
         method="exact" if few else "barnes_hut",
         learning_rate=10 if few else "auto",
         max_iter=1000 if few else 500,
+        angle=0.8,
         random_state=seed,
     )
     return _level(embedding.fit_transform(distances).astype(np.float64))

@@ -75,7 +75,7 @@ def _in_both(model: Model, other: Model, word: str) -> str:
     terms = set()
     for each in model, other:
         terms.add(each.terms[each.row(word)])
-        each.similarity(word, word)  # Refuses a vector that the metric cannot place.
+        each.placed([word])  # Refuses a vector that the metric cannot place.
     if len(terms) > 1:
         raise DsmError(f"The models spell {word!r} differently: {' and '.join(map(repr, sorted(terms)))}.")
     return terms.pop()

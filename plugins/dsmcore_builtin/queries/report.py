@@ -19,9 +19,12 @@ def report(
     size: Annotated[int, "How many of the commonest words it holds."] = 5000,
     word: Annotated[Sequence[str], "Hold this word too, and open on the first. May be repeated."] = (),
     n: Annotated[int, "How many neighbours each word has."] = 10,
-    evaluate: Annotated[Sequence[str], "A test to show, as TASK=DATA. May be repeated."] = (),
+    evaluate: Annotated[
+        Sequence[tuple[str, str]], "A task and its data, to show the score. May be repeated."
+    ] = (),
 ) -> Report:
     """Write one HTML file that works offline, with a word search, evidence and a map."""
+    from dsmcore.evaluation import evaluating
     from dsmcore_builtin.webreport.page import page
     from dsmcore_builtin.webreport.words import held_rows, word_data
 
@@ -29,25 +32,12 @@ def report(
         raise DsmError(
             f"A report holds 2 to {_MOST_WORDS:,} words, with 1 to {_MOST_NEIGHBOURS} neighbours each."
         )
-    path, words = Path(output or f"{model.name}.html"), _several(word)
+    path, words = Path(output or f"{model.name}.html"), [word] if isinstance(word, str) else word
     with drafted(path) as draft:
         draft.touch()  # A folder that cannot be written should not cost the whole wait.
-        evaluations = [_evaluation(model, test) for test in _several(evaluate)]
+        evaluations = [evaluating.evaluate(model, task, source) for task, source in evaluate]
         rows = held_rows(model, size, words)
         # The very commonest words have dull neighbours.
         data = word_data(model, rows, n, first=0 if words else len(rows) // 20)
         draft.write_text(page(model, data, evaluations), "utf-8", "backslashreplace", newline="\n")
     return Report(f"Wrote {path}", {"file": str(path), "words": len(rows), "bytes": path.stat().st_size})
-
-
-def _several(given: Sequence[str]) -> Sequence[str]:
-    return [given] if isinstance(given, str) else given
-
-
-def _evaluation(model: Model, test: str) -> Report:
-    from dsmcore.evaluation.evaluating import evaluate
-
-    task, _, data = test.partition("=")
-    if not data:
-        raise DsmError(f"Give a test as TASK=DATA, such as similarity=simlex, not as {test!r}.")
-    return evaluate(model, task, data)

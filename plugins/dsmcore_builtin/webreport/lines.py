@@ -19,7 +19,7 @@ _NOTHING = np.zeros((3, 0), np.int64)
 
 
 def closest_occurrences(model: Model, cells: Sequence[tuple[str, str]]) -> Array:
-    """Three rows: the cells that were found, and the positions of their term and feature, closest together."""
+    """Three rows: the cells that were found, and where their term and feature stand closest together."""
     shards = [Shard(shard, model.vocabulary) for shard in model.corpus.shards()]
     found, claimed = [_NOTHING], np.zeros(len(cells), bool)
     for index, context in reversed(list(enumerate(model.stages("context")))):
@@ -79,7 +79,7 @@ def _closest(found: Array) -> Array:
 
 
 def pieces(corpus: Corpus, document: int, target: int, feature: int) -> Iterator[str]:
-    """The text around a pair. Each piece begins with its kind: p for plain, w for the word, f for the feature."""
+    """The text around a pair. A piece begins with its kind: p for plain, w for word, f for feature."""
     first, stop = corpus.offsets["document"][document : document + 2].tolist()
     start = max(first, min(target - _REACH, feature - _BESIDE_FEATURE))
     end = min(stop, max(target + _REACH, feature + _BESIDE_FEATURE) + 1)

@@ -15,7 +15,7 @@ from dsmcore_builtin.evidence.features import feature_legend, has_features, is_r
 from dsmcore_builtin.evidence.occurrences import why_no_text
 
 _MOST_INPUTS = 20
-_NO_EVALUATIONS = "None was asked for. Add one with --evaluate similarity=FILE, or with a named set."
+_NO_EVALUATIONS = "None was asked for. Add one with --evaluate similarity FILE, or any other task."
 
 
 def page(model: Model, data: Mapping[str, Any], evaluations: Sequence[Result]) -> str:
@@ -23,7 +23,7 @@ def page(model: Model, data: Mapping[str, Any], evaluations: Sequence[Result]) -
     texts = {
         "name": model.name,
         "holds": f"This report holds {held:,} of the model's {len(model):,} words.",
-        "map_note": "A t-SNE map, coloured by cluster: nearness means something, long distances little.",
+        "map_note": "t-SNE, coloured by cluster: long distances mean little.",
         "evidence_note": " ".join(_evidence_notes(model)),
     }
     markup = {
@@ -58,7 +58,10 @@ def _evidence_notes(model: Model) -> list[str]:
         shares += " before reduction, so it explains their similarity only approximately"
     elif model.metric.name != "cosine":
         shares += f", which is not their similarity by {model.metric.name}"
-    lines = why_no_text(model) or "Each line is an occurrence that was counted; `dsm explain` shows more."
+    lines = (
+        why_no_text(model)
+        or "Each line is an occurrence that was counted. The command “dsm explain” shows more."
+    )
     return [f"{shares}.", *feature_legend(model), lines]
 
 

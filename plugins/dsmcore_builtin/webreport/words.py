@@ -30,8 +30,8 @@ def held_rows(model: Model, words: int, included: Sequence[str]) -> Array:
     """The words that were asked for, then the commonest that the metric can place."""
     known, placed = frequencies(model.space), model.scorer().comparable
     order = np.arange(len(model)) if known is None else np.argsort(-known, kind="stable")
-    for word in included:
-        model.similarity(word, word)  # Refuses a zero vector.
+    if included:
+        model.placed(included)  # Refuses a zero vector.
     rows = dict.fromkeys([*map(model.row, included), *order[placed[order]][:words].tolist()])
     if len(rows) < 2:
         raise DsmError(f"A report needs two words that have vectors, and this one would have {len(rows)}.")

@@ -1,0 +1,102 @@
+"""The `dsm` group, and commands made from signatures."""
+
+import json
+import os
+import subprocess
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Literal
+
+import pytest
+
+from dsmcore import Model
+from dsmcore.plugins.registry import registry
+
+
+def echo_back(
+    model: Model,
+    other: Model,
+    *words: str,
+    n: Annotated[int, "How many."] = 3,
+    by: Literal["sum", "product"] = "sum",
+    also: Sequence[str] | None = None,
+    pair: Sequence[tuple[str, int]] = (),
+    tidy: bool = True,
+    output: Path | None = None,
+    untyped=0.5,
+) -> "NotImportedYet":  # noqa: F821
+    """Say what was given."""
+    return [model.name, other.name, words, n, by, also, pair, tidy, output and output.suffix, untyped]
+
+
+@pytest.fixture
+def offer(monkeypatch):
+    return lambda query: monkeypatch.setitem(registry().queries, query.__name__, query)
+
+
+def test_a_signature_becomes_a_command(dsm, toy, offer):
+    offer(echo_back)
+    given = "a - b -n 7 --by PRODUCT --also x --also y --pair p 2 --no-tidy -o f.csv --untyped 2"
+    answer = json.loads(dsm("echo-back", "reduced", "plain", *given.split(), "--json").stdout)
+    assert answer == [
+        "reduced",
+        "plain",
+        ["a", "-", "b"],
+        7,
+        "product",
+        ["x", "y"],
+        [["p", 2]],
+        False,
+        ".csv",
+        2,
+    ]
+    answer = json.loads(dsm("echo-back", "reduced", "plain", "--json").stdout)
+    assert answer[2:] == [[], 3, "sum", None, [], True, None, 0.5]
+    assert "How many." in dsm("echo-back", "--help").stdout
+    assert "echo-back" in dsm("--help").stdout.partition("Other:")[2]
+
+
+def test_every_command_has_help(dsm):
+    listing = dsm("--help").stdout.partition("Build:")[2].splitlines()
+    names = [line.split()[0] for line in listing if line.startswith("  ") and line[2] != " "]
+    assert {"neighbours", "plot", "repl", "compare"} <= set(names)
+    assert [name for name in names if dsm(name, "--help").exit_code] == []
+
+
+@pytest.mark.parametrize(
+    ("line", "status", "message"),
+    [
+        ("neighbuors reduced dog", 2, "Did you mean 'neighbours'"),
+        ("neighbours reduced", 2, "Missing argument"),
+        ("neighbours reduced dog -n many", 2, "not a valid integer"),
+        ("neighbours reduced dgo", 1, "'dgo' is not in the model"),
+        ("compare reduced nothing", 1, "no model 'nothing'"),
+    ],
+)
+def test_mistakes_get_a_message(dsm, toy, line, status, message):
+    result = dsm(*line.split())
+    assert (result.exit_code, result.stdout) == (status, "")
+    assert message in result.stderr
+
+
+def test_an_interrupt_ends_quietly(dsm, toy, offer):
+    def slow(model: Model):
+        raise KeyboardInterrupt
+
+    offer(slow)
+    result = dsm("slow", "reduced")
+    assert (result.exit_code, result.stderr.strip()) == (1, "Aborted!")
+
+
+def test_a_closed_pipe_ends_quietly_and_nothing_heavy_is_loaded(toy):
+    reading, writing = os.pipe()
+    os.close(reading)
+    command = [sys.executable, "-X", "importtime", "-m", "dsmcore", "neighbours", "reduced", "dog"]
+    done = subprocess.run(command, stdout=writing, stderr=subprocess.PIPE, text=True)
+    os.close(writing)
+    lines = done.stderr.splitlines()
+    assert (done.returncode, [line for line in lines if not line.startswith("import time")]) == (1, [])
+    loaded = {line.rpartition("|")[2].strip() for line in lines}
+    assert "numpy" in loaded
+    assert not loaded & {"scipy", "numba", "sklearn", "matplotlib", "prompt_toolkit"}

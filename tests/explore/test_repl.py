@@ -1,0 +1,117 @@
+import json
+import sys
+
+import pexpect
+import pytest
+from prompt_toolkit.completion import CompleteEvent
+from prompt_toolkit.document import Document
+
+from dsmcore.cli.repl.completion import Completions
+from dsmcore.cli.repl.session import Session, split
+from dsmcore.plugins.registry import registry
+
+
+def test_quotes_count_only_around_whole_words():
+    line = """kwic nation's 'tis "ice cream" C:\\texts """
+    assert split(line) == ["kwic", "nation's", "'tis", "ice cream", "C:\\texts"]
+    assert split("--metric '{type: minkowski, p: 3}'") == ["--metric", "{type: minkowski, p: 3}"]
+
+
+@pytest.mark.parametrize(
+    "line", ["neighbours {} dog -n 3", "explain {} dog cat", "compare {} plain", "show {}"]
+)
+def test_answers_are_the_command_lines(dsm, toy, line):
+    expected = dsm(*line.format("reduced").split()).stdout
+    assert expected
+    for opened, named in ("reduced", ""), ("plain", "reduced"):
+        assert dsm("repl", opened, input=line.format(named)).stdout == expected
+
+
+def test_switching_model_and_metric(dsm, toy, toys):
+    ask = "distance dog saw --json"
+    script = "\r\n".join(
+        ["\ufeff# a comment", "", ask, "metric manhattan", ask, "use plain", ask, "quit", ask]
+    )
+    result = dsm("repl", "reduced", input=script)
+    by_manhattan = toy.distance("dog", "saw", metric="manhattan")
+    expected = [toy.distance("dog", "saw"), by_manhattan, toys["plain"].distance("dog", "saw")]
+    assert (result.exit_code, list(map(json.loads, result.stdout.split()))) == (0, expected)
+
+
+def test_no_mistake_ends_the_session(dsm, toy, monkeypatch):
+    def broken(model):
+        return 1 / 0
+
+    monkeypatch.setitem(registry().queries, "broken", broken)
+    mistakes = [
+        "nope",
+        "neighbours",
+        'neighbours "dog',
+        "use nope",
+        "metric nope",
+        "broken",
+        "remove",
+        "repl",
+    ]
+    result = dsm("repl", "reduced", input="\n".join([*mistakes, "similarity dog dog"]))
+    assert (result.exit_code, result.stdout) == (1, "1.0000\n")
+    assert result.stderr.count("Error: ") == len(mistakes)
+    assert "Traceback" not in result.stderr
+
+
+def test_without_a_model(dsm, toy):
+    result = dsm("repl", input="neighbours dog\nhelp neighbours\nhelp\nsimilarity plain dog dog")
+    assert result.stderr.startswith("Error: No model is open")
+    for text in "Usage: neighbours [OPTIONS] WORD", "In the REPL:", "1.0000":
+        assert text in result.stdout
+
+
+def test_words_stay_text(dsm, toy):
+    printed = dsm("repl", "reduced", input="neighbours nation's").stdout
+    assert all(word in printed for word in ("[bold]", "</script>", "$x$"))
+
+
+@pytest.mark.parametrize(
+    ("typed", "expected"),
+    [
+        ("neig", ["neighbours"]),
+        ("help neig", ["neighbours"]),
+        ("neighbours H", ["hammer", "hen"]),
+        ("similarity dog ha", ["hammer"]),
+        ("neighbours -n 3 ha", ["hammer"]),
+        ("neighbours dog --me", ["--metric"]),
+        ("neighbours dog --metric cos", ["cosine"]),
+        ("metric cos", ["cosine"]),
+        ("use ", ["plain", "reduced"]),
+        ("compare p", ["plain"]),
+        ("plot den", ["dendrogram"]),
+        ("plot map dog cat ha", ["hammer"]),
+        ("plot map dog --method t", ["t-sne"]),
+        ("nope d", []),
+    ],
+)
+def test_completion(toy, typed, expected):
+    found = Completions(Session(None, "reduced")).get_completions(Document(typed), CompleteEvent())
+    assert sorted(completion.text for completion in found) == expected
+
+
+def test_at_a_terminal(toy, tmp_path, monkeypatch):
+    for name, value in {"HOME": tmp_path, "XDG_CONFIG_HOME": tmp_path, "PROMPT_TOOLKIT_NO_CPR": 1}.items():
+        monkeypatch.setenv(name, str(value))
+    monkeypatch.setenv("TERM", "xterm")
+    repl = pexpect.spawn(sys.executable, ["-m", "dsmcore", "repl", "reduced"], encoding="utf-8", timeout=120)
+
+    def answer(keys, expected):
+        repl.expect_exact("\x1b[?2004h")  # The editor has taken the terminal.
+        repl.send(keys)
+        repl.expect(expected)
+
+    answer("half a line\x03", "\n")
+    answer("stability dog --samples 1000000\r", "rebuild")
+    repl.sendintr()
+    repl.expect("Interrupted")
+    answer("similarity dog dog\r", "1.0000")
+    answer("\x04", pexpect.EOF)
+    repl.close()
+    assert repl.exitstatus == 0
+    assert "+similarity dog dog" in next(tmp_path.rglob("history")).read_text()
