@@ -36,10 +36,10 @@ class Exam:
 
     @classmethod
     def of(cls, task: Task[Any], data: str | os.PathLike[str], folder: Path = Path()) -> "Exam":
-        """`data` is a file, else the name of one of the task's published sets."""
+        """`data` is a file or folder, else the name of one of the task's published sets."""
         name = os.fspath(data)
         path, dataset = folder / Path(name).expanduser(), task.datasets.get(name.lower())
-        if os.path.isfile(path):  # noqa: PTH113 (a name too long for a path is simply no file)
+        if os.path.isfile(path) or (os.path.isdir(path) and not dataset):  # noqa: PTH112, PTH113
             exam = cls(task, path.name, path, task.read(path))
         elif dataset:
             path = dataset.fetch()

@@ -40,21 +40,19 @@ class Columns:
     def named(self, *names: str, chosen: str | None = None) -> int | None:
         """Claim the column that the user chose, else the first that has one of the usual names."""
         column = self.sheet.find(*names) if chosen is None else self.sheet.column(chosen)
-        if chosen is None and column not in self._free:
-            return None
-        self._free = [place for place in self._free if place != column]
-        return column
+        return None if chosen is None and column not in self._free else self.claim(column, "")
 
     def free(self, *, numeric: bool) -> list[int]:
         """The unclaimed columns of numbers, or of words."""
         return [place for place in self._free if self.is_numeric(place) == numeric]
 
     def claim(self, column: int | None, what: str) -> int:
-        """`column` if it was found by name, else the first unclaimed column of words."""
+        """`column` if it has been found, else the first unclaimed column of words."""
         if column is None:
             if not (free := self.free(numeric=False)):
                 raise self.fault(self.rows[0], f"there is no column for {what}.")
-            self._free.remove(column := free[0])
+            column = free[0]
+        self._free = [place for place in self._free if place != column]
         return column
 
     def variety(self, column: int) -> int:

@@ -60,8 +60,7 @@ class Categories(Task[Member]):
         table = Columns(path, self.encoding, 2, ("word", "noun", "class", "category"))
         word = table.named(*_WORDS)
         if word is None:
-            word = max(table.free(numeric=False), key=table.variety, default=0)
-            table.named(chosen=str(word + 1))
+            word = table.claim(max(table.free(numeric=False), key=table.variety, default=None), "the words")
         words, numbers = table.free(numeric=False), table.free(numeric=True)
         named = [column for column in (*words, *numbers) if _LEVEL.match(table.name(column))]
         levels = list(map(table.sheet.column, self.levels)) or named or words or numbers[:1]

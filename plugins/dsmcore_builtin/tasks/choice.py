@@ -40,8 +40,8 @@ class Choice(Task[Choices]):
         table = Columns(path, self.encoding, 3, (*_TARGETS[:2], *_ANSWERS[:2], "distract1"), ragged=True)
         answer = table.named(*_ANSWERS)
         target = table.claim(table.named(*_TARGETS), "the target")
-        if answer is None:
-            answer = table.named(chosen=str(table.sheet.width)) if _ends_in_key(table) else None
+        if answer is None and _ends_in_key(table):
+            answer = table.sheet.width - 1
         answer = table.claim(answer, "the right answer")
         columns = table.free(numeric=False)
         keyed = all(cell.lower().strip(".)") in _PLACES for cell in table.words(answer))

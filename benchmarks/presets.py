@@ -1,0 +1,95 @@
+"""The Markdown table of every plain-text preset on every task that has data."""
+
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from common import STORE, data, wiki_spec
+
+from dsmcore import DsmError, build
+from dsmcore.evaluation.evaluating import evaluate
+from dsmcore.plugins.registry import registry
+from dsmcore.spec.parser import load_spec
+from dsmcore.stages.reader import TextReader
+
+COLUMNS = {
+    "RG65": ("similarity", "eval/similarity/EN-RG-65.txt", "spearman"),
+    "WS-353": ("similarity", "eval/similarity/EN-WS-353-ALL.txt", "spearman"),
+    "MEN": ("similarity", "eval/similarity/EN-MEN-TR-3k.txt", "spearman"),
+    "SimLex": ("similarity", "eval/similarity/EN-SIMLEX-999.txt", "spearman"),
+    "MTurk": ("similarity", "eval/similarity/EN-MTurk-287.txt", "spearman"),
+    "AP": ("categories", "eval/categories/ap.csv", "purity"),
+    "Battig": ("categories", "eval/categories/battig.csv", "purity"),
+    "ESSLLI": ("categories", "wordspace/ESSLLI08_Nouns.tsv", "global_score"),
+    "SPP": ("priming", "eval/priming/spp-related.csv", "effect_size"),
+    "Google": ("analogy", "eval/analogy/google-analogies.csv", "accuracy"),
+    "MSR": ("analogy", "eval/analogy/msr.csv", "accuracy"),
+    "BLESS": ("{type: relations, wanted: coord}", "eval/relations/bless.csv", "accuracy"),
+    "Choice": ("choice", None, "accuracy"),
+    "SemCor": ("{type: classify, text: sentence, label: sense}", "wordspace/SemCorWSD.tsv", "accuracy"),
+}
+LEGEND = """
+Similarity sets: Spearman. AP, Battig: purity. ESSLLI: global score. SPP: effect size. Google, MSR: 3CosAdd
+among the 30,000 commonest words. BLESS: the share of concepts whose nearest word is a coordinate.
+Choice: questions generated from BLESS, a coordinate against three random words. SemCor: the sense of a
+sentence's target word. Items with a missing word are skipped; `known` is the mean coverage."""
+
+
+def reads_plain_text(preset):
+    spec = load_spec(preset)
+    stages = (*spec.terms, *spec.contexts)
+    annotations = {need for stage in stages for need in stage.needs()} - {"sentence", "paragraph", "document"}
+    return isinstance(spec.reader, TextReader) and not annotations
+
+
+def choice_questions(folder):
+    """The TOEFL items may not be passed on, so BLESS stands in."""
+    relata = {}
+    for concept, word, relation in (
+        registry().stage("task", "relations")().read(data("eval/relations/bless.csv"))
+    ):
+        relata.setdefault((concept, relation), []).append(word)
+    lines = [
+        "\t".join([concept, word, *relata[concept, "random"][3 * n : 3 * n + 3]])
+        for (concept, relation), words in relata.items()
+        if relation == "coord"
+        for n, word in enumerate(words[:5])
+    ]
+    path = Path(folder) / "choice.tsv"
+    path.write_text("\n".join(lines), encoding="utf-8")
+    return path
+
+
+def row(model, questions):
+    cells, coverages = [], []
+    for name, (task, path, figure) in COLUMNS.items():
+        start = time.perf_counter()
+        try:
+            result = evaluate(model, task, data(path) if path else questions, resamples=0)
+        except DsmError as error:
+            print(f"{model.name} on {name}: {error}", file=sys.stderr)
+            cells.append("-")
+            continue
+        print(f"{model.name} on {name}: {time.perf_counter() - start:.1f} s", file=sys.stderr)
+        cells.append(f"{result[figure]:.0f}" if figure == "global_score" else f"{result[figure]:.2f}")
+        coverages.append(result.coverage)
+    return [*cells, f"{sum(coverages) / len(coverages):.0%}"]
+
+
+def main(count="1", *presets):
+    def line(cells):
+        print(f"| {' | '.join(cells)} |", flush=True)
+
+    line(["preset", *COLUMNS, "known"])
+    line(["---"] * (len(COLUMNS) + 2))
+    with tempfile.TemporaryDirectory() as folder:
+        questions = choice_questions(folder)
+        for preset in presets or filter(reads_plain_text, registry().presets):
+            model = build(wiki_spec(int(count), preset), name=f"{preset}-{count}", store=STORE)
+            line([f"`{preset}`", *row(model, questions)])
+    print(LEGEND)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
