@@ -16,14 +16,12 @@ def main(shards=10):
     counts = dsmcore.build(spec, name=f"counts{shards}", store=STORE).counts
     print(counts)
 
-    def timed(name):
-        measure = make_stage("scaler", name)
-        measure.apply(counts.block(0, 1))  # Loads any compiled loop.
-        return seconds(partial(measure.apply, counts), repeats=3)
-
-    ppmi = timed("ppmi")
-    for name in NAMED.split():
-        took = timed(name)
+    measures = {name: make_stage("scaler", name) for name in ["ppmi", *NAMED.split()]}
+    # In rounds, so that neither loading nor a slow spell of the machine falls on one measure alone.
+    rounds = [[seconds(partial(measure.apply, counts)) for measure in measures.values()] for _ in range(3)]
+    best = dict(zip(measures, map(min, *rounds), strict=True))
+    ppmi = best.pop("ppmi")
+    for name, took in best.items():
         report(f"{name} over ppmi", took / ppmi, at_most=2, detail=f"{took:.2f} s against {ppmi:.2f} s")
 
 

@@ -25,3 +25,11 @@ def dsm_presets() -> Mapping[str, Path]:  # type: ignore[empty-body]
 @_hookspec
 def dsm_queries() -> Iterable[Callable[..., Any]]:  # type: ignore[empty-body]
     """Functions whose first argument is a model. Each becomes a command and a method of every model."""
+
+
+@_hookspec
+def dsm_examples(folder: Path) -> Iterable[Stage | tuple[Stage, Path]]:  # type: ignore[empty-body]
+    """For the conformance kit: stages with the settings to check, each with a file if it reads one.
+
+    Files may be written into `folder`. A stage with no example is checked with its defaults.
+    """

@@ -1,10 +1,8 @@
 """Where a stage comes from, and how that enters a model's id."""
 
-import hashlib
-import inspect
 import json
+from functools import cached_property
 from importlib.metadata import EntryPoint
-from pathlib import Path
 
 
 class Origin:
@@ -14,28 +12,32 @@ class Origin:
         self.entry = entry
         self.package = entry.module.partition(".")[0] if entry else None
 
-    @property
+    @cached_property
     def release(self) -> str:
         """The distribution's name and version."""
         distribution = self.entry and self.entry.dist
         return f"{distribution.name} {distribution.version}" if distribution else "unpackaged"
+
+    @property
+    def is_built_in(self) -> bool:
+        return self.release.startswith("dsmcore ")
 
     def __str__(self) -> str:
         return f"{self.entry.name!r} ({self.release})" if self.entry else self.release
 
     def identity(self, stage: type) -> dict[str, str]:
         """What a stage adds to its key. Built-ins add nothing: their versions speak for them."""
-        if self.release.startswith("dsmcore "):
+        if self.is_built_in:
             return {}
-        return {"release": self.release} | ({"source": _source_digest(stage)} if self._can_be_edited else {})
+        if not self._is_being_written:
+            return {"release": self.release}
+        from dsmcore.plugins.fingerprint import fingerprint
+
+        return {"release": self.release, "source": fingerprint(stage)}
 
     @property
-    def _can_be_edited(self) -> bool:
+    def _is_being_written(self) -> bool:
+        """An author who installs from a folder, editable or not, seldom raises the version for each try."""
         if not (self.entry and self.entry.dist):
             return True
-        installed_from = json.loads(self.entry.dist.read_text("direct_url.json") or "{}")
-        return bool(installed_from.get("dir_info", {}).get("editable"))
-
-
-def _source_digest(stage: type) -> str:
-    return hashlib.sha256(Path(inspect.getfile(stage)).read_bytes()).hexdigest()
+        return "dir_info" in json.loads(self.entry.dist.read_text("direct_url.json") or "{}")

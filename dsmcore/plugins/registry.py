@@ -1,6 +1,7 @@
 """Finds the plugins, and knows what each of them offers."""
 
 import inspect
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache, cached_property
 from importlib.metadata import entry_points
@@ -13,11 +14,12 @@ from dsmcore.errors import DsmError, did_you_mean
 from dsmcore.plugins import hooks
 from dsmcore.plugins.origin import Origin
 from dsmcore.runtime import warn
-from dsmcore.stages.base import Stage
+from dsmcore.stages.base import Stage, param
 
 T = TypeVar("T")
 S = TypeVar("S", bound=type[Stage])
 KINDS = "reader", "tokenizer", "term", "vocabulary", "context", "scaler", "reducer", "metric", "task"
+_UNCLAIMED_PARAMETER = type(param(None, ""))
 
 
 class Registry:
@@ -28,6 +30,7 @@ class Registry:
         self._manager = pluggy.PluginManager("dsmcore")
         self._manager.add_hookspecs(hooks)
         self._origins: dict[object, Origin] = {}
+        self._offered_by: dict[object, Origin] = {}
         self._stages: dict[str, dict[str, type[Stage]]] = {}
         # The built-ins go first, so that no plugin can take their names. Pluggy's own loader would
         # stop at the first failure.
@@ -37,6 +40,7 @@ class Registry:
                 plugin = entry.load()
                 self._manager.register(plugin, f"{entry.name} = {entry.value}")
                 self._origins[plugin] = origin
+                self._check_hook_names(plugin)
             except (Exception, SystemExit) as error:
                 self._report(f"The plugin {origin} cannot be loaded: {type(error).__name__}: {error}")
 
@@ -44,7 +48,7 @@ class Registry:
         if kind not in self._stages:
 
             def named(stages: Iterable[type[Stage]]) -> Iterable[tuple[str, type[Stage]]]:
-                return ((stage.name, stage) for stage in stages if stage.kind == kind)
+                return ((stage.name, stage) for stage in map(_sound, stages) if stage.kind == kind)
 
             self._stages[kind] = self._collect(kind, "dsm_stages", named, kind=kind)
         return self._stages[kind]
@@ -68,20 +72,32 @@ class Registry:
     def queries(self) -> Mapping[str, Callable[..., Any]]:
         return self._collect("query", "dsm_queries", lambda found: ((q.__name__, q) for q in found))
 
+    def examples(self, folder: Path) -> list[Stage | tuple[Stage, Path]]:
+        answers = self._ask("dsm_examples", lambda examples: examples, {"folder": folder})
+        return [example for _, examples in answers for example in examples]
+
     def add(self, stage: S) -> S:
         """Register a class that no package offers. Defining it anew replaces it."""
-        if not (inspect.isclass(stage) and issubclass(stage, Stage) and hasattr(stage, "name")):
-            raise DsmError(f"{stage!r} is not a stage: it must subclass one, and have a `name`.")
-        taken = self.stages(stage.kind).get(stage.name)
+        taken = self.stages(_sound(stage).kind).get(stage.name)
         if taken not in (None, stage) and (owner := self.origin(taken)).entry:
             raise DsmError(f"The {stage.kind} name {stage.name!r} is taken by {owner}. Choose another.")
         self._stages[stage.kind][stage.name] = stage
         return stage
 
     def origin(self, offered: Any) -> Origin:
-        """The plugin whose package defines a class or function."""
+        """The plugin that offers a class or function, else the one whose package defines it."""
         package = offered.__module__.partition(".")[0]
-        return next((origin for origin in self._origins.values() if origin.package == package), Origin(None))
+        defining = (origin for origin in self._origins.values() if origin.package == package)
+        return self._offered_by.get(offered) or next(defining, Origin(None))
+
+    def _check_hook_names(self, plugin: object) -> None:
+        """A hook that is misspelled or not marked would otherwise do nothing, in silence."""
+        known = [name for name in vars(hooks) if name.startswith("dsm_")]
+        marked = [caller.name for caller in self._manager.get_hookcallers(plugin) or ()]
+        for name in sorted({*marked} - {*known}):
+            self._report(f"The plugin {self._origins[plugin]} has an unknown hook {name!r}.{did_you_mean(name, known)}")
+        for name in sorted({*known} & {*dir(plugin)} - {*marked}):
+            self._report(f"The plugin {self._origins[plugin]} must mark {name} with @dsmcore.hookimpl.")
 
     def _collect(
         self, what: str, hook: str, named: Callable[[Any], Iterable[tuple[str, T]]], **arguments: str
@@ -90,24 +106,40 @@ class Registry:
         for origin, offers in self._ask(hook, named, arguments):
             for name, offer in offers:
                 if found.setdefault(name, offer) is not offer:
-                    self._report(f"The plugin {origin} offers the {what} {name!r}, but that name is taken.")
+                    owner = self._offered_by[found[name]]
+                    self._report(f"The plugin {origin} offers the {what} {name!r}, but {owner} has taken that name.")
+                else:
+                    self._offered_by.setdefault(offer, origin)
         return found
 
     def _ask(
-        self, hook: str, named: Callable[[Any], Iterable[T]], arguments: Mapping[str, str]
+        self, hook: str, named: Callable[[Any], Iterable[T]], arguments: Mapping[str, object]
     ) -> Iterator[tuple[Origin, list[T]]]:
         for implementation in getattr(self._manager.hook, hook).get_hookimpls():
             if origin := self._origins.get(implementation.plugin):
                 try:
                     answer = implementation.function(*map(arguments.get, implementation.argnames))
                     yield origin, list(named(answer))
-                except Exception as error:
+                except (Exception, SystemExit) as error:
                     self._report(f"The plugin {origin} failed in {hook}: {type(error).__name__}: {error}")
 
     def _report(self, problem: str) -> None:
         if problem not in self.problems:
             self.problems.append(problem)
             warn(problem)
+
+
+def _sound(stage: S) -> S:
+    """The class, unless it has a fault that would only show later, and obscurely."""
+    if not (inspect.isclass(stage) and issubclass(stage, Stage) and getattr(stage, "kind", None) in KINDS):
+        raise DsmError(f"{stage!r} is not a stage class. Subclass one of those in dsmcore.stages.")
+    if not re.fullmatch(r"[a-z0-9][a-z0-9_.-]*", getattr(stage, "name", "")):
+        raise DsmError(f"{stage.__name__} needs a `name` of lower-case letters, digits and hyphens.")
+    if inspect.isabstract(stage):
+        raise DsmError(f"{stage.__name__} must define {' and '.join(sorted(stage.__abstractmethods__))}.")
+    if any(type(member) is _UNCLAIMED_PARAMETER for owner in stage.__mro__ for member in vars(owner).values()):
+        raise DsmError(f"{stage.__name__} has parameters, so it needs the decorator @attrs.frozen.")
+    return stage
 
 
 @cache

@@ -47,7 +47,9 @@ def param(
         if at_most is not None and not value <= at_most:
             raise ParameterError(attribute.name, f"must be at most {at_most:,}, not {value}.")
 
-    return attrs.field(default=default, validator=check, kw_only=True, metadata={"doc": doc, "added": added})
+    limits = {"at least": at_least, "above": above, "at most": at_most}
+    metadata = {"doc": doc, "added": added, "range": limits}
+    return attrs.field(default=default, validator=check, kw_only=True, metadata=metadata)
 
 
 @attrs.frozen

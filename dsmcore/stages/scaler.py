@@ -9,7 +9,7 @@ import numpy as np
 from dsmcore.errors import DsmError
 from dsmcore.runtime import observer, parallel, tracked
 from dsmcore.stages.base import Stage, Traits
-from dsmcore.values.arrays import Array, Matrix, csr, is_sparse, row_blocks, stack_rows, values
+from dsmcore.values.arrays import Array, Matrix, csr, is_sparse, row_blocks, values
 from dsmcore.values.space import Space
 
 Scaling: TypeAlias = Callable[[Space], Matrix]
@@ -33,11 +33,21 @@ class Scaler(Stage):
 
     def apply(self, space: Space) -> Space:
         scale = self.fit(space)
-        if not is_sparse(scale(space.block(0, min(1, len(space.rows))))):
-            return space.with_matrix(self._dense_result(scale, space))
-        ranges = row_blocks(space.cells)
+        stays_sparse = is_sparse(scale(space.block(0, min(1, len(space.rows)))))
+        return space.with_matrix((self._sparse_result if stays_sparse else self._dense_result)(scale, space))
+
+    def _sparse_result(self, scale: Scaling, space: Space) -> Matrix:
+        """Each block is copied out as it comes, so that the next ones can reuse its memory."""
+        ranges, room = row_blocks(space.cells, 1 << 17), values(space.cells).size
+        data, columns = np.empty(room, np.float32), np.empty(room, np.int32)
+        starts = np.zeros(len(space.rows) + 1, np.int64)
         blocks = parallel(lambda rows: self._compact(scale(space.block(*rows))), ranges)
-        return space.with_matrix(stack_rows(list(tracked(blocks, len(ranges)))))
+        for (start, stop), (numbers, places, offsets) in zip(ranges, tracked(blocks, len(ranges)), strict=True):
+            starts[start : stop + 1] = starts[start] + offsets
+            if starts[stop] > len(data):  # The scaler fills cells that were empty.
+                data, columns = np.resize(data, 2 * starts[stop]), np.resize(columns, 2 * starts[stop])
+            data[starts[start] : starts[stop]], columns[starts[start] : starts[stop]] = numbers, places
+        return csr(data[: starts[-1]], columns[: starts[-1]], starts, len(space.columns))
 
     def _dense_result(self, scale: Scaling, space: Space) -> Array:
         if space.is_sparse:
@@ -67,12 +77,13 @@ class Scaler(Stage):
             raise DsmError(f"The scaler {self.name!r} gave a number that is not finite, or is above 3e38.")
         return data
 
-    def _compact(self, block: Matrix) -> Matrix:
-        """The block as float32, without the cells that became zero."""
+    def _compact(self, block: Matrix) -> tuple[Array, Array, Array]:
+        """The block's three CSR arrays, without the cells that became zero."""
         data = self._stored(block)
         filled = np.flatnonzero(data != 0)
-        starts = np.searchsorted(filled, block.indptr)
-        return csr(data.take(filled), block.indices.take(filled), starts, block.shape[1])
+        if len(filled) == len(data):
+            return data, block.indices, block.indptr
+        return data[filled], block.indices[filled], np.searchsorted(filled, block.indptr)
 
 
 class RowScaler(Scaler):
