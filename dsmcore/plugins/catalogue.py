@@ -36,7 +36,12 @@ def details(stage: type[Stage]) -> Report:
 def parameters(stage: type[Stage]) -> Table:
     hints = get_type_hints(stage)
     rows = [
-        (field.name, describe(hints[field.name]) + _range(field), _default(field), field.metadata.get("doc", ""))
+        (
+            field.name,
+            describe(hints[field.name]) + _range(field),
+            _default(field),
+            field.metadata.get("doc", ""),
+        )
         for field in attrs.fields(stage)
     ]
     return Table(("parameter", "takes", "default", "meaning"), rows)
@@ -44,7 +49,12 @@ def parameters(stage: type[Stage]) -> Table:
 
 def markdown(stages: Sequence[type[Stage]]) -> str:
     """The catalogue of the docs. A parameter that a stage shares with an earlier one is explained once."""
-    lines = ["# Stages", "", "Every stage with its parameters. `dsm plugins --markdown` writes this page.", ""]
+    lines = [
+        "# Stages",
+        "",
+        "Every stage with its parameters. `dsm plugins --markdown` writes this page.",
+        "",
+    ]
     kinds = dict.fromkeys(stage.kind for stage in stages)
     lines += [" · ".join(f"[{kind}](#{kind})" for kind in kinds), ""]
     for kind in kinds:
@@ -59,7 +69,12 @@ def _section(stage: type[Stage], explained: dict[tuple[str, ...], str]) -> Itera
     yield f"### `{stage.name}`"
     yield from map(_escaped, _paragraphs(stage))
     if declared := _declarations(stage):
-        yield "; ".join(f"{name.replace('_', ' ')}: {'yes' if holds else 'no'}" for name, holds in declared.items()).capitalize() + "."
+        yield (
+            "; ".join(
+                f"{name.replace('_', ' ')}: {'yes' if holds else 'no'}" for name, holds in declared.items()
+            ).capitalize()
+            + "."
+        )
     table, shared = ["| parameter | takes | default | meaning |", "|---|---|---|---|"], dict[str, list[str]]()
     for row in parameters(stage):
         if (first := explained.setdefault(row, stage.name)) != stage.name:
@@ -93,7 +108,11 @@ def _default(field: "attrs.Attribute[object]") -> str:
 
 
 def _range(field: "attrs.Attribute[object]") -> str:
-    limits = [f"{words} {limit:,.10g}" for words, limit in field.metadata.get("range", {}).items() if limit is not None]
+    limits = [
+        f"{words} {limit:,.10g}"
+        for words, limit in field.metadata.get("range", {}).items()
+        if limit is not None
+    ]
     return f" ({', '.join(limits)})" if limits else ""
 
 

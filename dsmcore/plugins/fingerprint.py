@@ -48,7 +48,13 @@ class _Walk:
         if isinstance(value, type | FunctionType):
             return self._definition(value)
         if isinstance(value, CodeType):  # Without its file and lines, which change with each run of a cell.
-            return [value.co_code, value.co_consts, value.co_names, value.co_varnames, value.co_exceptiontable]
+            return [
+                value.co_code,
+                value.co_consts,
+                value.co_names,
+                value.co_varnames,
+                value.co_exceptiontable,
+            ]
         if isinstance(value, ModuleType):
             return [value.__name__, self._files(value.__name__)]
         if isinstance(value, property | cached_property):
@@ -96,7 +102,9 @@ class _Walk:
         imported = sorted({step.argval for step in steps if step.opname == "IMPORT_NAME"} - {""})
         used = _picked(function.__globals__, sorted(loaded))
         modules = [*used.values(), *map(sys.modules.get, imported)]
-        members = [_picked(vars(m), names) for m in modules if isinstance(m, ModuleType) and self._is_own(m.__name__)]
+        members = [
+            _picked(vars(m), names) for m in modules if isinstance(m, ModuleType) and self._is_own(m.__name__)
+        ]
         defaults = function.__defaults__, function.__kwdefaults__
         return [function.__code__, defaults, _closure(function), used, members, [*map(self._files, imported)]]
 
@@ -133,7 +141,9 @@ def _members(cls: type) -> dict[str, Any]:
 
     def is_written(name: str, member: Any) -> bool:
         if isinstance(member, FunctionType):
-            return not member.__code__.co_filename.startswith("<attrs") and "attr._" not in member.__globals__.get("__name__", "")
+            return not member.__code__.co_filename.startswith(
+                "<attrs"
+            ) and "attr._" not in member.__globals__.get("__name__", "")
         return not (name.startswith(("__", "_abc_")) or isinstance(member, MemberDescriptorType))
 
     fields = [(field.name, field.default, field.converter) for field in getattr(cls, "__attrs_attrs__", ())]

@@ -95,7 +95,9 @@ class Registry:
         known = [name for name in vars(hooks) if name.startswith("dsm_")]
         marked = [caller.name for caller in self._manager.get_hookcallers(plugin) or ()]
         for name in sorted({*marked} - {*known}):
-            self._report(f"The plugin {self._origins[plugin]} has an unknown hook {name!r}.{did_you_mean(name, known)}")
+            self._report(
+                f"The plugin {self._origins[plugin]} has an unknown hook {name!r}.{did_you_mean(name, known)}"
+            )
         for name in sorted({*known} & {*dir(plugin)} - {*marked}):
             self._report(f"The plugin {self._origins[plugin]} must mark {name} with @dsmcore.hookimpl.")
 
@@ -107,7 +109,9 @@ class Registry:
             for name, offer in offers:
                 if found.setdefault(name, offer) is not offer:
                     owner = self._offered_by[found[name]]
-                    self._report(f"The plugin {origin} offers the {what} {name!r}, but {owner} has taken that name.")
+                    self._report(
+                        f"The plugin {origin} offers the {what} {name!r}, but {owner} has taken that name."
+                    )
                 else:
                     self._offered_by.setdefault(offer, origin)
         return found
@@ -137,7 +141,9 @@ def _sound(stage: S) -> S:
         raise DsmError(f"{stage.__name__} needs a `name` of lower-case letters, digits and hyphens.")
     if inspect.isabstract(stage):
         raise DsmError(f"{stage.__name__} must define {' and '.join(sorted(stage.__abstractmethods__))}.")
-    if any(type(member) is _UNCLAIMED_PARAMETER for owner in stage.__mro__ for member in vars(owner).values()):
+    if any(
+        type(member) is _UNCLAIMED_PARAMETER for owner in stage.__mro__ for member in vars(owner).values()
+    ):
         raise DsmError(f"{stage.__name__} has parameters, so it needs the decorator @attrs.frozen.")
     return stage
 

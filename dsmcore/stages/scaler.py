@@ -42,7 +42,9 @@ class Scaler(Stage):
         data, columns = np.empty(room, np.float32), np.empty(room, np.int32)
         starts = np.zeros(len(space.rows) + 1, np.int64)
         blocks = parallel(lambda rows: self._compact(scale(space.block(*rows))), ranges)
-        for (start, stop), (numbers, places, offsets) in zip(ranges, tracked(blocks, len(ranges)), strict=True):
+        for (start, stop), (numbers, places, offsets) in zip(
+            ranges, tracked(blocks, len(ranges)), strict=True
+        ):
             starts[start : stop + 1] = starts[start] + offsets
             if starts[stop] > len(data):  # The scaler fills cells that were empty.
                 data, columns = np.resize(data, 2 * starts[stop]), np.resize(columns, 2 * starts[stop])
