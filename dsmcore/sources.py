@@ -68,23 +68,41 @@ def find_sources(paths: Sequence[Path], ignore: Iterable[Path] = ()) -> list[Sou
 
 def _expand(path: Path) -> tuple[Path, list[Path]]:
     """The folder that a file, folder or glob lies in, and its files."""
-    if path.is_file():
-        return path.parent, [path]
-    if path.is_dir():
-        return path, _files_under(path)
-    folder = next(parent for parent in path.parents if parent.is_dir())
-    matches = sorted(glob.glob(str(path.relative_to(folder)), root_dir=folder, recursive=True))  # noqa: PTH207
+    if os.path.lexists(path):
+        return path if path.is_dir() else path.parent, _files_at(path, set())
+    folder = next(filter(os.path.isdir, path.parents), Path(path.anchor))
+    pattern = path.relative_to(folder)
+    matches = glob.glob(str(pattern), root_dir=folder, recursive=True)  # noqa: PTH207
     if not matches:
-        hint = did_you_mean(path.relative_to(folder).parts[0], (entry.name for entry in folder.iterdir()))
-        raise DsmError(f"No file or folder matches {path}.{hint or ' Check the path of the corpus.'}")
-    return folder, [file for match in matches for file in _expand(folder / match)[1]]
+        hint = did_you_mean(pattern.parts[0], glob.glob("*", root_dir=folder))  # noqa: PTH207
+        raise DsmError(
+            f"No file or folder matches {str(path)[:300]}.{hint or ' Check the path of the corpus.'}"
+        )
+    visited: set[Path] = set()
+    return folder, [
+        file for match in _wanted(folder / m for m in matches) for file in _files_at(match, visited)
+    ]
 
 
-def _files_under(folder: Path) -> list[Path]:
-    """Hidden and system files are no part of a corpus. The order is the same on every platform."""
-    names = (Path(name) for name in glob.iglob("**", root_dir=folder, recursive=True))  # noqa: PTH207
-    wanted = (name for name in names if _SYSTEM_FILES.isdisjoint(map(str.lower, name.parts)))
-    return [folder / name for name in sorted(wanted, key=Path.as_posix) if not (folder / name).is_dir()]
+def _files_at(path: Path, visited: set[Path]) -> list[Path]:
+    """A folder that links lead to again is read once."""
+    if path.is_file():
+        return [path]
+    if not path.is_dir():
+        raise InputError(
+            path, None, "this is a broken link or a pipe, not a file. Remove it, or save it as one."
+        )
+    if path.resolve() in visited:
+        return []
+    visited.add(path.resolve())
+    with _readable(path):
+        entries = _wanted(entry for entry in path.iterdir() if not entry.name.startswith("."))
+    return [file for entry in entries for file in _files_at(entry, visited)]
+
+
+def _wanted(paths: Iterable[Path]) -> list[Path]:
+    """System files are no part of a corpus. The order is the same on every platform."""
+    return sorted((path for path in paths if path.name.lower() not in _SYSTEM_FILES), key=Path.as_posix)
 
 
 @contextmanager

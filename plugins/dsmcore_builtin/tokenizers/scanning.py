@@ -44,7 +44,7 @@ def scan(documents: Sequence[Document], word: str, joiners: str = "") -> Scan:
     # Pages that are never written cost nothing, so there is room for a token at every byte.
     starts, ends = np.empty((2, len(text)), np.int32)
     spaces, breaks = np.empty((2, len(text)), np.uint8)
-    count = kernels.find_tokens(text, _classes(word, joiners), starts, ends, spaces, breaks)
+    count = kernels.find_tokens(text, character_classes(word, joiners), starts, ends, spaces, breaks)
     ids, lexicon, used, size = np.empty(count, np.int32), np.empty(2 * len(text), np.uint8), -1, 1 << 16
     while used < 0:
         size *= 4
@@ -57,7 +57,7 @@ def scan(documents: Sequence[Document], word: str, joiners: str = "") -> Scan:
 
 
 @cache
-def _classes(word: str, joiners: str) -> Array:
+def character_classes(word: str, joiners: str) -> Array:
     """The class of every code point, so that the Unicode rules run once and not once a token."""
     import regex
 

@@ -1,36 +1,36 @@
 """Where sentences end, judged from punctuation."""
 
-import numpy as np
+import re
+from typing import Literal
 
+import numpy as np
+from attrs import frozen
+
+from dsmcore.stages.base import param
+from dsmcore.stages.tokenizer import Tokenizer
 from dsmcore.values.arrays import Array
+from dsmcore.values.corpus import Corpus
 from dsmcore_builtin.tokenizers.scanning import Scan
 
 _STOPS = frozenset(".!?…؟۔।॥։።")
 _WIDE_STOPS = frozenset("。！？")  # Their scripts put no space after them.
 _CLOSERS = frozenset("\"')]}”’»“」』）")
-_ABBREVIATIONS = frozenset(
-    [
-        "Mr",
-        "Mrs",
-        "Ms",
-        "Dr",
-        "Prof",
-        "St",
-        "Mt",
-        "Gen",
-        "Col",
-        "Capt",
-        "Lt",
-        "Rev",
-        "Hon",
-        "Messrs",
-        "vs",
-        "cf",
-    ]
-)
+_ABBREVIATION = re.compile("Mr|Mrs|Ms|Dr|Prof|St|Mt|Gen|Col|Capt|Lt|Rev|Hon|Messrs|vs|cf")
 
 
-def sentence_ends(scan: Scan) -> Array:
+@frozen
+class Punctuated(Tokenizer):
+    """A tokenizer for running text, which must find the sentences itself."""
+
+    offers = ()
+
+    sentences: Literal["punctuation", "line"] = param("punctuation", "What ends a sentence.")
+
+    def in_sentences(self, scan: Scan) -> Corpus:
+        return scan.corpus(scan.breaks > 0 if self.sentences == "line" else _sentence_ends(scan))
+
+
+def _sentence_ends(scan: Scan) -> Array:
     """For each token, whether it is a stop before a space, or the last quote or bracket after one."""
     form, spaced = scan.form, scan.spaces > 0
     ends = np.zeros(len(spaced), bool)
@@ -48,7 +48,7 @@ def _ends_abbreviation(scan: Scan, stops: Array) -> Array:
     """The full stops of `Mr.`, of an initial, and of `e.g.`"""
     ids, labels = scan.form.ids, scan.form.labels
     letter = np.array([len(label) == 1 and label.isalpha() for label in labels], bool)
-    short = np.array([label in _ABBREVIATIONS or _is_initial(label) for label in labels], bool)
+    short = np.array([_is_initial(label) or bool(_ABBREVIATION.fullmatch(label)) for label in labels], bool)
     dot = labels.positions(".")[0]
     before, earlier = np.maximum(stops - 1, 0), np.maximum(stops - 2, 0)
     dotted = letter[ids[before]] & (ids[earlier] == dot) & (scan.spaces[earlier] == 0)

@@ -1,7 +1,6 @@
 """The tokenizers that need no pattern and no language model."""
 
 from collections.abc import Sequence
-from typing import Literal
 
 from attrs import frozen
 
@@ -9,24 +8,20 @@ from dsmcore.stages.base import param
 from dsmcore.stages.tokenizer import Tokenizer
 from dsmcore.values.corpus import Corpus, Document
 from dsmcore_builtin.tokenizers.scanning import scan
-from dsmcore_builtin.tokenizers.sentences import sentence_ends
+from dsmcore_builtin.tokenizers.sentences import Punctuated
 
 
 @frozen
-class Words(Tokenizer):
+class Words(Punctuated):
     r"""Words in any script written with spaces: `\w+(?:['’-]\w+)*`, where `\w` includes combining marks.
 
     A sentence ends at a stop before a space, unless that follows an initial or a common English title.
     """
 
     name = "words"
-    offers = ()
-
-    sentences: Literal["punctuation", "line"] = param("punctuation", "What ends a sentence.")
 
     def tokenize(self, documents: Sequence[Document]) -> Corpus:
-        found = scan(documents, r"\w", joiners="'’-")
-        return found.corpus(found.breaks > 0 if self.sentences == "line" else sentence_ends(found))
+        return self.in_sentences(scan(documents, r"\w", joiners="'’-"))
 
 
 @frozen

@@ -11,7 +11,7 @@ from dsmcore.runtime import warn
 from dsmcore.stages.base import param
 from dsmcore.values.arrays import Array
 from dsmcore_builtin.vocabulary.census import Census
-from dsmcore_builtin.words.lists import WordList, read_words
+from dsmcore_builtin.words.lists import WordList, read_words, some
 
 
 @frozen
@@ -47,7 +47,7 @@ class Choice:
         if self.words is not None:
             listed, absent = census.named(read_words(self.words))
             if absent:
-                warn(f"{len(absent):,} of the listed {what} never occur: {_some(absent)}.")
+                warn(f"{len(absent):,} of the listed {what} never occur: {some(absent)}.")
             yield "words", listed
         if self.stop_words:
             yield "stop_words", ~census.named(read_words(self.stop_words))[0]
@@ -55,7 +55,3 @@ class Choice:
             yield "pos", census.tagged(self.pos)
         if self.min_count and self.min_count > 1:  # Ready counts may be fractions, which the default keeps.
             yield "min_count", census.frequencies >= self.min_count
-
-
-def _some(words: list[str]) -> str:
-    return ", ".join(word[:40] for word in words[:8]) + (", ..." if len(words) > 8 else "")

@@ -53,3 +53,8 @@ def read_words(listed: WordList | str) -> list[str]:
     if not words:
         raise InputError(listed, None, "the word list is empty.")
     return words
+
+
+def some(words: list[str]) -> str:
+    """The first few, for a message."""
+    return ", ".join(word[:40] for word in words[:8]) + (", ..." if len(words) > 8 else "")
