@@ -36,7 +36,7 @@ class Stream:
         All places walk down the tree of the phrases' prefixes together, one word a step.
         """
         lengths, seen = np.zeros(len(self.tokens), np.int32), np.zeros(len(phrases), bool)
-        sizes, width = np.array(list(map(len, phrases))), len(layer.labels) + 1
+        sizes, width = np.array(list(map(len, phrases)), int), len(layer.labels) + 1
         starts = np.flatnonzero(layer.where({phrase[0] for phrase in phrases}.__contains__))
         reached, prefixes = np.zeros(len(starts), np.int64), np.zeros(len(phrases), np.int64)
         for depth in range(sizes.max(initial=0)):
