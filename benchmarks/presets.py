@@ -5,7 +5,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from common import STORE, data, wiki_spec
+from common import WORK, data, wiki_spec
 
 from dsmcore import DsmError, build
 from dsmcore.evaluation.evaluating import evaluate
@@ -30,6 +30,7 @@ COLUMNS = {
     "SemCor": ("{type: classify, text: sentence, label: sense}", "wordspace/SemCorWSD.tsv", "accuracy"),
 }
 LEGEND = """
+Each build starts from an empty store.
 Similarity sets: Spearman. AP, Battig: purity. ESSLLI: global score. SPP: effect size. Google, MSR: 3CosAdd
 among the 30,000 commonest words. BLESS: the share of concepts whose nearest word is a coordinate.
 Choice: questions generated from BLESS, a coordinate against three random words. SemCor: the sense of a
@@ -81,13 +82,14 @@ def main(count="1", *presets):
     def line(cells):
         print(f"| {' | '.join(cells)} |", flush=True)
 
-    line(["preset", *COLUMNS, "known"])
-    line(["---"] * (len(COLUMNS) + 2))
-    with tempfile.TemporaryDirectory() as folder:
-        questions = choice_questions(folder)
-        for preset in presets or filter(reads_plain_text, registry().presets):
-            model = build(wiki_spec(int(count), preset), name=f"{preset}-{count}", store=STORE)
-            line([f"`{preset}`", *row(model, questions)])
+    line(["preset", "build (s)", *COLUMNS, "known"])
+    line(["---", *["---:"] * (len(COLUMNS) + 2)])
+    for preset in presets or filter(reads_plain_text, registry().presets):
+        with tempfile.TemporaryDirectory(dir=WORK) as folder:  # An empty store, so no build helps the next.
+            start = time.perf_counter()
+            model = build(wiki_spec(int(count), preset), name=preset, store=Path(folder) / "store")
+            built = time.perf_counter() - start
+            line([f"`{preset}`", f"{built:.1f}", *row(model, choice_questions(folder))])
     print(LEGEND)
 
 
