@@ -10,7 +10,7 @@ from dsmcore.runtime import warn
 from dsmcore.values.arrays import Array
 
 # Lengths are in typographic points, and a box is its left, bottom, right and top.
-_BESIDE, _WITH_LINE = (3.5,), (9, 14, 20, 28, 38, 50, 64)
+_BESIDE, _WITH_LINE = (3.5,), (9, 14, 20, 28, 38, 50, 64, 82, 104)
 _TURNS = np.radians([0, 180, 90, 270, 45, 135, 315, 225, 20, 160, 340, 200, 70, 110, 290, 250])
 _DIRECTIONS = np.tile(np.column_stack([np.cos(_TURNS), np.sin(_TURNS)]), (len(_BESIDE + _WITH_LINE), 1))
 _REACHES = np.repeat(_BESIDE + _WITH_LINE, len(_TURNS))
@@ -21,12 +21,16 @@ _DOT, _MARGIN, _CLEARLY_FURTHER = 2.4, np.array([1.5, 0.5]), 2
 def place_labels(
     axes: Axes, points: Array, words: Sequence[str], colours: Sequence[str], bold: Sequence[str] = ()
 ) -> None:
-    """Label the points, the bold and the crowded first. Call this last: it fixes the figure's layout."""
+    """Label the points, the bold and the crowded first. Call this last: it fixes the figure's layout.
+
+    Points beyond the last word get no label, and are covered only where there is no other room.
+    """
     figure = axes.figure.figure
     figure.draw_without_rendering()
     figure.set_layout_engine("none")
     scale = 72 / figure.dpi
-    page = _Page(axes.transData.transform(points) * scale, axes.bbox.get_points() * scale)
+    spots = axes.transData.transform(points) * scale
+    page = _Page(spots[: len(words)], spots[len(words) :], axes.bbox.get_points() * scale)
     crowding, left_out = (np.linalg.norm(page.spots[:, None] - page.spots, axis=2) < 40).sum(axis=1), []
     for i in sorted(range(len(words)), key=lambda i: (words[i] not in bold, -crowding[i])):
         text = axes.annotate(label(words[i]), points[i], (0, 0), textcoords="offset points", size=9)
@@ -40,15 +44,15 @@ def place_labels(
             ends = axes.transData.inverted().transform(line / scale)
             axes.plot(*ends.T, color=GREY, linewidth=0.5, zorder=1, scalex=False, scaley=False)
     if left_out:
-        warn(f"{len(left_out)} labels found no room, among them {', '.join(left_out[:5])}. Plot fewer words.")
+        warn(f"No room for {len(left_out)} of the labels ({', '.join(left_out[:5])}). Plot fewer words.")
 
 
 class _Page:
     """Keeps track of where the points, the labels and their lines are."""
 
-    def __init__(self, spots: Array, frame: Array) -> None:
+    def __init__(self, spots: Array, unlabelled: Array, frame: Array) -> None:
         self.spots, self.frame = spots, frame
-        self.labels, self.lines = np.zeros((0, 4)), np.zeros((0, 4))
+        self.labels, self.better_uncovered = np.zeros((0, 4)), _around(unlabelled, _DOT)
 
     def claim(self, point: int, size: Array) -> tuple[Array, Array | None] | None:
         """A label's offset, and the ends of its line if it needs one. None if there is no room."""
@@ -66,12 +70,12 @@ class _Page:
         beside = np.isin(_REACHES, _BESIDE)
         ambiguous = beside & _touch(boxes, _around(others, _BESIDE[0] + _CLEARLY_FURTHER))
         crosses = _touch(_around(paths.reshape(-1, 2), 0), self.labels).reshape(len(boxes), -1).any(axis=1)
-        faults = 2 * ambiguous + (crosses & ~beside) + _touch(boxes, self.lines)
+        faults = 2 * ambiguous + (crosses & ~beside) + _touch(boxes, self.better_uncovered)
         best = np.flatnonzero(free)[np.argmin(faults[free])]
         self.labels = np.vstack([self.labels, boxes[best]])
         if beside[best]:
             return offsets[best], None
-        self.lines = np.vstack([self.lines, _around(paths[best], 0.5)])
+        self.better_uncovered = np.vstack([self.better_uncovered, _around(paths[best], 0.5)])
         return offsets[best], np.array([spot, spot + _STEPS[best]])
 
 

@@ -134,8 +134,12 @@ def test_word_lists(toy, text, classes):
 
 def test_ratings(toy):
     Path("pairs.txt").write_text("dog cat 9\ndog saw 1\naxe saw 8\n$x$ $$ 0.5\nowl dog 3\n")
-    picture = toy.plot_ratings("pairs.txt", labels=1)
+    picture = toy.plot_ratings("pairs.txt")
     assert "$x$ – $$" in drawn(picture)
+    worst = max(picture.table, key=lambda row: abs(row[-1]))
+    assert [text.get_text() for text in toy.plot_ratings("pairs.txt", labels=1).axes[0].texts] == [
+        f"{worst[0]} – {worst[1]}"
+    ]
     spots = np.vstack([each.get_offsets() for each in picture.axes[0].collections])
     assert dict(spots.tolist())[9] == pytest.approx(toy.similarity("dog", "cat"))
 

@@ -55,7 +55,7 @@ def test_no_mistake_ends_the_session(dsm, toy, monkeypatch):
     ]
     result = dsm("repl", "reduced", input="\n".join([*mistakes, "similarity dog dog"]))
     assert (result.exit_code, result.stdout) == (1, "1.0000\n")
-    assert result.stderr.count("Error: ") == len(mistakes)
+    assert sum(line.startswith("Error: ") for line in result.stderr.splitlines()) == len(mistakes)
     assert "Traceback" not in result.stderr
 
 

@@ -108,6 +108,20 @@ def test_a_line_is_the_closest_counted_occurrence_as_written(tmp_path):
     assert list(pieces(model.corpus, 1, *targets, *features))[:4] == ["pTwo ", "wDOGS", "p ", "fbite"]
 
 
+def test_lines_give_way_to_the_limit_of_size(toy, opened, monkeypatch):
+    limit = toy.report().bytes - 500
+    monkeypatch.setattr("dsmcore_builtin.webreport.page.MOST_BYTES", limit)
+    with pytest.warns(dsmcore.DsmWarning, match="the report keeps"):
+        file = Path(toy.report().file)
+    written = file.read_bytes()
+    assert len(written) < limit
+    assert "19 of the model's 19" in opened(file).inner_text("#holds")
+    monkeypatch.setattr("dsmcore_builtin.webreport.page.MOST_BYTES", 1000)
+    with pytest.raises(dsmcore.DsmError, match="would exceed"):
+        toy.report()
+    assert file.read_bytes() == written
+
+
 def test_imported_vectors_have_neighbours_and_say_why_no_more(dsm, tmp_path, opened):
     (tmp_path / "v.txt").write_text("3 2\na 1 0\nb 1 0.5\nc 0 1\n")
     dsm("import", tmp_path / "v.txt", "--name", "v")

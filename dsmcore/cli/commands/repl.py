@@ -20,5 +20,6 @@ def command(model: str | None, store: str | None) -> None:
         from dsmcore.cli.repl.prompt import converse
 
         converse(session)
-    elif not session.run_script(click.get_text_stream("stdin", encoding="utf-8-sig", errors="replace")):
-        sys.exit(1)
+    else:
+        with click.open_file("-", encoding="utf-8-sig", errors="replace") as script:
+            sys.exit(0 if session.run_script(script) else 1)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
+from operator import itemgetter
 from pathlib import Path
 from typing import TypeAlias
 
@@ -92,7 +93,7 @@ def _neighbours(model: Model, centres: list[str], n: int, metric: MetricLike) ->
         for position, centre in enumerate(centres)
         for term, score in model.neighbours(centre, n, metric=metric)
     ]
-    return sorted(found, reverse=not model.scorer(metric).metric.is_distance)
+    return sorted(found, key=itemgetter(0), reverse=not model.scorer(metric).metric.is_distance)
 
 
 def _classed(given: Words) -> Mapping[str, str]:

@@ -1,7 +1,7 @@
 """Pictures of a whole model: its singular values, and its agreement with people."""
 
 import numpy as np
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator
 
 from dsmcore.figures.labels import place_labels
 from dsmcore.figures.picture import COLOURS, Picture, drawing
@@ -18,7 +18,7 @@ def singular_values(values: Array, shares: Array, title: str) -> Picture:
             axes.set(xlabel="dimension", ylabel=name, ylim=(0, 1.05 * heights.max()))
             axes.xaxis.set_major_locator(MaxNLocator(7, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
             axes.grid(axis="y", color="#e8e8e8")
-        right.yaxis.set_major_formatter(PercentFormatter(1))
+        right.yaxis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
         left.set_title(title)
     rows = zip(numbers, values, kept, strict=True)
     picture.table = Table(("dimension", "singular value", "variance kept"), rows, title)
@@ -41,7 +41,7 @@ def ratings(result: Report, labelled: int) -> Picture:
             linewidths=0,
         )
         axes.scatter(*points[: len(pairs)].T, s=16, color=COLOURS[1])
-        axes.margins(0.08)
-        place_labels(axes, points[: len(pairs)], pairs, [COLOURS[1]] * len(pairs))
+        axes.margins(0.08, 0.15)
+        place_labels(axes, points, pairs, [COLOURS[1]] * len(pairs))
     picture.table = items
     return picture

@@ -164,6 +164,7 @@ def _on_axes(chosen: Chosen, points: Array, names: list[str], title: str) -> "Pi
 
     with word_points(chosen, points.astype(np.float64), title, names) as (picture, axes):
         axes.set(xlabel=label(names[0]), ylabel=label(names[1]))
+        axes.margins(0.14)  # Many words may share the origin.
         axes.grid(color="#eeeeee")
         axes.set_axisbelow(True)
     return picture

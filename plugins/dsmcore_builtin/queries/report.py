@@ -9,7 +9,7 @@ from dsmcore.model import Model
 from dsmcore.outputs import drafted
 from dsmcore.results import Report
 
-_MOST_WORDS, _MOST_NEIGHBOURS = 10_000, 50
+_MOST_WORDS, _MOST_PAIRS = 10_000, 150_000
 
 
 def report(
@@ -28,10 +28,9 @@ def report(
     from dsmcore_builtin.webreport.page import page
     from dsmcore_builtin.webreport.words import held_rows, word_data
 
-    if not (2 <= size <= _MOST_WORDS and 1 <= n <= _MOST_NEIGHBOURS):
-        raise DsmError(
-            f"A report holds 2 to {_MOST_WORDS:,} words, with 1 to {_MOST_NEIGHBOURS} neighbours each."
-        )
+    if not (2 <= size <= _MOST_WORDS and 1 <= n * min(size, len(model)) <= _MOST_PAIRS):
+        limits = f"2 to {_MOST_WORDS:,} words (size), and up to {_MOST_PAIRS:,} neighbours (size times n)"
+        raise DsmError(f"A report holds {limits}, not {size:,} words with {n:,} each.")
     path, words = Path(output or f"{model.name}.html"), [word] if isinstance(word, str) else word
     with drafted(path) as draft:
         draft.touch()  # A folder that cannot be written should not cost the whole wait.
@@ -39,5 +38,5 @@ def report(
         rows = held_rows(model, size, words)
         # The very commonest words have dull neighbours.
         data = word_data(model, rows, n, first=0 if words else len(rows) // 20)
-        draft.write_text(page(model, data, evaluations), "utf-8", "backslashreplace", newline="\n")
+        draft.write_bytes(page(model, data, evaluations))
     return Report(f"Wrote {path}", {"file": str(path), "words": len(rows), "bytes": path.stat().st_size})

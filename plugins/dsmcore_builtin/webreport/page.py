@@ -6,19 +6,42 @@ import json
 from collections.abc import Mapping, Sequence
 from html import escape
 from importlib.resources import files
+from itertools import islice
 from string import Template
 from typing import Any
 
+from dsmcore.errors import DsmError
 from dsmcore.model import Model
 from dsmcore.results import Report, Result, Table
+from dsmcore.runtime import warn
 from dsmcore_builtin.evidence.features import feature_legend, has_features, is_reduced, why_no_features
 from dsmcore_builtin.evidence.occurrences import why_no_text
 
+MOST_BYTES = 15_000_000
 _MOST_INPUTS = 20
 _NO_EVALUATIONS = "None was asked for. Add one with --evaluate similarity FILE, or any other task."
 
 
-def page(model: Model, data: Mapping[str, Any], evaluations: Sequence[Result]) -> str:
+def page(model: Model, data: Mapping[str, Any], evaluations: Sequence[Result]) -> bytes:
+    """Always under `MOST_BYTES`: the least needed concordance lines give way until it fits."""
+    lines = kept = len(data["lines"])
+    while len(content := _filled(model, _with_lines(data, kept), evaluations)) >= MOST_BYTES:
+        if not kept:
+            raise DsmError(f"The report would exceed {MOST_BYTES / 1e6:g} MB. Lower its size, or n.")
+        kept = int(kept * 0.85 * MOST_BYTES / len(content))
+    if kept < lines:
+        warn(f"To stay under {MOST_BYTES / 1e6:g} MB, the report keeps {kept:,} of its {lines:,} lines.")
+    return content
+
+
+def _with_lines(data: Mapping[str, Any], count: int) -> dict[str, Any]:
+    """Lines come in order of need, and documents in the order in which the lines name them."""
+    lines = dict(islice(data["lines"].items(), count))
+    named = 1 + max((document for document, *_ in lines.values()), default=-1)
+    return {**data, "lines": lines, "documents": data["documents"][:named]}
+
+
+def _filled(model: Model, data: Mapping[str, Any], evaluations: Sequence[Result]) -> bytes:
     held = len(data["points"])
     texts = {
         "name": model.name,
@@ -35,9 +58,8 @@ def page(model: Model, data: Mapping[str, Any], evaluations: Sequence[Result]) -
         "style": _template("page.css"),
         "script": _template("map.js") + _template("words.js"),
     }
-    return Template(_template("page.html")).substitute(
-        markup, **{k: escape(text) for k, text in texts.items()}
-    )
+    markup |= {name: escape(text) for name, text in texts.items()}
+    return Template(_template("page.html")).substitute(markup).encode("utf-8", "backslashreplace")
 
 
 def _template(name: str) -> str:
