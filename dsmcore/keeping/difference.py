@@ -63,14 +63,19 @@ def _model_changes(a: Model, b: Model) -> Iterator[Change]:
     def hashed(model: Model) -> dict[str, Any]:
         return {**model.spec, "name": None, "corpus": {**model.spec["corpus"], "paths": None}}
 
+    def in_memory(model: Model) -> dict[str, str]:
+        read = model.record["steps"][0]["settings"]
+        return {f"{what} in memory": read[what][:16] for what in ("tokens", "matrix") if what in read}
+
     yield from data_changes("spec", hashed(a), hashed(b))
     yield from input_changes(a.record["inputs"], b.record["inputs"])
-    yield from data_changes("input", a.record["steps"][0]["settings"], b.record["steps"][0]["settings"])
+    yield from data_changes("input", in_memory(a), in_memory(b))
     yield from release_changes(stored_steps(a), stored_steps(b))
 
 
 def _unhashed_changes(a: Model, b: Model) -> Iterator[Change]:
-    yield from data_changes("place", *(m.spec["corpus"].get("paths") for m in (a, b)), "corpus.paths")
+    places = [model.spec["corpus"].get("paths") for model in (a, b)]
+    yield from data_changes("place", places[0], places[1], "corpus.paths")
     yield from data_changes("software", a.record["versions"], b.record["versions"])
 
 

@@ -3,47 +3,25 @@
 Decoding checks types and shapes, and raises `ValueError` or `KeyError` where they do not fit.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
 import attrs
 import numpy as np
 
+from dsmcore.store.typed import Files, Lazy, array_in, labels_in
 from dsmcore.values.arrays import Array, Matrix, csr
 from dsmcore.values.labels import Labels
 from dsmcore.values.space import Axis, Counts, Space
 from dsmcore.values.spelling import Spelling
 
-Files = Mapping[str, Any]
 ROLE_KINDS = {"corpus": "corpus", "vocabulary": "vocabulary"} | dict.fromkeys(
     ("counts", "scaled", "space"), "space"
 )
 _FIGURES = "totals", "frequencies", "document_frequencies"
 _MASKS = "holds_place", "is_target", "is_feature"
 _CSR = "data", "indices", "indptr"
-_KINDS = {"numbers": "iuf", "integers": "iu", "booleans": "b"}
-
-
-class Lazy(Mapping[str, Any]):
-    """Values that are read on first use, so that opening an object costs little whatever it holds."""
-
-    def __init__(self, readers: Mapping[str, Callable[[], Any]]) -> None:
-        self._readers, self._read = readers, dict[str, Any]()
-
-    def __getitem__(self, name: str) -> Any:
-        if name not in self._read:
-            self._read[name] = self._readers[name]()
-        return self._read[name]
-
-    def __contains__(self, name: object) -> bool:
-        return name in self._readers
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._readers)
-
-    def __len__(self) -> int:
-        return len(self._readers)
 
 
 def encode(kind: str, value: Any) -> Files:
@@ -57,30 +35,16 @@ def decode(kind: str, files: Files) -> Any:
     return _CODECS[kind][1](files)
 
 
-def _array(files: Files, name: str, holds: str, *shape: int | None) -> Array:
-    """The array, if it has this kind of dtype and this shape. None stands for any length."""
-    array: Array = files[name]
-    fits = array.ndim == len(shape) and all(n in (None, m) for n, m in zip(shape, array.shape, strict=True))
-    if not fits or array.dtype.kind not in _KINDS[holds]:
-        raise ValueError(f"{name} should hold {holds} of shape {shape}, not {array.dtype} of {array.shape}")
-    return array
-
-
-def _labels(files: Files, name: str) -> Labels:
-    labels = files[name]
-    if not isinstance(labels, list) or not set(map(type, labels)) <= {str}:
-        raise ValueError(f"{name} should hold a list of strings")
-    return Labels(labels)
-
-
 def _axis_files(name: str, axis: Axis) -> Files:
     figures = {f"{name}-{f}": getattr(axis, f) for f in _FIGURES if getattr(axis, f) is not None}
     return {f"{name}-labels": axis.labels, **figures}
 
 
 def _axis(name: str, files: Files) -> Axis:
-    labels, figures = _labels(files, f"{name}-labels"), [f"{name}-{figure}" for figure in _FIGURES]
-    return Axis(labels, *(_array(files, f, "numbers", len(labels)) if f in files else None for f in figures))
+    labels, figures = labels_in(files, f"{name}-labels"), [f"{name}-{figure}" for figure in _FIGURES]
+    return Axis(
+        labels, *(array_in(files, f, "numbers", len(labels)) if f in files else None for f in figures)
+    )
 
 
 def _sparse_files(prefix: str, matrix: Matrix) -> Files:
@@ -89,10 +53,10 @@ def _sparse_files(prefix: str, matrix: Matrix) -> Files:
 
 
 def _sparse(files: Files, prefix: str, height: int, width: int) -> Matrix:
-    starts = _array(files, f"{prefix}indptr", "integers", height + 1)
+    starts = array_in(files, f"{prefix}indptr", "integers", height + 1)
     filled = int(starts[-1])
-    data = _array(files, f"{prefix}data", "numbers", filled)
-    return csr(data, _array(files, f"{prefix}indices", "integers", filled), starts, width)
+    data = array_in(files, f"{prefix}data", "numbers", filled)
+    return csr(data, array_in(files, f"{prefix}indices", "integers", filled), starts, width)
 
 
 def _space_files(space: Space) -> Files:
@@ -125,7 +89,9 @@ def _space_files(space: Space) -> Files:
 def _space(files: Files) -> Space:
     about, rows, columns = files["about"], _axis("rows", files), _axis("columns", files)
     shape = len(rows), len(columns)
-    cells = _array(files, "vectors", "numbers", *shape) if "vectors" in files else _sparse(files, "", *shape)
+    cells = (
+        array_in(files, "vectors", "numbers", *shape) if "vectors" in files else _sparse(files, "", *shape)
+    )
     parts = Lazy({name: partial(_part, files, **where) for name, where in about["parts"].items()})
     figures = float(about["sample_size"]), int(about["documents"]), int(about["denominator"])
     return (Counts if about["counts"] else Space)(cells, rows, columns, *figures, parts)
@@ -134,7 +100,7 @@ def _space(files: Files) -> Space:
 def _part(files: Files, file: str, sparse: list[int] | None = None) -> Any:
     if sparse:
         return _sparse(files, f"{file}-", *sparse)
-    return files[file] if isinstance(files[file], np.ndarray) else _labels(files, file)
+    return files[file] if isinstance(files[file], np.ndarray) else labels_in(files, file)
 
 
 def _corpus_files(corpus: Any) -> Files:
@@ -154,15 +120,15 @@ def _corpus_files(corpus: Any) -> Files:
 def _corpus(files: Files) -> Any:
     from dsmcore.values.corpus import Corpus, Layer
 
-    about, spaces = files["about"], _array(files, "spaces", "integers", None)
-    documents = _labels(files, "documents")
+    about, spaces = files["about"], array_in(files, "spaces", "integers", None)
+    documents = labels_in(files, "documents")
 
     def layer(index: int) -> Layer:
-        ids = _array(files, f"layer-{index}-ids", "integers", len(spaces))
-        return Layer(ids, _labels(files, f"layer-{index}-labels"))
+        ids = array_in(files, f"layer-{index}-ids", "integers", len(spaces))
+        return Layer(ids, labels_in(files, f"layer-{index}-labels"))
 
     def offsets(index: int, unit: str) -> Array:
-        return _array(
+        return array_in(
             files, f"offsets-{index}", "integers", len(documents) + 1 if unit == "document" else None
         )
 
@@ -172,7 +138,7 @@ def _corpus(files: Files) -> Any:
         spaces=spaces,
         documents=documents,
         metadata=dict(files["metadata"]),
-        heads=_array(files, "heads", "integers", len(spaces)) if "heads" in files else None,
+        heads=array_in(files, "heads", "integers", len(spaces)) if "heads" in files else None,
         spelling=Spelling(**about["spelling"]),
     )
 
@@ -185,8 +151,8 @@ def _vocabulary_files(vocabulary: Any) -> Files:
 def _vocabulary(files: Files) -> Any:
     from dsmcore.values.vocabulary import Vocabulary
 
-    types, type_of = _axis("types", files), _array(files, "type_of", "integers", None)
-    masks = {name: _array(files, name, "booleans", len(types)) for name in _MASKS}
+    types, type_of = _axis("types", files), array_in(files, "type_of", "integers", None)
+    masks = {name: array_in(files, name, "booleans", len(types)) for name in _MASKS}
     return Vocabulary(types=types, type_of=type_of, documents=int(files["about"]["documents"]), **masks)
 
 

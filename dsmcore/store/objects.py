@@ -12,7 +12,7 @@ import numpy as np
 
 from dsmcore.errors import StoreError
 from dsmcore.runtime import parallel
-from dsmcore.store.codecs import Files, Lazy, decode, encode
+from dsmcore.store.codecs import decode, encode
 from dsmcore.store.drafts import Drafts
 from dsmcore.store.files import (
     DamageError,
@@ -23,6 +23,7 @@ from dsmcore.store.files import (
     reading,
     write_file,
 )
+from dsmcore.store.typed import Files, Lazy
 
 FORMAT = 1
 MANIFEST = "manifest.json"

@@ -54,8 +54,8 @@ def _entries(path: Path, file: IO[bytes], offset: int, size: int) -> Iterator[tu
         if len(held) > MAX_KEY_BYTES + size:
             raise InputError(path, None, f"byte {offset:,}: expected a word. {_MISMATCH}")
     if held.strip():
-        key = held.lstrip().partition(b" ")[0][:60].decode(errors="replace")
-        raise InputError(path, None, f"byte {offset:,}: the file is cut short in the vector of {key!r}.")
+        word = held.lstrip().partition(b" ")[0][:60].decode(errors="replace")
+        raise InputError(path, None, f"byte {offset:,}: the file is cut short in the vector of {word!r}.")
 
 
 _MISMATCH = "The file is damaged, or its header states the wrong number of dimensions."
