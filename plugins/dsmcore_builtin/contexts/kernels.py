@@ -71,7 +71,7 @@ def sum_windows(
 @kernel
 def fill_bags(types: Array, boundaries: Array, type_count: int) -> tuple[Array, Array, Array]:
     """Each unit's types: the token where each first occurs and how often it does, and the units' offsets."""
-    firsts, counts = np.empty(len(types), np.int64), np.empty(len(types), np.int64)
+    firsts, counts = np.empty(len(types), np.int64), np.empty(len(types), np.int32)
     offsets, entry_of, filled = np.zeros(len(boundaries), np.int64), np.full(type_count, -1, np.int64), 0
     for unit in range(len(boundaries) - 1):
         for token in range(boundaries[unit], boundaries[unit + 1]):
@@ -88,18 +88,18 @@ def fill_bags(types: Array, boundaries: Array, type_count: int) -> tuple[Array, 
 @kernel
 def sum_bags(row: Accumulator, block: Block, runs: Array, order: Array, bags: Array, once: bool) -> None:
     """`bags` has rows of a feature and its count, with a row of -1 at every boundary of a unit."""
-    flat = bags.reshape(-1)
+    flat = bags.reshape(-1)  # One unsigned index is twice as fast as a row and a column.
     for number in range(len(runs)):
         for at in range(runs[number, 0], runs[number, 1]):
-            coming = 2 * np.int64(order[min(at + AHEAD // 2, len(order) - 1)])
-            for line in range(-32, 33, 16):
+            coming = 2 * np.int64(order[min(at + AHEAD, len(order) - 1)])
+            for line in range(-48, 49, 16):
                 prefetch(flat, coming + line)
-            own = np.int64(order[at])
-            count = np.int64(bags[own, 1])
-            add(row, bags[own, 0], min(count - 1, 1) if once else count * (count - 1))
-            for step in (-1, 1):
+            own = 2 * np.int64(order[at])
+            count = np.int64(flat[own + 1])
+            add(row, flat[own], min(count - 1, 1) if once else count * (count - 1))
+            for step in (-2, 2):
                 other = own + step
-                while bags[other, 0] >= 0:
-                    add(row, bags[other, 0], 1 if once else count * bags[other, 1])
+                while flat[np.uint64(other)] >= 0:
+                    add(row, flat[np.uint64(other)], 1 if once else count * flat[np.uint64(other + 1)])
                     other += step
         drain(row, block, number)

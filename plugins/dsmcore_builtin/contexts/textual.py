@@ -39,7 +39,8 @@ class _Bags:
 
 def _types(shard: Shard) -> Array:
     """Each token's word, or -1. Targets would not do: they merge the words that were not chosen."""
-    return np.where(shard.targets >= 0, shard.vocabulary.type_of[shard.corpus.term_ids], -1)
+    vocabulary = shard.vocabulary
+    return np.where(vocabulary.target_of >= 0, vocabulary.type_of, -1).take(shard.corpus.term_ids)
 
 
 @frozen
@@ -91,10 +92,11 @@ class Textual(Context):
         """The bags' targets, their features with counts, and how many additions each target will take."""
         from dsmcore_builtin.contexts.kernels import lay_stream
 
-        bags = _Bags.of(shard, self.unit)
+        bags, vocabulary = _Bags.of(shard, self.unit), shard.vocabulary
         entries, sizes = np.arange(len(bags.firsts)), np.diff(bags.offsets)
-        columns = shard.targets[bags.firsts], shard.features[bags.firsts], bags.counts.astype(np.int32)
-        work = np.bincount(columns[0], np.repeat(sizes, sizes), len(shard.vocabulary.targets))
+        terms = shard.corpus.term_ids.take(bags.firsts)
+        columns = vocabulary.target_of.take(terms), vocabulary.feature_of.take(terms), bags.counts
+        work = np.bincount(columns[0], np.repeat(sizes.astype(float), sizes), len(vocabulary.targets))
         targets, *bag = (lay_stream(column, entries, bags.offsets) for column in columns)
         return targets, np.column_stack(bag), work.astype(np.int64)
 
