@@ -6,8 +6,9 @@ import importlib
 import io
 import pkgutil
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import IO, Any
 
 import click
@@ -58,6 +59,15 @@ def by_task(names: Sequence[str]) -> dict[str, list[str]]:
     return {task: group for task, group in groups.items() if group}
 
 
+def write_commands(
+    formatter: click.HelpFormatter, groups: dict[str, list[str]], find: Callable[[str], click.Command | None]
+) -> None:
+    """Each command with its whole first sentence, which click would cut short."""
+    for heading, names in groups.items():
+        with formatter.section(heading):
+            formatter.write_dl([(n, each.get_short_help_str(200)) for n in names if (each := find(n))])
+
+
 class Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         from dsmcore.cli.queries import query_names
@@ -78,10 +88,7 @@ class Commands(click.Group):
         return super().resolve_command(ctx, args)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for task, names in by_task(self.list_commands(ctx)).items():
-            found = ((name, self.get_command(ctx, name)) for name in names)
-            with formatter.section(task):
-                formatter.write_dl([(name, each.get_short_help_str(200)) for name, each in found if each])
+        write_commands(formatter, by_task(self.list_commands(ctx)), partial(self.get_command, ctx))
 
     def invoke(self, ctx: click.Context) -> Any:
         with explained(), Screen() as screen, running(observer=screen):
@@ -92,7 +99,7 @@ def _command_modules() -> list[str]:
     return [module.name for module in pkgutil.iter_modules(commands.__path__)]
 
 
-@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120})
 @click.version_option(package_name="dsmcore")
 def dsm() -> None:
     """Build word spaces from your own text, and ask them questions. Start with `dsm demo`."""

@@ -66,6 +66,12 @@ def test_without_a_model(dsm, toy):
         assert text in result.stdout
 
 
+def test_a_bare_word_or_group_shows_the_way(dsm, toy):
+    result = dsm("repl", "reduced", input="dog\nplot")
+    assert "`profile dog`" in result.stderr
+    assert "singular-values" in result.stdout
+
+
 def test_words_stay_text(dsm, toy):
     printed = dsm("repl", "reduced", input="neighbours nation's").stdout
     assert all(word in printed for word in ("[bold]", "</script>", "$x$"))

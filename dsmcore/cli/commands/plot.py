@@ -1,11 +1,13 @@
 """`dsm plot NAME` runs the query `plot_NAME`, and saves the figure that it returns."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
 
+from dsmcore.cli.main import write_commands
 from dsmcore.cli.options import json_option
 from dsmcore.cli.queries import PICTURE, QueryCommand
 from dsmcore.cli.screen import say, show
@@ -56,6 +58,9 @@ class _Pictures(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         found = [name.removeprefix(PICTURE) for name in registry().queries if name.startswith(PICTURE)]
         return [*(name.replace("_", "-") for name in found), *self.commands]
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        write_commands(formatter, {"Pictures": self.list_commands(ctx)}, partial(self.get_command, ctx))
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if (query := registry().queries.get(PICTURE + cmd_name.replace("-", "_"))) is None:

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from dsmcore.cli.main import by_task
+from dsmcore.cli.main import by_task, write_commands
 from dsmcore.cli.screen import say, show
 from dsmcore.model import load
 
@@ -40,10 +40,9 @@ def help_(session: "Session", command: tuple[str, ...]) -> None:
     if command:
         raise click.exceptions.Exit(not session.run(" ".join([*command, "--help"])))
     names = [name for name in session.command_names() if name not in OWN_COMMANDS]
-    formatter = click.HelpFormatter()
-    for task, group in {**by_task(names), "In the REPL": ["use", "metric", "help", "quit"]}.items():
-        with formatter.section(task):
-            formatter.write_dl([(name, session.find([name])[0].get_short_help_str(200)) for name in group])
+    formatter = click.get_current_context().make_formatter()
+    groups = {**by_task(names), "In the REPL": ["use", "metric", "help", "quit"]}
+    write_commands(formatter, groups, lambda name: session.find([name])[0])
     click.echo(formatter.getvalue())
     show("Leave out the model: `neighbours navy`. `help COMMAND` says more, and Tab completes.")
 

@@ -30,7 +30,7 @@ def split(line: str) -> list[str]:
 class Session:
     def __init__(self, store: StoreLike = None, reference: str | None = None) -> None:
         self.store, self.ended = Store(store), False
-        self._root = click.Context(dsm, help_option_names=["-h", "--help"])
+        self._root = click.Context(dsm, **dsm.context_settings)
         self._commands: dict[str, click.Command | None] = {**OWN_COMMANDS, "repl": None}
         if reference is None and len(names := self.store.names.all()) == 1:
             reference = names[0]
@@ -51,6 +51,8 @@ class Session:
             self._commands[name] = dsm.get_command(self._root, name)
         if (command := self._commands[name]) is None:
             hint = did_you_mean(name, self.command_names()) or " Type `help` for a list."
+            if self.model is not None and name in self.model.terms:
+                hint += f" To ask about the word, type `profile {name}`."
             raise DsmError(f"There is no command {words[0]!r}.{hint}")
         inner = (
             command.get_command(self._root, words[1])
@@ -77,6 +79,9 @@ class Session:
             return not stop.exit_code
         except SystemExit as stop:
             return not stop.code
+        except click.exceptions.NoArgsIsHelpError as error:
+            click.echo(error.format_message())
+            return True
         except click.ClickException as error:
             complain(error.format_message())
             if isinstance(error, click.UsageError) and error.ctx:
@@ -104,7 +109,7 @@ class Session:
 
         def parse(**fixed: Any) -> click.Context:
             bound = _bound(command, store=str(self.store.root), **fixed)
-            return bound.make_context(name, list(arguments), obj=self, help_option_names=["-h", "--help"])
+            return bound.make_context(name, list(arguments), obj=self, **dsm.context_settings)
 
         # A model's name can also be a word, but only a query takes words.
         takes_words = self.model is not None and isinstance(command, QueryCommand)

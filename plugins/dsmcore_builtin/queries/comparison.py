@@ -54,7 +54,8 @@ def compare(
             columns[f"near in {name}"] = [
                 list(a.terms.take(each)) for each in closest[rows, :_SHOWN_NEIGHBOURS]
             ]
-        return Table(list(columns), zip(*columns.values(), strict=True), title)
+        lines = zip(*columns.values(), strict=True)
+        return Table(list(columns), lines, title, decimals=dict.fromkeys(figures, 2))
 
     parts = {
         "shared_terms": len(in_a),

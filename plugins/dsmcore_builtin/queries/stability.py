@@ -16,6 +16,7 @@ from dsmcore.values.arrays import Array
 
 _FEW_DOCUMENTS = 20
 _COLUMNS = "term", "similarity", "low", "high", "stays", "present"
+_DECIMALS = dict.fromkeys(_COLUMNS, 2)
 
 
 def stability(
@@ -50,8 +51,8 @@ def stability(
         "documents": len(model.corpus.documents),
         "samples": samples,
         "neighbours_kept": kept,
-        "pairs": Table(_COLUMNS, rows[len(neighbours) :], "Pairs") if asked else None,
-        "neighbours": Table(_COLUMNS, rows[: len(neighbours)], "Neighbours"),
+        "pairs": Table(_COLUMNS, rows[len(neighbours) :], "Pairs", decimals=_DECIMALS) if asked else None,
+        "neighbours": Table(_COLUMNS, rows[: len(neighbours)], "Neighbours", decimals=_DECIMALS),
     }
     return Report(f"Stability of {word}", parts, list(_notes(len(model.corpus.documents), kept, n, level)))
 
