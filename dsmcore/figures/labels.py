@@ -15,6 +15,7 @@ _TURNS = np.radians([0, 180, 90, 270, 45, 135, 315, 225, 20, 160, 340, 200, 70, 
 _DIRECTIONS = np.tile(np.column_stack([np.cos(_TURNS), np.sin(_TURNS)]), (len(_BESIDE + _WITH_LINE), 1))
 _REACHES = np.repeat(_BESIDE + _WITH_LINE, len(_TURNS))
 _STEPS = _DIRECTIONS * _REACHES[:, None]
+_PATHS = _STEPS[:, None] * np.linspace(0.2, 0.9, 16)[:, None]
 _DOT, _MARGIN, _CLEARLY_FURTHER = 2.4, np.array([1.5, 0.5]), 2
 
 
@@ -58,19 +59,18 @@ class _Page:
         """A label's offset, and the ends of its line if it needs one. None if there is no room."""
         spot, half = self.spots[point], size / 2 + _MARGIN
         offsets = _STEPS + (_DIRECTIONS * 1.5).clip(-1, 1) * half
-        boxes, paths = (
-            _around(spot + offsets, half),
-            spot + _STEPS[:, None] * np.linspace(0.2, 0.9, 8)[:, None],
-        )
+        boxes, paths = _around(spot + offsets, half), spot + _PATHS
         others = np.delete(self.spots, point, axis=0)
         free = ((boxes[:, :2] >= self.frame[0]) & (boxes[:, 2:] <= self.frame[1])).all(axis=1)
         free &= ~_touch(boxes, np.vstack([self.labels, _around(others, _DOT)]))
         if not free.any():
             return None
         beside = np.isin(_REACHES, _BESIDE)
-        ambiguous = beside & _touch(boxes, _around(others, _BESIDE[0] + _CLEARLY_FURTHER))
-        crosses = _touch(_around(paths.reshape(-1, 2), 0), self.labels).reshape(len(boxes), -1).any(axis=1)
-        faults = 2 * ambiguous + (crosses & ~beside) + _touch(boxes, self.better_uncovered)
+        ambiguous = _touch(boxes, _around(others, _BESIDE[0] + _CLEARLY_FURTHER))
+        apart = others[abs(others - spot).max(axis=1) > _DOT]
+        in_the_way = np.vstack([self.labels, _around(apart, _DOT)])
+        crosses = _touch(_around(paths.reshape(-1, 2), 0), in_the_way).reshape(len(boxes), -1).any(axis=1)
+        faults = (1 + beside) * ambiguous + (crosses & ~beside) + _touch(boxes, self.better_uncovered)
         best = np.flatnonzero(free)[np.argmin(faults[free])]
         self.labels = np.vstack([self.labels, boxes[best]])
         if beside[best]:

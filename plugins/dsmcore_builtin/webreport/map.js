@@ -103,7 +103,7 @@ class WordMap {
     for (const [left, middle] of rank < 0 && crowded ? places.slice(0, 1) : places) {
       const box = { word, left, right: left + width, top: middle - 7, bottom: middle + 7 };
       const clashes = (other) =>
-        box.left < other.right + gap && box.right > other.left - gap && box.top < other.bottom + gap && box.bottom > other.top - gap;
+        box.left < other.right + gap + 5 && box.right > other.left - gap - 5 && box.top < other.bottom + gap && box.bottom > other.top - gap;
       if (left < 0 || box.right > this.width || box.top < 0 || box.bottom > this.height || this.boxes.some(clashes)) continue;
       this.boxes.push(box);
       pen.fillStyle = style.color;

@@ -51,7 +51,7 @@ def _filled(model: Model, data: Mapping[str, Any], evaluations: Sequence[Result]
     }
     markup = {
         "corpus": _corpus(model)._repr_html_(),
-        "evaluations": "".join(each._repr_html_() for each in evaluations) or _NO_EVALUATIONS,
+        "evaluations": "".join(f"<div>{each._repr_html_()}</div>" for each in evaluations) or _NO_EVALUATIONS,
         "recipe": model.spec._repr_html_(),
         "provenance": _provenance(model)._repr_html_(),
         "data": _packed(data),
@@ -82,7 +82,7 @@ def _evidence_notes(model: Model) -> list[str]:
         shares += f", which is not their similarity by {model.metric.name}"
     lines = (
         why_no_text(model)
-        or "Each line is an occurrence that was counted. The command “dsm explain” shows more."
+        or "Each line is an occurrence that was counted. Weaker features may have none: see “dsm explain”."
     )
     return [f"{shares}.", *feature_legend(model), lines]
 
@@ -103,7 +103,7 @@ def _provenance(model: Model) -> Report:
         "id": model.id,
         "built": model.created,
         "libraries": [f"{name} {version}" for name, version in record["versions"].items()],
-        "steps": Table(("step", "key", "seconds", "warnings"), steps, "Steps"),
+        "steps": Table(("step", "key", "seconds", "warnings"), steps, "Steps", decimals={"seconds": 1}),
         "files": Table(("file", "bytes", "SHA-256"), read, "Files", more) if inputs else None,
     }
     return Report("", parts)
