@@ -20,8 +20,12 @@ class Context(Stage):
     def pairs(self, shard: Shard) -> Iterable[Pairs]:
         """The co-occurrences in some documents. They must not depend on how the corpus was cut."""
 
+    def fitted(self, shards: Sequence[Shard]) -> "Context":
+        """The context whose `pairs` are those counted in this corpus. Override it to learn from the whole."""
+        return self
+
     def count(self, shards: Sequence[Shard]) -> Counts:
         """The sum of all pairs. Override this only to reach the same counts faster."""
         from dsmcore.counting.tally import tally
 
-        return tally(self.pairs, shards)
+        return tally(self.fitted(shards).pairs, shards)

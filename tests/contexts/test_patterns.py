@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import dsmcore
-from contexts.worlds import VIEWS, assert_counts_as_listed, cells, summed, worlds
+from contexts.worlds import VIEWS, assert_counts_as_listed, cells, worlds
 from dsmcore_builtin.contexts.pattern import Pattern
 from dsmcore_builtin.contexts.patterns.around import Around
 from dsmcore_builtin.contexts.patterns.language import PatternError, parse, written
@@ -116,8 +116,8 @@ def test_mining_equals_a_plain_loop(world, view, length, size, tags):
                 found.append((tokens[i], f"X {' '.join(symbols)} Y", tokens[j]))
     assert_counts_as_listed(mined(1000), world, viewed(world, mined(1000), found))
     best = dict(Counter(sorted(name for _, name, _ in found)).most_common(size))
-    expected = summed(viewed(world, mined(size), [match for match in found if match[1] in best]), 2)
-    assert cells(mined(size).count(world.shards(1))) == expected
+    chosen = viewed(world, mined(size), [match for match in found if match[1] in best])
+    assert_counts_as_listed(mined(size).fitted(world.shards(1)), world, chosen)
 
 
 @pytest.fixture
@@ -158,6 +158,44 @@ def test_a_file_has_comments_definitions_and_shared_names(pairs_in, tmp_path, sa
     (tmp_path / "patterns.txt").write_bytes(saved(lines).encode())
     found = pairs_in("Ice like the glass. Glass as a ice. Tea, or milk.", file=tmp_path / "patterns.txt")
     assert found == {("ice glass", "like"): 2, ("tea milk", "X, “or” Y"): 1}
+
+
+SAVED_TABLES = [
+    str,
+    lambda text: "\ufeff" + text.upper().replace("\t", ";").replace("\n", "\r\n\r\n"),
+    lambda text: text.partition("\n")[2].replace("\t", ","),
+]
+
+
+@pytest.mark.parametrize("saved", SAVED_TABLES)
+def test_seeds_choose_the_patterns_that_join_most_of_them_in_either_order(pairs_in, tmp_path, saved):
+    (tmp_path / "seeds.tsv").write_bytes(saved("x\ty\nparis\tfrance\nrome\titaly\n").encode())
+    text = "Paris rules France. Rome rules Italy. France loves Paris. Italy loves Rome. Oslo rules Norway. "
+    text += "Peru loves Lima. " + "Paris or France. " * 5
+    assert pairs_in(text, mine={"seeds": tmp_path / "seeds.tsv", "size": 2}) == {
+        **{(pair, "X rules Y"): 1 for pair in ("paris france", "rome italy", "oslo norway")},
+        **{(pair, "Y loves X"): 1 for pair in ("paris france", "rome italy", "lima peru")},
+    }
+    with pytest.raises(dsmcore.DsmError, match="seeds.tsv: none of these pairs occurs"):
+        pairs_in("Oslo rules Norway.", mine={"seeds": tmp_path / "seeds.tsv"})
+
+
+@pytest.mark.parametrize("saved", SAVED_TABLES)
+def test_classes_serve_stated_and_mined_patterns(pairs_in, tmp_path, saved):
+    classes = tmp_path / "classes.tsv"
+    classes.write_bytes(saved("word\tclass\neat\tconsume\ndrink\tconsume\nsee\tperceive\n").encode())
+    text = "Dogs eat meat. Cats drink milk. Owls see mice."
+    expected = dict.fromkeys([("dogs meat", "X <consume> Y"), ("cats milk", "X <consume> Y")], 1)
+    assert pairs_in(text, classes=classes, patterns="X <consume> Y") == expected
+    assert pairs_in(text, classes=classes, mine={"generalise": "classes", "size": 1}) == expected
+
+
+def test_a_concordance_shows_only_what_the_mined_patterns_found(dsm):
+    documents = [s.split() for s in ("tea or milk", "tea and milk", "salt and pepper")]
+    dsmcore.build({"context": {"type": "pattern", "mine": {"size": 1}}}, documents, name="mined")
+    shown = dsm("kwic", "mined", "tea", "milk").stdout
+    assert " and " in shown
+    assert " or " not in shown
 
 
 def test_a_fault_in_a_file_names_its_line(pairs_in, tmp_path):

@@ -7,7 +7,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import dsmcore
-from contexts.worlds import UNITS, assert_counts_as_listed, cells, worlds
+from contexts.worlds import UNITS, assert_counts_as_listed, cells, occurrences, worlds
 from dsmcore_builtin.contexts.surface import Surface
 
 BITES = [s.split() for s in ("a dog bite a man", "the man 's dog bite a dog", "a dog bite a man")]
@@ -99,3 +99,22 @@ def test_sigma_sets_the_gaussian():
 def test_an_option_that_cannot_apply_is_refused(context, message):
     with pytest.raises(dsmcore.DsmError, match=message):
         counted(BITES, **context)
+
+
+def test_subsampling_keeps_its_share_before_windows_are_laid_and_follows_the_seed():
+    """A third of the tokens is `x`, so each stays with chance √(1/12 ÷ 1/3). The others are too rare to go."""
+    documents = [[f"a{n % 50}", "x", f"b{n % 50}"] for n in range(4000)]
+    context = {"type": "surface", "window": 1, "subsample": 1 / 12}
+    kept = []
+    for seed in 0, 1:
+        counts = dsmcore.build({"context": context, "seed": seed}, documents).counts
+        kept.append([counts[f"a{n}", "x"] for n in range(50)])
+        assert sum(kept[-1]) == pytest.approx(2000, abs=4 * math.sqrt(1000))
+        assert [counts[f"a{n}", f"b{n}"] for n in range(50)] == [80 - times for times in kept[-1]]
+    assert kept[0] != kept[1]
+
+
+@given(worlds())
+def test_subsampled_pairs_are_those_counted_however_the_corpus_is_cut(world):
+    context = Surface(window=2, subsample=0.05)
+    assert_counts_as_listed(context, world, occurrences(context, world.shards(10**6)))

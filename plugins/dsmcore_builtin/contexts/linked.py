@@ -98,14 +98,11 @@ class Linked(Context):
         yield evolve(pairs, feature_labels=columns.spell(columns.keys)) if self._own_features else pairs
 
     def count(self, shards: Sequence[Shard]) -> Counts:
-        return self.count_links(self.links, shards)
-
-    def count_links(self, links_of: Callable[[Shard], Links], shards: Sequence[Shard]) -> Counts:
         """Pairs and features stay numbers until `min_count` has chosen those worth a label."""
         from dsmcore.counting.rows import sum_cells
         from dsmcore.counting.tally import commonest
 
-        found = parallel(lambda shard: self._words(_placed(links_of(shard), shard), shard), shards)
+        found = parallel(lambda shard: self._words(_placed(self.links(shard), shard), shard), shards)
         links = Links.join(list(tracked(found, len(shards))))
         rows, columns = self._axes(links, shards[0].vocabulary)
         own_rows = self.targets == "pairs"

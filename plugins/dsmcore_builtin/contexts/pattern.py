@@ -1,11 +1,11 @@
 """Contexts of lexical patterns."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
-from attrs import frozen
+from attrs import fields, frozen
 
 from dsmcore.stages.base import ParameterError, param
 from dsmcore.values.corpus import Layer
@@ -67,11 +67,15 @@ class Pattern(Linked):
             return self.around.links(shard)
         return self._viewed(self._miner.candidates(shard) if self.mine else self._matches(shard))
 
-    def count(self, shards: Sequence[Shard]) -> Counts:
+    def fitted(self, shards: Sequence[Shard]) -> Linked:
         if not self.mine:
-            return super().count(shards)
+            return self
         chosen = self._miner.choose(shards)
-        return self.count_links(lambda shard: self._viewed(chosen(shard)), shards)
+        view = {field.name: getattr(self, field.name) for field in fields(Linked)}
+        return _Mined(**view, find=lambda shard: self._viewed(chosen(shard)))
+
+    def count(self, shards: Sequence[Shard]) -> Counts:
+        return self.fitted(shards).count(shards) if self.mine else super().count(shards)
 
     def _matches(self, shard: Shard) -> Links:
         matcher, patterns = Matcher(shard.corpus), self._stated.patterns
@@ -115,6 +119,16 @@ class Pattern(Linked):
         if not found.patterns and not all(map(_is_hearst, self.patterns)):
             raise ParameterError("patterns", "has only definitions, and no pattern that uses them.")
         return found
+
+
+@frozen(kw_only=True)
+class _Mined(Linked):
+    """The patterns that mining chose in one corpus."""
+
+    find: Callable[[Shard], Links]
+
+    def links(self, shard: Shard) -> Links:
+        return self.find(shard)
 
 
 def _is_hearst(entry: str) -> bool:

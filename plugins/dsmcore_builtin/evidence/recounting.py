@@ -37,7 +37,8 @@ class PlacedPairs:
 
 @per_model
 def contexts(model: Model) -> list[Context]:
-    return model.stages("context")
+    shards = [Shard(part, model.vocabulary) for part in model.corpus.shards()]
+    return [context.fitted(shards) for context in model.stages("context")]
 
 
 def recount(

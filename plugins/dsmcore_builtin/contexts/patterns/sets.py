@@ -82,9 +82,9 @@ def _hearst(tagged: bool) -> Mapping[str, Choice]:
 
 def read_classes(path: Path) -> dict[str, str]:
     """Each word's class, under a name that a pattern can write."""
-    from dsmcore_builtin.wordlists import read_words
+    from dsmcore_builtin.wordlists import read_classes as read_listed
 
-    words = read_words(path)
+    words = read_listed(path)
     if not all(words.values()):
         raise InputError(path, None, "`classes` needs two columns: a word, and its class.")
     return {fold(word): re.sub(r"[^\w-]+", "-", name) for word, name in words.items()}
