@@ -39,7 +39,9 @@ def main(shards=10):
     purity = model.sense_purity(data("wordspace/SemCorWSD.tsv"))
     print(purity)
     *_, found, baseline, chance = purity[-1]
-    report("purity of senses on SemCor", found, at_least=baseline, detail=f"random clusters: {chance:.4f}")
+    # No clustering falls below the most frequent sense, so the bar is that of random clusters.
+    detail = f"most frequent sense: {baseline:.4f}"
+    report("purity of senses on SemCor", found, at_least=round(chance, 4), detail=detail)
 
 
 if __name__ == "__main__":

@@ -27,7 +27,8 @@ def shown(value: object) -> str:
     if isinstance(value, int):
         return f"{value:,}"
     if isinstance(value, list | tuple):
-        return ", ".join(map(shown, value))
+        items = list(map(shown, value))
+        return ("; " if any(", " in item for item in items) else ", ").join(items)
     return "" if value is None else str(value).translate(_CONTROLS)
 
 
@@ -164,6 +165,9 @@ class Report(Result, Mapping[str, Any]):
         if name not in self.__dict__.get("parts", ()):
             raise AttributeError(name)
         return self.parts[name]
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *self.parts]
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.parts)

@@ -12,7 +12,7 @@ from dsmcore.values.labels import Labels
 from dsmcore.values.space import Axis, Space
 from dsmcore.values.vocabulary import Vocabulary
 from dsmcore_builtin.composition.words import lengths
-from dsmcore_builtin.evidence.features import is_reduced
+from dsmcore_builtin.evidence.features import is_reduced, stated_contexts
 from dsmcore_builtin.evidence.memory import per_model
 from dsmcore_builtin.evidence.occurrences import why_no_text
 
@@ -34,8 +34,7 @@ class Index:
 
 def counts_documents(model: Model) -> bool:
     """Whether the model's matrix is term by text unit, as in LSA."""
-    contexts = model.spec.get("context") or []
-    return [c["type"] for c in (contexts if isinstance(contexts, list) else [contexts])] == ["document"]
+    return [context["type"] for context in stated_contexts(model)] == ["document"]
 
 
 @per_model

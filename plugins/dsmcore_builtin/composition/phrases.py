@@ -10,27 +10,31 @@ from dsmcore.model import Model
 from dsmcore.values.arrays import Array
 from dsmcore_builtin.evidence.occurrences import Finder, finder
 from dsmcore_builtin.evidence.recounting import contexts, recount
+from dsmcore_builtin.terms.stream import JOINED
 
 
-def phrase_starts(found: Finder, terms: Sequence[str]) -> Array:
-    """Where the terms follow each other with no other token between, within a document."""
-    starts = found.positions(terms[0])
-    for step, term in enumerate(terms[1:], 1):
-        starts = np.intersect1d(starts, found.positions(term) - step, assume_unique=True)
-    return np.asarray(starts[found.documents(starts) == found.documents(starts + len(terms) - 1)])
+def phrase_places(found: Finder, terms: Sequence[str]) -> Array:
+    """A row of tokens for each place where the terms follow each other directly, within a document."""
+    places, joined = found.positions(terms[0])[:, None], found.corpus.layers.get(JOINED)
+    free = None if joined is None else np.append(np.flatnonzero(~joined.where(bool)), -1)
+    for term in terms[1:]:
+        last = places[:, -1]
+        following = last + 1 if free is None else free[np.searchsorted(free[:-1], last, "right")]
+        places = np.column_stack([places, following])[np.isin(following, found.positions(term))]
+    return np.asarray(places[found.documents(places[:, 0]) == found.documents(places[:, -1])])
 
 
-def phrase_counts(model: Model, starts: Array, size: int) -> dict[str, float]:
+def phrase_counts(model: Model, places: Array) -> dict[str, float]:
     """What the model's contexts count for the phrase's tokens, outside the phrase, averaged over them."""
     found, counts = finder(model), Counter[str]()
-    tokens = np.unique(starts[:, None] + np.arange(size))
+    tokens, starts, size = np.unique(places), places[:, 0], places.shape[1]
     for index, context in enumerate(contexts(model)):
         for document in np.unique(found.documents(starts)).tolist():
             for pairs in recount(context, found, (document, document + 1), tokens):
                 own, other = pairs.target_positions, pairs.feature_positions
-                start = starts[np.searchsorted(starts, own, "right") - 1]
-                outside = (other < start) | (other >= start + size) | (other == own)
-                chosen = (start <= own) & (own < start + size) & outside
+                first, last = places[np.searchsorted(starts, own, "right") - 1][:, [0, -1]].T
+                outside = (other < first) | (other > last) | (other == own)
+                chosen = (first <= own) & (own <= last) & outside
                 labels = pairs.feature_labels.take(pairs.features[chosen])
                 for label, count in zip(labels, pairs.counts[chosen].tolist(), strict=True):
                     counts[label + feature_suffix(index)] += count

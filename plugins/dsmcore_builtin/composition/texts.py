@@ -15,6 +15,7 @@ from dsmcore.stages.tokenizer import Tokenizer
 from dsmcore.values.arrays import Array, dense
 from dsmcore.values.corpus import Document
 from dsmcore_builtin.evidence.memory import per_model
+from dsmcore_builtin.evidence.occurrences import why_no_text
 
 Composition: TypeAlias = Literal["sum", "centroid", "product", "convolution"]
 _WORD = re.compile(r"\w+(?:['’-]\w+)*")
@@ -44,7 +45,8 @@ def split_words(model: Model, text: str, known: Container[str]) -> list[str]:
     """Split as the corpus was. A tokenizer that annotates also supplies the lemmas that terms are made of."""
     if not model.spec.get("tokenizer"):
         chunks = text.split()
-        return [word for c in chunks for word in ([c] if model.spell(c) in known else _WORD.findall(c))]
+        words = [word for c in chunks for word in ([c] if model.spell(c) in known else _WORD.findall(c))]
+        return [word if model.spell(word) in known else _usual_term(model, word) for word in words]
     tokenizer, stages = _reading_stages(model)
     corpus = evolve(tokenizer.tokenize([Document("", text)]), spelling=tokenizer.spelling)
     for stage in stages:
@@ -54,8 +56,27 @@ def split_words(model: Model, text: str, known: Container[str]) -> list[str]:
 
 @per_model
 def _reading_stages(model: Model) -> tuple[Tokenizer, list[Term]]:
-    """Term stages that need no annotation act through `Model.spell`, so none learns anew from a query."""
-    return model.stages("tokenizer")[0], [stage for stage in model.stages("term") if stage.needs()]
+    """The last stages act through `Model.spell` where they can, so that none learns anew from a query."""
+    stages = model.stages("term")
+    while stages and not stages[-1].needs() and type(stages[-1]).spell is not Term.spell:
+        stages.pop()
+    return model.stages("tokenizer")[0], stages
+
+
+def _usual_term(model: Model, word: str) -> str:
+    """An annotated corpus has no tagger for new text, but knows that `foods` is mostly `food_N`."""
+    usual = _usual_terms(model)
+    return usual.get(word) or usual.get(word.lower(), word)
+
+
+@per_model
+def _usual_terms(model: Model) -> dict[str, str]:
+    if why_no_text(model) or not any(stage.needs() for stage in model.stages("term")):
+        return {}
+    forms, terms = model.corpus.layers["form"], model.corpus.terms
+    pairs, counts = np.unique(forms.ids * np.int64(len(terms.labels)) + terms.ids, return_counts=True)
+    form_ids, term_ids = np.divmod(pairs[np.argsort(counts, kind="stable")], len(terms.labels))
+    return dict(filter(all, zip(forms.labels.take(form_ids), terms.labels.take(term_ids), strict=True)))
 
 
 def known_terms(

@@ -10,7 +10,7 @@ from dsmcore.model import Model
 from dsmcore.stages.context import Context
 from dsmcore.values.arrays import Array
 from dsmcore.values.labels import Labels
-from dsmcore_builtin.evidence.features import Cell, find_cell
+from dsmcore_builtin.evidence.counts import Cell, find_cell
 from dsmcore_builtin.evidence.lines import Hit, Line, line_of
 from dsmcore_builtin.evidence.occurrences import Finder, finder
 from dsmcore_builtin.evidence.recounting import contexts, recount

@@ -1,9 +1,9 @@
-"""A model's features: which a word has, how often each was counted, and which two words share."""
+"""A model's features: which a word has, and which two words share."""
 
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
-from attrs import frozen
 
 from dsmcore.model import Model
 from dsmcore.values.arrays import Array
@@ -14,7 +14,9 @@ from dsmcore_builtin.evidence.memory import per_model
 @per_model
 def is_reduced(model: Model) -> bool:
     """Whether the model's columns are latent dimensions, which have numbers and no names."""
-    space = model.space
+    space, roles = model.space, model.record["roles"]
+    if "counts" in roles and roles["space"] == roles["scaled"]:  # Documents, too, may be named by number.
+        return False
     return not space.is_sparse and space.features == Axis.numbered(len(space.columns)).labels
 
 
@@ -74,51 +76,25 @@ def shared_features(model: Model, pairs: Iterable[tuple[int, int]], n: int) -> l
     return found
 
 
-@frozen
-class Cell:
-    """Where a model's feature was counted: the context's number, its own label for it, and the count."""
-
-    context: int
-    label: str
-    count: float
-
-
-def find_cell(model: Model, term: str, feature: str) -> Cell | None:
-    """None if no context has the feature. This reads each context's counts, since joining them is slow."""
-    from dsmcore.counting.join import feature_suffix
-
-    for index, counts in reversed(list(enumerate(model.context_counts))):
-        label = feature.removesuffix(suffix := feature_suffix(index))
-        if feature.endswith(suffix) and (column := counts.features.position(label)) is not None:
-            columns, numbers = filled(counts, term)
-            return Cell(index, label, float(numbers[columns == column].sum()))
-    return None
-
-
-def count_of(model: Model, term: str, feature: str) -> float | None:
-    """A cell's count, as an integer if its context has no fractional weights. None without counts."""
-    cell = find_cell(model, term, feature) if model.has("counts") else None
-    if cell is None:
-        return None
-    whole = cell.count.is_integer() and all(counts.denominator == 1 for counts in model.context_counts)
-    return int(cell.count) if whole else cell.count
-
-
-def counted_features(model: Model, term: str) -> list[str]:
-    """Every feature that was counted with a term."""
-    from dsmcore.counting.join import feature_suffix
-
-    return [
-        label + feature_suffix(index)
-        for index, counts in enumerate(model.context_counts)
-        for label in counts.features.take(filled(counts, term)[0])
-    ]
+def stated_contexts(model: Model) -> list[dict[str, Any]]:
+    """The contexts as the spec states them, which needs none of their plugins."""
+    stated = model.spec.get("context") or []
+    return stated if isinstance(stated, list) else [stated]
 
 
 def feature_legend(model: Model) -> list[str]:
-    """A note that says what `@2` means, if the model has several contexts."""
-    contexts = model.spec.get("context")
-    if not isinstance(contexts, list) or len(contexts) < 2:
-        return []
-    others = ", ".join(f"@{number} ({c['type']})" for number, c in enumerate(contexts[1:], 2))
-    return [f"Features of the model's further contexts end in {others}."]
+    """Notes on what `@2` and `-l` mean, where the model has such features."""
+    contexts, notes = stated_contexts(model), []
+    if len(contexts) > 1:
+        named = (f"{f'@{n}' if n > 1 else 'no mark'}: {_described(c)}" for n, c in enumerate(contexts, 1))
+        notes.append(f"Contexts: {'; '.join(named)}.")
+    if any(context["type"] == "surface" and context["structured"] for context in contexts):
+        notes.append("With the feature X-l, the word stands to the left of X; with X-r, to its right.")
+    return notes
+
+
+def _described(context: dict[str, Any]) -> str:
+    if context["type"] != "surface":
+        return " ".join(filter(None, (context["type"], context.get("unit") and f"by {context['unit']}")))
+    sides = (context["window"] if context[side] is None else context[side] for side in ("left", "right"))
+    return f"window of {' + '.join(map(str, dict.fromkeys(sides)))} {context['distance']}"

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dsmcore_builtin.evidence.extents import extent
 from dsmcore_builtin.evidence.occurrences import Finder
 
 _REACH = 16
@@ -37,18 +38,23 @@ class Line(NamedTuple):
 def line_of(found: Finder, hit: Hit, feature: str | None = None) -> Line:
     """The text around a hit, within its document. The way to a distant feature is left out, as `…`."""
     corpus, document = found.corpus, int(found.documents(np.array(hit.target)))
-    first, stop = corpus.offsets["document"][document : document + 2].tolist()
-    wanted = set(range(hit.target - _REACH, hit.target + _REACH + 1))
-    if hit.feature is not None:
-        wanted.update(range(hit.feature - _BESIDE_FAR_FEATURE, hit.feature + _BESIDE_FAR_FEATURE + 1))
-    tokens, form = sorted(token for token in wanted if first <= token < stop), corpus.layers["form"]
+    within, form = found.tokens_of(document), corpus.layers["form"]
+
+    def around(span: range, words: int) -> range:
+        reach = words * found.tokens_a_word
+        return range(max(span.start - reach, within.start), min(span.stop + reach, within.stop))
+
+    word = extent(corpus, hit.target, within)
+    marked = None if hit.feature is None or hit.feature in word else extent(corpus, hit.feature, within)
+    tokens = sorted({*around(word, _REACH), *(around(marked, _BESIDE_FAR_FEATURE) if marked else ())})
     written = zip(tokens, form.labels.take(form.ids[tokens]), corpus.spaces[tokens].tolist(), strict=True)
-    text, spans = "", dict[int | None, tuple[int, int]]()
+    text, starts, ends = "", dict[int, int](), dict[int, int]()
     for token, spelled, spaces in written:
-        if spans and token - 1 not in spans:
+        if starts and token - 1 not in starts:
             text = text.rstrip(" ") + " … "
-        spans[token] = len(text), len(text) + len(spelled)
-        text += spelled + " " * min(spaces, 1)
-    start, end = spans[hit.target]
+        starts[token], ends[token] = len(text), len(text) + len(spelled)
+        text += spelled + " " * bool(spaces and text + spelled)
+    start, end = starts[word[0]], ends[word[-1]]
+    mark = (starts[marked[0]], ends[marked[-1]]) if marked else None
     parts = text[:start], text[start:end], text[end:].rstrip(" ")
-    return Line(corpus.documents[document], *parts, feature, hit.count, spans.get(hit.feature))
+    return Line(corpus.documents[document], *parts, feature, hit.count, mark)

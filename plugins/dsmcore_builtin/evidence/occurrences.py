@@ -1,6 +1,7 @@
 """Where the terms of a corpus stand."""
 
 from collections.abc import Iterable
+from functools import cached_property
 
 import numpy as np
 from attrs import field, frozen
@@ -42,6 +43,17 @@ class Finder:
     def documents(self, positions: Array) -> Array:
         """The document of each token."""
         return np.searchsorted(self.corpus.offsets["document"], positions, "right") - 1
+
+    def tokens_of(self, document: int) -> range:
+        return range(*self.corpus.offsets["document"][document : document + 2].tolist())
+
+    @cached_property
+    def tokens_a_word(self) -> int:
+        """More than one where terms are pieces of words, since only a word's first piece has a form."""
+        form = self.corpus.layers["form"]
+        if "term" not in self.corpus.layers or all(form.labels):
+            return 1
+        return round(len(self.corpus) / max(form.where(bool).sum(), 1))
 
     def around(self, positions: Array, reach: int) -> tuple[Array, Array]:
         """A row for each position, of the tokens up to `reach` away, and whether each is in its document."""

@@ -1,6 +1,5 @@
 """Why two words are close."""
 
-import re
 from typing import Annotated, Any
 
 import numpy as np
@@ -12,8 +11,8 @@ from dsmcore.results import Report, Table, shown
 from dsmcore.values.arrays import Array
 from dsmcore_builtin.evidence.cells import cell_lines
 from dsmcore_builtin.evidence.concordance import Concordance
+from dsmcore_builtin.evidence.counts import count_legend, count_of, word_of
 from dsmcore_builtin.evidence.features import (
-    count_of,
     feature_legend,
     feature_space,
     has_features,
@@ -22,6 +21,9 @@ from dsmcore_builtin.evidence.features import (
     why_no_features,
 )
 from dsmcore_builtin.evidence.limits import at_least
+from dsmcore_builtin.evidence.occurrences import finder
+
+_WELL_ATTESTED = 3
 
 
 def explain(
@@ -51,10 +53,12 @@ def explain(
     shared.title += f": {len(shared)} of {np.count_nonzero(shares):,}"
     parts["only_a"] = _table(model, a, b, gaps, (n + 1) // 2, f"What sets {a} apart")
     parts["only_b"] = _table(model, a, b, -gaps, (n + 1) // 2, f"What sets {b} apart")
-    notes = [*_exactness(model, chosen, shares.sum()), *feature_legend(model)]
+    notes = _exactness(model, chosen, shares.sum())
+    notes += [*feature_legend(model), *count_legend(model)] if has_features(model) else []
     if lines and has_features(model):
         try:
-            parts["lines"] = _quotations(model, a, b, _quotable(shared, (a, b), lines))
+            finder(model)
+            parts["lines"] = _quotations(model, a, b, _quotable(model, shared, (a, b))[:lines])
         except DsmError as error:
             notes.append(f"There are no lines. {error}")
     return Report(f"Evidence on {a} and {b}", parts, notes)
@@ -79,10 +83,14 @@ def _table(model: Model, a: str, b: str, shares: Array, n: int, title: str) -> T
     )
 
 
-def _quotable(shared: Table, terms: tuple[str, str], n: int) -> list[str]:
-    """The best attested features, since a rare one can owe its share to chance. The two words come last."""
-    ranked = sorted(shared, key=lambda row: (re.split("[-@]", row[0])[0] in terms, -min(row[2:], default=0)))
-    return [row[0] for row in ranked[:n]]
+def _quotable(model: Model, shared: Table, terms: tuple[str, str]) -> list[str]:
+    """A feature for each word. Rare ones may owe their share to chance, so they and the terms come last."""
+    words = {row[0]: word_of(model, row[0]) for row in shared}
+    ranked = sorted(shared, key=lambda row: (words[row[0]] in terms, -min([*row[2:], _WELL_ATTESTED])))
+    by_word = dict[str, str]()
+    for feature, *_ in ranked:
+        by_word.setdefault(words[feature], feature)
+    return list(by_word.values())
 
 
 def _quotations(model: Model, a: str, b: str, features: list[str]) -> Concordance:

@@ -8,7 +8,7 @@ from dsmcore.model import Model
 from dsmcore.results import shown
 from dsmcore_builtin.evidence.cells import cell_lines
 from dsmcore_builtin.evidence.concordance import Concordance
-from dsmcore_builtin.evidence.features import count_of, counted_features, find_cell
+from dsmcore_builtin.evidence.counts import context_of, count_legend, count_of, counted_features, word_of
 from dsmcore_builtin.evidence.limits import at_least
 from dsmcore_builtin.evidence.lines import Hit, Line, line_of
 from dsmcore_builtin.evidence.occurrences import evenly, finder
@@ -27,8 +27,13 @@ def kwic(
     if feature is None and (term := word if word in types else model.spell(word)) in types:
         return _occurrences(model, term, n or None)
     term = model.terms[model.row(word)]
-    features = counted_features(model, term) if feature is None else _features_meant(model, term, feature)
-    return _counted(model, term, features, n or None)
+    if feature is None:
+        return _counted(model, term, counted_features(model, term), n or None)
+    features, related = _features_meant(model, term, feature)
+    found = _counted(model, term, features, n or None)
+    if related:
+        found.notes = (*found.notes, f"It was also counted with {_named(related)}.")
+    return found
 
 
 def _occurrences(model: Model, term: str, n: int | None) -> Concordance:
@@ -54,17 +59,21 @@ def _counted(model: Model, term: str, features: list[str], n: int | None) -> Con
         note = f"These are all the occurrences behind the count of {total:,.10g}."
     else:
         note = f"These lines make up {in_sight:,.10g} of the count of {total:,.10g}; -n 0 shows all."
-    named = shown(features) if len(features) <= 6 else f"{len(features):,} features"
-    return Concordance(lines, f"{term} with {named}", [note])
+    used = {place[0] for feature in features if lines and (place := context_of(model, feature))}
+    return Concordance(lines, f"{term} with {_named(features)}", [note, *count_legend(model, used)])
 
 
-def _features_meant(model: Model, term: str, feature: str) -> list[str]:
-    """The feature itself or, for a bare word in a structured model, the term's features of that word."""
-    spelled = model.spell(feature)
-    for candidate in feature, spelled:
-        if find_cell(model, term, candidate):
-            return [candidate]
-    own = counted_features(model, term)
-    if structured := [f for f in own if f.startswith(spelled) and not f[len(spelled) :][:1].isalnum()]:
-        return structured
+def _named(features: list[str]) -> str:
+    return shown(features) if 0 < len(features) <= 6 else f"{len(features):,} features"
+
+
+def _features_meant(model: Model, term: str, feature: str) -> tuple[list[str], list[str]]:
+    """The cell that is named, or else all the term's features of that word; and the rest of those."""
+    names, own = (feature, model.spell(feature)), counted_features(model, term)
+    exact = [name for name in names if context_of(model, name)][:1]
+    related = [f for f in own if f.startswith(names) and f not in exact and word_of(model, f) in names]
+    if exact and (exact[0] in own or not related):
+        return exact, related
+    if related:
+        return related, []
     raise UnknownWordError(f"{term!r} was not counted with {feature!r}.{did_you_mean(feature, own, 3)}")

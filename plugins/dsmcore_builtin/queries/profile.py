@@ -6,8 +6,8 @@ from dsmcore.errors import DsmError
 from dsmcore.model import Model
 from dsmcore.queries import CountOption, MetricOption
 from dsmcore.results import Report, Table
+from dsmcore_builtin.evidence.counts import count_legend, count_of
 from dsmcore_builtin.evidence.features import (
-    count_of,
     feature_legend,
     feature_space,
     filled,
@@ -22,7 +22,7 @@ def profile(model: Model, word: str, *, n: CountOption = 10, metric: MetricOptio
     """Show a word's frequency, its strongest features with their counts and scores, and its neighbours."""
     at_least(1, n=n)
     term = model.terms[model.row(word)]
-    parts, notes = {"word": term, **_frequencies(model, term)}, feature_legend(model)
+    parts, notes = {"word": term, **_frequencies(model, term)}, [*feature_legend(model), *count_legend(model)]
     if has_features(model):
         parts["features"] = _strongest(model, term, n)
     else:
@@ -41,7 +41,8 @@ def _frequencies(model: Model, term: str) -> dict[str, Any]:
     if row is None:
         axis, row = model.space.rows, model.row(term)
     if axis.frequencies is None:
-        return {} if axis.totals is None else {"total_count": axis.totals[row]}
+        total = None if axis.totals is None else float(axis.totals[row])
+        return {} if total is None else {"total_count": int(total) if total.is_integer() else total}
     frequency = axis.frequencies[row]
     facts = {"frequency": frequency, "rank": (axis.frequencies > frequency).sum() + 1}
     if axis is not model.space.rows:

@@ -138,11 +138,12 @@ def _passage(model: Model, document: int, query: Matrix) -> str:
     """The stretch of the document that holds most of the query's weight, each word counting once."""
     corpus = finder(model).corpus
     start, stop = corpus.offsets["document"][document : document + 2].tolist()
-    types, window = model.vocabulary.type_of[corpus.term_ids[start:stop]], np.ones(_PASSAGE - 2)
+    length = _PASSAGE * finder(model).tokens_a_word
+    types, window = model.vocabulary.type_of[corpus.term_ids[start:stop]], np.ones(length - 2)
     weights = np.zeros(len(types) + len(window) - 1)
     for column, weight in zip(query.indices, query.data, strict=True):
         weights += weight * (np.convolve(types == column, window) > 0)
     best = np.flatnonzero(weights == weights.max())
     last = best[best < best[0] + len(window)].mean() if weights.any() else 0  # Puts the words in the middle.
     first = start + max(0, int(last) - len(window))
-    return corpus.text(first, min(first + _PASSAGE, stop)).strip(" ,;:.")
+    return corpus.text(first, min(first + length, stop)).strip(" ,;:.")

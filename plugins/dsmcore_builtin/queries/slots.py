@@ -57,6 +57,8 @@ def _slot(model: Model, verb: str, slot: str) -> tuple[Counts, int]:
         for prefix in prefixes:
             if (column := counts.features.position(prefix + slot)) is not None:
                 return counts, column
+    if model.has("vocabulary") and model.spell(verb) not in model.vocabulary.types.labels:
+        model.row(verb)  # Raises, with the words that may be meant.
     slots = sorted(
         (-counts.columns.totals[column], feature.removeprefix(prefix))
         for counts in model.context_counts

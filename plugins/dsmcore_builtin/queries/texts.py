@@ -9,7 +9,7 @@ from dsmcore.queries import CountOption, MetricOption
 from dsmcore.results import Report, Table
 from dsmcore.runtime import warn
 from dsmcore.values.arrays import Array
-from dsmcore_builtin.composition.texts import Composition, compose, known_terms, split_words
+from dsmcore_builtin.composition.texts import Composition, compose, known_terms, read_terms, split_words
 from dsmcore_builtin.composition.words import as_row, closest, term_of
 from dsmcore_builtin.evidence.occurrences import evenly, finder, why_no_text
 
@@ -52,8 +52,7 @@ def compositionality(model: Model, text: str, *, n: CountOption = 8, metric: Met
 
     If the phrase is not one of the model's terms, its vector is made from its occurrences in the corpus.
     """
-    words = split_words(model, re.sub("[_-]", " ", text) if text in model else text, model.terms)
-    parts = [model.terms[model.row(word)] for word in words]
+    parts = _parts(model, text)
     if len(parts) < 2:
         raise DsmError(f"A phrase needs at least two words, and {text!r} has {len(parts)}. Put it in quotes.")
     own, occurrences = _own_vector(model, text, parts)
@@ -73,12 +72,23 @@ def compositionality(model: Model, text: str, *, n: CountOption = 8, metric: Met
     facts["sum_neighbours"] = closest(model, made["the sum"], left_out, n, metric, "the sum of its parts")
     few = occurrences is not None and occurrences < _FEW_OCCURRENCES
     notes = ["So few occurrences make a noisy vector, which lowers the score."] if few else []
-    return Report(f"How compositional is {' '.join(parts)}?", facts, notes)
+    return Report(f"How compositional is {text}?", facts, notes)
+
+
+def _parts(model: Model, text: str) -> list[str]:
+    """The words of a phrase that is a term. Any other is read as the corpus was, shorter phrases and all."""
+    if text in model:
+        written = re.sub("[_-](?![A-Z]+\\b)", " ", text)  # A tag stays with its word, as in hot_J_dog_N.
+        return [model.terms[model.row(word)] for word in split_words(model, written, model.terms)]
+    terms, unknown = read_terms(model, text, model.terms)
+    for word in unknown:
+        model.row(word)  # Raises, and says why.
+    return terms
 
 
 def _own_vector(model: Model, text: str, parts: list[str]) -> tuple[Array, int | None]:
     """The phrase's vector, and how often it occurs."""
-    from dsmcore_builtin.composition.phrases import phrase_counts, phrase_starts
+    from dsmcore_builtin.composition.phrases import phrase_counts, phrase_places
 
     for row in map(model.find, (text, *(joiner.join(parts) for joiner in "_ "))):
         if row is not None:
@@ -88,9 +98,9 @@ def _own_vector(model: Model, text: str, parts: list[str]) -> tuple[Array, int |
         raise DsmError(
             f"{text!r} is not a term of the model, so its vector must come from the text. {reason}"
         )
-    starts = phrase_starts(finder(model), parts)
-    counts = phrase_counts(model, evenly(starts, _MOST_OCCURRENCES), len(parts)) if len(starts) else {}
+    places = phrase_places(finder(model), parts)
+    counts = phrase_counts(model, evenly(places, _MOST_OCCURRENCES)) if len(places) else {}
     if not counts:
-        problem = "has no counted context" if len(starts) else "does not occur"
+        problem = "has no counted context" if len(places) else "does not occur"
         raise DsmError(f"{' '.join(parts)!r} {problem} in the corpus of {model.name!r}.")
-    return model.project(counts), len(starts)
+    return model.project(counts), len(places)
