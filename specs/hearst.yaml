@@ -1,4 +1,4 @@
-# Words by their partners in patterns such as "X such as Y" and "Y and other X", with pattern and role.
+# Words by their partners in patterns such as "Y such as X" and "X and other Y", with pattern and role.
 # Hearst (1992), "Automatic acquisition of hyponyms from large text corpora".
 # Matches are rare, so this needs much text. For a row for each hyponym and hypernym:
 # `context: {targets: pairs, structured: false}`.
