@@ -74,7 +74,7 @@ class Exam:
 
     def _too_few(self, usable: int, lexicons: Sequence[Lexicon]) -> str:
         models = " and ".join(repr(lexicon.model.name) for lexicon in lexicons)
-        missing = list(dict.fromkeys(word for lexicon in lexicons for word in lexicon.missing))
+        missing = list(dict.fromkeys(word for lexicon in lexicons for word in lexicon.unknown_words))
         return (
             f"Too few usable items in {self.name}: {models} can answer {usable:,} of {len(self.items):,}, "
             f"and the task {self.task.name!r} needs at least {self.task.fewest}. {missing_note(missing)}"

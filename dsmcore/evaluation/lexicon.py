@@ -26,6 +26,14 @@ class Lexicon:
         self._rows: dict[str, int] = {}
         self._supplied: list[Matrix] = []
 
+    @property
+    def unknown_words(self) -> list[str]:
+        """The missing words, each once whatever its case."""
+        firsts: dict[str, str] = {}
+        for word in self.missing:
+            firsts.setdefault(word.lower(), word)
+        return list(firsts.values())
+
     def row(self, word: str) -> int:
         """A word's row, or -1. Vectors that a reducer supplies are numbered after the model's own."""
         if word not in self._rows:
@@ -69,15 +77,15 @@ class Lexicon:
     def by_rule(self, scores: Array) -> Array:
         """Scores as closeness, with each NaN filled in by the missing-word rule.
 
-        `worst` gives it 1.1 times the largest distance, and `zero` a similarity of 0. An infinite distance,
-        which a divergence can give, is made finite in the same way as `worst`.
+        `worst` puts it a tenth of the scores' range beyond the worst, as R's wordspace does, and `zero`
+        gives it a similarity of 0. An infinite distance, which a divergence can give, is treated as `worst`.
         """
         if self.rule == "zero":
             return np.where(np.isnan(scores), 0, self.metric.similarity(scores))
         closeness, finite = -scores if self.metric.is_distance else scores, np.isfinite(scores)
         if not finite.any():
             return np.zeros_like(scores)
-        margin = 0.1 * abs(self.metric.distance(scores[finite]).max()) or 1
+        margin = 0.1 * np.ptp(scores[finite]) or 1
         return np.where(finite, closeness, closeness[finite].min() - margin)
 
     def _look_up(self, word: str) -> int:

@@ -16,7 +16,7 @@ class Evaluation(Report):
         lexicon, outcome = marks.lexicon, marks.outcome
         self.measure, self.score = exam.task.measure, exam.task.score(outcome.observations)
         self.resampled = bootstrap(exam.task.score, outcome.observations, resamples, seed)
-        self.unknown_words = list(lexicon.missing)
+        self.unknown_words = lexicon.unknown_words
         parts = {
             "model": lexicon.model.name,
             "task": exam.task.name,

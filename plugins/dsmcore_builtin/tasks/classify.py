@@ -116,9 +116,7 @@ class Classify(Task[Labelled]):
         if len(sizes) < 2 or sizes[-2] < 2:
             raise DsmError("Too few usable texts: at least two labels need two different texts each.")
         splitter = StratifiedKFold(min(self.folds, sizes[-1]), shuffle=True, random_state=self.seed)
-        with warnings.catch_warnings(
-            action="ignore", category=UserWarning
-        ):  # A label too rare for every fold.
+        with warnings.catch_warnings(action="ignore", category=UserWarning):  # A label may miss some folds.
             tested = [
                 np.isin(originals, distinct[test]) for _, test in splitter.split(distinct, labels[distinct])
             ]
@@ -161,8 +159,10 @@ def _word_classifier() -> Any:
 
 def _predictions(classifier: Any, inputs: Any, labels: Array, folds: Sequence[tuple[Array, Array]]) -> Array:
     from sklearn.model_selection import cross_val_predict
+    from threadpoolctl import threadpool_limits
 
     try:
-        return np.asarray(cross_val_predict(classifier, inputs, labels, cv=folds))
+        with threadpool_limits(1):  # The products are so small that threads would mostly wait for each other.
+            return np.asarray(cross_val_predict(classifier, inputs, labels, cv=folds))
     except ValueError as error:
         raise DsmError(f"Too few usable texts to train on in every fold: {error}") from error
