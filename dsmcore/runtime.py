@@ -34,6 +34,22 @@ class Observer:
         warnings.warn(message, DsmWarning, stacklevel=3)
 
 
+class Relay(Observer):
+    """Passes on a step's progress and messages. A subclass changes what it must."""
+
+    def __init__(self, outer: Observer) -> None:
+        self.outer = outer
+
+    def advanced(self, done: float, total: float) -> None:
+        self.outer.advanced(done, total)
+
+    def noted(self, message: str) -> None:
+        self.outer.noted(message)
+
+    def warned(self, message: str) -> None:
+        self.outer.warned(message)
+
+
 _SILENT = Observer()
 _threads: ContextVar[int | None] = ContextVar("threads", default=None)
 _observer: ContextVar[Observer] = ContextVar("observer", default=_SILENT)

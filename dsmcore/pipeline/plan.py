@@ -61,7 +61,9 @@ def _chain(label: str, kind: str, stages: Sequence[Any], start: Step) -> Step:
         for stage in stages:
             check_corpus([stage], value)
             value = stage.apply(value)
-        return value
+        return (
+            evolve(value, provenance={}) if isinstance(value, Corpus) else value
+        )  # It is no longer as read.
 
     label = label or ", ".join(stage.name for stage in stages)
     return stage_step(label, kind, list(stages), (start,), run) if stages else start

@@ -1,22 +1,23 @@
 """The first step of a build: from files, or from token lists, to a stored value."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
-from itertools import chain
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from attrs import asdict, evolve
 
 from dsmcore.errors import DsmError
+from dsmcore.pipeline.growing import Earlier
 from dsmcore.pipeline.selection import Selection
 from dsmcore.pipeline.steps import Recipe, Step
-from dsmcore.pipeline.tokenizing import tokenized
+from dsmcore.pipeline.tokenizing import Tokenizing
 from dsmcore.runtime import tracked, warn
 from dsmcore.sources import Source, find_sources
 from dsmcore.spec.spec import Files, Spec
 from dsmcore.stages.reader import AnnotatedReader, CountsReader, TextReader, VectorReader
-from dsmcore.values.corpus import Corpus
+from dsmcore.values.corpus import Corpus, Document
 from dsmcore.values.space import Space
 from dsmcore.where import Where
 
@@ -32,7 +33,10 @@ def reading_step(spec: Spec, store: Path) -> Step:
     if isinstance(spec.reader, AnnotatedReader):
         described |= _spelling(spec)
     kind = "space" if isinstance(spec.reader, CountsReader | VectorReader) else "corpus"
-    return Step("read", kind, described, (), lambda: _read(spec, sources), (*sources, *recipe.sources))
+    step = Step("read", kind, described, (), lambda: _read(spec, sources), (*sources, *recipe.sources))
+    if not isinstance(spec.reader, TextReader):
+        return step
+    return evolve(step, grow=lambda objects: _raw_text(spec, sources, Earlier.closest(objects, described)))
 
 
 def memory_step(spec: Spec, documents: Iterable[Sequence[str]]) -> Step:
@@ -66,25 +70,45 @@ def _read(spec: Spec, sources: list[Source]) -> Corpus | Space:
         return reader.selected(sources, Where(files.where)) if files.where else reader.counts(sources)
     if isinstance(reader, VectorReader):
         return reader.space(sources)
-    selection = Selection(files, sources)
-    if isinstance(reader, AnnotatedReader):
-        parts = list(tracked(map(reader.corpus, sources), len(sources)))
-        corpus = selection.corpus(_joined(parts, sources))
-    else:
-        assert isinstance(reader, TextReader) and spec.tokenizer
-        documents = selection.documents(chain.from_iterable(map(reader.documents, sources)))
-        corpus = Corpus.join(tokenized(documents, spec.tokenizer, sources) or [Corpus.of_tokens([])])
-    return _spelled(corpus, spec, ", ".join(map(str, files.paths)))
+    return (
+        _annotated(spec, sources) if isinstance(reader, AnnotatedReader) else _raw_text(spec, sources, None)
+    )
 
 
-def _joined(parts: list[Corpus], sources: list[Source]) -> Corpus:
-    corpus = Corpus.join(parts)
-    for lost in sorted({name for part in parts for name in part.annotations} - corpus.annotations):
-        for source, part in zip(sources, parts, strict=True):
-            if len(part) and not part.has(lost):
-                warn(f"{source.name} has no {lost!r}, so that of the other files is not used.")
-                break
-    return corpus
+def _raw_text(spec: Spec, sources: list[Source], earlier: Earlier | None) -> Corpus:
+    reader, whole, starts = spec.reader, not (spec.files.where or spec.files.metadata), [0]
+    assert isinstance(reader, TextReader) and spec.tokenizer
+
+    def documents() -> Iterator[Document]:
+        for source in sources:
+            known = earlier.documents(source) if earlier and whole else None
+            starts.append(starts[-1])
+            for document in reader.documents(source) if known is None else known:
+                starts[-1] += 1
+                yield document
+
+    tokenizing = Tokenizing(spec.tokenizer, earlier, sum(source.text_size for source in sources))
+    corpus = tokenizing.corpus(Selection(spec.files, sources).documents(documents()))
+    if whole:
+        corpus = evolve(corpus, provenance={**corpus.provenance, "files": np.array(starts, np.int64)})
+    return _spelled(corpus, spec, ", ".join(map(str, spec.files.paths)))
+
+
+def _annotated(spec: Spec, sources: list[Source]) -> Corpus:
+    reader, selection = spec.reader, Selection(spec.files, sources)
+    assert isinstance(reader, AnnotatedReader)
+    found: list[set[str] | None] = []
+
+    def parts() -> Iterator[Corpus]:
+        for part in tracked(map(reader.corpus, sources), len(sources)):
+            found.append(part.annotations if len(part) else None)
+            yield part
+
+    corpus = Corpus.join(parts())
+    for lost in sorted(set().union(*filter(None, found)) - corpus.annotations):
+        lacking = next(source for source, own in zip(sources, found, strict=True) if own and lost not in own)
+        warn(f"{lacking.name} has no {lost!r}, so that of the other files is not used.")
+    return _spelled(selection.corpus(corpus), spec, ", ".join(map(str, spec.files.paths)))
 
 
 def _spelled(corpus: Corpus, spec: Spec, place: str) -> Corpus:

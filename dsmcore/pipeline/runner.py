@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from dsmcore.pipeline.steps import Step
-from dsmcore.runtime import Observer, observer, parallel, running, warn
+from dsmcore.runtime import Observer, Relay, observer, parallel, running, warn
 from dsmcore.store.store import Store
 from dsmcore.values.corpus import Corpus
 from dsmcore.values.space import Space
@@ -80,7 +80,7 @@ class Runner:
         watcher.outer.started(step.label)
         start = time.perf_counter()
         with running(observer=watcher):
-            value = step.run(*inputs)
+            value = step.grow(self.store.objects) if step.grow else step.run(*inputs)
         inputs.clear()  # Unmaps them before the write.
         list(parallel(lambda source: source.check_unchanged(), step.sources))
         record = {
@@ -96,18 +96,12 @@ class Runner:
         watcher.outer.finished(step.label)
 
 
-class _Recording(Observer):
+class _Recording(Relay):
     """Keeps a step's warnings for its manifest, and passes everything on."""
 
     def __init__(self, outer: Observer) -> None:
-        self.outer = outer
+        super().__init__(outer)
         self.warnings: list[str] = []
-
-    def advanced(self, done: float, total: float) -> None:
-        self.outer.advanced(done, total)
-
-    def noted(self, message: str) -> None:
-        self.outer.noted(message)
 
     def warned(self, message: str) -> None:
         self.warnings.append(message)

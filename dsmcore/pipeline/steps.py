@@ -11,12 +11,15 @@ from dsmcore.plugins.registry import registry
 from dsmcore.sources import Source
 from dsmcore.spec.writing import plain
 from dsmcore.stages.base import Stage
-from dsmcore.store.objects import key_of
+from dsmcore.store.objects import Objects, key_of
 
 
 @frozen(eq=False)
 class Step:
-    """`run` takes the values of `inputs` and returns a value of this `kind`, reading only `sources`."""
+    """`run` takes the values of `inputs` and returns a value of this `kind`, reading only `sources`.
+
+    `grow` makes the same value sooner, from the objects of earlier builds.
+    """
 
     label: str
     kind: str
@@ -24,6 +27,7 @@ class Step:
     inputs: tuple["Step", ...]
     run: Callable[..., Any]
     sources: tuple[Source, ...] = ()
+    grow: Callable[[Objects], Any] | None = None
 
     @cached_property
     def key(self) -> str:

@@ -114,6 +114,7 @@ def _corpus_files(corpus: Any) -> Files:
     for index, layer in enumerate(corpus.layers.values()):
         files |= {f"layer-{index}-ids": layer.ids, f"layer-{index}-labels": layer.labels}
     files |= {f"offsets-{index}": offsets for index, offsets in enumerate(corpus.offsets.values())}
+    files |= {f"provenance-{name}": array for name, array in corpus.provenance.items()}
     return files if corpus.heads is None else {**files, "heads": corpus.heads}
 
 
@@ -140,6 +141,11 @@ def _corpus(files: Files) -> Any:
         metadata=dict(files["metadata"]),
         heads=array_in(files, "heads", "integers", len(spaces)) if "heads" in files else None,
         spelling=Spelling(**about["spelling"]),
+        provenance={
+            name.removeprefix("provenance-"): array_in(files, name, "integers", None)
+            for name in files
+            if name.startswith("provenance-")
+        },
     )
 
 

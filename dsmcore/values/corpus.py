@@ -28,6 +28,7 @@ class Corpus:
     `spaces` is the number of blanks after each token.
     `heads` is the distance from each token to its syntactic head, and 0 for a root.
     `origin` tells a shard how many tokens ("token") and units of each kind come before it.
+    `provenance` is what lets a later build recognise the documents and files of a whole corpus.
     """
 
     layers: Mapping[str, Layer]
@@ -38,6 +39,7 @@ class Corpus:
     heads: Array | None = None
     spelling: Spelling = field(factory=Spelling)
     origin: Mapping[str, int] = field(factory=dict)
+    provenance: Mapping[str, Array] = field(factory=dict)
 
     @classmethod
     def of_tokens(cls, documents: Iterable[Sequence[str]]) -> "Corpus":
@@ -50,31 +52,11 @@ class Corpus:
         return cls({"form": form}, offsets, np.ones(len(form.ids), np.uint8), names)
 
     @classmethod
-    def join(cls, parts: Sequence["Corpus"]) -> "Corpus":
+    def join(cls, parts: Iterable["Corpus"]) -> "Corpus":
         """The parts end to end, with the layers and units that they all have."""
-        starts = offsets_of([len(part) for part in parts])
-        filled = [part for part in parts if len(part)] or parts[:1]
-        heads = [part.heads for part in filled if part.heads is not None]
+        from dsmcore.values.joining import joined
 
-        def joined_offsets(unit: str) -> Array:
-            pairs = zip(parts, starts, strict=False)
-            shifted = (part.offsets[unit][:-1] + start for part, start in pairs if unit in part.offsets)
-            return np.concatenate([*shifted, starts[-1:]])
-
-        def column(key: str) -> list[str]:
-            return [value for part in parts for value in part.metadata.get(key, [""] * len(part.documents))]
-
-        layers = [name for name in filled[0].layers if all(name in part.layers for part in filled)]
-        units = [unit for unit in filled[0].offsets if all(unit in part.offsets for part in filled)]
-        return cls(
-            layers={name: Layer.join([part.layers[name] for part in filled]) for name in layers},
-            offsets={unit: joined_offsets(unit) for unit in units},
-            spaces=np.concatenate([part.spaces for part in parts]),
-            documents=Labels(chain.from_iterable(part.documents for part in parts)),
-            metadata={key: column(key) for key in dict.fromkeys(key for p in parts for key in p.metadata)},
-            heads=np.concatenate(heads) if len(heads) == len(filled) else None,
-            spelling=parts[0].spelling,
-        )
+        return joined(parts)
 
     def __len__(self) -> int:
         return len(self.spaces)
