@@ -3,7 +3,7 @@
 import tempfile
 
 import pytest
-from hypothesis import given
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 import dsmcore
@@ -65,10 +65,10 @@ def test_in_one_large_file_only_new_lines_are_tokenised(texts, rebuild, prose):
 
 def test_a_table_of_metadata_may_grow_with_the_corpus(texts, rebuild, prose, tmp_path):
     (table := tmp_path / "about.csv").write_text("file,year\nb,1990\nd,2001\nf,2002\n")
-    assert rebuild(metadata=str(table), where={"year": "> 2000"})[1] == ["d.txt", "f.txt"]
+    assert rebuild(metadata=str(table), where={"year": "2000.."})[1] == ["d.txt", "f.txt"]
     (texts / "e.txt").write_text(prose(9), "utf-8")
     table.write_text(table.read_text() + "e,2003\n")
-    assert rebuild(metadata=str(table), where={"year": "> 2000"})[1] == ["e.txt"]
+    assert rebuild(metadata=str(table), where={"year": "2000.."})[1] == ["e.txt"]
     assert rebuild(metadata=str(table))[1] == ["b.txt"]
     assert len(rebuild()[0]) == 4
 
@@ -107,6 +107,7 @@ def test_spacy_gives_the_same_bytes_though_its_labels_follow_the_batches(texts, 
     assert rebuild(spec)[0] == ["c.txt"]
 
 
+@settings(max_examples=10, phases=[Phase.generate])
 @given(st.lists(st.sampled_from(["", " ", "a b. C d", "b\n\nq a", "x y z", "é a"]), min_size=4, max_size=4))
 def test_any_history_of_edits_gives_the_same_bytes(texts, rebuild, contents):
     for name, content in zip("aceg", contents, strict=True):

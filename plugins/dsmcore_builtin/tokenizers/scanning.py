@@ -30,6 +30,7 @@ class Scan:
         paragraphs = np.union1d(self.documents, np.flatnonzero(self.breaks > 1) + 1)
         sentences = np.union1d(paragraphs, np.flatnonzero(ends_sentence) + 1)
         offsets = {"sentence": sentences, "paragraph": paragraphs, "document": self.documents}
+        self.spaces[self.documents[self.documents > 0] - 1] = 1  # Whatever blanks the next one starts with.
         return Corpus({"form": self.form}, offsets, self.spaces, self.names)
 
 
