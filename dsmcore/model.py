@@ -132,17 +132,17 @@ class Model(StoredModel):
 
     # Other tools
 
-    def to_gensim(self) -> Any:
-        """The vectors as gensim's `KeyedVectors`."""
+    def to_gensim(self, *, dense: bool = False) -> Any:
+        """The vectors as gensim's `KeyedVectors`. A large sparse model must be asked for as `dense`."""
         from dsmcore.exchange.peers import to_gensim
 
-        return to_gensim(self)
+        return to_gensim(self, dense=dense)
 
-    def to_pandas(self) -> Any:
+    def to_pandas(self, *, dense: bool = False) -> Any:
         """The vectors as a data frame, with a row for each term."""
         from dsmcore.exchange.peers import to_pandas
 
-        return to_pandas(self)
+        return to_pandas(self, dense=dense)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A copy refers to the store, and carries no arrays."""

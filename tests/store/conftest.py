@@ -1,6 +1,14 @@
+import os
+
 import pytest
 
 from store.shelf import build, write_texts
+
+
+@pytest.fixture(autouse=True)
+def no_waiting_for_the_disk(monkeypatch):
+    """Only a power cut could tell. One test checks what is synced, and when."""
+    monkeypatch.setattr(os, "fsync", lambda descriptor: None)
 
 
 @pytest.fixture

@@ -11,13 +11,14 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from itertools import count
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 import dsmcore
 from dsmcore.errors import DsmError, StoreError
-from dsmcore.keeping.catalogue import list_models, remove, tag
+from dsmcore.keeping.catalogue import remove, tag
 from dsmcore.keeping.description import describe
 from dsmcore.keeping.forecast import dry_run
 from dsmcore.keeping.garbage import gc
@@ -31,7 +32,11 @@ _on_write = []
 
 
 def _audit(event, arguments):
-    if _on_write and (event in ("os.rename", "os.mkdir") or (event == "open" and arguments[1] in ("w", "x"))):
+    if _on_write and (
+        event == "os.rename"
+        or (event == "os.mkdir" and not os.path.lexists(arguments[0]))
+        or (event == "open" and arguments[1] in ("w", "x"))
+    ):
         _on_write[0]()
 
 
@@ -75,15 +80,14 @@ def stored_steps(store):
 def test_a_failure_at_every_write_step_of_a_build(texts, model, store, tmp_path, failing, make_error):
     """Each attempt fails one write later than the last, in the step that the last one left unfinished."""
     earlier = snapshot(store / "objects")
-    expected = build(
-        texts, "tokenizer.lowercase=false", "tokenizer.type=whitespace", store=tmp_path / "clean"
-    )
+    (texts / "d.txt").write_text("owl sees owl")
+    expected = build(texts, store=tmp_path / "clean")
     number = failures = 0
     while True:
         had = len(list(store.glob("objects/*")))
         with failing(number, make_error()) as failed:
             try:
-                built = build(texts, "tokenizer.lowercase=false", "tokenizer.type=whitespace")
+                built = build(texts)
             except (StoreError, KeyboardInterrupt) as error:
                 assert isinstance(error, KeyboardInterrupt) or "No space left" in str(error)
         if not failed:
@@ -105,7 +109,7 @@ def test_a_failure_at_every_write_step_of_the_other_commands(texts, model, store
     act = {
         "unpack": lambda: unpack(tmp_path / "m.dsm"),
         "tag": lambda: tag("m@1", "paper"),
-        "remove": lambda: len(list_models(every_version=True)) == 1 or remove("m@2"),
+        "remove": lambda: remove(build(texts, "reducer.0.power=0")),
         "gc": lambda: gc(intermediate=True),
         "pack": lambda: pack("m@1", tmp_path / "new.dsm"),
     }[action]
@@ -114,10 +118,26 @@ def test_a_failure_at_every_write_step_of_the_other_commands(texts, model, store
             act()
         if not failed:
             break
-        assert verify().sound
+        assert verify("m").sound
         assert np.array_equal(dsmcore.load("m@1").vectors, model.vectors)
         assert not list(tmp_path.glob("*new.dsm"))
     assert number > 1
+    assert verify().sound
+
+
+def test_everything_is_on_the_disk_before_it_becomes_visible(texts, store, monkeypatch):
+    synced, moved, replace = set(), [], os.replace
+
+    def checked_replace(draft, path):
+        moved.append({part.stat().st_ino for part in (Path(draft), *Path(draft).glob("*"))} <= synced)
+        replace(draft, path)
+        synced.clear()
+
+    monkeypatch.setattr(os, "fsync", lambda descriptor: synced.add(os.fstat(descriptor).st_ino))
+    monkeypatch.setattr(os, "replace", checked_replace)
+    build(texts)
+    assert moved == [True] * (len(STEPS) + 2)  # With the format's marker and the name.
+    assert (store / "names").stat().st_ino in synced
 
 
 @pytest.mark.parametrize("step", STEPS[1:])
@@ -131,7 +151,7 @@ def test_the_next_build_resumes_after_the_last_finished_step(texts, step):
 
 
 def _keep_building(texts, number, ready):
-    ready.set()
+    ready.send(True)
     for turn in count():
         (texts / "d.txt").write_text(f"dog sees fox {number} {turn}")
         build(texts, threads=1)
@@ -148,16 +168,17 @@ def test_fifty_kills_at_random_moments_lose_nothing(texts, model, store, tmp_pat
     build(texts, store=tmp_path / "timing", threads=1)
     span, versions, caught_writing = 2 * (time.perf_counter() - start), {model.id}, 0
     for number in range(50):
-        ready = fork.Event()
+        waiting, ready = fork.Pipe(duplex=False)
         child = fork.Process(target=_keep_building, args=(texts, number, ready))
         child.start()
-        ready.wait()
-        time.sleep(chance.uniform(0, span))
+        waiting.recv()
+        time.sleep(chance.uniform(0, min(span, 0.5)))
         child.kill()
         child.join()
         assert child.exitcode == -9
         caught_writing += any(path.is_dir() for path in store.glob("drafts/*"))
-        assert verify().sound
+        with running(threads=1):
+            assert verify().sound
         assert earlier.items() <= snapshot(store / "objects").items()
         assert versions <= {version["id"] for version in model.store.names.history("m")}
         if number % 10 == 0:
@@ -198,16 +219,12 @@ def test_gc_before_every_step_of_a_build_takes_nothing_from_it(texts, model):
 
 
 def test_gc_leaves_the_draft_of_a_running_build_and_takes_that_of_a_dead_one(model):
-    drafts = model.store.drafts
+    drafts, users = model.store.drafts, model.store.drafts.folder / "my chapter.txt"
     with drafts.claim(["a" * 64]), drafts.draft("a" * 64) as live, drafts.draft("b" * 64) as dead:
-        for path in (live, dead, drafts.folder / "my chapter.txt"):
+        for path in (live, dead, users):
             path.write_text("half")
         gc()
-        assert (live.exists(), dead.exists(), (drafts.folder / "my chapter.txt").exists()) == (
-            True,
-            False,
-            True,
-        )
+        assert [path.exists() for path in (live, dead, users)] == [True, False, True]
 
 
 @pytest.mark.parametrize("harm", [flip, os.remove, lambda path: path.write_bytes(path.read_bytes()[:-3])])

@@ -48,7 +48,7 @@ def test_a_change_runs_only_what_follows_it(texts, model, change, first):
 
 
 def test_one_thread_and_two_give_the_same_id_and_counts(tmp_path):
-    texts = write_texts(tmp_path / "long", words=400_000)  # More than one shard.
+    texts = write_texts(tmp_path / "long", words=550_000)  # More than one shard.
     one, two = (build(texts, threads=n, store=tmp_path / str(n)) for n in (1, 2))
     assert len(one.corpus.shards()) > 1
     assert one.id == two.id
@@ -78,17 +78,9 @@ def test_a_file_s_name_enters_the_id_and_the_model_s_does_not(texts, model):
 def test_two_fresh_processes_give_equal_vectors(texts, tmp_path):
     (tmp_path / "m.yaml").write_text(json.dumps(SPEC))
     for seed in "12":
-        command = [
-            sys.executable,
-            "-m",
-            "dsmcore",
-            "build",
-            tmp_path / "m.yaml",
-            texts,
-            "--store",
-            tmp_path / seed,
-        ]
-        subprocess.run(command, env=os.environ | {"PYTHONHASHSEED": seed}, check=True, capture_output=True)
+        command = [sys.executable, "-m", "dsmcore", "build", tmp_path / "m.yaml", texts]
+        settings = {"PYTHONHASHSEED": seed, "DSM_STORE": str(tmp_path / seed)}
+        subprocess.run(command, env=os.environ | settings, check=True, capture_output=True)
     one, two = (dsmcore.load("m", tmp_path / seed) for seed in "12")
     assert (one.id, one.terms, one.vectors.tobytes()) == (two.id, two.terms, two.vectors.tobytes())
 

@@ -74,7 +74,7 @@ def test_with_its_corpus_a_pack_rebuilds_where_the_files_never_were(texts, tmp_p
     (texts / "sub").mkdir()
     (texts / "sub" / "e.txt").write_text("owl sees owl")
     (tmp_path / "stop.txt").write_text("the\n")
-    model = build([texts / path for path in paths], f"vocabulary.stop_words_file={tmp_path / 'stop.txt'}")
+    model = build([texts / path for path in paths], f"vocabulary.stop_words={tmp_path / 'stop.txt'}")
     pack(model, tmp_path / "m.dsm", corpus=True)
     shutil.rmtree(texts)
     (tmp_path / "stop.txt").unlink()

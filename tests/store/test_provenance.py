@@ -14,11 +14,12 @@ from dsmcore.keeping.forecast import dry_run
 from dsmcore.keeping.garbage import gc
 from dsmcore.keeping.verifying import verify
 from dsmcore.plugins.registry import registry
+from dsmcore.runtime import running
 from store.shelf import SPEC, STEPS, build, flip, folder_of, forge, logged
 
 
 def test_the_shown_spec_builds_the_same_id(texts, tmp_path, dsm):
-    model = dsmcore.build("ppmi-svd", texts, name="no", overrides=["reducer.0.dimensions=3", "seed=7"])
+    model = dsmcore.build("lsa", texts, name="no", overrides=["vocabulary.min_count=2", "seed=7"])
     (tmp_path / "shown.yaml").write_text(dsm("show", "no", "--spec").stdout, "utf-8")
     built = json.loads(dsm("build", tmp_path / "shown.yaml", "--store", tmp_path / "other", "--json").stdout)
     assert (built["id"], built["name"]) == (model.id, "no")
@@ -106,7 +107,8 @@ def test_a_dry_run_makes_no_store(texts, store, dsm):
 def test_verify_finds_a_flipped_bit_in_any_file(model, store):
     for path in store.glob("objects/*/*"):
         flip(path, path.stat().st_size // 2)
-        report = verify()
+        with running(threads=1):
+            report = verify()
         assert not report.sound
         assert report.problems.column("file") == [path.relative_to(store).as_posix()]
         assert report.problems.column("models") == [["m@1"]]

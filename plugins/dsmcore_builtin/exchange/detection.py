@@ -6,8 +6,8 @@ from pathlib import Path
 
 from dsmcore.errors import InputError
 from dsmcore.sources import COMPRESSED, open_bytes
-from dsmcore_builtin.exchange.lines import fields_of, filled_lines, layout_of
-from dsmcore_builtin.exchange.matrices import is_heading
+from dsmcore_builtin.exchange.lines import BLANK, fields_of, filled_lines, layout_of
+from dsmcore_builtin.exchange.matrices import is_heading, numbers_columns
 from dsmcore_builtin.exchange.rows import stated_size
 
 _FOREIGN = {
@@ -61,4 +61,5 @@ def _text_format(path: Path, encoding: str) -> str:
     if not width or suffix_of(path) in (".csv", ".tsv", ".tab"):
         return "matrix"
     first, second = (fields_of(line, separator) for line in (lines[0], lines[-1]))
-    return "matrix" if is_heading(first, second) else "glove"
+    is_table = is_heading(first) or (separator != BLANK and numbers_columns(first, second))
+    return "matrix" if is_table else "glove"

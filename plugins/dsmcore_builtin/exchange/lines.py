@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from dsmcore.errors import InputError
-from dsmcore.runtime import parallel, progress
+from dsmcore.runtime import parallel, progress, warn
 from dsmcore.sources import read_lines
 from dsmcore.values.arrays import Array
 from dsmcore.values.space import Space
@@ -38,7 +38,13 @@ def layout_of(line: str) -> tuple[str, int]:
 def fields_of(line: str, separator: str) -> list[str]:
     if separator == BLANK:
         return _FIELD.findall(line)
-    return line.rstrip(f" \t\n{separator}").split(separator)
+    key, *rest = line.rstrip(f" \t\n{separator}").split(separator)
+    return [key, *map(_unquoted_number, rest)] if '"' in line else [key, *rest]
+
+
+def _unquoted_number(field: str) -> str:
+    quoted = _QUOTED.fullmatch(field)
+    return quoted[1] if quoted and is_number(quoted[1]) else field
 
 
 def read_vector_lines(path: Path, encoding: str, has_header: bool, limit: int | None) -> Space:
@@ -60,6 +66,8 @@ def read_vector_lines(path: Path, encoding: str, has_header: bool, limit: int | 
     parser.finish()
     if has_header and len(keys) != limit:
         check_count(path, words, len(keys), header)
+    if not has_header and all(map(is_number, keys)) and not all(map(str.isdecimal, keys)):
+        warn(f"{path.name} has no words, so the first number of each line is read as its key.")
     return labelled(path, keys, np.concatenate(blocks))
 
 

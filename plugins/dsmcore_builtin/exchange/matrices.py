@@ -10,10 +10,11 @@ import numpy as np
 from attrs import evolve
 
 from dsmcore.results import csv_cell
+from dsmcore.runtime import warn
 from dsmcore.tables import Row, Sheet, read_table
 from dsmcore.values.arrays import Array
 from dsmcore.values.space import Space
-from dsmcore_builtin.exchange.rows import check_size, is_number, labelled, not_finite
+from dsmcore_builtin.exchange.rows import check_size, is_number, labelled, not_finite, plain_numbers
 
 _KEY_HEADINGS = {"", "word", "words", "term", "terms", "token", "key", "label", "lemma", "target", "name"}
 _WHOLE = re.compile(r"\s*\d{1,9}\s*")
@@ -24,7 +25,7 @@ def read_matrix(path: Path, encoding: str, header: bool | None, limit: int | Non
     check_size(path, None, 1, sheet.width - 1)
     rows = iter(sheet)
     top = list(islice(rows, 2))
-    if header is None and not sheet.header and len(top) == 2 and is_heading(top[0].cells, top[1].cells):
+    if header is None and not sheet.header and len(top) == 2 and _starts_with_heading(path, *top):
         sheet = evolve(sheet, header=tuple(map(str.strip, top.pop(0).cells)))
     key = _key_column(sheet, top)
     keys, numbers = list[str](), bytearray()
@@ -35,17 +36,31 @@ def read_matrix(path: Path, encoding: str, header: bool | None, limit: int | Non
     return labelled(path, keys, vectors, list(map(_unguarded, sheet.header[key + 1 :])))
 
 
+def _starts_with_heading(path: Path, first: Row, second: Row) -> bool:
+    margin = _margin([first, second])
+    if is_heading(first.cells[margin:]):
+        return True
+    if guessed := numbers_columns(first.cells[margin:], second.cells[margin:]):
+        advice = "If it is a word's vector, use --format matrix --set corpus.header=false."
+        warn(f"{path}, line {first.line}: read as the columns' numbers. {advice}")
+    return guessed
+
+
+def _margin(top: Sequence[Row]) -> int:
+    """1 if a spreadsheet's table begins in its second column."""
+    return int(len(top) > 1 and not any(row.cells[0] for row in top) and len(top[0].cells) > 2)
+
+
 def _key_column(sheet: Sheet, top: Sequence[Row]) -> int:
     """pandas and R put the rows' numbers before the words. A table of numbers alone has no words at all."""
     firsts = [row.cells[0] for row in top]
     if sheet.width > 2 and all(map(_WHOLE.fullmatch, firsts)):
         return int(any(cell.strip() and not is_number(cell) for cell in (row.cells[1] for row in top)))
-    if len(top) > 1 and all(map(is_number, firsts)) and not sheet.header:
-        problem = (
-            "the first column holds numbers, not words. Add the words, or a header if these are the keys."
-        )
-        raise sheet.fault(top[0], problem)
-    return 0
+    named = bool(sheet.header) and sheet.header[0].strip().lower() in _KEY_HEADINGS
+    if len(top) > 1 and all(map(is_number, firsts)) and not named:
+        advice = "Add the words or, if these are the keys, a header that calls the column `word`."
+        raise sheet.fault(top[0], f"the first column holds numbers, not words. {advice}")
+    return _margin(top)
 
 
 def _unguarded(cell: str) -> str:
@@ -61,7 +76,7 @@ def _vector(sheet: Sheet, row: Row, key: int) -> Array:
         vector = None
         if sheet.decimal_mark == ".":
             with suppress(ValueError):
-                vector = np.array(cells, np.float32)
+                vector = plain_numbers(cells).astype(np.float32)
         if vector is None:
             vector = np.array(
                 [sheet.number(row, column) for column in range(key + 1, sheet.width)], np.float32
@@ -71,18 +86,19 @@ def _vector(sheet: Sheet, row: Row, key: int) -> Array:
     return vector
 
 
-def is_heading(first: Sequence[str], second: Sequence[str]) -> bool:
+def is_heading(cells: Sequence[str]) -> bool:
     """Whether a table's first row names its columns. Names may be whole numbers, such as years."""
-    names = [cell for cell in first[1:] if cell.strip()]
+    corner, names = cells[0].strip(" \t").lower(), [cell for cell in cells[1:] if cell.strip()]
     numbers = [name for name in names if is_number(name)]
     if not all(map(_WHOLE.fullmatch, numbers)):
-        return not first[0].strip() or 2 * len(numbers) < len(names)
+        return not corner or 2 * len(numbers) < len(names)
     if len(numbers) < len(names) or not names:
         return True
-    run = [int(number) for number in numbers]
-    if len(set(run)) < len(run):
-        return False
-    if first[0].strip().lower() in _KEY_HEADINGS:
-        return True
-    counts_up = len(run) > 1 and run[0] <= 2 and run == list(range(run[0], run[0] + len(run)))
-    return counts_up and not all(map(_WHOLE.fullmatch, second[1:]))
+    return len(set(map(int, numbers))) == len(numbers) and corner in _KEY_HEADINGS
+
+
+def numbers_columns(first: Sequence[str], second: Sequence[str]) -> bool:
+    """Whether the first row counts up from the start, above a row of fractions."""
+    run = [cell.strip() for cell in first[1:]]
+    counts_up = any(run == list(map(str, range(start, start + len(run)))) for start in range(3))
+    return len(run) > 1 and counts_up and not all(map(_WHOLE.fullmatch, second[1:]))

@@ -23,6 +23,13 @@ def is_number(field: str) -> bool:
     return bool(_NUMBER.fullmatch(field.strip()))
 
 
+def plain_numbers(fields: Sequence[str]) -> Array:
+    """Numbers with a decimal point, or a `ValueError`. Python alone would take `1_0` for ten."""
+    if "_" in "".join(fields):
+        raise ValueError("not a number")
+    return np.array(fields, np.float64)
+
+
 def stated_size(line: str) -> tuple[int, int] | None:
     """The numbers of words and dimensions, if this is word2vec's header."""
     found = _SIZE.fullmatch(line)
@@ -56,7 +63,7 @@ class RowParser:
             problem = f"{key[:60]!r} has {len(fields):,} numbers, not {self.width:,}."
             raise InputError(self.path, line, f"{problem} The file is damaged or cut short.")
         try:
-            numbers = np.array(fields, np.float64)
+            numbers = plain_numbers(fields)
         except ValueError:
             numbers = np.array([self._number(line, key, field.strip()) for field in fields])
         with np.errstate(over="ignore"):

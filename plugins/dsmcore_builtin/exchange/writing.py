@@ -37,7 +37,7 @@ def glove(space: Space, path: Path) -> list[Path]:
     check_keys(space.terms, WORD, "glove")
     with drafted(path) as draft, opened(draft) as file:
         file.write(guard_of(space.terms))
-        file.writelines(f"{term} {numbers}\n" for term, numbers in _spelled(space, " ", always_point=True))
+        file.writelines(f"{term} {numbers}\n" for term, numbers in _spelled(space, " ", headless=True))
     return [path]
 
 
@@ -157,8 +157,8 @@ def _rows(space: Space) -> Iterator[tuple[str, Array]]:
         yield from zip(space.terms[start : start + step], block, strict=True)
 
 
-def _spelled(space: Space, separator: str, always_point: bool = False) -> Iterator[tuple[str, str]]:
-    """Nine digits give back every float32. A point keeps a first row such as `3 1` from being a header."""
-    number = "%#.9g" if always_point and len(space.columns) == 1 else "%.9g"
-    pattern = separator.join([number] * len(space.columns))
-    return ((term, pattern % tuple(row.tolist())) for term, row in _rows(space))
+def _spelled(space: Space, separator: str, headless: bool = False) -> Iterator[tuple[str, str]]:
+    """Nine digits give back every float32. Points keep a first row such as `word 1 2` from being a header."""
+    pointed, plain = (separator.join([number] * len(space.columns)) for number in ("%#.9g", "%.9g"))
+    for index, (term, row) in enumerate(_rows(space)):
+        yield term, (pointed if headless and not index else plain) % tuple(row.tolist())

@@ -1,5 +1,7 @@
 """Counts in the Matrix Market format."""
 
+import io
+from codecs import BOM_UTF8
 from collections.abc import Sequence
 
 from attrs import frozen
@@ -24,7 +26,7 @@ class MatrixMarket(CountsReader):
         terms, features = self._labels(rows), self._labels(columns)
         try:
             with open_bytes(matrix.path) as file:
-                cells = mmread(file, spmatrix=False)
+                cells = mmread(io.BytesIO(file.read().removeprefix(BOM_UTF8)), spmatrix=False)
             if cells.shape != (len(terms), len(features)):
                 labels = f"{len(terms):,} and {len(features):,} labels"
                 raise DsmError(
