@@ -165,3 +165,16 @@ def test_a_misspelt_relation_is_reported():
 def test_an_option_that_cannot_apply_is_refused(parameters):
     with pytest.raises(dsmcore.DsmError, match=list(parameters)[-1]):
         counted(parsed(*BITES), **parameters)
+
+
+@pytest.mark.parametrize(
+    ("parameters", "cell"),
+    [
+        ({"structured": True}, ("bite", "dog-has-nsubj")),
+        ({"structured": True, "length": 2}, ("dog", "man-nsubj/has-obj")),
+        ({"targets": "pairs", "length": 2}, ("dog man", "nsubj/has-obj")),
+        ({"frames": True}, ("bite", "nsubj+obj")),
+    ],
+)
+def test_features_read_as_documented(parameters, cell):
+    assert counted(parsed("dog/1/nsubj bite man/1/obj"), **parameters)[cell] == 1
