@@ -1,6 +1,8 @@
 """The dot product, and the two metrics of direction that come from it."""
 
+from collections.abc import Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -18,7 +20,12 @@ from dsmcore.values.arrays import (
 )
 from dsmcore.values.space import Space
 
+if TYPE_CHECKING:
+    from dsmcore_builtin.metrics.sketch import Sketch
+
 _ROUNDING = 1e-14
+# A sketch costs loading numba, which only a large space that is asked again and again repays.
+_QUERIES_BEFORE_SKETCH, _FEWEST_CELLS_TO_SKETCH, _WIDEST_TO_SKETCH = 10, 5_000_000, 100_000
 
 
 class Dot(FittedMetric):
@@ -102,6 +109,8 @@ class _DotScorer(Scorer):
 
 
 class _CosineScorer(Scorer):
+    _lone_queries = 0
+
     @cached_property
     def comparable(self) -> Array:
         return self._inverse_lengths > 0
@@ -123,6 +132,21 @@ class _CosineScorer(Scorer):
         cosines = products(x, rows)
         cosines *= inverse
         return cosines
+
+    def shortlists(self, x: Matrix, count: int, leave_out: Sequence[Sequence[int]]) -> Sequence[Array]:
+        height, width = self.space.shape
+        suited = not self.space.is_sparse and height * width >= _FEWEST_CELLS_TO_SKETCH
+        if suited and width <= _WIDEST_TO_SKETCH and x.shape[0] == 1:
+            self._lone_queries += 1
+            if self._lone_queries > _QUERIES_BEFORE_SKETCH:
+                return [self._sketch.shortlist(ratio(x[0], np.sqrt(squares(x))), count, leave_out[0])]
+        return super().shortlists(x, count, leave_out)
+
+    @cached_property
+    def _sketch(self) -> "Sketch":
+        from dsmcore_builtin.metrics.sketch import Sketch
+
+        return Sketch(self.space.matrix, self._inverse_lengths)
 
     def _score(self, cosines: Array) -> Array:
         """Parallel vectors score exactly 1 or −1."""
