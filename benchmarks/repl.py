@@ -32,7 +32,8 @@ def measure(model):
         )
         return *(seconds(work, 5) for work in works), seconds(lambda: typed(f"explain {a} {b}"))
 
-    timings("house", "building")
+    gensim, line, *_ = timings("house", "building")
+    print(f"Among the first ten queries, before the sketch: {line / gensim:.2f} times gensim's time")
     gensim, line, call, explain = map(median, zip(*(timings(*pair) for pair in PAIRS), strict=True))
     for what, taken, limit in (
         ("`neighbours`, printed", line, 1),

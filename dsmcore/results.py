@@ -131,15 +131,10 @@ class Table(Result, Sequence[tuple[Any, ...]]):
         return (list(map(written, row, self.columns)) for row in self.rows)
 
     def __rich__(self) -> "RenderableType":
-        from rich import box, table
-        from rich.text import Text
+        from dsmcore.grid import Grid
 
-        grid = table.Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, header_style="cyan")
-        for index, name in enumerate(self.headings):
-            numeric = any(type(row[index]) in (int, float) for row in self.rows)
-            grid.add_column(Text(shown(name)), justify="right" if numeric else "left", overflow="fold")
-        for row in self._written():
-            grid.add_row(*map(Text, row))
+        numeric = [any(type(row[i]) in (int, float) for row in self.rows) for i in range(len(self.headings))]
+        grid = Grid(list(map(shown, self.headings)), list(self._written()), numeric)
         return framed(self.title, [grid], self.notes)
 
     def _repr_html_(self) -> str:

@@ -1,0 +1,48 @@
+"""Cells of text in columns, for a terminal."""
+
+from collections.abc import Sequence
+
+from attrs import frozen
+from rich import box
+from rich.cells import cell_len
+from rich.console import Console, ConsoleOptions, RenderResult
+from rich.segment import Segment
+from rich.style import Style
+from rich.table import Table
+from rich.text import Text
+
+_GAP, _HEADING = "   ", Style(color="cyan")
+
+
+@frozen
+class Grid:
+    """Looks like rich's table, which takes longer than a query does and so is kept for cells that fold."""
+
+    headings: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    flush_right: Sequence[bool]
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        lines = [self.headings, *self.rows]
+        widths = [max(1, *map(cell_len, column)) for column in zip(*lines, strict=True)]
+        width = sum(widths) + len(_GAP) * (len(widths) - 1)
+        one_line_each = all(cell.isprintable() for line in lines for cell in line)
+        if not (0 < width <= options.max_width and one_line_each) or options.ascii_only:
+            yield self._folded()
+            return
+        heading, *body = (self._line(cells, widths) for cells in lines)
+        yield Segment(heading, _HEADING)
+        yield Segment("\n".join(["", "─" * width, *body, ""]))
+
+    def _line(self, cells: Sequence[str], widths: Sequence[int]) -> str:
+        blanks = (" " * (width - cell_len(cell)) for cell, width in zip(cells, widths, strict=True))
+        parts = zip(cells, blanks, self.flush_right, strict=True)
+        return _GAP.join(blank + cell if right else cell + blank for cell, blank, right in parts)
+
+    def _folded(self) -> Table:
+        table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, header_style=_HEADING)
+        for heading, right in zip(self.headings, self.flush_right, strict=True):
+            table.add_column(Text(heading), justify="right" if right else "left", overflow="fold")
+        for row in self.rows:
+            table.add_row(*map(Text, row))
+        return table
