@@ -124,8 +124,8 @@ def test_the_lines_of_a_cell_add_up_to_its_count(spec, tmp_path):
 
 
 def test_a_mined_pattern_that_was_not_chosen_gives_no_line(tmp_path):
-    texts = {"a.txt": "Dogs or cats.", "b.txt": "Dogs such as cats. Fish such as eels. Men such as you."}
-    model = from_texts(tmp_path, texts, context={"type": "pattern", "mine": {"size": 1, "length": 2}})
+    texts = {"a.txt": "Dogs or cats.", "b.txt": "Dogs like cats. Fish like eels."}
+    model = from_texts(tmp_path, texts, context={"type": "pattern", "mine": {"size": 1}})
     assert model.counts["dogs", "cats"] == 1
     assert model.kwic("dogs", "cats").column("document") == ["b.txt"]
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Container, Sequence
 from functools import reduce
+from itertools import pairwise
 from typing import Literal, TypeAlias
 
 import numpy as np
@@ -42,16 +43,25 @@ def read_terms(
 
 
 def split_words(model: Model, text: str, known: Container[str]) -> list[str]:
+    return split_texts(model, [text], known)[0]
+
+
+def split_texts(model: Model, texts: Sequence[str], known: Container[str]) -> list[list[str]]:
     """Split as the corpus was. A tokenizer that annotates also supplies the lemmas that terms are made of."""
     if not model.spec.get("tokenizer"):
-        chunks = text.split()
-        words = [word for c in chunks for word in ([c] if model.spell(c) in known else _WORD.findall(c))]
-        return [word if model.spell(word) in known else _usual_term(model, word) for word in words]
+        return [_split_plainly(model, text, known) for text in texts]
     tokenizer, stages = _reading_stages(model)
-    corpus = evolve(tokenizer.tokenize([Document("", text)]), spelling=tokenizer.spelling)
+    documents = [Document(str(number), text) for number, text in enumerate(texts)]
+    corpus = evolve(tokenizer.tokenize(documents), spelling=tokenizer.spelling)
     for stage in stages:
         corpus = stage.apply(corpus)
-    return list(filter(None, corpus.terms.labels.take(corpus.term_ids)))
+    terms, bounds = corpus.terms.labels.take(corpus.term_ids), corpus.offsets["document"].tolist()
+    return [list(filter(None, terms[start:stop])) for start, stop in pairwise(bounds)]
+
+
+def _split_plainly(model: Model, text: str, known: Container[str]) -> list[str]:
+    words = [word for c in text.split() for word in ([c] if model.spell(c) in known else _WORD.findall(c))]
+    return [word if model.spell(word) in known else _usual_term(model, word) for word in words]
 
 
 @per_model
