@@ -1,11 +1,14 @@
-# The default recipe: positive PMI over a word window, reduced by SVD.
+# The default recipe: positive PMI over a word window, reduced by SVD. It uses nothing but co-occurrence.
 tokenizer: {type: words, lowercase: true}
 vocabulary: {min_count: 5}
+# Thinning out the commonest words lets the window reach words that say more.
 context: {type: surface, window: 5, weighting: triangular, boundary: document, subsample: 1e-4}
 scalers:
   - {type: ppmi, alpha: 0.75}
+  - sqrt                        # Keeps a few very high scores from ruling the SVD.
+  - {type: rarity, power: 0.1}  # Specific features count for a little more than general ones.
 reducer:
-  - {type: svd, dimensions: 300, power: 0.25}
+  - {type: svd, dimensions: 300, power: 0.4}
   - normalize
-  - center
+  - center                      # Removes what all words have in common.
 metric: cosine
