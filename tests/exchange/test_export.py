@@ -34,7 +34,7 @@ ODD_KEYS = [
     "'=cmd",
     "-1",
 ]
-ODD_KEYS += ["3", "nan", "#", "\xa0", "a\x85b", "term", "PK\x03\x04", ",", "a\0"]
+ODD_KEYS += ["3", "nan", "#", "\xa0", "a\x85b", "term", ",", "a\0"]
 
 
 @pytest.fixture

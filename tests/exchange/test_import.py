@@ -165,9 +165,9 @@ def test_a_table_may_begin_in_the_second_column(read):
 
 
 def test_numbers_without_words_are_not_taken_for_words_silently(read):
-    for header in ("", "a,b,c\n"):
+    for text in ("0.5,1,2\n0.25,3,4\n", "a,b,c\n0.5,1,2\n0.25,3,4\n", "word,a,b\n,0.5,1\n,0.25,3\n"):
         with pytest.raises(DsmError, match="numbers, not words"):
-            read(header + "0.5,1,2\n0.25,3,4\n", "v.csv")
+            read(text, "v.csv")
     with pytest.warns(DsmWarning, match="has no words"):
         read("0.5 1 2\n0.25 3 4\n")
 

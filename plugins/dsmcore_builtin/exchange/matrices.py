@@ -53,14 +53,15 @@ def _margin(top: Sequence[Row]) -> int:
 
 def _key_column(sheet: Sheet, top: Sequence[Row]) -> int:
     """pandas and R put the rows' numbers before the words. A table of numbers alone has no words at all."""
-    firsts = [row.cells[0] for row in top]
-    if sheet.width > 2 and all(map(_WHOLE.fullmatch, firsts)):
+    margin = _margin(top)
+    firsts = [row.cells[margin] for row in top]
+    if not margin and sheet.width > 2 and all(map(_WHOLE.fullmatch, firsts)):
         return int(any(cell.strip() and not is_number(cell) for cell in (row.cells[1] for row in top)))
-    named = bool(sheet.header) and sheet.header[0].strip().lower() in _KEY_HEADINGS
+    named = bool(sheet.header) and not margin and sheet.header[0].strip().lower() in _KEY_HEADINGS
     if len(top) > 1 and all(map(is_number, firsts)) and not named:
         advice = "Add the words or, if these are the keys, a header that calls the column `word`."
         raise sheet.fault(top[0], f"the first column holds numbers, not words. {advice}")
-    return _margin(top)
+    return margin
 
 
 def _unguarded(cell: str) -> str:
