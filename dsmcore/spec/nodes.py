@@ -12,7 +12,7 @@ from dsmcore.spec.writing import stage_data
 from dsmcore.stages.base import Stage
 
 MAX_DEPTH = 20
-MAX_VALUES = 100_000
+MAX_VALUES = 250_000  # Room for lists of 100,000 targets and as many features.
 
 
 class Bare(str):
@@ -61,6 +61,5 @@ def check_size(depth: int, numbers: Iterator[int], place: str) -> None:
     """Called once a value, this stops a spec that contains itself or that aliases blow up."""
     if depth > MAX_DEPTH or next(numbers) > MAX_VALUES:
         limits = f"{MAX_DEPTH} levels and {MAX_VALUES:,} values"
-        raise SpecError(
-            Node(None, place).fault("", f"a spec is limited to {limits}. Does it contain itself?")
-        )
+        advice = "Does it contain itself? A long word list can go in a file."
+        raise SpecError(Node(None, place).fault("", f"a spec is limited to {limits}. {advice}"))

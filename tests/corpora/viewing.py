@@ -29,6 +29,18 @@ def whole(corpus):
     }
 
 
+def cells(counts):
+    matrix = counts.matrix.tocoo()
+    return {
+        (counts.terms[row], counts.features[column]): count
+        for row, column, count in zip(*(part.tolist() for part in (*matrix.coords, matrix.data)), strict=True)
+    }
+
+
+def totals(axis):
+    return dict(zip(axis.labels, axis.totals.tolist(), strict=True))
+
+
 TREEBANK = """\
 # newdoc id = first
 # meta::genre = news

@@ -7,16 +7,18 @@ from functools import partial
 from attrs import frozen
 
 from dsmcore.errors import InputError
-from dsmcore.sources import Source, read_lines
+from dsmcore.sources import Source
 from dsmcore.stages.base import param
 from dsmcore.stages.reader import AnnotatedReader
 from dsmcore.values.corpus import Corpus
 from dsmcore_builtin.readers.columns import Columns, cells_of
+from dsmcore_builtin.readers.titles import below_title
 
 _NAMES = "", "form", "lemma", "pos", "tag", "feats", "head", "relation", "", "misc"
 _OF_A_SENTENCE = re.compile(
     r"sent_id|parallel_id|text(_.*)?|translit|newpar.*|newdoc( id)?|speaker.*|global\..*"
 )
+_DATA = re.compile(r"#|\s*1[-.\s]|[^\t]*\t+\S")
 _RANGE = re.compile(r"\d{1,9}-(\d{1,9})")
 _EMPTY_NODE = re.compile(r"\d+\.\d+")
 
@@ -41,7 +43,7 @@ class Conllu(AnnotatedReader):
 
     def corpus(self, source: Source) -> Corpus:
         parser = _Parser(source)
-        for number, line in read_lines(source.path, self.encoding):
+        for number, line in below_title(source.path, self.encoding, _DATA.match):
             if line.startswith("#"):
                 parser.comment(line)
             elif not line.isspace() and line:

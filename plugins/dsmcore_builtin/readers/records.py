@@ -1,6 +1,7 @@
 """Text in a column of a table, or in a field of JSON Lines."""
 
 import json
+import re
 from abc import abstractmethod
 from collections.abc import Collection, Iterator, Mapping
 from itertools import groupby
@@ -10,11 +11,14 @@ from attrs import frozen
 
 from dsmcore.errors import InputError, did_you_mean
 from dsmcore.runtime import warn
-from dsmcore.sources import Source, read_lines
+from dsmcore.sources import Source
 from dsmcore.stages.base import param
 from dsmcore.stages.reader import TextReader
 from dsmcore.tables import read_table
 from dsmcore.values.corpus import Document
+from dsmcore_builtin.readers.titles import below_title
+
+_JSON = re.compile(r'^\s*[\["]|[{}]')
 
 
 class _Record(NamedTuple):
@@ -110,7 +114,7 @@ class Jsonl(_Records):
     name = "jsonl"
 
     def _records(self, source: Source) -> Iterator[_Record]:
-        for number, line in read_lines(source.path, self.encoding):
+        for number, line in below_title(source.path, self.encoding, _JSON.search):
             if line.strip():
                 try:
                     yield self._record(number, dict(_fields(_object(line))))

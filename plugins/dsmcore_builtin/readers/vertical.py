@@ -1,8 +1,9 @@
 """Vertical text: a token a line, between XML-like marks."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from html import unescape
+from itertools import islice
 
 import numpy as np
 from attrs import frozen
@@ -14,6 +15,7 @@ from dsmcore.stages.reader import AnnotatedReader
 from dsmcore.stages.supplier import ANY_COLUMN
 from dsmcore.values.corpus import Corpus
 from dsmcore_builtin.readers.columns import Columns, cells_of
+from dsmcore_builtin.readers.titles import below_title
 
 _ALIASES = {"word": "form", "upos": "pos", "xpos": "tag", "deprel": "relation", "_": ""}
 _USUAL = {1: ("form",), 3: ("form", "pos", "lemma")}
@@ -56,7 +58,7 @@ class Vertical(AnnotatedReader):
 
     def corpus(self, source: Source) -> Corpus:
         parser = _Parser(Columns(source, self._names() or self._usual_names(source)))
-        for number, line in read_lines(source.path, self.encoding):
+        for number, line in self._lines(source, len(parser.columns.names)):
             parser.line(number, line)
         columns = parser.columns
         layers = {name: layer.mapped(_unescaped) for name, layer in columns.layers().items()}
@@ -64,6 +66,15 @@ class Vertical(AnnotatedReader):
             tags = [layers[name].where(_FINAL_TAGS.__contains__) for name in ("pos", "tag") if name in layers]
             columns.marks["sentence"] = parser.empty_lines + [t + 1 for f in tags for t in np.flatnonzero(f)]
         return columns.corpus(layers, unknown_lemmas=["<unknown>"])
+
+    def _lines(self, source: Source, width: int) -> Iterator[tuple[int, str]]:
+        """A title has no tab or, in a file with none, more or fewer words than a token has cells."""
+        tabbed = any("\t" in line.strip() for _, line in islice(read_lines(source.path, self.encoding), 100))
+
+        def is_data(line: str) -> bool:
+            return line.lstrip()[0] == "<" or ("\t" in line if tabbed else _count_cells(line, width) == width)
+
+        return below_title(source.path, self.encoding, is_data)
 
     def _names(self) -> Sequence[str]:
         return [
@@ -81,6 +92,11 @@ class Vertical(AnnotatedReader):
                     raise InputError(source.path, number, problem)
                 return _USUAL[count]
         return ["form"]
+
+
+def _count_cells(line: str, width: int) -> int:
+    """A bare form may have one space in it, as `New York` has. With more, it is a row of cells."""
+    return len(line.split() if width == 1 and line.strip().count(" ") > 1 else cells_of(line, width))
 
 
 def _unescaped(text: str) -> str:
@@ -106,14 +122,12 @@ class _Parser:
 
     def _token(self, number: int, line: str) -> None:
         columns, count = self.columns, len(self.columns.names)
-        cells = cells_of(line, count)
-        found = len(line.split()) if count == 1 and line.strip().count(" ") > 1 else len(cells)
-        if found != count:
+        if (found := _count_cells(line, count)) != count:
             names = ", ".join(name or "_" for name in columns.names)
             problem = f"expected one token with the columns {names}, but found {found} cells."
             raise InputError(columns.source.path, number, f"{problem} Check the line, or `corpus.columns`.")
         self._start_document()
-        columns.add(number, cells)
+        columns.add(number, cells_of(line, count))
 
     def _mark(self, number: int, closes: bool, name: str, attributes: str) -> None:
         if name in _UNITS:

@@ -10,7 +10,8 @@ from dsmcore.values.corpus import Corpus, Layer
 from dsmcore.values.labels import Labels
 
 JOINED = "joined"
-"""The layer that marks the tokens whose term has gone into a phrase."""
+"""The layer that marks the words of phrases: one "bears" the phrase's term, and the rest are "absorbed"."""
+_ROLES = Labels(["", "absorbed", "bears"])
 
 
 @frozen(eq=False)
@@ -24,8 +25,7 @@ class Stream:
 
     @classmethod
     def of(cls, corpus: Corpus) -> "Stream":
-        joined = corpus.layers[JOINED].where(bool) if corpus.has(JOINED) else np.zeros(len(corpus), bool)
-        tokens = np.flatnonzero(~joined)
+        tokens = np.flatnonzero(_roles(corpus) != 1)
         linked = np.ones(len(tokens) + 1, bool)
         linked[np.searchsorted(tokens, corpus.offsets["sentence"])] = False
         return cls(corpus, tokens, corpus.terms.take(tokens).used(), linked)
@@ -60,17 +60,16 @@ class Stream:
         drop_overlaps(lengths)
         ids, labels = np.full(len(self.corpus), len(self.terms.labels), np.int32), [*self.terms.labels, ""]
         ids[self.tokens] = self.terms.ids
-        absorbed = np.ones(len(self.corpus), np.int32)
-        absorbed[self.tokens] = 0
+        roles = _roles(self.corpus)
         for length in np.unique(lengths[lengths > 0]).tolist():
             places = np.flatnonzero(lengths == length)[:, np.newaxis] + np.arange(length)
             examples, kinds = _distinct_rows(self.terms.ids[places])
             tokens = self.tokens[places]
             bearers = self._bearers(tokens, self.terms.where(bool)[places])
-            ids[tokens], absorbed[tokens] = len(self.terms.labels), 1
-            ids[bearers], absorbed[bearers] = len(labels) + kinds, 0
+            ids[tokens], roles[tokens] = len(self.terms.labels), 1
+            ids[bearers], roles[bearers] = len(labels) + kinds, 2
             labels += ["_".join(filter(None, self.terms.labels.take(words))) for words in examples]
-        layers = {"term": Layer(ids, Labels(labels)), JOINED: Layer(absorbed, Labels(["", JOINED]))}
+        layers = {"term": Layer(ids, Labels(labels)), JOINED: Layer(roles, _ROLES)}
         return evolve(self.corpus, layers={**self.corpus.layers, **layers})
 
     def _bearers(self, tokens: Array, is_term: Array) -> Array:
@@ -80,6 +79,18 @@ class Stream:
             above = tokens + self.corpus.heads[tokens]
             outward = (above == tokens) | (above < tokens[:, :1]) | (above > tokens[:, -1:])
         return np.asarray(tokens[np.arange(len(tokens)), (is_term * (1 + outward)).argmax(axis=1)])
+
+
+def is_whole_word(corpus: Corpus) -> Array:
+    """For each token, whether it is neither in a phrase nor split into pieces."""
+    piece = corpus.layers["form"].where(lambda form: not form)
+    return np.asarray((_roles(corpus) == 0) & ~piece & ~np.roll(piece, -1))
+
+
+def _roles(corpus: Corpus) -> Array:
+    if not corpus.has(JOINED):
+        return np.zeros(len(corpus), np.int32)
+    return np.asarray(_ROLES.positions(corpus.layers[JOINED].labels)[corpus.layers[JOINED].ids])
 
 
 def _distinct_rows(rows: Array) -> tuple[Array, Array]:

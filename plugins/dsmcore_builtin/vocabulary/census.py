@@ -11,6 +11,7 @@ from dsmcore.values.arrays import Array
 from dsmcore.values.corpus import Corpus
 from dsmcore.values.labels import Labels
 from dsmcore.values.space import Axis
+from dsmcore_builtin.terms.stream import is_whole_word
 from dsmcore_builtin.words.tags import short_tag
 
 
@@ -27,6 +28,7 @@ class Census:
         """Which terms some words stand for, and the words that stand for none.
 
         A word that is no term itself stands for what its tokens became: `because` for `becaus`.
+        It does not stand for a phrase that it is in, or for its own pieces.
         """
         fold = self.corpus.spelling.fold if self.corpus else str
         chosen, absent = np.zeros(len(self.labels), bool), {}
@@ -37,7 +39,7 @@ class Census:
                 absent[fold(word)] = word
         if absent and self.corpus and self.corpus.has("term"):
             form = self.corpus.layers["form"].mapped(fold)
-            tokens = np.flatnonzero(form.where(absent.__contains__))
+            tokens = np.flatnonzero(form.where(absent.__contains__) & is_whole_word(self.corpus))
             tokens = tokens[self._types(tokens) >= 0]
             chosen[self._types(tokens)] = True
             for word in form.labels.take(np.unique(form.ids[tokens])):

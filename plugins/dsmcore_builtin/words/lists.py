@@ -33,10 +33,11 @@ _ENGLISH = """
 def read_words(listed: WordList | str) -> list[str]:
     """The entries of a list, of a file with one on each line, or of a table's column of words.
 
-    The name "english" stands for that language's function words.
+    The name "english" stands for that language's function words, also as they start a sentence.
     """
     if isinstance(listed, str):
-        return sorted({*_ENGLISH.split(), *_ENGLISH.replace("'", "’").split()})
+        words = [*_ENGLISH.split(), *_ENGLISH.replace("'", "’").split()]
+        return sorted({*words, *map(str.capitalize, words)})
     if not isinstance(listed, Path):
         return list(listed)
     lines = [(number, line.strip()) for number, line in read_lines(listed) if line.strip()]
