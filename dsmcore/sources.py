@@ -2,6 +2,7 @@
 
 import glob
 import hashlib
+import io
 import lzma
 import os
 import zlib
@@ -128,10 +129,8 @@ def read_lines(path: Path, encoding: str = "utf-8", *, exact: bool = False) -> I
 
     Files joined end to end have such marks inside. With `exact`, only the one at the start is dropped.
     """
-    from xopen import xopen
-
     try:
-        with _readable(path), xopen(path, "rt", encoding=encoding, threads=0) as file:
+        with open_bytes(path) as content, io.TextIOWrapper(content, encoding) as file:
             for number, line in enumerate(file, 1):
                 if "\0" in line:
                     problem = f"a zero byte: this is not {encoding} text. {_ENCODING_ADVICE}"
@@ -143,7 +142,7 @@ def read_lines(path: Path, encoding: str = "utf-8", *, exact: bool = False) -> I
     except UnicodeError as error:
         problem = f"these bytes are not {encoding} text. {_ENCODING_ADVICE}"
         raise InputError(path, _undecodable_line(path, encoding), problem) from error
-    except LookupError as error:
+    except (LookupError, ValueError) as error:
         raise DsmError(f"`encoding`: {encoding!r} is not a text encoding. {_ENCODING_ADVICE}") from error
 
 

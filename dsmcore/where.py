@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from fnmatch import fnmatchcase
 from typing import Any, TypeAlias
+from unicodedata import normalize
 
 from dsmcore.errors import DsmError, did_you_mean
 from dsmcore.runtime import warn
@@ -19,7 +20,7 @@ _RANGE = re.compile(r"([\d.-]*?) *\.\. *([\d.-]*)|(\d{4}) *[-–] *(\d{4})")
 
 def _text(value: Value) -> str:
     """One spelling for `1990`, `1990.0` and `"1990"`, and for `Whig` and `whig`."""
-    return re.sub(r"^(-?\d+)\.0+$", r"\1", str(value).strip().casefold())
+    return re.sub(r"^(-?\d+)\.0+$", r"\1", normalize("NFC", str(value).strip().casefold()))
 
 
 class Condition:

@@ -1,7 +1,9 @@
 """Which documents a build takes, and what a side table adds to their metadata."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import takewhile
 from pathlib import PurePosixPath
+from unicodedata import normalize
 
 import numpy as np
 from attrs import evolve
@@ -27,23 +29,25 @@ class SideTable:
         self.sheet = read_table(files.metadata, files.metadata_encoding, header=True)
         rows, names = list(self.sheet), {name for source in sources for name in _spellings(source.name)}
         named = [place for place, name in enumerate(self.sheet.header) if name]
-        self.key = max(named, key=lambda place: sum(_name(row.cells[place]) in names for row in rows))
-        if files.metadata_key:
-            self.key = self.sheet.column(files.metadata_key)
-        self.rows: dict[str, Row] = {}
-        for row in rows:
-            earlier = self.rows.setdefault(_name(row.cells[self.key]), row)
-            if earlier.cells != row.cells and row.cells[self.key]:
-                problem = f"{row.cells[self.key]!r} has a row on line {earlier.line} too."
-                raise self.sheet.fault(row, f"{problem} Keep one, or set `corpus.metadata_key`.")
+        places = [self.sheet.column(files.metadata_key)] if files.metadata_key else named
+        columns = {place: _names([row.cells[place] for row in rows], names) for place in places}
+        self.key = max(columns, key=lambda place: sum(name in names for name in columns[place]))
+        self.rows: dict[str, list[Row]] = {}
+        for name, row in zip(columns[self.key], rows, strict=True):
+            self.rows.setdefault(name, []).append(row)
         self.found = 0
         self.lacking: list[str] = []
 
     def about(self, document: str) -> dict[str, str]:
-        row = next(filter(None, map(self.rows.get, _spellings(document))), None)
-        if row is None:
+        rows = next(filter(None, map(self.rows.get, filter(None, _spellings(document)))), None)
+        if rows is None:
             self.lacking.append(document)
             return {}
+        row = rows[0]
+        for other in rows:
+            if other.cells != row.cells:
+                problem = f"{other.cells[self.key]!r} has a row on line {row.line} too."
+                raise self.sheet.fault(other, f"{problem} Keep one, or set `corpus.metadata_key`.")
         self.found += 1
         return {key: value for key, value in zip(self.sheet.header, row.cells, strict=True) if key}
 
@@ -59,7 +63,17 @@ class SideTable:
 
 
 def _name(cell: str) -> str:
-    return cell.replace("\\", "/").removeprefix("./").casefold()
+    return normalize("NFC", cell.replace("\\", "/").removeprefix("./").casefold())
+
+
+def _names(cells: list[str], known: Collection[str]) -> list[str]:
+    """A column of paths may start them all with the corpus's own folder, which is no part of a name."""
+    names = list(map(_name, cells))
+    if any(name in known for name in names):
+        return names
+    levels = zip(*(name.split("/")[:-1] for name in names if name), strict=False)
+    shared = len(list(takewhile(lambda folders: len(set(folders)) == 1, levels)))
+    return [name.split("/", shared)[-1] for name in names]
 
 
 def _spellings(document: str) -> list[str]:

@@ -1,14 +1,16 @@
 """Strict YAML: text to a tree of nodes, with no guess at any scalar's type."""
 
+import re
 from itertools import count
 from pathlib import Path
 
 import yaml
 
 from dsmcore.errors import SpecError
-from dsmcore.spec.nodes import MAX_DEPTH, Bare, Node, check_size
+from dsmcore.spec.nodes import Bare, Node, check_size
 
 MAX_CHARACTERS = 10_000_000
+_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)  # Ten times faster on a long word list.
 
 
 def from_yaml(text: str, source: str, folder: Path, faults: list[str], *, numbered: bool = True) -> Node:
@@ -42,19 +44,19 @@ def from_yaml(text: str, source: str, folder: Path, faults: list[str], *, number
         raise SpecError(f"{source}: a spec is limited to {MAX_CHARACTERS:,} characters. Is this the corpus?")
     try:
         _check_nesting(text, source)
-        root = yaml.compose(text, yaml.BaseLoader)
-    except yaml.YAMLError as error:
+        root = yaml.compose(text, _LOADER)
+    except (yaml.YAMLError, UnicodeError) as error:
         problem = getattr(error, "problem", None) or str(error).splitlines()[0]
-        hint = " Indent with spaces, not tabs." if "\\t" in problem else ""
+        hint = " Indent with spaces, not tabs." if re.search(r"(?m)^ *\t", text) else ""
         where = place(getattr(error, "problem_mark", None))
         raise SpecError(f"{where}: this is not valid YAML: {problem}.{hint}") from error
     return build(root, place(root.start_mark), ()) if root else Node(None, source, folder)
 
 
 def _check_nesting(text: str, source: str) -> None:
-    """PyYAML composes by recursion, so look at the depth before it does."""
+    """PyYAML composes by recursion, so look at the depth and size before it does."""
     depth, numbers = 0, count()
-    for event in yaml.parse(text, yaml.BaseLoader):
+    for event in yaml.parse(text, _LOADER):
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
-        if depth > MAX_DEPTH:
+        if isinstance(event, yaml.NodeEvent):
             check_size(depth, numbers, source)

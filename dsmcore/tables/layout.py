@@ -66,8 +66,10 @@ class Layout:
         if stated is False or not body:
             return None
         first, numeric = body[0], self._numeric_columns(body[1:])
-        if len(body) > 1 and body[1].line > first.line + 1 and self._names(body[1], numeric, names):
-            return body[1]  # A title that happens to be as wide as the table.
+        if len(body) > 1 and (stated or numeric) and self._names(body[1], numeric, names):
+            known = [self._names(row, [], names) for row in body[:2]]
+            if known == [False, True] or (numeric and body[1].line > first.line + 1):
+                return body[1]  # The first row is a title that happens to be as wide as the table.
         if self._names(first, numeric, names):
             return first
         above = next((row for row in self.rows if row.line == first.line - 1), None)

@@ -76,10 +76,10 @@ class Sheet:
         hint = did_you_mean(str(wanted), self.header)
         raise InputError(self.path, None, f"there is no column {wanted!r}.{hint} {known}")
 
-    def number(self, row: Row, column: int) -> float:
-        """A cell as a finite number."""
+    def number(self, row: Row, column: int, *, counts: bool = False) -> float:
+        """A cell as a finite number. Among whole `counts`, 1.300 may well be a thousand and more."""
         try:
-            return parse_number(row.cells[column].strip(), self.decimal_mark)
+            return parse_number(row.cells[column].strip(), self._count_mark if counts else self.decimal_mark)
         except ValueError as error:
             place = f"column {self.header[column]!r}" if self.header else f"column {column + 1}"
             raise self.fault(row, f"{place}: {error}") from None
@@ -90,9 +90,17 @@ class Sheet:
     @cached_property
     def decimal_mark(self) -> str | None:
         """Where no number shows the mark, a point is one, unless semicolons or a comma cast doubt on it."""
-        cells = list(islice((cell for row in self.ragged() for cell in row.cells), 50 * SAMPLE_LINES))
+        cells = self._sample()
         doubtful = self.separator == ";" or any("," in cell and marks_of(cell) for cell in cells)
         return decimal_mark(cells) or (None if doubtful else ".")
+
+    @cached_property
+    def _count_mark(self) -> str | None:
+        cells = self._sample()
+        return decimal_mark(cells) if any(map(str.isdecimal, cells)) else self.decimal_mark
+
+    def _sample(self) -> list[str]:
+        return list(islice((cell for row in self.ragged() for cell in row.cells), 50 * SAMPLE_LINES))
 
     def _lines(self) -> Iterator[tuple[int, str]]:
         lines = read_lines(self.path, self.encoding, exact=self.exact)

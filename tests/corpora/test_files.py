@@ -130,13 +130,13 @@ def test_an_encoding_that_cannot_read_the_file(read, encoding):
 
 def test_the_locale_changes_nothing(write):
     path = write("a.txt", TEXT)
-    script = "import dsmcore, sys; m = dsmcore.build({}, *sys.argv[1:2], store=sys.argv[2]); print(m.id, ascii([*m.terms]))"
+    script = "import dsmcore, sys; m = dsmcore.build({}, sys.argv[1]); print(m.id, ascii([*m.terms]))"
     plain = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
-    command = [sys.executable, "-c", script, path, path.parent / "other"]
+    command = [sys.executable, "-c", script, path]
     printed = subprocess.run(
         command, env=os.environ | plain, capture_output=True, text=True, check=True
     ).stdout
-    model = dsmcore.build({}, path)
+    model = dsmcore.build({}, path, store=path.parent / "other")
     assert printed == f"{model.id} {[*model.terms]!a}\n"
     assert {"café", "猫"} <= {*model.terms}
 

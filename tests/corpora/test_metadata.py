@@ -9,7 +9,12 @@ from corpora.viewing import SAVED, TREEBANK, units
 from dsmcore import DsmError, DsmWarning
 from dsmcore.demo import demo_folder
 
-TABLE = "file,Party,year,date,lang\na,Whig,1841,1841-12-07,no\nb,Whig,1850,1850-01-02,en\nc,Free Soil,1852,1852-06-01,en\n"
+TABLE = """\
+file,Party,year,date,lang
+a,Whig,1841,1841-12-07,no
+b,Whig,1850,1850-01-02,en
+c,Free Soil,1852,1852-06-01,en
+"""
 
 
 @pytest.fixture
@@ -99,6 +104,13 @@ def test_nothing_is_left_out_silently(chosen, where, table, message):
 
 def test_a_files_row_describes_each_of_its_lines(chosen):
     assert list(chosen("corpus.document=line", "corpus.where.year=1850").documents) == ["b.txt:1"]
+
+
+def test_accents_have_one_spelling_in_names_and_values(write):
+    table = write("about.csv", "file,city\ncafé,Ko\u0308ln\ntea,Bonn\n")
+    paths = [write(f"{name}.txt", "a b") for name in ("cafe\u0301", "tea")]
+    corpus = dsmcore.build({"corpus": {"metadata": table, "where": {"city": "Köln"}}}, paths).corpus
+    assert corpus.metadata["file"] == ["café"]
 
 
 def test_an_edited_table_is_read_again(chosen):

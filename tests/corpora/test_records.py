@@ -9,7 +9,9 @@ from corpora.viewing import SAVED, labels, units, whole
 from dsmcore import DsmError, DsmWarning
 
 CSV = 'id,year,text\na,1850,"Yes, ""we"" can"\nb,1900,null and NA\n'
-JSONL = '{"id": "a", "year": 1850, "text": "Yes, \\"we\\" can"}\n{"text": "null and NA", "id": "b", "year": 1900}\n'
+JSONL = r"""{"id": "a", "year": 1850, "text": "Yes, \"we\" can"}
+{"text": "null and NA", "id": "b", "year": 1900}
+"""
 
 
 def check(corpus):
@@ -51,7 +53,7 @@ def test_named_and_numbered_text_columns(read):
     assert (units(corpus, "paragraph"), list(corpus.documents)) == (["One", "two three"], ["file.txt:2"])
     assert labels(read("x\ta b\ny\tc\n", format="csv", header=False, text=2)) == ["a", "b", "c"]
     assert labels(read("text\nyes, sir\nno, sir\n", format="csv")) == ["yes", ",", "sir", "no", ",", "sir"]
-    nested = read('{"post": {"body": "a b", "tags": [1]}}', format="jsonl", text="post.body")
+    nested = read('{"post": {"body": "a b", "tags": [1]}}', format="jsonl", text="post.Body")
     assert (labels(nested), dict(nested.metadata)) == (["a", "b"], {"post.tags": ["[1]"]})
 
 
@@ -75,7 +77,7 @@ def test_an_empty_text_is_mentioned(read):
         ("csv", f'{CSV}c,1950,"one, two\nd,1960,three\n', "line 4: a quoted cell"),
         ("csv", "id,text\n", "no text"),
         ("jsonl", f'{JSONL}{{"text": "a\n', "line 3: this is not JSON"),
-        ("jsonl", f'{JSONL}{{"Text": "a"}}\n', "line 3: .*no field 'text'"),
+        ("jsonl", f'{JSONL}{{"texts": "a"}}\n', "line 3: .*no field 'text'"),
         ("jsonl", f'{JSONL}{{"text": ["a"]}}\n', "line 3: .*must hold text"),
         ("jsonl", '[{"text": "a"}]', "line 1: this is not an object"),
         ("jsonl", '{"a":' * 5000, "line 1: .*nested too deeply"),

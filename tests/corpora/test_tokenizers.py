@@ -99,19 +99,29 @@ def test_spacy_annotations_are_the_pipelines_own(english):
     assert corpus.text(0, len(corpus)) == f"{text} Yes. "
 
 
-def test_spacy_builds_in_batches_with_progress(english, write, monkeypatch):
-    class Watcher(Observer):
-        def advanced(self, done, total):
-            shares.append(done / total)
+class Watcher(Observer):
+    def __init__(self):
+        self.shares = []
 
-    shares, spec = [], {"tokenizer": {"type": "spacy", "parse": False}, "term": "lemma-pos"}
+    def advanced(self, done, total):
+        self.shares.append(done / total)
+
+
+def test_spacy_builds_in_batches_with_progress(english, write, monkeypatch):
+    watcher, spec = Watcher(), {"tokenizer": {"type": "spacy", "parse": False}, "term": "lemma-pos"}
     monkeypatch.setattr(type(make_stage("tokenizer", "spacy")), "batch_characters", 20)
     path = write("a.txt", "The dogs bit a man.\nThe dog sleeps. It snores.\nMen have dogs too, he said.\n")
-    model = dsmcore.build({**spec, "corpus": {"document": "line"}}, path, observer=Watcher())
+    model = dsmcore.build({**spec, "corpus": {"document": "line"}}, path, observer=watcher)
     assert terms(model.corpus).count("dog_N") == 3
     assert (model.corpus.heads, len(units(model.corpus, "sentence"))) == (None, 4)
-    assert 0 < shares[0] < shares[1] <= 1
+    assert 0 < watcher.shares[0] < max(watcher.shares) == 1
     assert make_stage("tokenizer", "spacy").environment()["version"].startswith("3.")
+
+
+def test_one_long_file_shows_progress_too(english, write):
+    watcher, spec = Watcher(), {"tokenizer": {"type": "spacy", "model": "blank:en"}}
+    dsmcore.build(spec, write("a.txt", "One two.\n\n" * 10), observer=watcher)
+    assert any(0.3 < share < 0.7 for share in watcher.shares[:10])
 
 
 def test_a_pipelines_version_enters_the_id(english, write, tmp_path):

@@ -44,6 +44,17 @@ def test_labels_that_look_like_something_else(counts):
     assert cells(found) == {("word", "feature"): 1, ("NA", "null"): 2, ('"', "#"): 3, ("007", "1.0"): 0.5}
 
 
+def test_accents_have_one_spelling(counts):
+    assert cells(counts("café\tx\t1.125\ncafe\u0301\tx\t2.250\n")) == {("café", "x"): 3.375}
+
+
+def test_a_first_pair_that_may_be_a_header(counts):
+    with pytest.warns(DsmWarning, match="'word use' is read as a header"):
+        counts("word\tuse\ndog\tbite\n")
+    assert len(cells(counts("word\tuse\ndog\tbite\n", header=False))) == 2
+    assert len(cells(counts("dog\tbite\n\nword\tuse\n"))) == 2
+
+
 def test_chosen_columns_and_rows(counts):
     text = "noun,rel,verb,f,mode\ndog,subj,bite,3,spoken\ndog,obj,bite,1,written\ndog,obj,bite,5,spoken\n"
     found = counts(text, target="noun", feature=["verb", 2], where={"mode": "spoken"})
@@ -71,6 +82,7 @@ def test_marginals_and_sample_size(counts, write):
         ("a\tb\tmany", "expected a number"),
         ("a\tb\t-1", "must be from 0"),
         ("a\tb\tnan", "expected a number"),
+        ("a\tb\t1.300", "thousands separator"),
         ("a\t1", "expected 3 cells"),
         ("\tb\t1", "is empty"),
     ],

@@ -110,7 +110,7 @@ def test_nouns_by_verbs(tagged):
     assert set(counts.terms) == {"dog_N", "fire_N", "light_N"}
     assert set(counts.features) == {"do_V", "light_V", "sleeps_V", "shine_V"}
     assert set(tagged({"pos": "P*N"}).terms) == {"New", "York"}
-    with pytest.raises(DsmError, match="no token has the tag 'NOUNS'. Did you mean 'noun'"):
+    with pytest.raises(DsmError, match=r"no token has the tag 'NOUNS'. Did you mean 'noun'"):
         tagged({"pos": "NOUNS"})
 
 

@@ -1,6 +1,7 @@
 """Totals that come with ready counts, for when the table holds only part of what was counted."""
 
 from pathlib import Path
+from unicodedata import normalize
 
 import numpy as np
 from attrs import evolve
@@ -17,7 +18,7 @@ COUNTS = "count", "f", "freq", "frequency", "total"
 
 
 def count_in(sheet: Sheet, row: Row, column: int) -> float:
-    number = sheet.number(row, column)
+    number = sheet.number(row, column, counts=True)
     if not 0 <= number < 2**53:
         raise sheet.fault(row, f"a count must be from 0 to 2^53, not {row.cells[column]}.")
     return number
@@ -45,7 +46,7 @@ def _totals(sheet: Sheet) -> dict[str, float]:
     totals: dict[str, float] = {}
     for row in sheet:
         number = count_in(sheet, row, 1 if total is None else total)
-        if totals.setdefault(row.cells[term], number) != number:
+        if totals.setdefault(normalize("NFC", row.cells[term]), number) != number:
             advice = "Give each side a table: `corpus.target_marginals` and `corpus.feature_marginals`."
             raise sheet.fault(row, f"{row.cells[term]!r} has two totals. {advice}")
     return totals

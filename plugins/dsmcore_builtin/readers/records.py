@@ -14,7 +14,7 @@ from dsmcore.runtime import warn
 from dsmcore.sources import Source
 from dsmcore.stages.base import param
 from dsmcore.stages.reader import TextReader
-from dsmcore.tables import read_table
+from dsmcore.tables import column_key, read_table
 from dsmcore.values.corpus import Document
 from dsmcore_builtin.readers.titles import below_title
 
@@ -33,9 +33,13 @@ class _Record(NamedTuple):
 class _Records(TextReader):
     offers = ("turn",)
 
-    text: tuple[str, ...] = param(("text",), "The column of text. Several are read as paragraphs.")
-    id: str | None = param(None, "The column that names documents. By default `id`, or else `file:line`.")
-    speaker: str | None = param(None, "The column of speakers. Rows are then turns, and `id` groups them.")
+    text: tuple[str | int, ...] = param(("text",), "The column of text. Several are read as paragraphs.")
+    id: str | int | None = param(
+        None, "The column that names documents. By default `id`, or else `file:line`."
+    )
+    speaker: str | int | None = param(
+        None, "The column of speakers. Rows are then turns, and `id` groups them."
+    )
 
     def supplies(self) -> Collection[str]:
         return self.offers if self.speaker else ()
@@ -83,7 +87,7 @@ class Csv(_Records):
             self.encoding,
             columns=1,
             header=self.header,
-            names=self.text,
+            names=map(str, self.text),
             separator=self.separator,
         )
         texts = list(map(sheet.column, self.text))
@@ -124,17 +128,26 @@ class Jsonl(_Records):
                     raise InputError(source.path, number, str(error)) from None
 
     def _record(self, number: int, fields: dict[str, Any]) -> _Record:
-        for key in filter(None, (*self.text, self.id, self.speaker)):
-            if key not in fields:
-                hint = did_you_mean(key, fields) or f" It has: {', '.join(fields)[:300]}."
-                raise ValueError(f"this object has no field {key!r}.{hint}")
-            if key in self.text and not isinstance(fields[key], str | None):
+        texts = [_key(wanted, fields) for wanted in self.text]
+        for key in texts:
+            if not isinstance(fields[key], str | None):
                 raise ValueError(f"the field {key!r} must hold text.")
-        strings = {_string(key): _string(value) for key, value in fields.items()}
-        text = "\n\n".join(strings[key] for key in self.text)
-        name = strings.get(self.id or "id", "") if self.id or not self.speaker else ""
-        metadata = {key: value for key, value in strings.items() if key not in self.text}
-        return _Record(number, text, name, strings[self.speaker] if self.speaker else "", metadata)
+        name = _key(self.id, fields) if self.id else None if self.speaker else "id"
+        speaker = _key(self.speaker, fields) if self.speaker else None
+        text = "\n\n".join(_string(fields[key]) for key in texts)
+        labels = ("" if key is None else _string(fields.get(key)) for key in (name, speaker))
+        metadata = {_string(key): _string(value) for key, value in fields.items() if key not in texts}
+        return _Record(number, text, next(labels), next(labels), metadata)
+
+
+def _key(wanted: str | int, fields: Collection[str]) -> str:
+    """The field of this name, which may differ in case as a table's column may."""
+    name = str(wanted)
+    alike = [name] if name in fields else [key for key in fields if column_key(key) == column_key(name)]
+    if len(alike) != 1:
+        hint = did_you_mean(name, fields) or f" It has: {', '.join(fields)[:300]}."
+        raise ValueError(f"this object has no field {name!r}.{hint}")
+    return alike[0]
 
 
 def _object(line: str) -> dict[str, Any]:

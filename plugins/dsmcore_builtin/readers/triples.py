@@ -5,16 +5,17 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import count
 from pathlib import Path
+from unicodedata import normalize
 
 import numpy as np
 from attrs import evolve, frozen
 
 from dsmcore.errors import DsmError, InputError
-from dsmcore.runtime import tracked
+from dsmcore.runtime import tracked, warn
 from dsmcore.sources import Source
 from dsmcore.stages.base import param
 from dsmcore.stages.reader import CountsReader
-from dsmcore.tables import Row, Sheet, read_table
+from dsmcore.tables import Row, Sheet, column_key, read_table
 from dsmcore.values.arrays import Array, csr
 from dsmcore.values.labels import Labels
 from dsmcore.values.space import Counts
@@ -66,6 +67,10 @@ class Triples(CountsReader):
             source.path, self.encoding, header=self.header, names=names, separator=self.separator
         )
         target, feature, counted = self._columns(sheet)
+        strangers = {*map(column_key, sheet.header)} - {"", *map(column_key, names)}
+        if strangers and counted is None and self.header is None:  # `word` and `term` are words too.
+            doubt = f"{' '.join(sheet.header)[:60]!r} is read as a header, not as a pair"
+            warn(f"{source.path}: {doubt}. Say which it is in `corpus.header`.")
         tested = [sheet.column(condition.key) for condition in where.conditions]
         for row in sheet:
             if not tested or where.keeps(map(row.cells.__getitem__, tested)):
@@ -103,7 +108,7 @@ def _label(sheet: Sheet, row: Row, columns: list[int]) -> str:
     cells = [row.cells[column] for column in columns]
     if not all(cells):
         raise sheet.fault(row, "the target or the feature is empty.")
-    return "-".join(cells)
+    return normalize("NFC", "-".join(cells))
 
 
 def _summed(numbers: Array, rows: Array, columns: Array, targets: Labels, features: Labels) -> Counts:

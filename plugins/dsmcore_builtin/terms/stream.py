@@ -54,7 +54,7 @@ class Stream:
         return lengths, seen
 
     def joined(self, lengths: Array) -> Corpus:
-        """The corpus in which one token of each phrase has the whole phrase for its term, and the rest none."""
+        """The corpus in which one token of each phrase has the phrase for its term, and the rest none."""
         from dsmcore_builtin.terms.kernels import drop_overlaps
 
         drop_overlaps(lengths)
@@ -73,7 +73,7 @@ class Stream:
         return evolve(self.corpus, layers={**self.corpus.layers, **layers})
 
     def _bearers(self, tokens: Array, is_term: Array) -> Array:
-        """A phrase's first word bears it or, in a parse, the word that links it to the rest of the sentence."""
+        """A phrase's first word bears it or, in a parse, the word that links it to its sentence."""
         outward = np.zeros(tokens.shape, bool)
         if self.corpus.heads is not None:
             above = tokens + self.corpus.heads[tokens]

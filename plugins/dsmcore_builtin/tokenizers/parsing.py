@@ -13,6 +13,7 @@ import numpy as np
 from attrs import frozen
 
 from dsmcore.errors import DsmError, require
+from dsmcore.runtime import tracked
 from dsmcore.sources import read_text
 from dsmcore.stages.base import param
 from dsmcore.stages.tokenizer import Tokenizer
@@ -63,7 +64,7 @@ class Spacy(Tokenizer):
         with _ONE_AT_A_TIME:
             nlp = _pipeline(self.model, self.parse, self.environment()["version"])
             attributes = [*_LAYERS.values(), "HEAD", "SENT_START", "SPACY"]
-            parsed = [doc.to_array(attributes) for doc in nlp.pipe(texts, batch_size=32)]
+            parsed = [doc.to_array(attributes) for doc in tracked(nlp.pipe(texts, batch_size=32), len(texts))]
             *columns, heads, opens, spaces = np.concatenate([np.empty((0, 8), np.uint64), *parsed]).T
             layers = {name: _layer(c, nlp.vocab.strings) for name, c in zip(_LAYERS, columns, strict=True)}
         passages = offsets_of(list(map(len, parsed)))
