@@ -48,7 +48,7 @@ class Registry:
         if kind not in self._stages:
 
             def named(stages: Iterable[type[Stage]]) -> Iterable[tuple[str, type[Stage]]]:
-                return ((stage.name, stage) for stage in map(_sound, stages) if stage.kind == kind)
+                return ((stage.name, stage) for stage in map(sound, stages) if stage.kind == kind)
 
             self._stages[kind] = self._collect(kind, "dsm_stages", named, kind=kind)
         return self._stages[kind]
@@ -78,7 +78,7 @@ class Registry:
 
     def add(self, stage: S) -> S:
         """Register a class that no package offers. Defining it anew replaces it."""
-        taken = self.stages(_sound(stage).kind).get(stage.name)
+        taken = self.stages(sound(stage).kind).get(stage.name)
         if taken not in (None, stage) and (owner := self.origin(taken)).entry:
             raise DsmError(f"The {stage.kind} name {stage.name!r} is taken by {owner}. Choose another.")
         self._stages[stage.kind][stage.name] = stage
@@ -133,7 +133,7 @@ class Registry:
             warn(problem)
 
 
-def _sound(stage: S) -> S:
+def sound(stage: S) -> S:
     """The class, unless it has a fault that would only show later, and obscurely."""
     if not (inspect.isclass(stage) and issubclass(stage, Stage) and getattr(stage, "kind", None) in KINDS):
         raise DsmError(f"{stage!r} is not a stage class. Subclass one of those in dsmcore.stages.")

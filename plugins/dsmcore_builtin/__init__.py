@@ -25,3 +25,10 @@ def dsm_presets() -> dict[str, Path]:
 @hookimpl
 def dsm_queries() -> list[Callable[..., Any]]:
     return list(filter(inspect.isfunction, defined_in(f"{__name__}.queries")))
+
+
+@hookimpl
+def dsm_examples(folder: Path) -> list[Stage | tuple[Stage, Path]]:
+    from dsmcore_builtin.examples import examples
+
+    return list(examples(folder))

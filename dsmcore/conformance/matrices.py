@@ -1,0 +1,108 @@
+"""What later stages, and the check of a spec, rely on in a scaler or reducer."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import TypeVar
+
+import attrs
+import numpy as np
+
+from dsmcore.conformance import samples
+from dsmcore.conformance.checks import Checks, close, expect
+from dsmcore.errors import DsmError
+from dsmcore.stages.base import Traits
+from dsmcore.stages.reducer import Reducer
+from dsmcore.stages.scaler import Scaler
+from dsmcore.values.arrays import dense, stack_rows, values
+from dsmcore.values.space import Space
+
+S = TypeVar("S", Scaler, Reducer)
+
+
+class _MatrixChecks(Checks[S]):
+    def sample(self) -> Space:
+        return next(self._accepted())[0]
+
+    def _accepted(self) -> Iterator[tuple[Space, Traits]]:
+        """The samples that a spec could hand to this stage, with what it says of each result."""
+        counts = samples.counts(samples.table())
+        signed = samples.signed(counts)
+        offers = [(counts, Traits(counts=True, non_negative=True)), (signed, Traits(non_negative=False))]
+        offers.append((samples.made_dense(signed), Traits(non_negative=False, dense=True)))
+        accepted = []
+        for space, before in offers:
+            with suppress(DsmError):
+                accepted.append((space, self.stage.after(before)))
+        expect(accepted, "its `after` refuses counts, sparse scores and dense vectors alike.")
+        return iter(accepted)
+
+    def check_keeps_the_terms(self) -> None:
+        sample = self.sample()
+        result = self.output(sample)
+        expect(result.terms == sample.terms, "its result has other terms, or another order.")
+        expect(result.cells.shape == result.shape, "its result does not have a label for each row and column.")
+
+    def check_finite(self) -> None:
+        results = [self.output(space) for space, _ in self._accepted()]
+        for cells in samples.odd_tables() if self.sample().is_sparse else ():
+            try:
+                results.append(self.output(samples.counts(cells)))
+            except DsmError:
+                if isinstance(self.stage, Scaler):  # A reducer may find nothing to reduce, and say so.
+                    raise
+        for result in results:
+            arrays = [values(result.cells), *(p for p in result.parts.values() if isinstance(p, np.ndarray))]
+            expect(all(np.isfinite(array).all() for array in arrays), "it gives NaN or infinity.")
+
+    def check_declared_traits(self) -> None:
+        for space, traits in self._accepted():
+            result = self.output(space)
+            lowest = values(result.cells).min(initial=0)
+            expect(not traits.non_negative or lowest >= 0, f"it declares no negatives, but gives {lowest:g}.")
+            expect(not (traits.dense and result.is_sparse), "it declares a dense result, but gives a sparse one.")
+
+    def check_sparse_equals_dense(self) -> None:
+        for space in (space for space, _ in self._accepted() if space.is_sparse):
+            results = self.output(space).matrix, self.output(samples.made_dense(space)).matrix
+            expect(close(*results, 1e-3), "the same numbers give another result when they are stored densely.")
+
+
+class ScalerChecks(_MatrixChecks[Scaler]):
+    def output(self, sample: Space) -> Space:
+        asks_consent = "dense" in attrs.fields_dict(type(self.stage))
+        return attrs.evolve(self.stage, **{"dense": True} if asks_consent else {}).apply(sample)
+
+    def check_ignores_how_rows_are_cut(self) -> None:
+        space = self.sample()
+        scale, height = self.stage.fit(space), len(space.rows)
+        apart = stack_rows([scale(space.block(row, row + 1)) for row in range(height)])
+        expect(
+            close(scale(space.block(0, height)), apart),
+            "a row's result depends on the other rows of its block. Learn from the whole space in `fit`.",
+        )
+
+    def check_leaves_its_block_alone(self) -> None:
+        block = self.sample().block(0, 5)
+        before = dense(block.matrix).copy()
+        self.stage.fit(self.sample())(block)
+        expect(np.array_equal(dense(block.matrix), before), "it writes into the block that it is given.")
+
+
+class ReducerChecks(_MatrixChecks[Reducer]):
+    def output(self, sample: Space) -> Space:
+        return self.stage.apply(sample)
+
+    def check_steps(self) -> None:
+        stepped = self.sample()
+        for step in self.stage.steps():
+            stepped = step.apply(stepped)
+        expect(close(self.output(self.sample()).matrix, stepped.matrix), "its `steps` and `apply` disagree.")
+
+    def check_projection(self) -> None:
+        before = self.sample()
+        after = self.output(before)
+        try:
+            placed = self.stage.project(before.matrix, before, after)
+        except DsmError:  # It says that it cannot place a row.
+            return
+        expect(close(after.matrix, placed, 0.01), "a row of the matrix is not projected to its own vector.")
