@@ -1,6 +1,7 @@
 """Checks of the stages that read a user's file, on the example that their plugin gives."""
 
 import codecs
+import glob
 import math
 import random
 from abc import abstractmethod
@@ -39,7 +40,7 @@ class _FileChecks(Checks[S]):
     def check_reads_a_file_saved_on_windows(self) -> None:
         path = self.sample()
         with TemporaryDirectory() as folder:
-            for file in path.parent.glob(f"{path.stem}.*"):  # A format may have several files.
+            for file in _companions(path):
                 (Path(folder) / file.name).write_bytes(_as_on_windows(file.read_bytes()))
             same = snapshot(self.read(Path(folder) / path.name)) == snapshot(self.read(path))
         expect(same, "a byte-order mark and other line ends change what it reads.")
@@ -53,7 +54,7 @@ class ReaderChecks(_FileChecks[Reader]):
         if isinstance(reader, AnnotatedReader):
             return reader.corpus(source)
         if isinstance(reader, CountsReader):
-            return reader.counts([source])
+            return reader.counts([*map(Source.of, _companions(path))])
         assert isinstance(reader, VectorReader), "a reader subclasses one of the four kinds of reader."
         return reader.space([source])
 
@@ -88,6 +89,11 @@ class TaskChecks(_FileChecks[Task[Any]]):
 
     def check_finite(self) -> None:
         expect(math.isfinite(self.stage.score(self.output(self.sample()))), "its score is NaN or infinite.")
+
+
+def _companions(path: Path) -> list[Path]:
+    """The file, and those that extend its stem: `counts.rows.txt` goes with `counts.mtx`."""
+    return sorted({path, *path.parent.glob(f"{glob.escape(path.stem)}.*.*")})
 
 
 def _as_on_windows(content: bytes) -> bytes:

@@ -17,12 +17,16 @@ if TYPE_CHECKING:
     from dsmcore.stages.scaler import RowScaler as RowScaler
     from dsmcore.stages.scaler import Scaler as Scaler
     from dsmcore.values.contingency import Contingency as Contingency
+    from dsmcore.values.contingency import Floats as Floats
+    from dsmcore.values.labels import Labels as Labels
     from dsmcore.values.pairs import Pairs as Pairs
     from dsmcore.values.pairs import Shard as Shard
 
 _HOMES = {
     "Context": "stages.context",
     "Contingency": "values.contingency",
+    "Floats": "values.contingency",
+    "Labels": "values.labels",
     "Measure": "stages.measure",
     "Metric": "stages.metric",
     "Pairs": "values.pairs",

@@ -33,6 +33,7 @@ _FILES: dict[str, dict[str, str | bytes]] = {
         "choice": "target,answer,distract1,distract2\ndog,hound,ship,town\nship,boat,cat,dog\n",
         "categories": "word,class\ndog,animal\ncat,animal\nship,vehicle\nboat,vehicle\n",
         "relations": "concept,relatum,relation\ndog,cat,coord\ndog,ship,random\nship,boat,coord\nship,cat,random\n",
+        "classify": "text,label\ndog barks,pet\ncat purrs,pet\nship sails,sea\nboat sinks,sea\n",
         "priming": "prime,target\ndog,cat\nship,boat\ntown,city\nbread,butter\n",
     },
 }

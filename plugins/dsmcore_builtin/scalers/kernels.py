@@ -9,16 +9,30 @@ from dsmcore.values.contingency import Floats
 
 
 @kernel
-def g_squared(counts: Floats, rows: Floats, columns: Floats, size: float) -> Floats:
-    """2 Σ O ln(O / Ê) for each table."""
+def g_squared(counts: Floats, rows: Floats, columns: Floats, size: float, logs: Floats) -> Floats:
+    """2 Σ O ln(O / Ê) for each table, given `logs`, which is ln(a / E).
+
+    Nearly every b, c and d is close to its expectation. So the first loop calls no logarithm, which lets
+    it run on several tables at once, and leaves the few others to the second.
+    """
     result = np.empty(len(counts))
     for i in range(len(counts)):
-        a, row, column = counts[i], rows[i], columns[i]
-        expected = row * column / size
-        excess = a - expected
-        total = _deviance(expected, excess) + _deviance(size - row - column + expected, excess)
-        result[i] = 2 * (total + _deviance(row - expected, -excess) + _deviance(column - expected, -excess))
+        excess, (a, b, c, d) = _expectations(counts[i], rows[i], columns[i], size)
+        own = _series(a, excess) if _is_near(a, excess) else counts[i] * logs[i] - excess
+        others = _series(b, -excess) + _series(c, -excess) + _series(d, excess)
+        result[i] = 2 * (own + others) if _is_near(min(b, c, d), excess) else np.nan
+    for i in range(len(counts)):
+        if math.isnan(result[i]):
+            excess, (a, b, c, d) = _expectations(counts[i], rows[i], columns[i], size)
+            total = _deviance(a, excess) + _deviance(b, -excess) + _deviance(c, -excess)
+            result[i] = 2 * (total + _deviance(d, excess))
     return result
+
+
+@kernel
+def _expectations(a: float, row: float, column: float, size: float) -> tuple[float, tuple[float, ...]]:
+    expected = row * column / size
+    return a - expected, (expected, row - expected, column - expected, size - row - column + expected)
 
 
 @kernel
@@ -27,10 +41,23 @@ def _deviance(expected: float, excess: float) -> float:
     observed = expected + excess
     if observed <= 0 or expected <= 0:
         return max(expected, 0.0)
-    x = excess / expected
-    if abs(x) < 0.01:  # True of most b, c and d. The series is quicker here, and loses no digits.
-        return excess * x * (1 / 2 - x * (1 / 6 - x * (1 / 12 - x * (1 / 20 - x * (1 / 30)))))
-    return observed * math.log(1 + x) - excess
+    if _is_near(expected, excess):
+        return _series(expected, excess)
+    return observed * math.log(observed / expected) - excess
+
+
+@kernel
+def _is_near(expected: float, excess: float) -> bool:
+    return abs(excess) < 0.2 * expected
+
+
+@kernel
+def _series(expected: float, excess: float) -> float:
+    """The deviance of a count near its expectation, by ln(O / Ê) = 2 artanh v. It loses no digits there."""
+    v = excess / (2 * expected + excess)
+    w = v * v
+    rest = w * (1 / 3 + w * (1 / 5 + w * (1 / 7 + w * (1 / 9 + w * (1 / 11)))))
+    return v * (excess + 2 * (expected + excess) * rest)
 
 
 @kernel

@@ -149,4 +149,4 @@ def _chi_squared(t: Contingency, deviation: Floats) -> Floats:
 def _g_squared(t: Contingency) -> Floats:
     from dsmcore_builtin.scalers.kernels import g_squared
 
-    return g_squared(t.a, t.R, t.C, t.N)
+    return g_squared(t.a, t.R, t.C, t.N, np.log(t.a / t.E))
