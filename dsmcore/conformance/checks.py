@@ -99,7 +99,7 @@ def expect(holds: object, otherwise: str) -> None:
 def close(first: Any, second: Any, tolerance: float = 1e-4) -> bool:
     """Whether two matrices agree, within a share of their largest number."""
     x, y = dense(first), dense(second)
-    return x.shape == y.shape and bool(np.allclose(x, y, 0, tolerance * np.abs(x).max(initial=1e-6)))
+    return x.shape == y.shape and bool((np.abs(x - y) <= tolerance * np.abs(x).max(initial=1e-6)).all())
 
 
 def snapshot(value: Any) -> Any:

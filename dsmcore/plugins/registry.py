@@ -3,9 +3,11 @@
 import inspect
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import cache, cached_property
 from importlib.metadata import entry_points
 from pathlib import Path
+from traceback import walk_tb
 from typing import Any, TypeVar
 
 import pluggy
@@ -89,6 +91,19 @@ class Registry:
         package = offered.__module__.partition(".")[0]
         defining = (origin for origin in self._origins.values() if origin.package == package)
         return self._offered_by.get(offered) or next(defining, Origin(None))
+
+    @contextmanager
+    def naming_missing_dependencies(self) -> Iterator[None]:
+        """A plugin may import a library only when it computes. If that fails, say whose need it was."""
+        try:
+            yield
+        except ImportError as error:
+            modules = (frame.f_globals.get("__name__", "") for frame, _ in walk_tb(error.__traceback__))
+            packages = {module.partition(".")[0] for module in modules}
+            for origin in self._origins.values():
+                if origin.package in packages and not origin.is_built_in:
+                    raise DsmError(f"The plugin {origin} cannot import what it needs: {error}") from error
+            raise
 
     def _check_hook_names(self, plugin: object) -> None:
         """A hook that is misspelled or not marked would otherwise do nothing, in silence."""

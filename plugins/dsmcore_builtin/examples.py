@@ -39,6 +39,7 @@ _FILES: dict[str, dict[str, str | bytes]] = {
 }
 _REDUCERS = ["svd", "pca", "ica", "nmf", "select", "kernel-pca", "isomap", "correspondence-analysis"]
 _SETTINGS: dict[str, dict[str, list[dict[str, Any]]]] = {
+    "term": {"column": [{"column": "tag"}]},
     "vocabulary": {"frequency": [{}, {"max_size": 9, "min_nonzero": 2}]},
     "context": {
         "surface": [{}, {"structured": True, "weighting": "triangular", "subsample": 0.05}],

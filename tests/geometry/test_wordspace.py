@@ -8,6 +8,7 @@ import pytest
 from sklearn.decomposition import PCA
 
 import dsmcore
+from dsmcore.spec.stages import make_stage
 
 COLUMNS = {name: name for name in ("euclidean", "manhattan", "maximum", "canberra")}
 COLUMNS |= {"minkowski_1.5": {"type": "minkowski", "p": 1.5}}
@@ -31,6 +32,25 @@ def bnc(data, tmp_path_factory):
     store = tmp_path_factory.mktemp("bnc")
     reduced = {**spec, "reducer": {"type": "svd", "dimensions": 300}, "metric": "angle"}
     return dsmcore.build(spec, store=store), dsmcore.build(reduced, store=store)
+
+
+@pytest.mark.parametrize(
+    "column", ["simple-ll", "t-score", "z-score", "Dice", "MI", "log-likelihood", "chi-squared"]
+)
+def test_scores(bnc, data, column):
+    cells, name = table(data, "answers/scores.tsv"), {"MI": "pmi"}.get(column, column)
+    scores = make_stage("scaler", {"type": name, "positive": column != "Dice"}).apply(bnc[0].counts)
+    found = [scores[cell["noun"], cell["verb"]] for cell in cells]
+    assert found == pytest.approx([float(cell[column]) for cell in cells], rel=1e-5)
+
+
+def test_counts_keep_their_marginals_after_pruning(bnc, data):
+    counts = bnc[0].counts
+    assert (counts.shape, counts.matrix.nnz, bnc[0].vectors.nnz) == ((6087, 2139), 191_442, 153_726)
+    for cell in table(data, "answers/scores.tsv"):
+        noun, verb = counts.terms.position(cell["noun"]), counts.features.position(cell["verb"])
+        found = counts.cells[noun, verb], counts.rows.totals[noun], counts.columns.totals[verb], counts.sample_size
+        assert found == tuple(int(cell[column]) for column in ("f", "f_noun", "f_verb", "N"))
 
 
 @pytest.mark.parametrize("column", [*COLUMNS, *SIMILARITIES])

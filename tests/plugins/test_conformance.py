@@ -127,7 +127,7 @@ FAULTS = [
     ("every route", but(Blocks, between=lambda s, x, y: Blocks().between(x, y) / y.shape[0])),
     ("sparse equals dense", but(Blocks, between=lambda s, x, y: Blocks().between(x, y) / y.size)),
     ("repeatable: two runs on one input differ", but(Next, firsts=sampled)),
-    ("how the corpus is cut", but(Next, firsts=lambda s, shard: Next().firsts(shard)[::2])),
+    ("how the corpus is cut", but(Next, firsts=lambda s, shard: Next().firsts(shard)[1:])),
     ("counts its pairs", but(Next, count=lambda s, shards: Next().count([*shards, *shards]))),
     ("positions", but(Next, pairs=lambda s, z: [evolve(p, feature_positions=-p.targets) for p in Next().pairs(z)])),
     ("runs: DsmError: .* not positions", but(Next, pairs=lambda s, z: [Pairs(z.targets, z.features)])),

@@ -11,6 +11,7 @@ from scaling import counts_of, scaled
 from scipy import stats
 
 from dsmcore.plugins.registry import registry
+from dsmcore.runtime import running
 from dsmcore.spec.stages import make_stage
 from dsmcore.stages import Contingency, Measure, Traits
 
@@ -199,7 +200,8 @@ CELL = st.sampled_from([0, 0, 0, 1, 1, 2, 0.2, 7, 10**4, 10**10])
 def test_no_measure_leaves_the_finite_numbers_or_fills_an_unseen_cell(rows):
     counts = counts_of(rows)
     for name in MEASURES:
-        result = scaled(counts, name)
+        with running(threads=1):  # Starting a pool would take longer than these few cells.
+            result = scaled(counts, name)
         assert np.isfinite(result).all() and not result[np.array(rows) == 0].any(), name
         if make_stage("scaler", name).after(Traits(counts=True)).non_negative:
             assert result.min() >= 0, name
