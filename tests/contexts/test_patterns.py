@@ -190,6 +190,24 @@ def test_classes_serve_stated_and_mined_patterns(pairs_in, tmp_path, saved):
     assert pairs_in(text, classes=classes, mine={"generalise": "classes", "size": 1}) == expected
 
 
+def test_seed_columns_go_by_name_and_unseen_seeds_are_reported(pairs_in, tmp_path):
+    seeds = tmp_path / "seeds.csv"
+    seeds.write_text(",Hypernym,Hyponym\n0,animals,dogs\n1,trees,oaks\n")
+    with pytest.warns(dsmcore.DsmWarning, match="1 of the 2 seed pairs never occur .*: oaks trees"):
+        assert pairs_in("Animals like dogs.", mine={"seeds": seeds}) == {("dogs animals", "Y like X"): 1}
+    seeds.write_text("dogs,animals\n,trees\ncats,animals\n")
+    with pytest.raises(dsmcore.DsmError, match="line 2: column 1 is empty"):
+        pairs_in("Animals like dogs.", mine={"seeds": seeds})
+
+
+def test_a_word_may_have_two_classes_and_mining_takes_the_first(pairs_in, tmp_path):
+    classes, text = tmp_path / "classes.csv", "Dogs eat meat."
+    classes.write_text("word,class\neat,Cafe\u0301 verb.\neat,क्रिया\n", encoding="utf-8")
+    patterns = ["X <café-verb> Y", "X <क्रिया> Y"]
+    assert pairs_in(text, classes=classes, patterns=patterns) == {("dogs meat", p): 1 for p in patterns}
+    assert pairs_in(text, classes=classes, mine={"generalise": "classes"}) == {("dogs meat", patterns[0]): 1}
+
+
 def test_a_concordance_shows_only_what_the_mined_patterns_found(dsm):
     documents = [s.split() for s in ("tea or milk", "tea and milk", "salt and pepper")]
     dsmcore.build({"context": {"type": "pattern", "mine": {"size": 1}}}, documents, name="mined")

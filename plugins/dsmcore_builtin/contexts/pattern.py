@@ -15,9 +15,10 @@ from dsmcore.values.space import Counts
 from dsmcore_builtin.contexts.linked import Linked, Links
 from dsmcore_builtin.contexts.patterns.around import Around
 from dsmcore_builtin.contexts.patterns.language import PatternError, parse
+from dsmcore_builtin.contexts.patterns.lists import read_classes, read_seeds
 from dsmcore_builtin.contexts.patterns.matching import Matcher
-from dsmcore_builtin.contexts.patterns.mining import Miner, Mining, read_seeds
-from dsmcore_builtin.contexts.patterns.sets import PatternSet, hearst_patterns, read_classes
+from dsmcore_builtin.contexts.patterns.mining import Miner, Mining
+from dsmcore_builtin.contexts.patterns.sets import PatternSet, hearst_patterns
 
 
 @frozen
@@ -95,13 +96,14 @@ class Pattern(Linked):
         )
 
     @cached_property
-    def _classes(self) -> Mapping[str, str]:
-        return read_classes(self.classes) if self.classes else {}
+    def _classes(self) -> list[tuple[str, str]]:
+        return read_classes(self.classes) if self.classes else []
 
     @cached_property
     def _miner(self) -> Miner:
         assert self.mine
-        return Miner(self.mine, self._classes, read_seeds(self.mine.seeds) if self.mine.seeds else ())
+        first_classes = dict(reversed(self._classes))
+        return Miner(self.mine, first_classes, read_seeds(self.mine.seeds) if self.mine.seeds else ())
 
     @cached_property
     def _stated(self) -> PatternSet:

@@ -9,7 +9,7 @@ import numpy as np
 from attrs import frozen
 
 from dsmcore.errors import InputError
-from dsmcore.runtime import parallel
+from dsmcore.runtime import parallel, warn
 from dsmcore.stages.base import ParameterError, param
 from dsmcore.values.arrays import Array
 from dsmcore.values.corpus import Corpus, Layer
@@ -20,6 +20,7 @@ from dsmcore_builtin.contexts.linked import Links
 from dsmcore_builtin.contexts.naming import fold, occurring
 from dsmcore_builtin.contexts.patterns.language import written
 from dsmcore_builtin.contexts.runs import spelled_runs
+from dsmcore_builtin.words.lists import some
 
 
 @frozen
@@ -83,13 +84,15 @@ class Miner:
     def _by_seeds(self, shards: Sequence[Shard]) -> Mapping[str, tuple[int, ...]]:
         """How many different seed pairs each string joins, and then how often."""
         hits = Counter(hit for found in parallel(self._seed_hits, shards) for hit in found)
+        joined, where = {pair for _, pair in hits}, f"as two targets 1 to {self.settings.length} tokens apart"
         if not hits:
-            problem = f"none of these pairs occurs as two targets 1 to {self.settings.length} tokens apart."
-            raise InputError(self.settings.seeds, None, problem)
+            raise InputError(self.settings.seeds, None, f"none of these pairs occurs {where}.")
+        if unseen := [" ".join(pair) for pair in self.seeds if pair not in joined]:
+            warn(f"{len(unseen):,} of the {len(self.seeds):,} seed pairs never occur {where}: {some(unseen)}")
         pairs, times = Counter(string for string, _ in hits), Counter(string for string, _ in hits.elements())
         return {string: (pairs[string], times[string]) for string in pairs}
 
-    def _seed_hits(self, shard: Shard) -> list[tuple[str, int]]:
+    def _seed_hits(self, shard: Shard) -> list[tuple[str, tuple[str, str]]]:
         """A seed's word may be a token's term or its form."""
         words = Labels(dict.fromkeys(word for pair in self.seeds for word in pair))
         terms = occurring(Layer(shard.targets.clip(min=0), shard.vocabulary.targets), fold)
@@ -101,8 +104,9 @@ class Miner:
         found = self._both_ways(self._between(shard, self.settings.length, None, ids >= 0))
         xs, ys = (words.positions(column).astype(np.int64) for column in zip(*self.seeds, strict=True))
         keys = ids[found.firsts] * len(words) + ids[found.seconds]
-        known = np.isin(keys, xs * len(words) + ys)
-        return list(zip(found.names.labels.take(found.names.ids[known]), keys[known].tolist(), strict=True))
+        found = found.take(np.isin(keys, xs * len(words) + ys))
+        pairs = zip(words.take(ids[found.firsts]), words.take(ids[found.seconds]), strict=True)
+        return list(zip(found.names.labels.take(found.names.ids), pairs, strict=True))
 
     def _between(
         self, shard: Shard, length: int, usable: Callable[[str], bool] | None, among: Array | bool = True
@@ -141,10 +145,3 @@ class Miner:
             return Layer(ids, Labels((*tags.labels, *literals)))
         classes = self.classes if self.settings.generalise else {}
         return occurring(words, lambda w: f"<{classes[w]}>" if w in classes and w not in kept else written(w))
-
-
-def read_seeds(path: Path) -> list[tuple[str, str]]:
-    from dsmcore.tables import read_table
-
-    names = "x", "y", "word1", "word2", "hyponym", "hypernym"
-    return [(fold(row.cells[0]), fold(row.cells[1])) for row in read_table(path, columns=2, names=names)]

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
 
@@ -11,7 +11,6 @@ from attrs import field, frozen
 from dsmcore.errors import InputError
 from dsmcore.sources import read_lines
 from dsmcore.values.corpus import Corpus
-from dsmcore_builtin.contexts.naming import fold
 from dsmcore_builtin.contexts.patterns import hearst
 from dsmcore_builtin.contexts.patterns.language import PatternError, any_of, check_slots, parse
 from dsmcore_builtin.contexts.patterns.parts import Choice, Part, tokens_in
@@ -28,10 +27,10 @@ class PatternSet:
     patterns: dict[str, Choice] = field(factory=dict)
 
     @classmethod
-    def knowing(cls, classes: Mapping[str, str]) -> "PatternSet":
+    def knowing(cls, classes: Iterable[tuple[str, str]]) -> "PatternSet":
         """An empty set in which each class of words is a definition."""
         members = defaultdict(set)
-        for word, name in classes.items():
+        for word, name in classes:
             members[name].add(word)
         return cls({name: any_of(frozenset(words)) for name, words in members.items()})
 
@@ -78,13 +77,3 @@ def _hearst(tagged: bool) -> Mapping[str, Choice]:
     for line in filter(None, ((hearst.TAGGED if tagged else hearst.UNTAGGED) + hearst.PATTERNS).splitlines()):
         found.add(line)
     return found.patterns
-
-
-def read_classes(path: Path) -> dict[str, str]:
-    """Each word's class, under a name that a pattern can write."""
-    from dsmcore_builtin.wordlists import read_classes as read_listed
-
-    words = read_listed(path)
-    if not all(words.values()):
-        raise InputError(path, None, "`classes` needs two columns: a word, and its class.")
-    return {fold(word): re.sub(r"[^\w-]+", "-", name) for word, name in words.items()}
