@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from functools import cached_property
+from unicodedata import normalize
 
 import numpy as np
 
@@ -74,4 +75,4 @@ class Matcher:
 
 def _folded(word: str) -> str:
     """A phrase matches whether its words are joined by blanks or by underscores."""
-    return word.lower().replace(" ", "_")
+    return normalize("NFC", word).lower().replace(" ", "_")

@@ -80,6 +80,7 @@ def test_a_zero_vector_is_missing(model_of, vectors, ratings, file_of):
         (["run_V", "run_N"], "run-n", "run_N"),
         (["run/VERB", "run/NOUN"], "Run_N", "run/NOUN"),
         (["run_V", "walk_V"], "run-n", None),
+        (["cafe\u0301", "x"], "café", "cafe\u0301"),
         (["vitamin", "x"], "vitamin-a", None),
         (["ice_cream", "x"], "Ice cream", "ice_cream"),
     ],

@@ -161,7 +161,9 @@ def test_analogies_against_gensim_and_the_formula(model, vectors, file_of, monke
     def by_sum(a, b, c):
         return [word for word, _ in peer.most_similar([b, c], [a])]
 
-    asked = {tuple(words): (by_sum if method == "add" else by_product)(*words) for words in drawn(kept, 40, 3)}
+    asked = {
+        tuple(words): (by_sum if method == "add" else by_product)(*words) for words in drawn(kept, 40, 3)
+    }
     lines = [
         " ".join([*words, best[n % 4 == 0 and n >= 20]]) for n, (words, best) in enumerate(asked.items())
     ]

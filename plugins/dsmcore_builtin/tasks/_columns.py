@@ -1,7 +1,9 @@
 """Which column of a test set's table plays which part."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
+from unicodedata import normalize
 
 from dsmcore.errors import InputError
 from dsmcore.tables import Row, column_key, read_table
@@ -17,7 +19,8 @@ class Columns:
         self, path: Path, encoding: str, least: int, names: Sequence[str], ragged: bool = False
     ) -> None:
         self.sheet = read_table(path, encoding, columns=least, names=names)
-        self.rows = list(self.sheet.ragged() if ragged else self.sheet)
+        rows = self.sheet.ragged() if ragged else self.sheet
+        self.rows = [Row(row.line, [normalize("NFC", cell) for cell in row.cells]) for row in rows]
         if not self.rows:
             raise InputError(path, None, "the table has a header, but no items.")
         self._free = [place for place in range(self.sheet.width) if any(self.cells(place))]
@@ -40,7 +43,14 @@ class Columns:
     def named(self, *names: str, chosen: str | None = None) -> int | None:
         """Claim the column that the user chose, else the first that has one of the usual names."""
         column = self.sheet.find(*names) if chosen is None else self.sheet.column(chosen)
-        return None if chosen is None and column not in self._free else self.claim(column, "")
+        return None if column is None else self.claim(column, "")
+
+    def matching(self, pattern: re.Pattern[str]) -> list[int]:
+        """Claim the unclaimed columns whose whole names match, in the order of their names."""
+        names = sorted((column_key(name), place) for place, name in enumerate(self.sheet.header))
+        return [
+            self.claim(place, "") for name, place in names if place in self._free and pattern.fullmatch(name)
+        ]
 
     def free(self, *, numeric: bool) -> list[int]:
         """The unclaimed columns of numbers, or of words."""

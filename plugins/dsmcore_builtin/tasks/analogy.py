@@ -142,8 +142,8 @@ def _batches(questions: Array, most_words: int) -> Iterator[Array]:
 def _by_section(items: Sequence[Question], right: Array) -> Table:
     places: dict[str, list[int]] = {}
     for place, item in enumerate(items):
-        places.setdefault(item.section, []).append(place)
-    rows = ((section, len(own), *right[own].mean(axis=0)) for section, own in places.items())
+        places.setdefault(item.section.lower(), []).append(place)
+    rows = ((items[own[0]].section, len(own), *right[own].mean(axis=0)) for own in places.values())
     return Table(("section", "used", *_METHODS), rows, "Accuracy by section")
 
 

@@ -1,5 +1,6 @@
 """Multiple-choice synonym questions, as in the TOEFL."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from string import ascii_lowercase
@@ -17,6 +18,7 @@ from dsmcore_builtin.tasks._columns import Columns
 
 _TARGETS = "target", "question", "stem", "word"
 _ANSWERS = "correct", "answer", "key", "solution", "synonym"
+_OPTIONS = re.compile(r"(distract(or|er)?|foil|option|choice|alternative)\W?\w?|[a-i1-9]")
 _PLACES = {key: n for n, letter in enumerate(ascii_lowercase[:9]) for key in (letter, str(n + 1))}
 _TIE = 1e-9
 
@@ -38,18 +40,17 @@ class Choice(Task[Choices]):
 
     def read(self, path: Path) -> Sequence[Choices]:
         table = Columns(path, self.encoding, 3, (*_TARGETS[:2], *_ANSWERS[:2], "distract1"), ragged=True)
-        answer = table.named(*_ANSWERS)
-        target = table.claim(table.named(*_TARGETS), "the target")
-        if answer is None and _ends_in_key(table):
+        answer, target, named = table.named(*_ANSWERS), table.named(*_TARGETS), table.matching(_OPTIONS)
+        target = table.claim(target, "the target")
+        if answer is None and table.sheet.width - 1 not in named and _ends_in_key(table):
             answer = table.sheet.width - 1
         answer = table.claim(answer, "the right answer")
-        columns = table.free(numeric=False)
+        columns = named or table.free(numeric=False)
         keyed = all(cell.lower().strip(".)") in _PLACES for cell in table.words(answer))
 
         def question(row: Row, word: str, correct: str) -> Choices:
-            options = [
-                cell for place, cell in enumerate(row.cells) if place in columns or place >= table.sheet.width
-            ]
+            options = [row.cells[place] for place in columns if place < len(row.cells)]
+            options += row.cells[table.sheet.width :]
             if keyed:
                 place = _PLACES.get(correct.lower().strip(".)"), len(options))
                 if place >= len(options) or not options[place]:
