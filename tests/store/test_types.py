@@ -1,6 +1,7 @@
 """Loading checks kinds, formats, dtypes and shapes."""
 
 import json
+import re
 import shutil
 
 import numpy as np
@@ -81,3 +82,13 @@ def test_vectors_are_mapped_and_cannot_be_changed(model):
     assert not model.vectors.flags.owndata
     with pytest.raises(ValueError, match="read-only"):
         model.vectors[0] = 0
+
+
+def test_a_model_opens_without_the_stages_that_built_it(model, store, dsm):
+    [path] = store.glob("names/*")
+    path.write_text(re.sub('"(ppmi|svd|surface|words)"', '"uninstalled"', path.read_text()))
+    assert dsmcore.load("m").neighbours("Dog") == model.neighbours("dog")
+    assert dsm("show", "m").exit_code == 0
+    path.write_text(path.read_text().replace('"cosine"', '"uninstalled"'))
+    assert "--metric" in dsm("neighbours", "m", "dog").stderr
+    assert dsm("neighbours", "m", "dog", "--metric", "cosine").exit_code == 0
