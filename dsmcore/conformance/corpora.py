@@ -52,7 +52,9 @@ class SelectorChecks(Checks[Selector]):
 
     def check_chosen_words_hold_a_place(self) -> None:
         chosen = self.output(self.sample())
-        expect(chosen.holds_place[chosen.is_target | chosen.is_feature].all(), "a target or feature holds none.")
+        expect(
+            chosen.holds_place[chosen.is_target | chosen.is_feature].all(), "a target or feature holds none."
+        )
 
     def check_keeps_the_marginals(self) -> None:
         counts = samples.counts(samples.table())

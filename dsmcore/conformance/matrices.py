@@ -40,7 +40,9 @@ class _MatrixChecks(Checks[S]):
         sample = self.sample()
         result = self.output(sample)
         expect(result.terms == sample.terms, "its result has other terms, or another order.")
-        expect(result.cells.shape == result.shape, "its result does not have a label for each row and column.")
+        expect(
+            result.cells.shape == result.shape, "its result does not have a label for each row and column."
+        )
 
     def check_finite(self) -> None:
         results = [self.output(space) for space, _ in self._accepted()]
@@ -59,12 +61,16 @@ class _MatrixChecks(Checks[S]):
             result = self.output(space)
             lowest = values(result.cells).min(initial=0)
             expect(not traits.non_negative or lowest >= 0, f"it declares no negatives, but gives {lowest:g}.")
-            expect(not (traits.dense and result.is_sparse), "it declares a dense result, but gives a sparse one.")
+            expect(
+                not (traits.dense and result.is_sparse), "it declares a dense result, but gives a sparse one."
+            )
 
     def check_sparse_equals_dense(self) -> None:
         for space in (space for space, _ in self._accepted() if space.is_sparse):
             results = self.output(space).matrix, self.output(samples.made_dense(space)).matrix
-            expect(close(*results, 1e-3), "the same numbers give another result when they are stored densely.")
+            expect(
+                close(*results, 1e-3), "the same numbers give another result when they are stored densely."
+            )
 
 
 class ScalerChecks(_MatrixChecks[Scaler]):

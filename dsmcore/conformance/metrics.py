@@ -44,14 +44,19 @@ class MetricChecks(Checks[Metric]):
     def check_triangle_inequality(self) -> None:
         for d in map(self.stage.distance, self._placed_scores() if self.stage.triangle_inequality else ()):
             saving = (d[:, None, :] - d[:, :, None] - d[None, :, :]).max()
-            expect(saving <= 1e-6 * d.max(), f"it declares `triangle_inequality`, but a detour saves {saving:g}.")
+            expect(
+                saving <= 1e-6 * d.max(), f"it declares `triangle_inequality`, but a detour saves {saving:g}."
+            )
 
     def check_direction(self) -> None:
         for scores in self._placed_scores():
             if self.stage.is_distance:
                 slack = 1e-5 * np.abs(scores).max()
                 is_zero = np.abs(scores.diagonal()).max() <= slack
-                expect(is_zero and scores.min() >= -slack, "a distance is 0 from a row to itself, and never less.")
+                expect(
+                    is_zero and scores.min() >= -slack,
+                    "a distance is 0 from a row to itself, and never less.",
+                )
             else:
                 is_closer = scores.diagonal().mean() > scores.mean()
                 expect(is_closer, "rows score less with themselves than with others. Declare `is_distance`.")

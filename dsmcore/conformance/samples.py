@@ -28,7 +28,9 @@ _SENTENCES = [
 def corpus() -> Corpus:
     """Parsed text with every layer and unit. One document is empty, and one has a single, rare word."""
     chance = random.Random(0)
-    lines = [_SENTENCES[n % 3].format(*chance.sample(_NOUNS, 2), verb=chance.choice(_VERBS)) for n in range(48)]
+    lines = [
+        _SENTENCES[n % 3].format(*chance.sample(_NOUNS, 2), verb=chance.choice(_VERBS)) for n in range(48)
+    ]
     sentences = [[token.split("/") for token in line.split()] for line in [*lines, "Hush/INTJ/UH/root/0"]]
     form, pos, tag, relation, heads = zip(*(token for tokens in sentences for token in tokens), strict=True)
     lemma = [word.lower().removesuffix("s") for word in form]

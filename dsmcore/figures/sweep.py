@@ -36,7 +36,14 @@ def plot_sweep(sweep: Mapping[str, Any] | str | os.PathLike[str]) -> Picture:
 def _panel(axes: Axes, name: str, means: list[tuple[Any, ...]], ranking: list[dict[str, Any]]) -> None:
     values, tuning, held_out = zip(*means, strict=True)
     places = [values.index(setting[name]) for setting in ranking]
-    axes.scatter(places, [each["tuning"] for each in ranking], s=10, color=GREY, alpha=0.5, label="one setting, tuning half")
+    axes.scatter(
+        places,
+        [each["tuning"] for each in ranking],
+        s=10,
+        color=GREY,
+        alpha=0.5,
+        label="one setting, tuning half",
+    )
     line = "-" if all(isinstance(value, int | float) for value in values) else ""
     axes.plot(tuning, marker="o", linestyle=line, label="mean, tuning half")
     axes.plot(held_out, marker="s", linestyle=line, label="mean, held-out half")

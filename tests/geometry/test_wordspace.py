@@ -49,7 +49,12 @@ def test_counts_keep_their_marginals_after_pruning(bnc, data):
     assert (counts.shape, counts.matrix.nnz, bnc[0].vectors.nnz) == ((6087, 2139), 191_442, 153_726)
     for cell in table(data, "answers/scores.tsv"):
         noun, verb = counts.terms.position(cell["noun"]), counts.features.position(cell["verb"])
-        found = counts.cells[noun, verb], counts.rows.totals[noun], counts.columns.totals[verb], counts.sample_size
+        found = (
+            counts.cells[noun, verb],
+            counts.rows.totals[noun],
+            counts.columns.totals[verb],
+            counts.sample_size,
+        )
         assert found == tuple(int(cell[column]) for column in ("f", "f_noun", "f_verb", "N"))
 
 

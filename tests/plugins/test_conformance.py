@@ -129,7 +129,10 @@ FAULTS = [
     ("repeatable: two runs on one input differ", but(Next, firsts=sampled)),
     ("how the corpus is cut", but(Next, firsts=lambda s, shard: Next().firsts(shard)[1:])),
     ("counts its pairs", but(Next, count=lambda s, shards: Next().count([*shards, *shards]))),
-    ("positions", but(Next, pairs=lambda s, z: [evolve(p, feature_positions=-p.targets) for p in Next().pairs(z)])),
+    (
+        "positions",
+        but(Next, pairs=lambda s, z: [evolve(p, feature_positions=-p.targets) for p in Next().pairs(z)]),
+    ),
     ("runs: DsmError: .* not positions", but(Next, pairs=lambda s, z: [Pairs(z.targets, z.features)])),
     ("side effects: .* global random state", but(Half, change=seeding)),
     ("leaves its block alone", but(Half, change=lambda s, x: np.divide(x, 2, out=x))),

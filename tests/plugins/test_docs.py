@@ -13,5 +13,7 @@ def test_the_catalogue_is_current(dsm):
 
 def test_every_hook_is_documented():
     page = (DOCS / "plugins.md").read_text("utf-8")
-    documented = {line.removeprefix("### `").partition("(")[0] for line in page.splitlines() if "### `" in line}
+    documented = {
+        line.removeprefix("### `").partition("(")[0] for line in page.splitlines() if "### `" in line
+    }
     assert documented == {name for name in vars(hooks) if name.startswith("dsm_")}

@@ -36,11 +36,24 @@ def lend_dependencies(site):
 @pytest.fixture(scope="module")
 def clean_dsm(tmp_path_factory):
     home = tmp_path_factory.mktemp("clean")
-    wheels = [next(WheelBuilder(str(at)).build(directory=str(home), versions=["standard"])) for at in (ROOT, EXAMPLE)]
+    wheels = [
+        next(WheelBuilder(str(at)).build(directory=str(home), versions=["standard"]))
+        for at in (ROOT, EXAMPLE)
+    ]
     venv.create(home / "env", symlinks=os.name != "nt")
     paths = sysconfig.get_paths("venv", {"base": home / "env", "platbase": home / "env"})
     bare = {name: value for name, value in os.environ.items() if not name.startswith(("PYTHON", "DSM_"))}
-    pip = sys.executable, "-m", "pip", "--python", home / "env", "install", "--no-deps", "--no-index", "--no-compile"
+    pip = (
+        sys.executable,
+        "-m",
+        "pip",
+        "--python",
+        home / "env",
+        "install",
+        "--no-deps",
+        "--no-index",
+        "--no-compile",
+    )
     subprocess.run([*pip, *wheels], env=bare, check=True, capture_output=True)
     lend_dependencies(Path(paths["purelib"]))
 
@@ -54,7 +67,9 @@ def clean_dsm(tmp_path_factory):
 
 
 def test_both_stages_work_from_yaml_in_a_clean_environment(clean_dsm, tmp_path):
-    (tmp_path / "text.txt").write_text("The dog barks. The fox barks. The dog bites. A cat purrs loudly.\n" * 5)
+    (tmp_path / "text.txt").write_text(
+        "The dog barks. The fox barks. The dog bites. A cat purrs loudly.\n" * 5
+    )
     clean_dsm("build", EXAMPLE / "frames.yaml", tmp_path / "text.txt")
     # Of 25 frames, `dog` has 5 of the 10 `the _ barks` and all 5 `the _ bites`. `fox` has only the other 5.
     barks, bites = 5 / 10 - 5 / 15, 5 / 10 - 0 / 15

@@ -8,7 +8,7 @@ import pytest
 import dsmcore
 from dsmcore import DsmError
 
-STAGE = '''
+STAGE = """
 import functools
 import numpy as np
 from attrs import frozen
@@ -41,7 +41,7 @@ class Mine(Base):
 
     def score(self, t):
         return t.a ** 1 * FACTOR * TABLE[0] * helper() * enclosed() * self.inherited * self.own * self.k
-'''
+"""
 PLUGIN = STAGE + "\n@dsmcore.hookimpl\ndef dsm_stages():\n    return [Mine]\n"
 CELL = STAGE + "\ndsmcore.register(Mine)\n"
 DOUBLINGS = [

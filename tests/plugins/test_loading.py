@@ -119,7 +119,11 @@ def test_the_listing_gives_parameters_and_origin(install, dsm):
 
 @pytest.mark.parametrize(
     ("words", "hint"),
-    [("scalar", "Did you mean 'scaler'"), ("metric pmi", "no metric 'pmi'"), ("--origin x", "only from dsmcore")],
+    [
+        ("scalar", "Did you mean 'scaler'"),
+        ("metric pmi", "no metric 'pmi'"),
+        ("--origin x", "only from dsmcore"),
+    ],
 )
 def test_asking_for_what_is_not_there(dsm, words, hint):
     result = dsm("plugins", *words.split())

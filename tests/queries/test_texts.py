@@ -127,7 +127,10 @@ def test_phrases_that_are_terms_or_hold_one(tmp_path):
     assert model.compositionality("hot dog stand").compositionality == pytest.approx(wanted, abs=1e-6)
 
 
-TOPICS = {"river": ["water", "fish", "boat", "shore", "mud", "reed"], "money": ["loan", "cash", "debt", "rate", "coin", "fund"]}
+TOPICS = {
+    "river": ["water", "fish", "boat", "shore", "mud", "reed"],
+    "money": ["loan", "cash", "debt", "rate", "coin", "fund"],
+}
 
 
 def planted():

@@ -74,7 +74,10 @@ def test_going_dense_states_the_size_and_needs_consent(scaler):
 def test_the_size_is_stated_with_consent_too(dsm, tmp_path):
     (tmp_path / "text.txt").write_text("a b c d e")
     (tmp_path / "spec.yaml").write_text("scalers: [{type: center, dense: true}]")
-    assert "5 by 5 cells, which take 100 bytes" in dsm("build", tmp_path / "spec.yaml", tmp_path / "text.txt").stderr
+    assert (
+        "5 by 5 cells, which take 100 bytes"
+        in dsm("build", tmp_path / "spec.yaml", tmp_path / "text.txt").stderr
+    )
 
 
 def test_a_huge_matrix_is_refused_without_being_made_dense():

@@ -26,7 +26,9 @@ def test_each_measure_ranks_the_counts_in_its_own_way(model):
 
 
 def test_measures_side_by_side(model, dsm):
-    rows = json.loads(dsm("collocates", "drinks", "tea", "--measure", "dice", "--measure", "pmi", "--json").stdout)
+    rows = json.loads(
+        dsm("collocates", "drinks", "tea", "--measure", "dice", "--measure", "pmi", "--json").stdout
+    )
     assert rows[0] == pytest.approx(
         {"feature": "strong", "count": 8, "expected": 3.42, "dice": 16 / 28, "pmi": log2(8 / 3.42)}
     )
@@ -58,7 +60,11 @@ def test_a_word_without_features_says_so():
 
 @pytest.mark.parametrize(
     ("options", "message"),
-    [({"measure": "log"}, "no association measure"), ({"measure": "pmii"}, "Did you mean"), ({"n": 0}, "at least")],
+    [
+        ({"measure": "log"}, "no association measure"),
+        ({"measure": "pmii"}, "Did you mean"),
+        ({"n": 0}, "at least"),
+    ],
 )
 def test_mistakes(model, options, message):
     with pytest.raises(DsmError, match=message):

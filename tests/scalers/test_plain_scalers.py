@@ -70,7 +70,9 @@ def test_standardize_by_root_mean_square_and_a_column_without_spread():
 
 
 def test_center_leaves_zero_rows_out():
-    assert both_ways([[1, 0], [0, 0], [3, 4]], {"type": "center", "dense": True}) == near([[-1, -2], [0, 0], [1, 2]])
+    assert both_ways([[1, 0], [0, 0], [3, 4]], {"type": "center", "dense": True}) == near(
+        [[-1, -2], [0, 0], [1, 2]]
+    )
 
 
 @given(COUNTS)
@@ -106,7 +108,9 @@ def test_tfidf_of_words_in_one_two_and_all_documents():
 
 
 def test_tfidf_of_a_window_takes_each_feature_s_own_document_frequency():
-    model = dsmcore.build({"context": {"window": 1}, "scalers": ["tfidf"]}, [["a", "b"], ["a", "c"], ["a", "c"]])
+    model = dsmcore.build(
+        {"context": {"window": 1}, "scalers": ["tfidf"]}, [["a", "b"], ["a", "c"], ["a", "c"]]
+    )
     weights = dict(zip(model.counts.features, model["a"], strict=True))
     assert weights == pytest.approx({"a": 0, "b": log10(2) * log10(3), "c": log10(3) * log10(1.5)})
 
