@@ -6,7 +6,6 @@ import time
 from pathlib import Path
 
 from common import WORK, data, wiki_spec
-
 from dsmcore import DsmError, build
 from dsmcore.evaluation.evaluating import evaluate
 from dsmcore.plugins.registry import registry

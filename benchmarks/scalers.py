@@ -3,9 +3,8 @@
 import sys
 from functools import partial
 
-from common import STORE, report, seconds, wiki_spec
-
 import dsmcore
+from common import STORE, report, seconds, wiki_spec
 from dsmcore.spec.stages import make_stage
 
 NAMED = "pmi local-mi t-score z-score simple-ll log-likelihood chi-squared dice log-dice"

@@ -4,7 +4,6 @@ import sys
 import tempfile
 
 from common import WORK, data, report, seconds, wiki_spec
-
 from dsmcore import build
 from dsmcore.sweeps.sweeping import sweep
 

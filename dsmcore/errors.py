@@ -62,4 +62,8 @@ def require(module: str, extra: str) -> ModuleType:
     try:
         return importlib.import_module(module)
     except ImportError as error:
-        raise DsmError(f"This needs {module} ({error}). Run: pip install 'dsmcore[{extra}]'") from error
+        raise DsmError(f"This needs {module} ({error}). {install_hint(extra)}") from error
+
+
+def install_hint(extra: str) -> str:
+    return f"In dsmcore's folder, run: pip install '.[{extra}]'"

@@ -53,7 +53,8 @@ class _MatrixChecks(Checks[S]):
                 if isinstance(self.stage, Scaler):  # A reducer may find nothing to reduce, and say so.
                     raise
         for result in results:
-            arrays = [values(result.cells), *(p for p in result.parts.values() if isinstance(p, np.ndarray))]
+            parts = [part for part in result.parts.values() if isinstance(part, np.ndarray)]
+            arrays = [values(result.cells), *parts]
             expect(all(np.isfinite(array).all() for array in arrays), "it gives NaN or infinity.")
 
     def check_declared_traits(self) -> None:
@@ -105,6 +106,8 @@ class ReducerChecks(_MatrixChecks[Reducer]):
         expect(close(self.output(self.sample()).matrix, stepped.matrix), "its `steps` and `apply` disagree.")
 
     def check_projection(self) -> None:
+        if type(self.stage).unseen is not Reducer.unseen:  # It draws on spelling, which a new row lacks.
+            return
         before = self.sample()
         after = self.output(before)
         try:

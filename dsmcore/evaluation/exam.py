@@ -63,7 +63,7 @@ class Exam:
         """Score every model on the same items: under the rule `skip`, those that all of them know."""
         known = np.array([self.task.usable(self.items, lexicon) for lexicon in lexicons], bool)
         skips = lexicons[0].rule == "skip"
-        items = list(compress(self.items, known.all(axis=0))) if skips else self.items
+        items = list(compress(self.items, known.min(axis=0))) if skips else self.items
         usable = len(items) if skips else int(known.sum(axis=1).min())
         if usable < self.task.fewest:
             raise DsmError(self._too_few(usable, lexicons))

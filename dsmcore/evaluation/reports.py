@@ -62,9 +62,9 @@ class Evaluations(Report):
         columns = "data", "model", first.measure, "low", "high", "used", "total", "coverage"
         scores = Table(columns, ([r.figures()[name] for name in columns] for r in self.results), "Scores")
         pairs = [_compared(a, b) for results in by_exam for a, b in combinations(results, 2)]
-        columns = "data", "model", "other", "difference", "low", "high", "p"
+        compared = "data", "model", "other", "difference", "low", "high", "p"
         parts = {"task": first.task, "missing": first.missing, "scores": scores}
-        parts["comparisons"] = Table(columns, pairs, "Paired bootstrap: model less other") if pairs else None
+        parts["comparisons"] = Table(compared, pairs, "Paired bootstrap: model less other") if pairs else None
         parts["item_scores"] = None if first.item_scores is None else _all_items(self.results)
         credits = dict.fromkeys(f"{r.data}: {r.credit}" for r in self.results if r.credit)
         super().__init__("", parts, list(credits))

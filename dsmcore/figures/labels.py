@@ -40,7 +40,8 @@ def place_labels(
             text.remove()
             left_out.append(words[i])
             continue
-        text.xyann, line = place
+        (right, up), line = place
+        text.xyann = right, up
         if line is not None:
             ends = axes.transData.inverted().transform(line / scale)
             axes.plot(*ends.T, color=GREY, linewidth=0.5, zorder=1, scalex=False, scaley=False)

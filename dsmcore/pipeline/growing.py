@@ -38,7 +38,7 @@ class Earlier:
 
     def __init__(self, stored: StoredObject) -> None:
         self.corpus: Corpus = stored.value("corpus")
-        self._fingerprints = self.corpus.provenance["fingerprints"].tobytes()
+        self._fingerprints: bytes = self.corpus.provenance["fingerprints"].tobytes()
         self._files: dict[tuple[str, ...], range] = {}
         # Metadata and warnings come of reading, so a corpus that has any spares only the tokenising.
         if "files" in self.corpus.provenance and not (self.corpus.metadata or stored.manifest["warnings"]):

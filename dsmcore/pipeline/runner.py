@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from dsmcore.pipeline.steps import Step
+from dsmcore.plugins.registry import registry
 from dsmcore.runtime import Observer, Relay, observer, parallel, running, warn
 from dsmcore.store.store import Store
 from dsmcore.values.corpus import Corpus
@@ -79,7 +80,7 @@ class Runner:
         watcher = _Recording(observer())
         watcher.outer.started(step.label)
         start = time.perf_counter()
-        with running(observer=watcher):
+        with running(observer=watcher), registry().naming_missing_dependencies():
             value = step.grow(self.store.objects) if step.grow else step.run(*inputs)
         inputs.clear()  # Unmaps them before the write.
         list(parallel(lambda source: source.check_unchanged(), step.sources))

@@ -59,7 +59,7 @@ class _Walk:
             return [value.__name__, self._files(value.__name__)]
         if isinstance(value, property | cached_property):
             return [value.fget if isinstance(value, property) else value.func]
-        if callable(value) and hasattr(value, "__wrapped__") or isinstance(value, classmethod):
+        if (callable(value) and hasattr(value, "__wrapped__")) or isinstance(value, classmethod):
             return [value.__wrapped__]
         return self._data(value)
 

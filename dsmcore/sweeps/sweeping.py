@@ -81,16 +81,19 @@ def _try_all(plans: Mapping[Setting, Plan], workshop: Workshop, book: Scorebook)
         outer.started(task := f"{number} of {len(order)}: {setting}")
         try:
             with running(observer=inner):
-                if not book.get((trial := Trial(plans[setting], workshop, str(setting))).id):
-                    book.score(trial)
+                _score_once(book, Trial(plans[setting], workshop, str(setting)))
         except Exception as error:  # A plugin's fault or a lack of memory ends only this setting.
             setting.failure = (
                 str(error) if isinstance(error, DsmError) else f"{type(error).__name__}: {error}"
             )
             warn(f"{setting} failed: {setting.failure}")
-        trial = None
         workshop.release(plans[setting])
         outer.finished(task)
+
+
+def _score_once(book: Scorebook, trial: Trial) -> None:
+    if not book.get(trial.id):
+        book.score(trial)
 
 
 @contextmanager

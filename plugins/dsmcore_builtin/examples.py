@@ -17,7 +17,8 @@ _FILES: dict[str, dict[str, str | bytes]] = {
         "csv": _TABLE,
         "tsv": _TABLE.replace(",", "\t"),
         "jsonl": '{"id": "a", "text": "The dog barks."}\n{"id": "b", "text": "A café opens."}\n',
-        "conllu": "1\tDogs\tdog\tNOUN\tNNS\t_\t2\tnsubj\t_\t_\n2\tbark\tbark\tVERB\tVBP\t_\t0\troot\t_\t_\n\n",
+        "conllu": "1\tDogs\tdog\tNOUN\tNNS\t_\t2\tnsubj\t_\t_\n"
+        "2\tbark\tbark\tVERB\tVBP\t_\t0\troot\t_\t_\n\n",
         "vertical": '<text id="a">\n<s>\nDogs\tNNS\tdog\nbark\tVBP\tbark\n</s>\n</text>\n',
         "triples": "dog\tbark\t3\ndog\tbite\t1\ncat\tbite\t2\n",
         "matrix-market": "%%MatrixMarket matrix coordinate integer general\n2 2 2\n1 1 3\n2 2 1\n",
@@ -32,7 +33,8 @@ _FILES: dict[str, dict[str, str | bytes]] = {
         "analogy": ": plural\ndog dogs cat cats\nship ships boat boats\n",
         "choice": "target,answer,distract1,distract2\ndog,hound,ship,town\nship,boat,cat,dog\n",
         "categories": "word,class\ndog,animal\ncat,animal\nship,vehicle\nboat,vehicle\n",
-        "relations": "concept,relatum,relation\ndog,cat,coord\ndog,ship,random\nship,boat,coord\nship,cat,random\n",
+        "relations": "concept,relatum,relation\ndog,cat,coord\ndog,ship,random\n"
+        "ship,boat,coord\nship,cat,random\n",
         "classify": "text,label\ndog barks,pet\ncat purrs,pet\nship sails,sea\nboat sinks,sea\n",
         "priming": "prime,target\ndog,cat\nship,boat\ntown,city\nbread,butter\n",
     },

@@ -20,7 +20,7 @@ def read_classes(path: Path) -> dict[str, str]:
 
 
 def listed_rows(model: Model, path: Path, metric: MetricLike = None) -> dict[int, str]:
-    """The rows of a file's words, with their classes. Those that the model lacks are left out, with a warning."""
+    """The rows of a file's words, with their classes. Unknown words are left out, with a warning."""
     matcher, placed, words = Matcher(model), model.scorer(metric).comparable, read_classes(path)
     rows = {word: row for word in words if (row := matcher.row(word)) is not None and placed[row]}
     if missing := [word for word in words if word not in rows]:

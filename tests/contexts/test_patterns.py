@@ -176,7 +176,7 @@ def test_seeds_choose_the_patterns_that_join_most_of_them_in_either_order(pairs_
         **{(pair, "X rules Y"): 1 for pair in ("paris france", "rome italy", "oslo norway")},
         **{(pair, "Y loves X"): 1 for pair in ("paris france", "rome italy", "lima peru")},
     }
-    with pytest.raises(dsmcore.DsmError, match="seeds.tsv: none of these pairs occurs"):
+    with pytest.raises(dsmcore.DsmError, match=r"seeds\.tsv: none of these pairs occurs"):
         pairs_in("Oslo rules Norway.", mine={"seeds": tmp_path / "seeds.tsv"})
 
 

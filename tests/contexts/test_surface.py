@@ -102,7 +102,7 @@ def test_an_option_that_cannot_apply_is_refused(context, message):
 
 
 def test_subsampling_keeps_its_share_before_windows_are_laid_and_follows_the_seed():
-    """A third of the tokens is `x`, so each stays with chance √(1/12 ÷ 1/3). The others are too rare to go."""
+    """A third of the tokens is `x`, so each stays with chance √(1/12 ÷ 1/3). The rest are too rare to go."""
     documents = [[f"a{n % 50}", "x", f"b{n % 50}"] for n in range(4000)]
     context = {"type": "surface", "window": 1, "subsample": 1 / 12}
     kept = []

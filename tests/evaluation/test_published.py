@@ -161,7 +161,7 @@ def test_a_wrong_or_absent_download_is_explained(model, mirror, tmp_path):
     with pytest.raises(DsmError, match="SHA-256 differs"):
         evaluate(model, "similarity", "toy")
     (tmp_path / "toy.txt").unlink()
-    with pytest.raises(DsmError, match="Cannot download .*404"):
+    with pytest.raises(DsmError, match=r"Cannot download .*404"):
         evaluate(model, "similarity", "toy")
     with pytest.raises(DsmError, match="Did you mean 'toy'"):
         evaluate(model, "similarity", "toys")

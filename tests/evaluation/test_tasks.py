@@ -203,7 +203,7 @@ def test_relations_against_a_loop(model, vectors, cosine, file_of):
     assert np.array([row[2:] for row in sorted(result.relations)]) == pytest.approx(wanted, abs=1e-5)
     assert (result.accuracy, result.nearest) == (pytest.approx(1 - shares[2]), names[shares.argmax()])
     assert evaluate(model, "relations", path, wanted=["Hyper"]).accuracy == shares[1]
-    with pytest.raises(DsmError, match="no relation 'mero'. It has: coord, hyper, random"):
+    with pytest.raises(DsmError, match=r"no relation 'mero'\. It has: coord, hyper, random"):
         evaluate(model, "relations", path, wanted=["mero"])
 
 

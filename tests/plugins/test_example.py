@@ -1,4 +1,4 @@
-"""The example plugin as a stranger would ship it: a wheel, installed beside dsmcore's in a new environment."""
+"""The example plugin as a stranger would ship it: a wheel, beside dsmcore's in a new environment."""
 
 import json
 import os

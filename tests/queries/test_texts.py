@@ -66,7 +66,7 @@ def test_an_annotated_corpus_lends_its_lemmas_to_a_query(tmp_path):
 
 
 def tfidf(text):
-    frequencies = Counter(word for text in TEXTS.values() for word in set(text.split()))
+    frequencies = Counter(word for text in TEXTS.values() for word in dict.fromkeys(text.split()))
     counts = Counter(text.split())
     return np.array([np.log1p(counts[w]) * np.log((len(TEXTS) + 1) / df) for w, df in frequencies.items()])
 

@@ -7,13 +7,13 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scaling import counts_of, scaled
 from scipy import stats
 
 from dsmcore.plugins.registry import registry
 from dsmcore.runtime import running
 from dsmcore.spec.stages import make_stage
 from dsmcore.stages import Contingency, Measure, Traits
+from scaling import counts_of, scaled
 
 MEASURES = [name for name, stage in registry().stages("scaler").items() if issubclass(stage, Measure)]
 

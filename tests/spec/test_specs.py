@@ -145,7 +145,8 @@ def laughs():
 @pytest.mark.parametrize(
     ("text", "complaint"),
     [
-        ("name: " + "[" * 100_000, "limited to"),
+        ("name: " + "[" * 100 + "]" * 100, "limited to"),
+        ("name: " + "[" * 100_000, "spec.yaml"),  # Some releases of libyaml refuse it themselves.
         ("name: &a [*a]", "contain itself"),
         (laughs(), "limited to"),
         ("extends: spec.yaml", "loop"),
@@ -154,7 +155,7 @@ def laughs():
         ("- a list", "a mapping"),
         ("", "a mapping"),
     ],
-    ids=["nested", "recursive", "aliases", "loop", "no preset", "tab", "list", "empty"],
+    ids=["nested", "deeply nested", "recursive", "aliases", "loop", "no preset", "tab", "list", "empty"],
 )
 def test_a_file_that_cannot_be_a_spec_is_refused(spec_file, text, complaint):
     (fault,) = faults_of(spec_file(text))

@@ -28,7 +28,7 @@ def read_terms(
     model: Model, text: str, known: Container[str], phrases: bool = True
 ) -> tuple[list[str], list[str]]:
     """The text's terms that are among `known`, in order, and its other words."""
-    words, terms, unknown, start = split_words(model, text, known), [], [], 0
+    words, terms, unknown, start = split_words(model, text, known), list[str](), list[str](), 0
     longest = _LONGEST_PHRASE if phrases and model.spec.get("term") else 1
     while start < len(words):
         for size in range(min(longest, len(words) - start), 0, -1):
@@ -117,7 +117,7 @@ def compose(model: Model, terms: Sequence[str], method: Composition) -> Array:
     vectors = (dense(model.vectors[row : row + 1])[0].astype(np.float64) for row in rows)
     with np.errstate(over="ignore", invalid="ignore"):
         if method == "product":
-            return reduce(np.multiply, vectors)
+            return np.asarray(reduce(np.multiply, vectors))
         if method == "convolution":
             return np.fft.irfft(reduce(np.multiply, map(np.fft.rfft, vectors)), model.vectors.shape[1])
     if method not in ("sum", "centroid"):

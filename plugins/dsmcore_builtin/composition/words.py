@@ -1,5 +1,6 @@
 """The words that a query is given, and their vectors."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import TypeAlias
 
@@ -47,8 +48,10 @@ def lengths(vectors: Matrix) -> Array:
 
 def weighted_sum(model: Model, weighted: Sequence[tuple[str, float]], metric: MetricLike) -> Array:
     """Where the metric ignores length, each word enters at length one, so that none drowns the others."""
-    vectors = vectors_of(model, [word for word, _ in weighted], metric)
-    weights = np.array([weight for _, weight in weighted])
+    summed = defaultdict[str, float](float)  # So that `dog - dog` leaves no rounding error to search with.
+    for word, weight in weighted:
+        summed[term_of(model, word)] += weight
+    vectors, weights = vectors_of(model, list(summed), metric), np.array(list(summed.values()))
     if model.scorer(metric).metric.name in _BLIND_TO_LENGTH:
         weights = weights / lengths(vectors)
     return np.asarray(weights @ vectors)

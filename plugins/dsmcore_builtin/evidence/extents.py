@@ -22,17 +22,17 @@ def _is_piece(corpus: Corpus, token: int) -> bool:
     return not form.labels[form.ids[token]]
 
 
-def _is_joined(corpus: Corpus, token: int) -> bool:
+def _is_absorbed(corpus: Corpus, token: int) -> bool:
     joined = corpus.layers.get(JOINED)
-    return joined is not None and bool(joined.labels[joined.ids[token]])
+    return joined is not None and joined.labels[joined.ids[token]] == "absorbed"
 
 
 def _bearer(corpus: Corpus, token: int) -> int:
     """The token that has the term of this one's phrase: its head in a parse, or else the first word."""
     before = after = token
-    while before > 0 and _is_joined(corpus, before):
+    while before > 0 and _is_absorbed(corpus, before):
         before -= 1
-    while after < len(corpus) - 1 and _is_joined(corpus, after):
+    while after < len(corpus) - 1 and _is_absorbed(corpus, after):
         after += 1
     for _ in range(after - before):
         if corpus.heads is not None and before < token < after:

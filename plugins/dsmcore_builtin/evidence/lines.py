@@ -16,7 +16,7 @@ class Hit(NamedTuple):
 
     target: int
     feature: int | None = None
-    count: float | None = None
+    count: float | None = None  # type: ignore[assignment]  # Hides a method of tuples.
 
     @property
     def gap(self) -> int:
@@ -31,7 +31,7 @@ class Line(NamedTuple):
     word: str
     right: str
     feature: str | None = None
-    count: float | None = None
+    count: float | None = None  # type: ignore[assignment]
     mark: tuple[int, int] | None = None
 
 

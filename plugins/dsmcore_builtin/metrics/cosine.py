@@ -21,7 +21,7 @@ from dsmcore.values.arrays import (
 from dsmcore.values.space import Space
 
 if TYPE_CHECKING:
-    from dsmcore_builtin.metrics.sketch import Sketch
+    from dsmcore_builtin.metrics.sketch_kernels import Sketch
 
 _ROUNDING = 1e-14
 # A sketch costs loading numba, which only a large space that is asked again and again repays.
@@ -144,7 +144,7 @@ class _CosineScorer(Scorer):
 
     @cached_property
     def _sketch(self) -> "Sketch":
-        from dsmcore_builtin.metrics.sketch import Sketch
+        from dsmcore_builtin.metrics.sketch_kernels import Sketch
 
         return Sketch(self.space.matrix, self._inverse_lengths)
 

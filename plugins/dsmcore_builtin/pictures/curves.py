@@ -35,12 +35,13 @@ def ratings(result: Report, labelled: int) -> Picture:
         figures = f"Spearman {result.spearman:.3f}, Pearson {result.pearson:.3f}"
         axes.set_xlabel(f"human rating\n{figures}, on {result.used:,} of {result.total:,} pairs")
         axes.scatter(
-            *points[len(pairs) :].T,
+            points[len(pairs) :, 0],
+            points[len(pairs) :, 1],
             s=14,
             alpha=float(np.clip(12 / np.sqrt(len(points)), 0.25, 0.8)),
             linewidths=0,
         )
-        axes.scatter(*points[: len(pairs)].T, s=16, color=COLOURS[1])
+        axes.scatter(points[: len(pairs), 0], points[: len(pairs), 1], s=16, color=COLOURS[1])
         axes.margins(0.08, 0.15)
         place_labels(axes, points, pairs, [COLOURS[1]] * len(pairs))
     picture.table = items

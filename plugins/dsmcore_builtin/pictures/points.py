@@ -43,7 +43,7 @@ def word_points(
         axes, style = picture.add_subplot(), styles(chosen.classes)
         for name, (marker, colour) in style.items():
             members = [each == name for each in chosen.classes]
-            axes.scatter(*points[members].T, s=16, marker=marker, color=colour, zorder=2)
+            axes.scatter(points[members, 0], points[members, 1], s=16, marker=marker, color=colour, zorder=2)
         axes.margins(0.1, 0.07)
         axes.set_title(title)
         if not set(chosen.classes) <= set(chosen.centres):  # A centre in bold names its own class.

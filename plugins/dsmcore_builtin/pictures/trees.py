@@ -57,7 +57,7 @@ def heat_map(chosen: Chosen, title: str, clustered: bool) -> Picture:
         axes.spines[:].set_visible(False)
         for row, column in np.argwhere(~np.eye(count, dtype=bool)) if count <= _MOST_WITH_NUMBERS else ():
             value = similarities[row, column]
-            colour = "white" if image.norm(value) > 0.55 else "black"
+            colour = "white" if np.asarray(image.norm(value)) > 0.55 else "black"
             axes.text(column, row, f"{value:z.2f}", ha="center", va="center", size=8, color=colour)
         add_legend(picture, chosen.classes)
     pairs = zip(product([chosen.terms[i] for i in order], repeat=2), similarities.flat, strict=True)

@@ -70,7 +70,7 @@ def _split_names(item: Any) -> list[Any]:
 
 
 def _scored(model: Model, term: str, measures: Sequence[Measure]) -> tuple[Labels, Array]:
-    """The features seen with a term, and a line each of counts, expected counts and every measure's scores."""
+    """The features seen with a term, and a line each of counts, expectations and every measure's scores."""
     from dsmcore.counting.join import feature_suffix
 
     features, figures = list[str](), list[Array]()

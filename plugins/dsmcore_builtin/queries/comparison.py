@@ -1,7 +1,7 @@
 """Two models side by side."""
 
 from collections.abc import Iterator, Sequence
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 
@@ -49,7 +49,8 @@ def compare(
 
     def table(rows: Array, title: str) -> Table:
         figures = {"change": change, "cosine": cosines, "overlap": overlap}
-        columns = {"term": a.terms.take(rows)} | {key: f[rows] for key, f in figures.items() if f is not None}
+        columns: dict[str, Any] = {"term": a.terms.take(rows)}
+        columns |= {key: figure[rows] for key, figure in figures.items() if figure is not None}
         for name, closest in zip(names, near, strict=True):
             columns[f"near in {name}"] = [
                 list(a.terms.take(each)) for each in closest[rows, :_SHOWN_NEIGHBOURS]

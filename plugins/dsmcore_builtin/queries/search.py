@@ -72,7 +72,7 @@ def similar_documents(
     )
 
 
-def _chosen(model: Model, space: str | None) -> str:
+def _chosen(model: Model, space: _Space) -> Literal["tfidf", "lsa"]:
     if space not in (None, "tfidf", "lsa"):
         raise DsmError(f"The space must be tfidf or lsa, not {space!r}.")
     return space or ("lsa" if counts_documents(model) and is_reduced(model) else "tfidf")

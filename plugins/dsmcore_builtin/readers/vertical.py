@@ -64,7 +64,8 @@ class Vertical(AnnotatedReader):
         layers = {name: layer.mapped(_unescaped) for name, layer in columns.layers().items()}
         if not columns.marks["sentence"]:
             tags = [layers[name].where(_FINAL_TAGS.__contains__) for name in ("pos", "tag") if name in layers]
-            columns.marks["sentence"] = parser.empty_lines + [t + 1 for f in tags for t in np.flatnonzero(f)]
+            ends = [end for final in tags for end in (np.flatnonzero(final) + 1).tolist()]
+            columns.marks["sentence"] = parser.empty_lines + ends
         return columns.corpus(layers, unknown_lemmas=["<unknown>"])
 
     def _lines(self, source: Source, width: int) -> Iterator[tuple[int, str]]:

@@ -122,7 +122,7 @@ class YuleOmega(Measure):
     negative = "below expectation"
 
     def score(self, t: Contingency) -> Floats:
-        return t.excess * t.N / (np.sqrt(t.a * t.d) + np.sqrt(t.b * t.c)) ** 2
+        return np.asarray(t.excess * t.N / (np.sqrt(t.a * t.d) + np.sqrt(t.b * t.c)) ** 2)
 
 
 class YuleQ(Measure):

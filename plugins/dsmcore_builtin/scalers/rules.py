@@ -26,7 +26,7 @@ class JMeasure(Measure):
         from scipy.special import rel_entr
 
         unmatched = np.maximum(rel_entr(t.b, t.R - t.E), rel_entr(t.c, t.C - t.E))
-        return np.maximum(rel_entr(t.a, t.E) + unmatched, 0) / t.N
+        return np.asarray(np.maximum(rel_entr(t.a, t.E) + unmatched, 0) / t.N)
 
 
 class GiniIndex(Measure):
@@ -59,7 +59,7 @@ class Laplace(Measure):
     negative = "never"
 
     def score(self, t: Contingency) -> Floats:
-        return (t.a + 1) / (np.minimum(t.R, t.C) + 2)
+        return np.asarray((t.a + 1) / (np.minimum(t.R, t.C) + 2))
 
 
 class Conviction(Measure):

@@ -86,7 +86,8 @@ class Fisher(Measure):
     def score(self, t: Contingency) -> Floats:
         from dsmcore_builtin.scalers.kernels import hypergeometric_logs
 
-        logs = hypergeometric_logs(*map(np.rint, t.observed), self.tail)
+        a, b, c, d = map(np.rint, t.observed)
+        logs = hypergeometric_logs(a, b, c, d, self.tail)
         return np.maximum(-logs, 0) if self.tail else np.exp(logs)
 
 
@@ -118,7 +119,7 @@ class PoissonSignificance(Measure):
     def score(self, t: Contingency) -> Floats:
         from scipy.special import gammaln
 
-        return np.divide(t.E - t.a * np.log(t.E) + gammaln(t.a + 1), np.log(t.N))
+        return np.asarray((t.E - t.a * np.log(t.E) + gammaln(t.a + 1)) / np.log(t.N))
 
 
 class LogLikelihoodRatio(Measure):
@@ -138,7 +139,7 @@ class SquaredLogLikelihoodRatio(Measure):
     negative = "often"
 
     def score(self, t: Contingency) -> Floats:
-        return -2 * np.sum([np.log(o**2) / e for o, e in zip(t.observed, t.expected, strict=True)], axis=0)
+        return np.asarray(-2 * sum(np.log(o**2) / e for o, e in zip(t.observed, t.expected, strict=True)))
 
 
 def _chi_squared(t: Contingency, deviation: Floats) -> Floats:

@@ -7,7 +7,7 @@ from unicodedata import normalize
 
 from dsmcore.errors import InputError
 from dsmcore.tables import Row, column_key, read_table
-from dsmcore.tables.numbers import marks_of
+from dsmcore.tables.numbers import MISSING, marks_of
 
 _INDEX_NAMES = {"", "id", "index", "no", "no.", "nr", "unnamed:0"}
 
@@ -69,7 +69,7 @@ class Columns:
         return len(set(self.cells(column)))
 
     def is_numeric(self, column: int) -> bool:
-        sample = list(filter(None, self.cells(column)))[:200]
+        sample = [cell for cell in self.cells(column) if cell.lower() not in MISSING][:200]
         return 2 * sum(bool(marks_of(cell)) for cell in sample) > len(sample)
 
     def fault(self, row: Row, problem: str) -> InputError:

@@ -66,11 +66,11 @@ class Analogy(Task[Question]):
         return item[1:]
 
     def usable(self, items: Sequence[Question], lexicon: Lexicon) -> Sequence[bool]:
-        return list((self._rows(items, lexicon) >= 0).all(axis=1))
+        return list(self._rows(items, lexicon).min(axis=1) >= 0)
 
     def run(self, items: Sequence[Question], lexicon: Lexicon) -> Outcome:
         rows = self._rows(items, lexicon)
-        asked = (rows >= 0).all(axis=1)
+        asked = rows.min(axis=1) >= 0
         answers = np.full((len(items), 2), -1)
         answers[asked] = _Solver(lexicon, self._candidates(lexicon)).answers(rows[asked])
         right = (answers == rows[:, 3:]) & asked[:, None]

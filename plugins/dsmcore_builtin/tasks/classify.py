@@ -36,7 +36,8 @@ class Classify(Task[Labelled]):
 
     The baseline is the same classifier on tf-idf weights of the words, in the same folds, and `p` is
     McNemar's exact test between the two. A sparse model lends its 5,000 heaviest features. The metric plays
-    no part. A text is missing if none of its words is known: `worst` counts it wrong, `zero` as a zero vector.
+    no part. A text is missing if none of its words is known: `worst` counts it wrong, and `zero` gives it
+    a zero vector.
     """
 
     name = "classify"

@@ -113,8 +113,8 @@ def _uncapitalised(words: list[str]) -> list[str]:
 
 
 def _against_controls(pairs: Sequence[PrimedPair], lexicon: Lexicon) -> tuple[Array, Array]:
-    """Each pair's score and its control's, and whether the relation has any prime that is not its target's."""
-    primes, targets = (Labels(dict.fromkeys(pair[side] for pair in pairs)) for side in (0, 1))
+    """Each pair's score and its control's, and whether the relation has a prime that is not its target's."""
+    primes, targets = (Labels(dict.fromkeys(side)) for side in zip(*(p[:2] for p in pairs), strict=True))
     columns, rows = primes.positions(p.prime for p in pairs), targets.positions(p.target for p in pairs)
     found, controlled = np.empty((len(pairs), 2)), np.empty(len(pairs), bool)
     for start in range(0, len(targets), _TARGETS_AT_ONCE):
@@ -124,7 +124,7 @@ def _against_controls(pairs: Sequence[PrimedPair], lexicon: Lexicon) -> tuple[Ar
         others[cells] = False
         controls = np.ma.masked_array(scores, ~others | np.isnan(scores)).mean(axis=1).filled(np.nan)
         found[inside] = np.column_stack([scores[cells], controls[cells[0]]])
-        controlled[inside] = others.any(axis=1)[cells[0]]
+        controlled[inside] = others.sum(axis=1)[cells[0]] > 0
     return found, controlled
 
 

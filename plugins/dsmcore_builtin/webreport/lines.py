@@ -28,7 +28,7 @@ def closest_occurrences(model: Model, cells: Sequence[tuple[str, str]]) -> Array
         own = np.flatnonzero(np.array(fits, bool) & ~claimed)
         if len(own):
             claimed[own] = True
-            wanted = [(cells[i][0], cells[i][1].removesuffix(suffix)) for i in own]
+            wanted = [(cells[i][0], cells[i][1].removesuffix(suffix)) for i in own.tolist()]
             search = _Search(context.fitted(shards), own, wanted)
             found += tracked(parallel(search.in_shard, shards), len(shards))
     return _closest(np.hstack(found))

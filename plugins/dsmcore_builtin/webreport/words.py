@@ -112,7 +112,8 @@ def _lines(model: Model, cells: Sequence[tuple[int, str]]) -> Iterator[tuple[int
     corpus = model.corpus
     documents = np.searchsorted(corpus.offsets["document"], found[1], "right") - 1
     for cell, target, feature, document in np.vstack([found, documents]).T.tolist():
-        yield *cells[cell], corpus.documents[document], list(pieces(corpus, document, target, feature))
+        row, name = cells[cell]
+        yield row, name, corpus.documents[document], list(pieces(corpus, document, target, feature))
 
 
 def _map(model: Model, rows: Array) -> tuple[Array, Array]:

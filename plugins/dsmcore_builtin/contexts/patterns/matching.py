@@ -80,7 +80,7 @@ class Matcher:
         states = states[self._fit(token, _position(states) - (step < 0))]
         if token.slot:
             states = states | ((states & 255) - (step < 0)) << _SHIFTS[token.slot]
-        return states + step
+        return np.asarray(states + step)
 
     def _edge(self, states: Array, end: bool) -> Array:
         return np.asarray(self._corpus.offsets["sentence"][self._sentences[states >> _ANCHOR] + end])
