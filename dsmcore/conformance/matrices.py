@@ -45,7 +45,7 @@ class _MatrixChecks(Checks[S]):
         )
 
     def check_finite(self) -> None:
-        results = [self.output(space) for space, _ in self._accepted()]
+        results: list[Space] = [self.output(space) for space, _ in self._accepted()]
         for cells in samples.odd_tables() if self.sample().is_sparse else ():
             try:
                 results.append(self.output(samples.counts(cells)))

@@ -38,7 +38,7 @@ class MetricChecks(Checks[Metric]):
             x, y = np.unravel_index(np.abs(scores - scores.T).argmax(), scores.shape)
             expect(
                 close(scores, scores.T, 1e-6),
-                f"it declares `symmetric`, but a pair scores {scores[x, y]:g}, and {scores[y, x]:g} in reverse.",
+                f"it declares `symmetric`, but a pair scores both {scores[x, y]:g} and {scores[y, x]:g}.",
             )
 
     def check_triangle_inequality(self) -> None:

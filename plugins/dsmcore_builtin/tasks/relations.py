@@ -45,7 +45,8 @@ class Relations(Task[Relatum]):
         word, relation = table.named("word2", "relatum"), table.named("relation", "rel", "type", "label")
         concept = table.claim(table.named("word1", "concept", "target"), "the concept")
         if relation is None and len(free := table.free(numeric=False)[-2:]) == 2:
-            relation, other = sorted(free[::-1], key=table.variety)  # BLESS itself ends in the relatum.
+            free.reverse()  # The last column wins a tie. BLESS itself ends in the relatum.
+            relation, other = sorted(free, key=table.variety)
             word = other if word is None else word
         word, relation = table.claim(word, "the related word"), table.claim(relation, "the relation")
         items = list(
