@@ -70,6 +70,8 @@ class Projection:
         return cast(Space, objects.get(key, "space"))
 
     def _known(self, counts: Mapping[str, float]) -> dict[int, float]:
+        if not isinstance(counts, Mapping):
+            raise DsmError("Give a new row as a mapping of features to counts, as in {'bark': 3}.")
         found: dict[int, float] = {}
         for feature, count in counts.items():
             spelled = feature if feature in self.features else self._model.spell(feature)

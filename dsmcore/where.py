@@ -50,6 +50,7 @@ class Condition:
             if value not in self._tests or not any(map(self._tests[value], seen)):
                 known = ", ".join(sorted(filter(None, seen.values()))[:12])[:300]
                 hint = did_you_mean(value, seen) or f" Its values include: {known}."
+                hint = " Write a range as 1845.. or ..1900." if value.startswith(("<", ">")) else hint
                 yield f"`corpus.where`: {self.key} is never {value!r}.{hint}"
         if any(map(_RANGE.fullmatch, self.values)):
             for text in [text for text in seen if _quantity(text) is None and text not in self.values][:1]:

@@ -19,6 +19,11 @@ from dsmcore.values.space import Space
 S = TypeVar("S", Scaler, Reducer)
 
 
+def _is_finite(space: Space) -> bool:
+    parts = [part for part in space.parts.values() if isinstance(part, np.ndarray)]
+    return all(np.isfinite(array).all() for array in (values(space.cells), *parts))
+
+
 class _MatrixChecks(Checks[S]):
     def sample(self) -> Space:
         return next(self._accepted())[0]
@@ -45,7 +50,7 @@ class _MatrixChecks(Checks[S]):
         )
 
     def check_finite(self) -> None:
-        results: list[Space] = [self.output(space) for space, _ in self._accepted()]
+        results = [self.output(space) for space, _ in self._accepted()]
         for cells in samples.odd_tables() if self.sample().is_sparse else ():
             try:
                 results.append(self.output(samples.counts(cells)))
@@ -53,9 +58,7 @@ class _MatrixChecks(Checks[S]):
                 if isinstance(self.stage, Scaler):  # A reducer may find nothing to reduce, and say so.
                     raise
         for result in results:
-            parts = [part for part in result.parts.values() if isinstance(part, np.ndarray)]
-            arrays = [values(result.cells), *parts]
-            expect(all(np.isfinite(array).all() for array in arrays), "it gives NaN or infinity.")
+            expect(_is_finite(result), "it gives NaN or infinity.")
 
     def check_declared_traits(self) -> None:
         for space, traits in self._accepted():

@@ -52,6 +52,8 @@ def _lacking(stage: Stage, needed: str) -> DsmError:
         ways.append(f"read files that have it with `corpus.format: {readers}` (see `dsm plugins reader`)")
     if terms := _suppliers("term", needed):
         ways.append(f"add `term: {terms}`")
+    if needed == "turn":
+        ways.insert(0, "say what starts one in `corpus.turns` or `corpus.speaker`")
     advice = f" To supply it, {', or '.join(ways)}." if ways else ""
     return DsmError(f"The {stage.kind} {stage.name!r} needs {what}, which this corpus lacks.{advice}")
 

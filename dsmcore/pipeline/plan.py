@@ -10,6 +10,7 @@ from attrs import evolve, frozen
 from dsmcore.errors import DsmError
 from dsmcore.pipeline.needs import check_corpus, check_spec
 from dsmcore.pipeline.steps import Step, stage_step
+from dsmcore.runtime import warn
 from dsmcore.spec.spec import Spec
 from dsmcore.stages.base import Stage
 from dsmcore.stages.context import Context
@@ -20,6 +21,8 @@ from dsmcore.values.corpus import Corpus
 from dsmcore.values.pairs import Shard
 from dsmcore.values.space import Counts, Space
 from dsmcore.values.vocabulary import Vocabulary
+
+_WHEN_EMPTY = "Check its settings. If it weighs by documents and there is only one, set `corpus.document`."
 
 
 @frozen
@@ -61,9 +64,11 @@ def _chain(label: str, kind: str, stages: Sequence[Any], start: Step) -> Step:
         for stage in stages:
             check_corpus([stage], value)
             value = stage.apply(value)
-        return (
-            evolve(value, provenance={}) if isinstance(value, Corpus) else value
-        )  # It is no longer as read.
+            if isinstance(stage, Scaler) and value.is_sparse and not value.cells.nnz:
+                warn(f"Every cell is zero after {stage.name!r}. {_WHEN_EMPTY}")
+        if isinstance(value, Corpus):
+            return evolve(value, provenance={})  # It is no longer as read.
+        return value
 
     label = label or ", ".join(stage.name for stage in stages)
     return stage_step(label, kind, list(stages), (start,), run) if stages else start

@@ -1,6 +1,7 @@
 """The first step of a build: from files, or from token lists, to a stored value."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,7 @@ from dsmcore.sources import Source, find_sources
 from dsmcore.spec.spec import Files, Spec
 from dsmcore.stages.reader import AnnotatedReader, CountsReader, TextReader, VectorReader
 from dsmcore.values.corpus import Corpus, Document
+from dsmcore.values.labels import Labels
 from dsmcore.values.space import Space
 from dsmcore.where import Where
 
@@ -114,4 +116,23 @@ def _annotated(spec: Spec, sources: list[Source]) -> Corpus:
 def _spelled(corpus: Corpus, spec: Spec, place: str) -> Corpus:
     if not len(corpus):
         raise DsmError(f"The corpus is empty: there is no text in {place}.")
+    corpus = evolve(corpus, documents=_told_apart(corpus.documents))
     return evolve(corpus, spelling=spec.tokenizer.spelling) if spec.tokenizer else corpus
+
+
+def _told_apart(names: Labels) -> Labels:
+    """Names label the columns of a term by document matrix, so two documents must never share one."""
+    taken = set(names)
+    if len(taken) == len(names):
+        return names
+    times, unique = Counter[str](), []
+    for name in names:
+        times[name] += 1
+        while times[name] > 1 and f"{name} ({times[name]})" in taken:
+            times[name] += 1
+        unique.append(name if times[name] == 1 else f"{name} ({times[name]})")
+    renamed = next(new for new in unique if new not in taken)
+    warn(
+        f"{len(names) - len(taken):,} documents repeat an earlier name. They are numbered, as in {renamed!r}."
+    )
+    return Labels(unique)

@@ -56,6 +56,7 @@ def _from_file(reference: Node, chain: tuple[Path, ...], faults: list[str]) -> N
     key = "extends" if chain or reference.place else ""
     if not os.path.isfile(path):  # noqa: PTH113 (a name too long for a path is simply no file)
         hint = did_you_mean(name, presets) or f" The presets are: {', '.join(sorted(presets))}."
+        hint = f" To build from a corpus, name a spec first: ppmi-svd {name}" if os.path.isdir(path) else hint  # noqa: PTH112
         raise SpecError(reference.fault(key, f"{name!r} is neither a preset nor a spec file.{hint}"))
     if path.resolve() in chain or len(chain) > MAX_DEPTH:
         loop = " -> ".join(file.name for file in (*chain, path))

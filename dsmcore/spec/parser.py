@@ -6,6 +6,7 @@ from typing import Any
 import attrs
 
 from dsmcore.errors import DsmError, SpecError
+from dsmcore.runtime import warn
 from dsmcore.spec.conversion import convert, instance, unknown_key
 from dsmcore.spec.layering import STAGE_KEYS, Overrides, SpecSource, layered
 from dsmcore.spec.nodes import Node
@@ -43,13 +44,16 @@ class _Parser:
         vocabulary, contexts = self._stage("vocabulary"), self._stages("context") or [self._stage("context")]
         scalers, reducers = self._stages("scalers"), self._stages("reducer")
         metric = self._stage("metric")
-        if not self.faults:
+        if all((reader, *scalers, *reducers, metric)):
             self._check_chain(reader, scalers, reducers, metric)
         if self.faults:
             raise SpecError(*self.faults)
         # A preset's first stages fall away when the files have been through them already.
         has_tokens = isinstance(reader, TextReader | AnnotatedReader)
         spells = isinstance(reader, TextReader) or (has_tokens and "tokenizer" in self.stated)
+        for key in () if has_tokens else ("tokenizer", "term", "context"):
+            if key in self.stated and not self.stated[key].place.startswith("preset "):
+                warn(f"`{key}` has no effect, since the format {reader.name!r} has no text.")
         return Spec(
             name=name,
             files=files,

@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 from attrs import evolve, field, frozen
 
-from dsmcore.errors import UnknownWordError, did_you_mean
+from dsmcore.errors import DsmError, UnknownWordError, did_you_mean
 from dsmcore.values.arrays import Array, Matrix, is_sparse, row_blocks, row_range, values, with_values
 from dsmcore.values.labels import Labels
 
@@ -86,6 +86,8 @@ class Space:
         return f"<{type(self).__name__}: {len(self.rows):,} terms by {len(self.columns):,}{filled}>"
 
     def __getitem__(self, cell: tuple[str, str]) -> float:
+        if not (isinstance(cell, tuple) and len(cell) == 2):
+            raise DsmError("Name a cell by its term and its feature, as in counts['dog', 'bite'].")
         term, feature = cell
         row, column = _place(self.terms, term, "term"), _place(self.features, feature, "feature")
         return float(self.cells[row, column]) / self.denominator

@@ -7,8 +7,9 @@ from pathlib import Path
 import numpy as np
 from attrs import fields, frozen
 
+from dsmcore.runtime import warn
 from dsmcore.stages.base import ParameterError, param
-from dsmcore.values.corpus import Layer
+from dsmcore.values.corpus import Corpus, Layer
 from dsmcore.values.labels import Labels
 from dsmcore.values.pairs import Shard
 from dsmcore.values.space import Counts
@@ -18,6 +19,7 @@ from dsmcore_builtin.contexts.patterns.language import PatternError, parse
 from dsmcore_builtin.contexts.patterns.lists import read_classes, read_seeds
 from dsmcore_builtin.contexts.patterns.matching import Matcher
 from dsmcore_builtin.contexts.patterns.mining import Miner, Mining
+from dsmcore_builtin.contexts.patterns.parts import tokens_in
 from dsmcore_builtin.contexts.patterns.sets import PatternSet, hearst_patterns
 
 
@@ -76,7 +78,19 @@ class Pattern(Linked):
         return _Mined(**view, find=lambda shard: self._viewed(chosen(shard)))
 
     def count(self, shards: Sequence[Shard]) -> Counts:
+        self._check_tags(shards[0].corpus)
         return self.fitted(shards).count(shards) if self.mine else super().count(shards)
+
+    def _check_tags(self, corpus: Corpus) -> None:
+        """A tag that the corpus does not use would make its pattern match nothing, in silence."""
+        tokens = (token for pattern in self._stated.patterns.values() for token in tokens_in(pattern))
+        for test in dict.fromkeys(
+            c for token in tokens for c in token.conditions if c.layer in ("pos", "tag")
+        ):
+            tags = sorted(filter(None, corpus.layers[test.layer].labels))
+            if test.values and test.values.isdisjoint(map(str.lower, tags)):
+                wanted = "|".join(sorted(test.values)).upper()
+                warn(f"No token has the {test.layer} {wanted}. The corpus has: {' '.join(tags[:60])}")
 
     def _matches(self, shard: Shard) -> Links:
         matcher, patterns = Matcher(shard.corpus), self._stated.patterns

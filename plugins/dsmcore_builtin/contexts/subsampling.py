@@ -4,9 +4,12 @@ from functools import lru_cache
 
 import numpy as np
 
+from dsmcore.runtime import warn
 from dsmcore.values.arrays import Array
 from dsmcore.values.pairs import Shard
 from dsmcore.values.vocabulary import Vocabulary
+
+_LEAST_SHARE = 0.1
 
 
 def placed_tokens(shard: Shard, threshold: float | None, seed: int) -> Array:
@@ -19,6 +22,17 @@ def placed_tokens(shard: Shard, threshold: float | None, seed: int) -> Array:
 
     first_lot = (shard.corpus.origin.get("token", 0) + seed * 0xD1342543DE82EF95 + 1) % 2**64
     return draw_tokens(shard.corpus.term_ids, _chances(shard.vocabulary, threshold), np.uint64(first_lot))
+
+
+def check_enough_text(vocabulary: Vocabulary, threshold: float) -> None:
+    """In a small corpus every word is frequent, so next to nothing would be left."""
+    placed = vocabulary.frequencies[vocabulary.holds_place]
+    share = np.minimum(placed, np.sqrt(threshold * placed.sum() * placed)).sum() / placed.sum()
+    if share < _LEAST_SHARE:
+        warn(
+            f"`subsample` keeps only {share:.0%} of the tokens of so small a corpus. "
+            "To keep them all, add --set context.subsample=null."
+        )
 
 
 @lru_cache(maxsize=2)  # Every shard of a count, and every document of a concordance, asks for the same.

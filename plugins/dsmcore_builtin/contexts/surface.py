@@ -16,7 +16,7 @@ from dsmcore.values.labels import Labels
 from dsmcore.values.pairs import Pairs, Shard
 from dsmcore.values.space import Counts
 from dsmcore_builtin.contexts.naming import compounds
-from dsmcore_builtin.contexts.subsampling import placed_tokens
+from dsmcore_builtin.contexts.subsampling import check_enough_text, placed_tokens
 from dsmcore_builtin.contexts.window import Structure, Weighting, Window, character_edges
 
 _WIDEST, _WIDEST_BY_POSITION = 10_000, 50
@@ -73,6 +73,8 @@ class Surface(Context):
             yield pairs
 
     def count(self, shards: Sequence[Shard]) -> Counts:
+        if self.subsample:
+            check_enough_text(shards[0].vocabulary, self.subsample)
         vocabulary, cells = shards[0].vocabulary, self._cells(shards)
         features = vocabulary.features
         if self.structured:

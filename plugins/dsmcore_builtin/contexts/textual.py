@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from attrs import evolve, frozen
 
-from dsmcore.runtime import parallel
+from dsmcore.runtime import parallel, warn
 from dsmcore.stages.base import param
 from dsmcore.stages.context import Context
 from dsmcore.values.arrays import Array, cut, offsets_of
@@ -142,6 +142,8 @@ class Document(Context):
         vocabulary = shards[0].vocabulary
         targets, layers, weights = zip(*parallel(entries, shards), strict=True)
         units = Layer.join(layers)
+        if len(units.labels) == 1:
+            warn(f"The corpus is a single {self.unit}. If each line is one, set `corpus.document: line`.")
         shape = len(vocabulary.targets), len(units.labels)
         cells = sum_cells(
             np.concatenate(targets), units.ids, None if self.once else np.concatenate(weights), shape

@@ -15,6 +15,7 @@ from dsmcore.values.arrays import Array, dense
 from dsmcore.values.contingency import Contingency
 from dsmcore.values.labels import Labels
 from dsmcore.values.space import Counts
+from dsmcore_builtin.evidence.counts import count_legend
 
 
 def collocates(
@@ -47,7 +48,8 @@ def collocates(
     notes = (
         [] if len(often) else [f"No feature was counted {'that often' if min_count else 'at all'} with it."]
     )
-    return Table(list(columns), zip(*columns.values(), strict=True), f"Collocates of {term}", notes)
+    rows = zip(*columns.values(), strict=True)
+    return Table(list(columns), rows, f"Collocates of {term}", notes or count_legend(model))
 
 
 def _measures(given: Any) -> dict[str, Measure]:

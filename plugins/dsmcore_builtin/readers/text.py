@@ -19,6 +19,7 @@ _FORMATS = {
     **dict.fromkeys([".conllu", ".conll"], "conllu"),
     **dict.fromkeys([".vrt", ".vert"], "vertical"),
 }
+_MARKED_UP = {".xml", ".tei", ".html", ".htm", ".xhtml"}
 _NOT_TEXT = {".pdf", ".doc", ".docx", ".odt", ".rtf", ".epub", ".xls", ".xlsx", ".zip", ".tar", ".tgz"}
 _BETWEEN_TURNS = {
     "label": r"(?m)^[ \t]*\*?(?:\p{Lu}|\p{Lo})[\w.'’-]{0,30}(?: [\p{Lu}\d][\w.'’-]{0,30}){0,3}(?::(?=\s)|：)",
@@ -78,6 +79,8 @@ def _check_suffix(source: Source) -> None:
         if found == "csv":
             advice += ", name it in `corpus.metadata` if it describes the other files"
         advice += ", or set `corpus.any_suffix: true` if it is plain text after all."
+    elif source.suffix in _MARKED_UP:
+        advice = "Its tags would count as words. Save it without them, or try `corpus.format: vertical`."
     elif source.suffix in _NOT_TEXT:
         advice = "Unpack or convert it, or leave it out with a glob such as *.txt."
     else:

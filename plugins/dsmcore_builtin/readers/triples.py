@@ -68,9 +68,12 @@ class Triples(CountsReader):
         )
         target, feature, counted = self._columns(sheet)
         strangers = {*map(column_key, sheet.header)} - {"", *map(column_key, names)}
-        if strangers and counted is None and self.header is None:  # `word` and `term` are words too.
-            doubt = f"{' '.join(sheet.header)[:60]!r} is read as a header, not as a pair"
-            warn(f"{source.path}: {doubt}. Say which it is in `corpus.header`.")
+        if strangers and self.header is None and self.count is None:  # `word` and `term` are words too.
+            doubt = f"{source.path}: {' '.join(sheet.header)[:60]!r} is read as a header"
+            if counted is None:
+                warn(f"{doubt}, not as a pair. Say which it is in `corpus.header`.")
+            elif sheet.find(*COUNTS) is None:
+                warn(f"{doubt}, with the counts under {sheet.header[counted]!r}. If so, set `corpus.count`.")
         tested = [sheet.column(condition.key) for condition in where.conditions]
         for row in sheet:
             if not tested or where.keeps(map(row.cells.__getitem__, tested)):

@@ -1,7 +1,7 @@
 """Vertical text: a token a line, between XML-like marks."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from html import unescape
 from itertools import islice
 
@@ -9,11 +9,12 @@ import numpy as np
 from attrs import frozen
 
 from dsmcore.errors import DsmError, InputError
+from dsmcore.runtime import warn
 from dsmcore.sources import Source, read_lines
 from dsmcore.stages.base import param
 from dsmcore.stages.reader import AnnotatedReader
 from dsmcore.stages.supplier import ANY_COLUMN
-from dsmcore.values.corpus import Corpus
+from dsmcore.values.corpus import Corpus, Layer
 from dsmcore_builtin.readers.columns import Columns, cells_of
 from dsmcore_builtin.readers.titles import below_title
 
@@ -62,6 +63,9 @@ class Vertical(AnnotatedReader):
             parser.line(number, line)
         columns = parser.columns
         layers = {name: layer.mapped(_unescaped) for name, layer in columns.layers().items()}
+        if not self.columns and "lemma" in layers and _lemmas_come_first(layers):
+            advice = "If so, set `corpus.columns: [form, lemma, pos]`."
+            warn(f"{source.path} is read as form, pos, lemma, but its lemmas seem to come second. {advice}")
         if not columns.marks["sentence"]:
             tags = [layers[name].where(_FINAL_TAGS.__contains__) for name in ("pos", "tag") if name in layers]
             ends = [end for final in tags for end in (np.flatnonzero(final) + 1).tolist()]
@@ -93,6 +97,12 @@ class Vertical(AnnotatedReader):
                     raise InputError(source.path, number, problem)
                 return _USUAL[count]
         return ["form"]
+
+
+def _lemmas_come_first(layers: Mapping[str, Layer]) -> bool:
+    """A lemma mostly begins as some form does, and a tag seldom."""
+    forms, tags, lemmas = ({s[:3].lower() for s in layers[name].labels} for name in _USUAL[3])
+    return len(forms & tags) > len(forms & lemmas)
 
 
 def _count_cells(line: str, width: int) -> int:

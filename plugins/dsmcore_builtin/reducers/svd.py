@@ -77,7 +77,7 @@ class _Decomposition(Reducer):
     """Gives U."""
 
     name = "svd"
-    version = 2
+    version = Svd.version
 
     rank: int
     seed: int
@@ -98,7 +98,7 @@ class _Decomposition(Reducer):
 
 class _CentredDecomposition(_Decomposition):
     name = "pca"
-    version = 3
+    version = Pca.version
 
     def apply(self, space: Space) -> Space:
         u, s, v, mean, shares = principal_components(space.matrix, self.rank, self.seed)

@@ -1,5 +1,6 @@
 """The criteria by which targets, or features, are chosen."""
 
+import re
 from collections.abc import Iterator
 from typing import Literal
 
@@ -50,8 +51,22 @@ class Choice:
                 warn(f"{len(absent):,} of the listed {what} never occur: {some(absent)}.")
             yield "words", listed
         if self.stop_words:
-            yield "stop_words", ~census.named(read_words(self.stop_words))[0]
+            yield "stop_words", ~_stopped(census, self.stop_words)
         if self.pos:
             yield "pos", census.tagged(self.pos)
         if self.min_count and self.min_count > 1:  # Ready counts may be fractions, which the default keeps.
             yield "min_count", census.frequencies >= self.min_count
+
+
+def _stopped(census: Census, listed: WordList | str) -> Array:
+    """A stop list may well have words that never occur, so only what suggests a misread list is reported."""
+    words = read_words(listed)
+    stopped, absent = census.named(words)
+    stopped |= census.named([word.replace("'", "’") for word in words if "'" in word])[0]
+    if isinstance(listed, tuple) and "english" in listed:
+        warn("`stop_words` drops the word 'english'. For the built-in list, write `stop_words: english`.")
+    elif joined := [entry for entry in absent if re.search(r"\w[\s,;]+\w", entry)]:
+        warn(f"These stop words never occur. Give each word a line of its own: {some(joined)}.")
+    elif not (stopped.any() or isinstance(listed, str)):
+        warn(f"None of the stop words occurs: {some(absent)}.")
+    return stopped

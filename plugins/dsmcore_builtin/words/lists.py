@@ -1,5 +1,6 @@
 """Word lists, written in a spec or kept in a file."""
 
+import re
 from pathlib import Path
 from typing import TypeAlias
 
@@ -10,6 +11,9 @@ from dsmcore.tables import read_table
 WordList: TypeAlias = Path | tuple[str, ...]
 
 _HEADERS = "word", "words", "term", "phrase", "target"
+_COMMENT = re.compile(r"(?<!\S)[#|]\s.*")  # Snowball's stop lists use the bar.
+_SEVERAL = re.compile(r"[^\W\d] ?[,;] ?[^,;]+[,;] ?[^\W\d]")
+_QUOTED = re.compile(r'^"(.+)",?$')
 _ENGLISH = """
     a an the this that these those each every either neither some any no all both few many much more most
     other another such same own
@@ -40,20 +44,37 @@ def read_words(listed: WordList | str) -> list[str]:
         return sorted({*words, *map(str.capitalize, words)})
     if not isinstance(listed, Path):
         return list(listed)
-    lines = [(number, line.strip()) for number, line in read_lines(listed) if line.strip()]
-    if listed.suffix.lower() in (".csv", ".tsv") or any("\t" in line for _, line in lines):
-        sheet = read_table(listed, columns=1, names=_HEADERS)
-        column = sheet.find(*_HEADERS) or 0
-        return [row.cells[column] for row in sheet if row.cells[column]]
-    for number, line in lines:
-        if line.count(",") > 2 and len(line) > 10 and not line.startswith("# "):
-            raise InputError(
-                listed, number, "a word list has one entry on each line, with no commas between."
-            )
-    words = [line for _, line in lines if not line.startswith("# ")]
-    if not words:
+    lines = _uncommented(listed)
+    if listed.suffix.lower() in (".csv", ".tsv") or any("\t" in line for line in lines.values()):
+        return _column_of_words(listed)
+    for number, line in lines.items():
+        if _SEVERAL.search(line):
+            problem = "a word list has one entry on each line, with no commas or semicolons between."
+            raise InputError(listed, number, problem)
+    if not lines:
         raise InputError(listed, None, "the word list is empty.")
-    return words
+    return [_QUOTED.sub(r"\1", line) for line in lines.values()]
+
+
+def _uncommented(path: Path) -> dict[int, str]:
+    try:
+        lines = {number: _COMMENT.sub("", line.strip()).strip() for number, line in read_lines(path)}
+    except InputError as error:
+        if isinstance(error.__cause__, UnicodeError):  # A word list has no `encoding` key to point to.
+            raise InputError(
+                path, error.line, "these bytes are not UTF-8. Save the list as UTF-8."
+            ) from error
+        raise
+    return {number: line for number, line in lines.items() if line}
+
+
+def _column_of_words(path: Path) -> list[str]:
+    """The column that the header names, or else the first that holds more than numbers."""
+    sheet = read_table(path, columns=1, names=_HEADERS)
+    rows = [row.cells for row in sheet]
+    if (column := sheet.find(*_HEADERS)) is None:
+        column = next((c for c in range(sheet.width) if not all(row[c].isdecimal() for row in rows)), 0)
+    return [row[column] for row in rows if row[column]]
 
 
 def some(words: list[str]) -> str:
