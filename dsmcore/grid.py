@@ -12,6 +12,7 @@ from rich.table import Table
 from rich.text import Text
 
 _GAP, _HEADING = "   ", Style(color="cyan")
+_KEPT_WHOLE, _FEW_COLUMNS = 12, 8  # Short cells, such as ids, stay on one line unless the table is very wide.
 
 
 @frozen
@@ -41,8 +42,13 @@ class Grid:
 
     def _folded(self) -> Table:
         table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, header_style=_HEADING)
-        for heading, right in zip(self.headings, self.flush_right, strict=True):
-            table.add_column(Text(heading), justify="right" if right else "left", overflow="fold")
+        for place, (heading, right) in enumerate(zip(self.headings, self.flush_right, strict=True)):
+            cells = heading, *(row[place] for row in self.rows)
+            whole = all(" " not in cell and len(cell) <= _KEPT_WHOLE for cell in cells)
+            width = max(map(cell_len, cells)) if whole and len(self.headings) <= _FEW_COLUMNS else None
+            table.add_column(
+                Text(heading), justify="right" if right else "left", overflow="fold", width=width
+            )
         for row in self.rows:
             table.add_row(*map(Text, row))
         return table

@@ -1,6 +1,7 @@
 """From a word as someone typed it to a model's row, or to the reason why it has none."""
 
 import itertools
+import reprlib
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
@@ -32,7 +33,7 @@ class Lookup:
 
     def find(self, word: str) -> int | None:
         if not isinstance(word, str):
-            raise DsmError(f"A word must be text, not {word!r}.")
+            raise DsmError(f"A word must be text, not {reprlib.repr(word)}.")
         row = self._position(word)
         return self._position(self.spell(word)) if row is None else row
 

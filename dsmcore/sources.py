@@ -151,7 +151,8 @@ def read_text(path: Path, encoding: str = "utf-8") -> str:
 
 
 _ENCODING_ADVICE = (
-    "Save the file as UTF-8, or name its `encoding` (corpus.encoding in a spec, --encoding on import): "
+    "Save the file as UTF-8, or name its `encoding` (corpus.encoding in a spec, --encoding on import, "
+    "--set encoding= on evaluate): "
     "files from Windows are often cp1252 or utf-16."
 )
 

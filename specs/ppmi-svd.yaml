@@ -4,9 +4,9 @@ vocabulary: {min_count: 5}
 # Thinning out the commonest words lets the window reach words that say more.
 context: {type: surface, window: 5, weighting: triangular, boundary: document, subsample: 1e-4}
 scalers:
-  - {type: ppmi, alpha: 0.75}
-  - sqrt                        # Keeps a few very high scores from ruling the SVD.
-  - {type: rarity, power: 0.1}  # Specific features count for a little more than general ones.
+  - {type: ppmi, alpha: 0.75, discount: 0.5}  # A pair that was seen once may be chance.
+  - sqrt                                      # Keeps a few very high scores from ruling the SVD.
+  - {type: rarity, power: 0.1}                # Specific features count for a little more than general ones.
 reducer:
   - {type: svd, dimensions: 300, power: 0.4}
   - normalize

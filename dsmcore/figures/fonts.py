@@ -50,10 +50,17 @@ def _installed() -> list[str]:
     return sorted(real, key=lambda name: ("Sans" not in name, name))
 
 
+def _usual_weights() -> dict[str, int | str]:
+    """For each family, a weight that it has: the normal one if it can be had."""
+    fonts = sorted(font_manager.fontManager.ttflist, key=lambda font: font.weight in (400, "normal"))
+    return {font.name: font.weight for font in fonts}
+
+
 @cache
 def _letters(family: str) -> frozenset[int]:
     try:
-        path = font_manager.findfont(font_manager.FontProperties(family=[family]))
+        weight = _usual_weights().get(family, "normal")  # Matplotlib would log each weight that is lacking.
+        path = font_manager.findfont(font_manager.FontProperties(family=[family], weight=weight))
         return frozenset(font_manager.get_font(path).get_charmap())
     except (OSError, RuntimeError):  # Some installed fonts, such as bitmaps, are beyond FreeType.
         return frozenset()

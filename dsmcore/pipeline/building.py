@@ -15,7 +15,7 @@ from dsmcore.pipeline.reading import memory_step, reading_step
 from dsmcore.pipeline.record import model_record
 from dsmcore.pipeline.runner import Runner
 from dsmcore.pipeline.steps import Step, stage_step
-from dsmcore.runtime import Observer, running, warn
+from dsmcore.runtime import Observer, observer, running, warn
 from dsmcore.spec.layering import Overrides, SpecSource, layered, override
 from dsmcore.spec.nodes import from_data
 from dsmcore.spec.parser import parse_spec
@@ -61,6 +61,8 @@ def prepare(
     if paths:
         tree = override(tree, "corpus.paths", from_data(paths))
     spec = parse_spec(tree, faults)
+    if "sweep" in tree.value:
+        observer().noted("A build leaves the `sweep` section aside. `dsm sweep` runs it.")
     name = name or spec.name or ("model" if isinstance(source, Mapping) else Path(source).stem)
     check_name(name)
     spec = attrs.evolve(spec, name=name)

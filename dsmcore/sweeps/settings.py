@@ -63,7 +63,8 @@ class _Planner:
         spec = parse_spec(tree, [])
         reading = repr((spec.files, spec.reader, spec.tokenizer))
         if reading not in self._first:
-            self._first[reading] = prepare(tree.value, self.corpus, self.store, name=spec.name or self.name)
+            single = {key: node for key, node in tree.value.items() if key != "sweep"}
+            self._first[reading] = prepare(single, self.corpus, self.store, name=spec.name or self.name)
         first = self._first[reading].spec
         return _replanned(
             self._first[reading], spec, name=first.name, files=first.files, tokenizer=first.tokenizer

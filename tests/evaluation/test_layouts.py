@@ -2,6 +2,7 @@
 
 import pytest
 
+import dsmcore
 from dsmcore import DsmError
 from dsmcore.spec.stages import make_stage
 
@@ -38,6 +39,8 @@ LAYOUTS = {
         [("family", "man", "king", "woman", "queen"), ("family", "boy", "son", "girl", "daughter")],
         "// A comment\n: family\nman king woman queen\n\nboy son girl daughter\n",
         "family,man,king,woman,queen\nfamily,boy,son,girl,daughter\n",
+        "section,a,b,c,d\nfamily,man,king,woman,queen\nfamily,boy,son,girl,daughter\n",
+        "A,B,C,D,type\nman,king,woman,queen,family\nboy,son,girl,daughter,family\n",
         "man,king,woman,queen,family\nboy,son,girl,daughter,family\n",
     ),
     "relations": (
@@ -78,3 +81,9 @@ def test_layouts(file_of, task, text):
 def test_a_faulty_file_is_not_misread(file_of, task, text, message):
     with pytest.raises(DsmError, match=message):
         make_stage("task", task).read(file_of(text))
+
+
+def test_a_doubtful_header_is_mentioned(dsm, file_of):
+    pairs = file_of("a\tb\t#DIV/0!\na\tc\t9\nb\tc\t3\nb\td\t1\n")
+    model = dsmcore.build({"context": {"window": 1}}, [list("abcdacdbbd")])
+    assert "'a b #DIV/0!' is read as the header" in dsm("evaluate", model.name, "similarity", pairs).stderr

@@ -145,7 +145,7 @@ def test_priming_needs_controls(model, file_of):
 # Analogy
 
 
-@pytest.mark.parametrize("method", ["add", "mul"])
+@pytest.mark.parametrize("method", ["add", "multiply"])
 @pytest.mark.parametrize("limit", [None, 30])
 def test_analogies_against_gensim_and_the_formula(model, vectors, file_of, monkeypatch, method, limit):
     monkeypatch.setattr(analogy, "_SCORES_AT_ONCE", 400)

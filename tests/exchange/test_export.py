@@ -170,3 +170,9 @@ def test_the_locale_changes_no_byte(out):
     subprocess.run([sys.executable, "-c", script], cwd=out, env=os.environ | settings, check=True)
     assert (out / "out.txt").read_bytes() == (out / "in.txt").read_bytes()
     assert (out / "out.csv").read_text("utf-8-sig") == "term,1,2\ncafé,1,2\n猫,3,4\n"
+
+
+def test_a_suffix_of_another_tools_format_is_refused(tmp_path):
+    with pytest.raises(dsmcore.DsmError, match=r"no export as \.xlsx"):
+        dsmcore.from_matrix(np.eye(2), ["a", "b"]).export(tmp_path / "vectors.xlsx")
+    assert not (tmp_path / "vectors.xlsx").exists()

@@ -91,3 +91,7 @@ def test_a_document_drawn_twice_is_two_features():
 def test_one_document_cannot_be_resampled():
     with pytest.raises(dsmcore.DsmError, match="paragraph or line"):
         dsmcore.build({}, [["a", "b", "c"]]).stability("a")
+
+
+def test_the_other_model_may_be_given_by_name(toys):
+    assert toys["reduced"].compare("plain").changed == toys["reduced"].compare(toys["plain"]).changed

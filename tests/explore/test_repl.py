@@ -121,3 +121,24 @@ def test_at_a_terminal(toy, tmp_path, monkeypatch):
     repl.close()
     assert repl.exitstatus == 0
     assert "+similarity dog dog" in next(tmp_path.rglob("history")).read_text()
+
+
+def test_evaluate_follows_the_sessions_metric_and_takes_several_models(dsm, toy, tmp_path):
+    (tmp_path / "pairs.csv").write_text("dog,cat,9\ndog,saw,2\naxe,saw,8\ncow,nail,1\n")
+    ask = "similarity pairs.csv --json"
+    by_manhattan = dsm("evaluate", "reduced", *ask.split(), "--metric", "manhattan").stdout
+    assert json.loads(by_manhattan)["metric"] == "manhattan"
+    assert dsm("repl", "reduced", input=f"metric manhattan\nevaluate {ask}").stdout == by_manhattan
+    both = dsm("evaluate", "reduced,plain", *ask.split()).stdout
+    assert both
+    assert dsm("repl", "reduced", input=f"evaluate reduced,plain {ask}").stdout == both
+
+
+def test_a_models_name_that_is_read_as_a_word_gets_a_note(dsm, toy):
+    assert "'plain' is read as a word" in dsm("repl", "reduced", input="kwic plain dog").stderr
+
+
+def test_the_home_folder(monkeypatch, tmp_path):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path))
+    assert split("~/a.png ~ '~/b'") == [str(tmp_path / "a.png"), "~", "~/b"]

@@ -5,10 +5,12 @@ import click
 from dsmcore.cli.options import json_option, store_option, threads_option
 from dsmcore.cli.screen import show
 
-_WORDS = "navy", "war", "taxes", "freedom"
+_WORDS = "navy", "cotton", "taxes", "freedom"
 _NEXT = (
     "dsm neighbours demo railroad",
-    "dsm similarity demo army navy",
+    "dsm explain demo army navy",
+    "dsm repl demo",
+    "dsm report demo -o demo.html",
     "dsm build ppmi-svd my-texts/ --name mine",
 )
 

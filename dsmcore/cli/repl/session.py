@@ -1,10 +1,12 @@
 """What the REPL remembers, and how it runs one line."""
 
 import copy
+import json
 import re
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import click
@@ -16,6 +18,7 @@ from dsmcore.cli.screen import complain, say
 from dsmcore.errors import DsmError, did_you_mean
 from dsmcore.model import Model, load
 from dsmcore.runtime import observer
+from dsmcore.spec.writing import stage_data
 from dsmcore.store.store import Store, StoreLike
 
 # A quote counts only around a whole word, and a backslash never, so `nation's` and `C:\texts` need no care.
@@ -24,7 +27,9 @@ _NEVER_IMPLIED = {"remove"}
 
 
 def split(line: str) -> list[str]:
-    return ["".join(parts) for parts in WORD.findall(line)]
+    """As in a shell, an unquoted `~/` is the home folder."""
+    words = WORD.findall(line)
+    return [str(Path(bare).expanduser()) if bare[:2] == "~/" else a + b + bare for a, b, bare in words]
 
 
 class Session:
@@ -109,7 +114,8 @@ class Session:
 
         def parse(**fixed: Any) -> click.Context:
             bound = _bound(command, store=str(self.store.root), **fixed)
-            return bound.make_context(name, list(arguments), obj=self, **dsm.context_settings)
+            settings = {**dsm.context_settings, "obj": self, "default_map": self._defaults(fixed)}
+            return bound.make_context(name, list(arguments), **settings)
 
         # A model's name can also be a word, but only a query takes words.
         takes_words = self.model is not None and isinstance(command, QueryCommand)
@@ -121,8 +127,16 @@ class Session:
             if self._names_model(arguments):
                 return parse()
             raise
-        self.current()
+        opened = self.current()
+        if self._names_model(arguments):
+            say(f"{arguments[0]!r} is read as a word of {opened.name!r}. For that model: use {arguments[0]}")
         return context
+
+    def _defaults(self, fixed: dict[str, Any]) -> dict[str, str]:
+        """A command that opens the model anew, by its name, must still use the session's metric."""
+        if self.model is None or not isinstance(fixed.get("model"), str) or "metric" not in vars(self.model):
+            return {}
+        return {"metric": json.dumps(stage_data(self.model.metric))}
 
     def _implied(self, command: click.Command) -> Model | str | None:
         if self.model is None or isinstance(command, QueryCommand):
@@ -131,7 +145,7 @@ class Session:
 
     def _names_model(self, arguments: list[str]) -> bool:
         with suppress(DsmError):
-            return bool(arguments and self.store.names.history(arguments[0].partition("@")[0]))
+            return bool(arguments and self.store.names.history(re.split("[@,]", arguments[0])[0]))
         return False
 
 

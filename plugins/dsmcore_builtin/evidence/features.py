@@ -1,6 +1,7 @@
 """A model's features: which a word has, and which two words share."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,8 @@ from dsmcore.model import Model
 from dsmcore.values.arrays import Array
 from dsmcore.values.space import Axis, Space
 from dsmcore_builtin.evidence.memory import per_model
+
+ATTESTED = 2
 
 
 @per_model
@@ -56,6 +59,24 @@ def largest(numbers: Array, n: int) -> Array:
     return chosen[np.argsort(-numbers[chosen], kind="stable")[:n]]
 
 
+def well_attested(model: Model, term: str) -> Array:
+    """Which features to list first for a term: all, unless the model is reduced and still has its counts.
+
+    A rare feature can have a large share by chance, and reduction keeps little of such chances.
+    """
+    width = len(feature_space(model).columns)
+    if is_reduced(model) and has_features(model) and model.has("counts"):
+        rows = (np.bincount(*filled(counts, term), len(counts.columns)) for counts in model.context_counts)
+        return np.concatenate(list(rows)) >= ATTESTED
+    return np.ones(width, bool)
+
+
+def leading(shares: Array, attested: Array, n: int) -> Array:
+    """Like `largest`, but other features only fill the places that the attested ones leave."""
+    first = largest(shares * attested, n)
+    return first if len(first) == n else np.append(first, largest(shares * ~attested, n - len(first)))
+
+
 def unit_row(space: Space, term: str) -> tuple[Array, Array]:
     """Like `filled`, for the row scaled to length one."""
     columns, numbers = filled(space, term)
@@ -66,12 +87,13 @@ def shared_features(model: Model, pairs: Iterable[tuple[int, int]], n: int) -> l
     """For each pair of rows, the `n` features with the largest shares of their cosine in `feature_space`."""
     space = feature_space(model)
     spread, found = np.zeros(len(space.columns)), []
+    attested = lru_cache(2)(lambda row: well_attested(model, model.terms[row]))
     for a, b in pairs:
         (own, x), (columns, y) = unit_row(space, model.terms[a]), unit_row(space, model.terms[b])
         spread[own] = x
         shares = spread[columns] * y
         spread[own] = 0
-        best = largest(shares, n)
+        best = leading(shares, (attested(a) & attested(b))[columns], n)
         found.append(list(zip(space.features.take(columns[best]), shares[best].tolist(), strict=True)))
     return found
 

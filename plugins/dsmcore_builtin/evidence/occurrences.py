@@ -96,7 +96,10 @@ def why_no_text(model: Model) -> str | None:
         source = "ready counts" if "counts" in model.record["roles"] else "imported vectors"
         return f"{model.name!r} was made from {source}, so it has no text."
     if not (model.has("corpus") and model.has("vocabulary")):
-        return f"The corpus of {model.name!r} is no longer in the store. Build the model again for its text."
+        return (
+            f"The corpus of {model.name!r} is no longer in the store: gc removed it, or a pack left it out. "
+            "Build the model again, or get a pack that was made with --corpus."
+        )
     return None
 
 

@@ -19,7 +19,9 @@ def read_npz(path: Path) -> Space:
     try:
         with path.open("rb") as file, np.load(file, allow_pickle=False) as archive:
             if not all(name.endswith(".npy") for name in archive.zip.namelist()):
-                raise DsmError("this is an archive or a workbook. Unzip it, or save the sheet as CSV.")
+                raise DsmError(
+                    "this is an archive or a workbook. Unzip it, save the sheet as CSV, or try `dsm unpack`."
+                )
             return _space(archive, path)
     except DsmError as error:
         raise InputError(path, None, str(error)) from error

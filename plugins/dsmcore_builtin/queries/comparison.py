@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import numpy as np
 
 from dsmcore.errors import DsmError
-from dsmcore.model import Model
+from dsmcore.model import Model, load
 from dsmcore.results import Report, Table
 from dsmcore.values.arrays import Array
 from dsmcore.values.space import Space
@@ -20,7 +20,7 @@ _ENOUGH_WORDS = 100
 
 def compare(
     model: Model,
-    other: Model,
+    other: Model | str,
     *,
     n: Annotated[int, "How many of the most changed words to show."] = 15,
     k: Annotated[int, "How many neighbours the overlap counts."] = 25,
@@ -36,6 +36,7 @@ def compare(
     """
     if min(n, k, top) < 1:
         raise DsmError("n, k and top must each be at least 1.")
+    other = load(other, model.store) if isinstance(other, str) else other
     asked = [_in_both(model, other, each) for each in ([word] if isinstance(word, str) else word)]
     in_a, in_b, rarer = shared_rows(model, other)
     chosen = _compared(rarer, min_count, top) | np.isin(in_a, model.terms.positions(asked))

@@ -13,17 +13,17 @@ from dsmcore_builtin.evidence.cells import cell_lines
 from dsmcore_builtin.evidence.concordance import Concordance
 from dsmcore_builtin.evidence.counts import count_legend, count_of, word_of
 from dsmcore_builtin.evidence.features import (
+    ATTESTED,
     feature_legend,
     feature_space,
     has_features,
-    largest,
+    leading,
     unit_row,
+    well_attested,
     why_no_features,
 )
 from dsmcore_builtin.evidence.limits import at_least
 from dsmcore_builtin.evidence.occurrences import finder
-
-_WELL_ATTESTED = 3
 
 
 def explain(
@@ -48,12 +48,14 @@ def explain(
     x, y = _unit_vector(model, a), _unit_vector(model, b)
     shares, gaps = x * y, np.sign(abs(x) - abs(y)) * (x - y) ** 2 / 2
     parts["sum_of_shares"] = shares.sum()
-    parts["shared"] = shared = _table(model, a, b, shares, n, "What they share")
+    of_a, of_b = well_attested(model, a), well_attested(model, b)
+    parts["shared"] = shared = _table(model, a, b, shares, leading(shares, of_a & of_b, n), "What they share")
     parts["shares_not_listed"] = float(shares.sum() - sum(shared.column("share")))
     shared.title += f": {len(shared)} of {np.count_nonzero(shares):,}"
-    parts["only_a"] = _table(model, a, b, gaps, (n + 1) // 2, f"What sets {a} apart")
-    parts["only_b"] = _table(model, a, b, -gaps, (n + 1) // 2, f"What sets {b} apart")
+    for key, term, own, attested in (("only_a", a, gaps, of_a), ("only_b", b, -gaps, of_b)):
+        parts[key] = _table(model, a, b, own, leading(own, attested, (n + 1) // 2), f"What sets {term} apart")
     notes = _exactness(model, chosen, shares.sum())
+    notes += [] if (of_a & of_b).all() else [f"Features with counts of {ATTESTED} or more are listed first."]
     notes += [*feature_legend(model), *count_legend(model)] if has_features(model) else []
     if lines and has_features(model):
         try:
@@ -70,8 +72,7 @@ def _unit_vector(model: Model, term: str) -> Array:
     return np.bincount(columns, numbers, len(space.columns)).astype(np.float64)
 
 
-def _table(model: Model, a: str, b: str, shares: Array, n: int, title: str) -> Table:
-    best = largest(shares, n)
+def _table(model: Model, a: str, b: str, shares: Array, best: Array, title: str) -> Table:
     rows = list(zip(feature_space(model).features.take(best), shares[best], strict=True))
     if not has_features(model) or not model.has("counts"):
         return Table(("feature" if has_features(model) else "dimension", "share"), rows, title)
@@ -86,7 +87,7 @@ def _table(model: Model, a: str, b: str, shares: Array, n: int, title: str) -> T
 def _quotable(model: Model, shared: Table, terms: tuple[str, str]) -> list[str]:
     """A feature for each word. Rare ones may owe their share to chance, so they and the terms come last."""
     words = {row[0]: word_of(model, row[0]) for row in shared}
-    ranked = sorted(shared, key=lambda row: (words[row[0]] in terms, -min([*row[2:], _WELL_ATTESTED])))
+    ranked = sorted(shared, key=lambda row: (words[row[0]] in terms, -min([*row[2:], ATTESTED])))
     by_word = dict[str, str]()
     for feature, *_ in ranked:
         by_word.setdefault(words[feature], feature)

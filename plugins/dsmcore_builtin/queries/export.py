@@ -16,6 +16,7 @@ from dsmcore.values.space import Space
 _Format: TypeAlias = Literal[
     "word2vec", "word2vec-binary", "glove", "npz", "csv", "projector", "triples", "matrix-market"
 ]
+_FOREIGN = {".xlsx", ".xls", ".ods", ".npy", ".json", ".parquet", ".h5", ".pkl", ".rds", ".kv", ".dsm"}
 _BY_SUFFIX: dict[str, _Format] = {
     ".bin": "word2vec-binary",
     ".npz": "npz",
@@ -41,6 +42,10 @@ def export(
     from dsmcore_builtin.exchange.detection import suffix_of
 
     path = Path(file).expanduser()
+    if format is None and suffix_of(path) in _FOREIGN:
+        raise DsmError(
+            f"There is no export as {suffix_of(path)}. Try .csv for a spreadsheet, or .npz for numpy."
+        )
     format = format or _BY_SUFFIX.get(suffix_of(path), "word2vec")
     writers = {
         "word2vec": writing.word2vec,

@@ -80,6 +80,7 @@ class Ppmi(Measure):
     """Positive PMI: max(0, log₂(P(xy) / (P(x) Pα(y))) − log₂ shift), with Pα(y) = Cᵅ / Σ Cᵅ.
 
     Smoothing and shift follow Levy, Goldberg and Dagan (2015). Pruned features keep their share of N.
+    `discount` multiplies the score by a / (a + discount), since a small count may be chance.
     """
 
     name = "ppmi"
@@ -87,6 +88,7 @@ class Ppmi(Measure):
 
     alpha: float = param(1.0, "Raise the features' totals to this power.", above=0, at_most=1)
     shift: float = param(1.0, "Subtract the logarithm of this.", above=0)
+    discount: float = param(0.0, "The count at which a cell keeps half its score.", at_least=0)
 
     def fit(self, space: Space) -> Scaling:
         totals = space.columns.totals
@@ -97,7 +99,8 @@ class Ppmi(Measure):
         return lambda block: self.scale(evolve(block, columns=columns))
 
     def score(self, t: Contingency) -> Floats:
-        return np.maximum(np.log2(t.a / (t.E * self.shift)), 0)
+        scores = np.maximum(np.log2(t.a / (t.E * self.shift)), 0)
+        return scores * t.a / (t.a + self.discount) if self.discount else scores
 
 
 class LocalMi(Measure):

@@ -6,6 +6,7 @@ from pathlib import Path
 from unicodedata import normalize
 
 from dsmcore.errors import InputError
+from dsmcore.runtime import observer
 from dsmcore.tables import Row, column_key, read_table
 from dsmcore.tables.numbers import MISSING, marks_of
 
@@ -16,13 +17,21 @@ class Columns:
     """A table whose columns are claimed one by one: by name if the header has it, else by position."""
 
     def __init__(
-        self, path: Path, encoding: str, least: int, names: Sequence[str], ragged: bool = False
+        self,
+        path: Path,
+        encoding: str,
+        least: int,
+        names: Sequence[str],
+        ragged: bool = False,
+        header: bool | None = None,
     ) -> None:
-        self.sheet = read_table(path, encoding, columns=least, names=names)
+        self.sheet = read_table(path, encoding, columns=least, names=names, header=header)
         rows = self.sheet.ragged() if ragged else self.sheet
         self.rows = [Row(row.line, [normalize("NFC", cell) for cell in row.cells]) for row in rows]
         if not self.rows:
             raise InputError(path, None, "the table has a header, but no items.")
+        if self.sheet.header and self.sheet.find(*names) is None:
+            observer().noted(f"{path}: {' '.join(self.sheet.header)[:80]!r} is read as the header.")
         self._free = [place for place in range(self.sheet.width) if any(self.cells(place))]
         if len(self._free) > least and self._is_index(self._free[0]):
             del self._free[0]

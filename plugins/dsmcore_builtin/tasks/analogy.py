@@ -1,5 +1,6 @@
 """Analogies: a is to b as c is to what?"""
 
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -20,7 +21,9 @@ from dsmcore_builtin.tasks._columns import Columns
 
 _SECTIONS = "type", "section", "category", "relation"
 _ANSWERS = "target", "word4", "answer", "expected", "d"
-_METHODS = "add", "mul"
+_HEADINGS = "word1", "word2", "word3", "w1", "section", "expected"
+_LETTERS = re.compile(r"\ba\W+b\W+c\W+d\b", re.IGNORECASE)
+_METHODS = "add", "multiply"
 _SCORES_AT_ONCE = 1 << 25
 
 
@@ -44,14 +47,15 @@ class Analogy(Task[Question]):
     name = "analogy"
     datasets = _datasets.ANALOGY
 
-    method: Literal["add", "mul"] = param("add", "Which gives the main score. Both are reported.")
+    method: Literal["add", "multiply"] = param("add", "Which gives the main score. Both are reported.")
     limit: int | None = param(30_000, "Know only this many of the commonest words.", at_least=4)
 
     def read(self, path: Path) -> Sequence[Question]:
         lines = [(number, line) for number, line in read_lines(path, self.encoding) if line.strip()]
         if any(line.startswith(":") for _, line in lines[:5]):
             return list(_under_headings(path, lines))
-        table = Columns(path, self.encoding, 4, ("word1", "word2", "word3", "section", "expected"))
+        lettered = bool(lines and _LETTERS.search(lines[0][1]))  # Each letter alone could be a word.
+        table = Columns(path, self.encoding, 4, _HEADINGS, header=lettered or None)
         named = [table.named(f"word{n}", letter) for n, letter in enumerate("abc", 1)]
         named.append(table.named(*_ANSWERS))
         section = table.named(*_SECTIONS)

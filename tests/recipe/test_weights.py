@@ -22,3 +22,12 @@ def test_other_features_go_by_their_totals():
 def test_dimensions_have_no_frequency():
     with pytest.raises(dsmcore.DsmError, match="before any reducer"):
         dsmcore.build({"reducer": [{"type": "svd", "dimensions": 2}, "rarity"]}, TEXT)
+
+
+def test_ppmi_discounts_small_counts():
+    spec = {"context": {"type": "surface", "window": 1}}
+    plain = dsmcore.build(spec | {"scalers": ["ppmi"]}, TEXT).scaled
+    discounted = dsmcore.build(spec | {"scalers": [{"type": "ppmi", "discount": 0.5}]}, TEXT).scaled
+    assert discounted["dog", "bites"] == pytest.approx(plain["dog", "bites"] * 3 / 3.5)
+    assert discounted["dog", "twice"] == pytest.approx(plain["dog", "twice"] / 1.5)
+    assert plain["dog", "twice"] > 0
