@@ -6,10 +6,10 @@ from itertools import count
 
 import numpy as np
 
-from dsmcore.memory.spill import Spool
 from dsmcore.values.corpus import Corpus
 from dsmcore.values.labels import Labels
 from dsmcore.values.layer import Layer
+from dsmcore.values.spool import Spool
 
 
 def joined(parts: Iterable[Corpus]) -> Corpus:

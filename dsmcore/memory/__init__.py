@@ -1,1 +1,0 @@
-"""Keeping a build within a budget: large arrays move to files, and their pages are handed back."""
