@@ -12,7 +12,7 @@ class Spool:
         self._dtype, self._bytes = np.dtype(dtype), bytearray()
 
     def __len__(self) -> int:
-        return len(self._bytes) // self._dtype.itemsize
+        return len(self._bytes) // int(self._dtype.itemsize)
 
     def add(self, piece: Array) -> None:
         """The type widens if the piece needs that."""

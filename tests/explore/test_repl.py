@@ -1,4 +1,5 @@
 import json
+import signal
 import sys
 
 import pexpect
@@ -105,7 +106,14 @@ def test_at_a_terminal(toy, tmp_path, monkeypatch):
     for name, value in {"HOME": tmp_path, "XDG_CONFIG_HOME": tmp_path, "PROMPT_TOOLKIT_NO_CPR": 1}.items():
         monkeypatch.setenv(name, str(value))
     monkeypatch.setenv("TERM", "xterm")
-    repl = pexpect.spawn(sys.executable, ["-m", "dsmcore", "repl", "reduced"], encoding="utf-8", timeout=120)
+    repl = pexpect.spawn(
+        sys.executable,
+        ["-m", "dsmcore", "repl", "reduced"],
+        encoding="utf-8",
+        timeout=120,
+        # Tests that a shell runs in the background would hand down that Ctrl-C is ignored.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
 
     def answer(keys, expected):
         repl.expect_exact("\x1b[?2004h")  # The editor has taken the terminal.

@@ -110,7 +110,7 @@ def test_dimensions_against_numpy(sparse, reduced):
 def test_a_reduced_model_lists_well_attested_features_first(reduced):
     shares = unit_row(reduced.scaled, "army") * unit_row(reduced.scaled, "navy")
     counts = reduced.counts.matrix[[reduced.row("army"), reduced.row("navy")]].toarray()
-    wanted = np.argsort(-shares * (counts.min(axis=0) >= 2), kind="stable")[:20]
+    wanted = np.lexsort((-shares, (counts.min(axis=0) < 2) | (shares <= 0)))[:20]
     assert wanted.tolist() != np.argsort(-shares, kind="stable")[:20].tolist()
     assert reduced.explain("army", "navy", n=20).shared.column("feature") == [
         *reduced.scaled.features.take(wanted)

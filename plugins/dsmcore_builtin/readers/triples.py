@@ -72,7 +72,7 @@ class Triples(CountsReader):
             doubt = f"{source.path}: {' '.join(sheet.header)[:60]!r} is read as a header"
             if counted is None:
                 warn(f"{doubt}, not as a pair. Say which it is in `corpus.header`.")
-            elif sheet.find(*COUNTS) is None:
+            elif sheet.find(*COUNTS, "n") is None:
                 warn(f"{doubt}, with the counts under {sheet.header[counted]!r}. If so, set `corpus.count`.")
         tested = [sheet.column(condition.key) for condition in where.conditions]
         for row in sheet:
