@@ -20,7 +20,7 @@ def compare_times(model):
     def time_of(stated):
         context = make_stage("context", stated)
         shards = [Shard(part, model.vocabulary) for part in model.corpus.shards()]
-        context.count([Shard(model.corpus.part(0, 1), model.vocabulary)])  # Loads the compiled loops.
+        context.count([Shard(model.corpus.part(0, 2), model.vocabulary)])  # Loads the compiled loops.
         return seconds(lambda: finish(context.count(shards), model.vocabulary), repeats=2)
 
     window = time_of({"type": "surface", "window": 5})

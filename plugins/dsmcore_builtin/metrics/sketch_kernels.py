@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from dsmcore.kernels import kernel
+from dsmcore.runtime import parallel, threads
 from dsmcore.values.arrays import Array
 
 _QUERY_LENGTH = 30_000  # Its cells fit 16 bits, and its product with a row fits 32.
@@ -24,7 +25,9 @@ class Sketch:
 
     def shortlist(self, unit_query: Array, count: int, leave_out: Sequence[int]) -> Array:
         """Every row that may be among the `count` with the highest cosine."""
-        cosines = _products(self._codes, np.rint(unit_query * _QUERY_LENGTH).astype(np.int16), self._steps)
+        query = np.rint(unit_query * _QUERY_LENGTH).astype(np.int16)
+        parts = zip(*(np.array_split(rows, threads()) for rows in (self._codes, self._steps)), strict=True)
+        cosines = np.concatenate(list(parallel(lambda part: _products(*part, query), parts)))
         cosines[self._zero_rows] = cosines[np.asarray(leave_out, np.int64)] = -np.inf
         bar = max(np.partition(cosines - self._errors, -count)[-count], -2)  # No cosine is that low.
         return np.flatnonzero(cosines + self._errors >= bar)
@@ -43,7 +46,7 @@ def _round_rows(matrix: Array, inverse_lengths: Array, codes: Array, steps: Arra
 
 
 @kernel
-def _products(codes: Array, query: Array, steps: Array) -> Array:
+def _products(codes: Array, steps: Array, query: Array) -> Array:
     products = np.empty(len(codes), np.float32)
     for row in range(len(codes)):
         total = np.int32(0)
