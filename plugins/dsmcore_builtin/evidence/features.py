@@ -54,8 +54,9 @@ def filled(space: Space, term: str) -> tuple[Array, Array]:
 
 def largest(numbers: Array, n: int) -> Array:
     """The positions of the `n` largest positive numbers, largest first. Ties go by position."""
-    floor = np.partition(numbers, -n)[-n] if 0 < n < len(numbers) else 0
-    chosen = np.flatnonzero((numbers >= floor) & (numbers > 0))
+    chosen = np.flatnonzero(numbers > 0)  # Among many equal zeros, partitioning is slow.
+    if 0 < n < len(chosen):
+        chosen = chosen[numbers[chosen] >= np.partition(numbers[chosen], -n)[-n]]
     return chosen[np.argsort(-numbers[chosen], kind="stable")[:n]]
 
 
