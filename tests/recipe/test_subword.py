@@ -19,9 +19,7 @@ def grams(word):
 
 
 def lent(word, vectors):
-    sharing = [
-        [v for other, v in vectors.items() if other != word and g in grams(other)] for g in grams(word)
-    ]
+    sharing = [[v for other, v in vectors.items() if g in grams(other)] for g in grams(word)]
     means = [np.mean(group, axis=0) for group in sharing if group]
     return np.mean(means, axis=0) if means else None
 
@@ -37,10 +35,13 @@ def test_each_word_borrows_by_its_rarity(frequencies):
     space, vectors = space_of(frequencies)
     mixed = Subword(shortest=2, longest=3, strength=30).apply(space).matrix
     for found, (word, own) in zip(mixed, vectors.items(), strict=True):
-        weight, others = 30 / (30 + frequencies[word]), lent(word, vectors)
-        assert found == pytest.approx(
-            own if others is None else (1 - weight) * own + weight * others, abs=1e-5
-        )
+        weight = 30 / (30 + frequencies[word])
+        assert found == pytest.approx((1 - weight) * own + weight * lent(word, vectors), abs=1e-5)
+
+
+def test_words_with_no_n_grams_keep_their_vectors():
+    space, _ = space_of({"a": 1, "b" * 200: 1})
+    assert Subword().apply(space).matrix == pytest.approx(space.matrix)
 
 
 @given(st.lists(WORDS, min_size=2, max_size=12, unique=True))

@@ -23,8 +23,9 @@ _PANEL = 32  # Dimensions at a time, since there are many more n-grams than word
 class Subword(Reducer):
     """Mixes into each vector v those of the words that share its character n-grams: (1 − w) v + w g.
 
-    Each n-gram of `<word>` stands for the mean of the other words that have it, and g is the mean of these.
-    The weight w is strength / (strength + frequency), so rare words borrow most. An unseen word gets g alone.
+    Each n-gram of `<word>` stands for the mean of the words that have it, and g is the mean of these. That
+    includes the word itself, so one chance likeness of spelling cannot replace it. The weight w is
+    strength / (strength + frequency), so rare words borrow most. An unseen word gets g alone.
     """
 
     name = "subword"
@@ -32,7 +33,7 @@ class Subword(Reducer):
 
     shortest: int = param(4, "The fewest characters in an n-gram.", at_least=1, at_most=20)
     longest: int = param(6, "The most.", at_least=1, at_most=20)
-    strength: float = param(300.0, "The frequency at which a word borrows half its vector.", above=0)
+    strength: float = param(300.0, "The frequency at which the weight w is a half.", above=0)
 
     def __attrs_post_init__(self) -> None:
         if self.longest < self.shortest:
@@ -46,13 +47,12 @@ class Subword(Reducer):
     def apply(self, space: Space) -> Space:
         if space.is_sparse:
             raise DsmError(_NEEDS_DENSE)
-        vectors, has = space.matrix, self._shared_grams(space.terms)
+        vectors, has = space.matrix, self._grams_of(space.terms)
         own_grams = np.diff(has.indptr)
         borrowed = np.where(own_grams > 0, self._weights(space), 0)
         from_each = has.multiply((borrowed / np.maximum(own_grams, 1))[:, np.newaxis])
-        from_each = from_each.multiply(1 / (has.sum(axis=0) - 1)).tocsr().astype(np.float32)
-        kept = 1 - borrowed - from_each.sum(axis=1)  # An n-gram's sum includes the word itself.
-        mixed = vectors * kept[:, np.newaxis].astype(np.float32)
+        from_each = from_each.multiply(1 / has.sum(axis=0)).tocsr().astype(np.float32)
+        mixed = vectors * (1 - borrowed[:, np.newaxis]).astype(np.float32)
         for start in range(0, vectors.shape[1], _PANEL):
             panel = slice(start, start + _PANEL)
             mixed[:, panel] += from_each @ (has.T @ vectors[:, panel])
@@ -81,13 +81,12 @@ class Subword(Reducer):
         marked, sizes = _marked(word), range(self.shortest, self.longest + 1)
         return list(dict.fromkeys(marked[i : i + n] for n in sizes for i in range(len(marked) - n + 1)))
 
-    def _shared_grams(self, terms: Labels) -> Matrix:
-        """A row for each term, with a 1 for each of its n-grams that another term has too."""
+    def _grams_of(self, terms: Labels) -> Matrix:
+        """A row for each term, with a 1 for each of its n-grams."""
         grams = list(map(self._grams, terms))
         found = Layer.of(list(chain.from_iterable(grams)))
         ones = np.ones(len(found.ids), np.float32)
-        has = csr(ones, found.ids, offsets_of(list(map(len, grams))), len(found.labels))
-        return has[:, np.flatnonzero(has.sum(axis=0) > 1)]
+        return csr(ones, found.ids, offsets_of(list(map(len, grams))), len(found.labels))
 
 
 def _marked(word: str) -> str:
