@@ -26,8 +26,9 @@ class Sketch:
     def shortlist(self, unit_query: Array, count: int, leave_out: Sequence[int]) -> Array:
         """Every row that may be among the `count` with the highest cosine."""
         query = np.rint(unit_query * _QUERY_LENGTH).astype(np.int16)
-        parts = zip(*(np.array_split(rows, threads()) for rows in (self._codes, self._steps)), strict=True)
-        cosines = np.concatenate(list(parallel(lambda part: _products(*part, query), parts)))
+        codes, steps = np.array_split(self._codes, threads()), np.array_split(self._steps, threads())
+        parts = parallel(lambda part: _products(codes[part], steps[part], query), range(len(codes)))
+        cosines = np.concatenate(list(parts))
         cosines[self._zero_rows] = cosines[np.asarray(leave_out, np.int64)] = -np.inf
         bar = max(np.partition(cosines - self._errors, -count)[-count], -2)  # No cosine is that low.
         return np.flatnonzero(cosines + self._errors >= bar)
