@@ -1,14 +1,12 @@
 """Corpora end to end, with one part in hand at a time."""
 
-from collections import defaultdict
 from collections.abc import Iterable
-from itertools import count
 
 import numpy as np
 
 from dsmcore.values.corpus import Corpus
 from dsmcore.values.labels import Labels
-from dsmcore.values.layer import Layer
+from dsmcore.values.layer import GrowingLayer
 from dsmcore.values.spool import Spool
 
 
@@ -19,24 +17,12 @@ def joined(parts: Iterable[Corpus]) -> Corpus:
     return growing.corpus()
 
 
-class _GrowingLayer:
-    def __init__(self) -> None:
-        self._ids, self._places = Spool(np.int32), defaultdict[str, int](count().__next__)
-
-    def add(self, layer: Layer) -> None:
-        places = np.fromiter(map(self._places.__getitem__, layer.labels), np.int32, len(layer.labels))
-        self._ids.add(places.take(layer.ids))
-
-    def layer(self) -> Layer:
-        return Layer(self._ids.array(), Labels(self._places))
-
-
 class _GrowingCorpus:
     """A part without tokens has no say in which annotations are kept."""
 
     def __init__(self) -> None:
         self._first: Corpus | None = None
-        self._layers: dict[str, _GrowingLayer] = {}
+        self._layers: dict[str, GrowingLayer] = {}
         self._offsets: dict[str, Spool] = {}
         self._starts, self._spaces = Spool(np.int64), Spool(np.uint8)
         self._heads: Spool | None = None
@@ -57,7 +43,7 @@ class _GrowingCorpus:
 
     def _add_tokens(self, part: Corpus) -> None:
         if not len(self._spaces):
-            self._layers = {name: _GrowingLayer() for name in part.layers}
+            self._layers = {name: GrowingLayer() for name in part.layers}
             self._offsets = {u: self._starts if u == "document" else Spool(np.int64) for u in part.offsets}
             self._heads = None if part.heads is None else Spool(part.heads.dtype)
         self._layers = {name: layer for name, layer in self._layers.items() if name in part.layers}

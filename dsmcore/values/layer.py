@@ -1,13 +1,15 @@
 """One annotation of a corpus: an id for each token, and the labels that the ids stand for."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
-from itertools import chain
+from itertools import count
 
 import numpy as np
 from attrs import frozen
 
-from dsmcore.values.arrays import Array, offsets_of
+from dsmcore.values.arrays import Array
 from dsmcore.values.labels import Labels
+from dsmcore.values.spool import Spool
 
 
 @frozen(eq=False)
@@ -25,12 +27,10 @@ class Layer:
     @classmethod
     def join(cls, layers: Sequence["Layer"]) -> "Layer":
         """The layers end to end, with each label once."""
-        labels = Labels(dict.fromkeys(chain.from_iterable(layer.labels for layer in layers)))
-        starts = offsets_of([len(layer.ids) for layer in layers])
-        ids = np.empty(starts[-1], np.int32)
-        for layer, start in zip(layers, starts, strict=False):
-            ids[start : start + len(layer.ids)] = labels.positions(layer.labels)[layer.ids]
-        return cls(ids, labels)
+        growing = GrowingLayer()
+        for layer in layers:
+            growing.add(layer)
+        return growing.layer()
 
     def distinct(self) -> "Layer":
         """The same layer, in which equal labels have equal ids."""
@@ -57,3 +57,17 @@ class Layer:
     def where(self, test: Callable[[str], object]) -> Array:
         """For each token, whether its label passes `test`, which runs once a label."""
         return np.fromiter(map(bool, map(test, self.labels)), bool, len(self.labels))[self.ids]
+
+
+class GrowingLayer:
+    """Layers end to end, with one in hand at a time."""
+
+    def __init__(self) -> None:
+        self._ids, self._places = Spool(np.int32), defaultdict[str, int](count().__next__)
+
+    def add(self, layer: Layer) -> None:
+        places = np.fromiter(map(self._places.__getitem__, layer.labels), np.int32, len(layer.labels))
+        self._ids.add(places.take(layer.ids))
+
+    def layer(self) -> Layer:
+        return Layer(self._ids.array(), Labels(self._places))
