@@ -136,9 +136,9 @@ def _table(model: Model, rows: Array, scores: Array, query: Matrix, title: str, 
 
 def _passage(model: Model, document: int, query: Matrix) -> str:
     """The stretch of the document that holds most of the query's weight, each word counting once."""
-    corpus = finder(model).corpus
-    start, stop = corpus.offsets["document"][document : document + 2].tolist()
-    length = _PASSAGE * finder(model).tokens_a_word
+    found = finder(model)
+    corpus, within, length = found.corpus, found.tokens_of(document), _PASSAGE * found.tokens_a_word
+    start, stop = within.start, within.stop
     types, window = model.vocabulary.type_of[corpus.term_ids[start:stop]], np.ones(length - 2)
     weights = np.zeros(len(types) + len(window) - 1)
     for column, weight in zip(query.indices, query.data, strict=True):

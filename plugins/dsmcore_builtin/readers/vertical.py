@@ -77,7 +77,7 @@ class Vertical(AnnotatedReader):
         tabbed = any("\t" in line.strip() for _, line in islice(read_lines(source.path, self.encoding), 100))
 
         def is_data(line: str) -> bool:
-            return line.lstrip()[0] == "<" or ("\t" in line if tabbed else _count_cells(line, width) == width)
+            return line.lstrip()[0] == "<" or ("\t" in line if tabbed else len(_cells(line, width)) == width)
 
         return below_title(source.path, self.encoding, is_data)
 
@@ -105,9 +105,9 @@ def _lemmas_come_first(layers: Mapping[str, Layer]) -> bool:
     return len(forms & tags) > len(forms & lemmas)
 
 
-def _count_cells(line: str, width: int) -> int:
+def _cells(line: str, width: int) -> list[str]:
     """A bare form may have one space in it, as `New York` has. With more, it is a row of cells."""
-    return len(line.split() if width == 1 and line.strip().count(" ") > 1 else cells_of(line, width))
+    return line.split() if width == 1 and line.strip().count(" ") > 1 else cells_of(line, width)
 
 
 def _unescaped(text: str) -> str:
@@ -133,12 +133,12 @@ class _Parser:
 
     def _token(self, number: int, line: str) -> None:
         columns, count = self.columns, len(self.columns.names)
-        if (found := _count_cells(line, count)) != count:
+        if len(cells := _cells(line, count)) != count:
             names = ", ".join(name or "_" for name in columns.names)
-            problem = f"expected one token with the columns {names}, but found {found} cells."
+            problem = f"expected one token with the columns {names}, but found {len(cells)} cells."
             raise InputError(columns.source.path, number, f"{problem} Check the line, or `corpus.columns`.")
         self._start_document()
-        columns.add(number, cells_of(line, count))
+        columns.add(number, cells)
 
     def _mark(self, number: int, closes: bool, name: str, attributes: str) -> None:
         if name in _UNITS:
