@@ -8,6 +8,13 @@ from pathlib import Path
 WORK = Path(os.environ.get("DSM_BENCH_DIR", Path(__file__).parent / ".work"))
 WORK.mkdir(parents=True, exist_ok=True)
 STORE = WORK / "store"
+SIMILARITY_SETS = {
+    "RG65": "eval/similarity/EN-RG-65.txt",
+    "WS-353": "eval/similarity/EN-WS-353-ALL.txt",
+    "MEN": "eval/similarity/EN-MEN-TR-3k.txt",
+    "SimLex": "eval/similarity/EN-SIMLEX-999.txt",
+    "MTurk": "eval/similarity/EN-MTurk-287.txt",
+}
 
 
 def data(relative):
@@ -35,6 +42,11 @@ def seconds(work, repeats=1):
         work()
         timings.append(time.perf_counter() - start)
     return min(timings)
+
+
+def table_row(cells):
+    """Print one row of a Markdown table."""
+    print(f"| {' | '.join(cells)} |", flush=True)
 
 
 def report(what, value, *, at_least=None, at_most=None, detail=""):

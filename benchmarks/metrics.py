@@ -11,11 +11,8 @@ from common import STORE, report, seconds, wiki_spec
 
 
 def batch(model):
-    from gensim.models import KeyedVectors
-
     words = [model.terms[row] for row in np.linspace(0, len(model) // 2, 1000, dtype=int)]
-    peer = KeyedVectors(model.vectors.shape[1])
-    peer.add_vectors(list(model.terms), np.array(model.vectors))
+    peer = model.to_gensim()
     found, listed = model.batch_neighbours(words), []
     peer.fill_norms()
     ours = seconds(partial(model.batch_neighbours, words), repeats=3)

@@ -5,7 +5,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from common import WORK, data, wiki_spec
+from common import SIMILARITY_SETS, WORK, data, table_row, wiki_spec
 from dsmcore import DsmError, build
 from dsmcore.evaluation.evaluating import evaluate
 from dsmcore.plugins.registry import registry
@@ -13,11 +13,7 @@ from dsmcore.spec.parser import load_spec
 from dsmcore.stages.reader import TextReader
 
 COLUMNS = {
-    "RG65": ("similarity", "eval/similarity/EN-RG-65.txt", "spearman"),
-    "WS-353": ("similarity", "eval/similarity/EN-WS-353-ALL.txt", "spearman"),
-    "MEN": ("similarity", "eval/similarity/EN-MEN-TR-3k.txt", "spearman"),
-    "SimLex": ("similarity", "eval/similarity/EN-SIMLEX-999.txt", "spearman"),
-    "MTurk": ("similarity", "eval/similarity/EN-MTurk-287.txt", "spearman"),
+    **{name: ("similarity", path, "spearman") for name, path in SIMILARITY_SETS.items()},
     "AP": ("categories", "eval/categories/ap.csv", "purity"),
     "Battig": ("categories", "eval/categories/battig.csv", "purity"),
     "ESSLLI": ("categories", "wordspace/ESSLLI08_Nouns.tsv", "global_score"),
@@ -78,17 +74,14 @@ def row(model, questions):
 
 
 def main(count="1", *presets):
-    def line(cells):
-        print(f"| {' | '.join(cells)} |", flush=True)
-
-    line(["preset", "build (s)", *COLUMNS, "known"])
-    line(["---", *["---:"] * (len(COLUMNS) + 2)])
+    table_row(["preset", "build (s)", *COLUMNS, "known"])
+    table_row(["---", *["---:"] * (len(COLUMNS) + 2)])
     for preset in presets or filter(reads_plain_text, registry().presets):
         with tempfile.TemporaryDirectory(dir=WORK) as folder:  # An empty store, so no build helps the next.
             start = time.perf_counter()
             model = build(wiki_spec(int(count), preset), name=preset, store=Path(folder) / "store")
             built = time.perf_counter() - start
-            line([f"`{preset}`", f"{built:.1f}", *row(model, choice_questions(folder))])
+            table_row([f"`{preset}`", f"{built:.1f}", *row(model, choice_questions(folder))])
     print(LEGEND)
 
 

@@ -8,17 +8,10 @@ import sys
 import numpy as np
 
 import dsmcore
-from common import STORE, WORK, data, report, wiki_spec
+from common import SIMILARITY_SETS, STORE, WORK, data, report, table_row, wiki_spec
 from dsmcore.exchange.importing import import_vectors
 from peers import skip_gram_vectors
 
-SETS = {
-    "RG65": "EN-RG-65.txt",
-    "WS-353": "EN-WS-353-ALL.txt",
-    "MEN": "EN-MEN-TR-3k.txt",
-    "SimLex": "EN-SIMLEX-999.txt",
-    "MTurk": "EN-MTurk-287.txt",
-}
 LEADS = {1: 0.04, 3: 0.03, 10: 0.01}
 
 
@@ -53,20 +46,17 @@ def scores(models, task, files):
 
 
 def main(most=10):
-    def line(cells):
-        print(f"| {' | '.join(cells)} |", flush=True)
-
-    paths = [f"eval/similarity/{name}" for name in SETS.values()]
+    paths = SIMILARITY_SETS.values()
     questions, leads = held_out("eval/analogy/google-analogies.csv", header=1), {}
-    line(["shards", "model", *SETS, "mean", "mean, all items", "analogies"])
-    line(["---"] * (len(SETS) + 5))
+    table_row(["shards", "model", *SIMILARITY_SETS, "mean", "mean, all items", "analogies"])
+    table_row(["---"] * (len(SIMILARITY_SETS) + 5))
     for count in (count for count in LEADS if count <= most):
         models = rivals(count)
         halves = scores(models, "similarity", list(map(held_out, paths)))
         means, wholes = halves.mean(axis=1), scores(models, "similarity", list(map(data, paths))).mean(axis=1)
         table = np.column_stack([halves, means, wholes, scores(models, "analogy", [questions])])
         for name, row in zip(models, table, strict=True):
-            line([str(count), name, *(f"{figure:.3f}" for figure in row)])
+            table_row([str(count), name, *(f"{figure:.3f}" for figure in row)])
         leads[count] = means[0] - means[1]
     for count, lead in leads.items():
         report(f"lead in mean Spearman at {count} shards", lead, at_least=LEADS[count])

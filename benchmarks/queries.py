@@ -4,7 +4,6 @@ import sys
 from statistics import median
 
 import numpy as np
-from gensim.models import KeyedVectors
 
 import dsmcore
 from common import STORE, data, report, seconds, wiki_spec
@@ -20,8 +19,7 @@ def word_pairs(model):
 
 def main(shards=10):
     model = dsmcore.build(wiki_spec(shards), name=f"wiki{shards}", store=STORE)
-    peer = KeyedVectors(model.vectors.shape[1])
-    peer.add_vectors(list(model.terms), np.array(model.vectors))
+    peer = model.to_gensim()
     peer.most_similar("dog"), repr(model.explain("dog", "cat"))
 
     theirs, ours, explained = [], [], []

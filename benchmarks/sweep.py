@@ -3,11 +3,10 @@
 import sys
 import tempfile
 
-from common import WORK, data, report, seconds, wiki_spec
+from common import SIMILARITY_SETS, WORK, data, report, seconds, wiki_spec
 from dsmcore import build
 from dsmcore.sweeps.sweeping import sweep
 
-SETS = "RG-65", "WS-353-ALL", "MEN-TR-3k", "SIMLEX-999", "MTurk-287"
 GRID = {
     "context.window": [2, 5, 10],
     "scalers": [
@@ -29,7 +28,7 @@ def afresh(work, spec, **options):
 
 def main(count=1):
     spec = wiki_spec(count)
-    evaluate = {"similarity": [data(f"eval/similarity/EN-{name}.txt") for name in SETS]}
+    evaluate = {"similarity": list(map(data, SIMILARITY_SETS.values()))}
     afresh(build, spec)  # Loads the libraries and compiled loops, which neither side should pay for.
     single, _ = afresh(build, spec)
     swept, result = afresh(sweep, {**spec, "sweep": GRID}, evaluate=evaluate)
