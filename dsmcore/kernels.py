@@ -4,7 +4,10 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+from llvmlite import ir
+from numba import types
 from numba.core import event
+from numba.extending import intrinsic
 
 from dsmcore.runtime import observer
 
@@ -17,6 +20,21 @@ def kernel(function: F) -> F:
     A kernel releases the GIL, so `dsmcore.runtime.parallel` spreads it over the cores.
     """
     return cast(F, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def prefetch(_: Any, array: Any, index: Any) -> Any:
+    """In a kernel, ask early for `array.flat[index]`, which would miss the cache."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
+        address = builder.bitcast(builder.gep(data, [arguments[1]]), ir.IntType(8).as_pointer())
+        number = ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [address.type, number, number, number])
+        hint = builder.module.declare_intrinsic("llvm.prefetch", [address.type], kind)
+        builder.call(hint, [address, number(0), number(3), number(1)])  # To read, into every cache, as data.
+
+    return types.void(array, index), generate
 
 
 class _CompileNotice(event.Listener):  # type: ignore[misc]

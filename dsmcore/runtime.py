@@ -6,7 +6,8 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar, copy_context
-from typing import TypeVar
+from functools import partial
+from typing import Protocol, TypeVar
 
 from dsmcore.errors import DsmWarning
 
@@ -50,7 +51,18 @@ class Relay(Observer):
         self.outer.warned(message)
 
 
+class Cluster(Protocol):
+    """Other machines, with so many threads in all, and so many bytes of memory for each thread."""
+
+    threads: int
+    memory: int
+
+    def map(self, work: partial[R], items: Iterable[T]) -> Iterator[R]:
+        """As `parallel`, for a function of the frame whose arguments are stages, values and plain data."""
+
+
 _SILENT = Observer()
+_cluster: ContextVar[Cluster | None] = ContextVar("cluster", default=None)
 _threads: ContextVar[int | None] = ContextVar("threads", default=None)
 _observer: ContextVar[Observer] = ContextVar("observer", default=_SILENT)
 
@@ -59,6 +71,11 @@ def threads() -> int:
     """How many threads the caller may use."""
     available = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return _threads.get() or available or 1
+
+
+def cluster() -> Cluster | None:
+    """The machines that the frame may hand shards of the work to."""
+    return _cluster.get()
 
 
 def observer() -> Observer:
@@ -77,15 +94,19 @@ def warn(message: str) -> None:
 
 
 @contextmanager
-def running(threads: int | None = None, observer: Observer | None = None) -> Iterator[None]:
-    """Set the thread count and the observer for the work inside; what is not given stays as it is."""
+def running(
+    threads: int | None = None, observer: Observer | None = None, cluster: Cluster | None = None
+) -> Iterator[None]:
+    """Set the surroundings of the work inside; what is not given stays as it is."""
     threads_token = _threads.set(threads or _threads.get())
     observer_token = _observer.set(observer or _observer.get())
+    cluster_token = _cluster.set(cluster or _cluster.get())
     try:
         yield
     finally:
         _threads.reset(threads_token)
         _observer.reset(observer_token)
+        _cluster.reset(cluster_token)
 
 
 def parallel(work: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
@@ -112,6 +133,11 @@ def parallel(work: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
             yield pending.popleft().result()
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def spread(work: partial[R], items: Iterable[T]) -> Iterator[R]:
+    """Map `work` over `items` on the cluster if there is one, and else on all threads."""
+    return remote.map(work, items) if (remote := cluster()) else parallel(work, items)
 
 
 def tracked(results: Iterable[T], total: int) -> Iterator[T]:

@@ -6,15 +6,19 @@ import io
 import lzma
 import os
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
-from typing import IO
+from typing import IO, TypeVar
 
 from attrs import frozen
 
 from dsmcore.errors import DsmError, InputError, did_you_mean
 from dsmcore.runtime import parallel
+
+T = TypeVar("T")
+R = TypeVar("R")
 
 COMPRESSED = (".gz", ".bz2", ".xz")
 _SYSTEM_FILES = {"thumbs.db", "desktop.ini", "__macosx"}
@@ -64,7 +68,18 @@ def find_sources(paths: Sequence[Path], ignore: Iterable[Path] = ()) -> list[Sou
     )
     if not files:
         raise DsmError(f"The corpus is empty: there are no files in {', '.join(map(str, paths))}.")
-    return list(parallel(lambda file: Source.of(file, file.relative_to(root).as_posix()), files))
+    return _in_batches(lambda file: Source.of(file, file.relative_to(root).as_posix()), list(files))
+
+
+def check_unchanged(sources: Sequence[Source]) -> None:
+    _in_batches(Source.check_unchanged, sources)
+
+
+def _in_batches(work: Callable[[T], R], files: Sequence[T]) -> list[R]:
+    """Handing a small file to a thread would take longer than hashing it."""
+    size = len(files) // 64 + 1
+    batches = (files[start : start + size] for start in range(0, len(files), size))
+    return list(chain.from_iterable(parallel(lambda batch: list(map(work, batch)), batches)))
 
 
 def _expand(path: Path) -> tuple[Path, list[Path]]:
@@ -131,6 +146,7 @@ def read_lines(path: Path, encoding: str = "utf-8", *, exact: bool = False) -> I
     """
     try:
         with open_bytes(path) as content, io.TextIOWrapper(content, encoding) as file:
+            file._CHUNK_SIZE = 1 << 18  # type: ignore[attr-defined]  # Each read waits its turn for the GIL.
             for number, line in enumerate(file, 1):
                 if "\0" in line:
                     problem = f"a zero byte: this is not {encoding} text. {_ENCODING_ADVICE}"

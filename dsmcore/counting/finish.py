@@ -11,14 +11,14 @@ from dsmcore.values.vocabulary import OTHER, Vocabulary
 def finish(counts: Counts, vocabulary: Vocabulary) -> Counts:
     """Drop what was counted only for the marginals, and add what the vocabulary knows about the words."""
     counts = counts.take(_chosen(counts.rows), _chosen(counts.columns))
-    cells = counts.cells
+    cells, placed = counts.cells, vocabulary.types.take(np.flatnonzero(vocabulary.holds_place))
     if cells.dtype == np.int64 and cells.data.max(initial=0) < 2**31:
         cells = with_values(cells, cells.data.astype(np.int32))
     return evolve(
         counts,
         cells=cells,
-        rows=_described(counts.rows, vocabulary.types),
-        columns=_described(counts.columns, vocabulary.types),
+        rows=_described(counts.rows, placed),
+        columns=_described(counts.columns, placed),
         documents=counts.documents or vocabulary.documents,
     )
 

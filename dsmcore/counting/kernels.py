@@ -4,13 +4,11 @@ A row is summed in a dense accumulator by `add` and written out by `drain`. That
 sort: a bitmap of the touched columns gives them back in order.
 """
 
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
-from llvmlite import ir
-from numba import types
 from numba.cpython.unsafe.numbers import trailing_zeros
-from numba.extending import intrinsic, register_jitable
+from numba.extending import register_jitable
 
 from dsmcore.kernels import kernel
 from dsmcore.values.arrays import Array
@@ -21,21 +19,6 @@ Block: TypeAlias = tuple[Array, Array, Array]
 """The cells, columns and row offsets of some rows."""
 AHEAD = 12
 """How many occurrences ahead a loop should prefetch."""
-
-
-@intrinsic  # type: ignore[untyped-decorator]
-def prefetch(_: Any, array: Any, index: Any) -> Any:
-    """Ask for `array[index]` early. A word's occurrences lie far apart, so each would miss the cache."""
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
-        address = builder.bitcast(builder.gep(data, [arguments[1]]), ir.IntType(8).as_pointer())
-        number = ir.IntType(32)
-        kind = ir.FunctionType(ir.VoidType(), [address.type, number, number, number])
-        hint = builder.module.declare_intrinsic("llvm.prefetch", [address.type], kind)
-        builder.call(hint, [address, number(0), number(3), number(1)])  # To read, into every cache, as data.
-
-    return types.void(array, index), generate
 
 
 @kernel
@@ -78,6 +61,25 @@ def sum_pairs(
     for number in range(len(runs)):
         for at in range(runs[number, 0], runs[number, 1]):
             add(row, columns[order[at]], 1 if weights is None else weights[order[at]])
+        drain(row, block, number)
+
+
+@kernel
+def sum_runs(
+    row: Accumulator,
+    block: Block,
+    runs: Array,
+    order: Array,
+    starts: Array,
+    factors: Array,
+    columns: Array,
+    cells: Array,
+) -> None:
+    """An occurrence is a row of some part: its cells from `starts`, to be multiplied by its factor."""
+    for number in range(len(runs)):
+        for part in order[runs[number, 0] : runs[number, 1]]:
+            for cell in range(np.uint64(starts[part]), np.uint64(starts[part + 1])):
+                add(row, columns[cell], cells[cell] * factors[part])
         drain(row, block, number)
 
 

@@ -10,13 +10,15 @@ from typing import Any
 import numpy as np
 from attrs import frozen
 
-from dsmcore.counting.kernels import accumulator, histogram, scatter, sum_pairs
+from dsmcore.counting.kernels import Block, accumulator, histogram, scatter, sum_pairs
 from dsmcore.errors import DsmError
+from dsmcore.memory.spool import stacked
 from dsmcore.runtime import parallel, threads, tracked
-from dsmcore.values.arrays import Array, Matrix, csr, cut, offsets_of, stack_rows
+from dsmcore.values.arrays import Array, Matrix, cut, offsets_of
 
-MAX_CELLS = 1_000_000_000
-_BLOCK_WORK = 1 << 21
+MAX_CELLS, MAX_CELLS_A_TOKEN = 1_000_000_000, 10
+"""A matrix may have as many cells as either allows."""
+_BLOCK_WORK = 1 << 20
 _SAMPLE_EVERY = 256
 
 
@@ -49,7 +51,12 @@ class Occurrences:
 
 
 def fill_rows(
-    fill: Callable[..., None], occurrences: Occurrences, work: Array, width: int, *arguments: Any
+    fill: Callable[..., None],
+    occurrences: Occurrences,
+    work: Array,
+    width: int,
+    *arguments: Any,
+    limited: bool = True,
 ) -> Matrix:
     """The matrix that the kernel `fill(accumulator, block, runs, order, *arguments)` sums.
 
@@ -59,17 +66,17 @@ def fill_rows(
     runs = np.column_stack([occurrences.starts[:-1], occurrences.starts[1:]])
     room = np.minimum(work, width)
 
-    def block(rows: slice) -> Matrix:
+    def block(rows: slice) -> Block:
         size, own = room[rows].sum(), np.ascontiguousarray(runs[rows])
         cells, columns = np.empty(size, np.int64), np.empty(size, np.int32)
         offsets = np.zeros(len(own) + 1, np.int64)
         fill(accumulator(width), (cells, columns, offsets), own, occurrences.order, *arguments)
-        return csr(narrowed(cells[: offsets[-1]]), columns[: offsets[-1]].copy(), offsets, width)
+        return narrowed(cells[: offsets[-1]]), columns[: offsets[-1]], offsets
 
-    if room.sum() > MAX_CELLS:
-        _check_size(block, room)
+    if limited and room.sum() > (limit := max(MAX_CELLS, MAX_CELLS_A_TOKEN * len(occurrences.order))):
+        _check_size(block, room, limit)
     blocks = [slice(*span) for span in cut(offsets_of(work), max(_BLOCK_WORK, width))]
-    return stack_rows(list(tracked(parallel(block, blocks), len(blocks))))
+    return stacked(tracked(parallel(block, blocks), len(blocks)), width)
 
 
 def sum_cells(rows: Array, columns: Array, weights: Array | None, shape: tuple[int, int]) -> Matrix:
@@ -85,12 +92,12 @@ def narrowed(cells: Array) -> Array:
     return cells.astype(np.int32 if fits else np.int64)
 
 
-def _check_size(block: Callable[[slice], Matrix], room: Array) -> None:
+def _check_size(block: Callable[[slice], Block], room: Array, limit: int) -> None:
     """Count a sample of the rows first, so that a hopeless matrix is refused before it fills the memory."""
     sample = range(_SAMPLE_EVERY // 2, len(room), _SAMPLE_EVERY)
-    expected = _SAMPLE_EVERY * sum(parallel(lambda row: int(block(slice(row, row + 1)).nnz), sample))
-    if expected > MAX_CELLS:
+    expected = _SAMPLE_EVERY * sum(parallel(lambda row: len(block(slice(row, row + 1))[0]), sample))
+    if expected > limit:
         raise DsmError(
-            f"This context would fill about {expected:,} cells, and the limit is {MAX_CELLS:,}. "
+            f"This context would fill about {expected:,} cells, and the limit is {limit:,}. "
             "Use a narrower window or a smaller unit, or keep fewer words in the `vocabulary`."
         )

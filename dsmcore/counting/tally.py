@@ -1,44 +1,46 @@
 """Sum pairs into counts. The sums are integers, so neither threads nor shard sizes can change them."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import numpy as np
 
+from dsmcore.counting.merging import commonest_first, summed
 from dsmcore.counting.rows import sum_cells
 from dsmcore.errors import DsmError
-from dsmcore.runtime import Observer, parallel, running, tracked
-from dsmcore.values.arrays import Array, Matrix
+from dsmcore.runtime import Observer, Relay, observer, parallel, running
+from dsmcore.values.arrays import Array
 from dsmcore.values.corpus import Layer
 from dsmcore.values.labels import Labels
 from dsmcore.values.pairs import Pairs, Shard
 from dsmcore.values.space import Axis, Counts
 from dsmcore.values.vocabulary import Vocabulary
 
-_PENDING_PAIRS = 1 << 24
+_PENDING_PAIRS = 1 << 21
 
 
 def tally(pairs_of: Callable[[Shard], Iterable[Pairs]], shards: Sequence[Shard]) -> Counts:
     """Count each shard on a thread of its own, then merge. Labels of a context's own come commonest first."""
     vocabulary = shards[0].vocabulary
 
-    def of_shard(shard: Shard) -> Pairs:
+    def of_shard(shard: Shard) -> Counts:
         checked = (_checked(pairs, vocabulary) for pairs in pairs_of(shard))
-        return _compact(_gathered(checked, vocabulary), vocabulary)
+        return _sum(_gathered(checked, vocabulary), vocabulary)
 
-    parts = _gathered(tracked(parallel(of_shard, shards), len(shards)), vocabulary)
-    counts = Counts.of(*_sum(parts, vocabulary))
-    return counts.take(
-        None if counts.terms is vocabulary.targets else commonest(counts.rows),
-        None if counts.features is vocabulary.features else commonest(counts.columns),
-    )
+    parts, outer = parallel(of_shard, shards), observer()
+    with running(observer=_WithoutProgress(outer)):  # The shards are the measure of progress.
+        return commonest_first(summed(_reported(parts, len(shards), outer)), vocabulary)
 
 
-def commonest(axis: Axis) -> Array:
-    """The positions of the labels that were seen, by falling total."""
-    assert axis.totals is not None
-    order = axis.labels.ranked(axis.totals)
-    return np.asarray(order[axis.totals[order] != 0])
+class _WithoutProgress(Relay):
+    def advanced(self, done: float, total: float) -> None:
+        pass
+
+
+def _reported(parts: Iterable[Counts], total: int, to: Observer) -> Iterator[Counts]:
+    for done, part in enumerate(parts, 1):
+        to.advanced(done, total)
+        yield part
 
 
 def _checked(pairs: Pairs, vocabulary: Vocabulary) -> Pairs:
@@ -69,13 +71,13 @@ def _gathered(parts: Iterable[Pairs], vocabulary: Vocabulary) -> list[Pairs]:
 
 def _compact(parts: list[Pairs], vocabulary: Vocabulary) -> Pairs:
     """The same counts, with each cell once."""
-    with running(observer=Observer()):  # The shards are the measure of progress.
-        cells, terms, features, denominator = _sum(parts, vocabulary)
-    rows = np.repeat(np.arange(len(terms), dtype=np.int32), np.diff(cells.indptr))
-    return Pairs(rows, cells.indices, cells.data, denominator, target_labels=terms, feature_labels=features)
+    counts = _sum(parts, vocabulary)
+    cells, labels = counts.cells, {"target_labels": counts.terms, "feature_labels": counts.features}
+    rows = np.repeat(np.arange(len(counts.rows), dtype=np.int32), np.diff(cells.indptr))
+    return Pairs(rows, cells.indices, cells.data, counts.denominator, None, None, **labels)
 
 
-def _sum(parts: list[Pairs], vocabulary: Vocabulary) -> tuple[Matrix, Labels, Labels, int]:
+def _sum(parts: list[Pairs], vocabulary: Vocabulary) -> Counts:
     none = np.zeros(0, np.int32)
     parts = [part for part in parts if len(part.targets)] or [Pairs(none, none)]
     denominator = math.lcm(*(part.denominator for part in parts))
@@ -83,7 +85,7 @@ def _sum(parts: list[Pairs], vocabulary: Vocabulary) -> tuple[Matrix, Labels, La
     rows, columns = map(_joined, by_axis, (vocabulary.targets, vocabulary.features))
     weights = np.concatenate([_weights(p).astype(np.int64) * (denominator // p.denominator) for p in parts])
     cells = sum_cells(rows.ids, columns.ids, weights, (len(rows.labels), len(columns.labels)))
-    return cells, rows.labels, columns.labels, denominator
+    return Counts(cells, Axis(rows.labels), Axis(columns.labels), denominator=denominator)
 
 
 def _layers(pairs: Pairs, vocabulary: Vocabulary) -> tuple[Layer, Layer]:

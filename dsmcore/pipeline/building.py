@@ -10,12 +10,14 @@ import attrs
 
 from dsmcore.errors import DsmError
 from dsmcore.model import Model, load
+from dsmcore.pipeline.affording import check_before_reading
 from dsmcore.pipeline.plan import Plan, plan
 from dsmcore.pipeline.reading import memory_step, reading_step
 from dsmcore.pipeline.record import model_record
+from dsmcore.pipeline.resources import resources
 from dsmcore.pipeline.runner import Runner
 from dsmcore.pipeline.steps import Step, stage_step
-from dsmcore.runtime import Observer, observer, running, warn
+from dsmcore.runtime import Observer, observer, warn
 from dsmcore.spec.layering import Overrides, SpecSource, layered, override
 from dsmcore.spec.nodes import from_data
 from dsmcore.spec.parser import parse_spec
@@ -35,13 +37,16 @@ def build(
     store: StoreLike = None,
     overrides: Overrides = (),
     threads: int | None = None,
+    memory: int | str | None = None,
+    scheduler: str | None = None,
     observer: Observer | None = None,
 ) -> Model:
     """Build the model of a preset, spec file or mapping, reusing whatever the store already holds.
 
     `corpus` is paths, or lists of tokens. `overrides` is `{"context.window": 2}` or `["context.window=2"]`.
+    `memory` is a budget such as "4G", and `scheduler` the address of a Dask scheduler. Neither changes the model.
     """
-    with running(threads, observer):
+    with resources(threads, memory, scheduler, observer):
         runner = Runner(Store(store))
         return carry_out(prepare(spec, corpus, runner.store, name=name, overrides=overrides), runner)
 
@@ -80,6 +85,8 @@ def carry_out(planned: Plan, runner: Runner) -> Model:
     store, spec, model = runner.store, planned.spec, model_step(planned, runner)
     assert spec.name
     store.names.history(spec.name)  # A damaged name should stop the build before the work, not after.
+    if (read := planned.space.lineage()[0]).key not in store.objects:
+        check_before_reading(read)
     with runner.claiming(model):
         for step in steps_to_keep(planned, store):
             runner.ensure(step, thorough=step.key == planned.space.key)

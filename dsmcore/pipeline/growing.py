@@ -24,13 +24,22 @@ class Known(Document):
     number: int = field(kw_only=True)
 
 
-def fingerprint(document: Document) -> bytes:
+class Fingerprint:
     """Stands for all of a document but its name, which changes when lines or folders are added."""
-    about = ascii([list(map(len, document.turns)), sorted(document.metadata.items())])
-    digest = hashlib.sha256(about.encode())
-    for text in document.turns or [document.text]:
-        digest.update(text.encode(errors="surrogatepass"))
-    return digest.digest()[:FINGERPRINT_BYTES]
+
+    def __init__(self, document: Document) -> None:
+        about = ascii([list(map(len, document.turns)), sorted(document.metadata.items())])
+        self._digest = hashlib.sha256(about.encode())
+        for text in document.turns or [document.text]:
+            self.passing(text)
+
+    def passing(self, text: str) -> str:
+        """Takes in more of a long document's text, on its way to the tokenizer."""
+        self._digest.update(text.encode(errors="surrogatepass"))
+        return text
+
+    def __bytes__(self) -> bytes:
+        return self._digest.digest()[:FINGERPRINT_BYTES]
 
 
 class Earlier:

@@ -7,7 +7,6 @@ from typing import Any
 
 from attrs import evolve, frozen
 
-from dsmcore.errors import DsmError
 from dsmcore.pipeline.needs import check_corpus, check_spec
 from dsmcore.pipeline.steps import Step, stage_step
 from dsmcore.runtime import warn
@@ -16,9 +15,9 @@ from dsmcore.stages.base import Stage
 from dsmcore.stages.context import Context
 from dsmcore.stages.reducer import Reducer
 from dsmcore.stages.scaler import Scaler
+from dsmcore.stages.scaling import Pass
 from dsmcore.stages.selector import Selector
 from dsmcore.values.corpus import Corpus
-from dsmcore.values.pairs import Shard
 from dsmcore.values.space import Counts, Space
 from dsmcore.values.vocabulary import Vocabulary
 
@@ -61,17 +60,38 @@ def _chain(label: str, kind: str, stages: Sequence[Any], start: Step) -> Step:
     """One step that applies the stages in turn."""
 
     def run(value: Any) -> Any:
-        for stage in stages:
-            check_corpus([stage], value)
-            value = stage.apply(value)
-            if isinstance(stage, Scaler) and value.is_sparse and not value.cells.nnz:
-                warn(f"Every cell is zero after {stage.name!r}. {_WHEN_EMPTY}")
+        for group in _passes(stages):
+            check_corpus(group, value)
+            value = _scaled(group, value) if _by_blocks(group[0]) else group[0].apply(value)
         if isinstance(value, Corpus):
             return evolve(value, provenance={})  # It is no longer as read.
         return value
 
     label = label or ", ".join(stage.name for stage in stages)
     return stage_step(label, kind, list(stages), (start,), run) if stages else start
+
+
+def _by_blocks(stage: Stage) -> bool:
+    return isinstance(stage, Scaler) and type(stage).apply is Scaler.apply
+
+
+def _passes(stages: Sequence[Any]) -> list[list[Any]]:
+    passes: list[list[Any]] = []
+    for stage in stages:
+        if passes and _by_blocks(passes[-1][0]) and _by_blocks(stage) and stage.fits_by_axes:
+            passes[-1].append(stage)
+        else:
+            passes.append([stage])
+    return passes
+
+
+def _scaled(scalers: Sequence[Scaler], space: Space) -> Space:
+    shared = Pass(scalers, space)
+    result = shared.result()
+    for scaler, filled in zip(scalers, shared.filled, strict=True):
+        if not filled:
+            warn(f"Every cell is zero after {scaler.name!r}. {_WHEN_EMPTY}")
+    return result
 
 
 def _groups(reducers: Sequence[Reducer | Scaler]) -> Iterator[list[Stage]]:
@@ -114,14 +134,9 @@ def _select(selector: Selector, contexts: Sequence[Context], corpus: Corpus) -> 
 
 
 def _count(context: Context, selector: Selector, corpus: Corpus, vocabulary: Vocabulary) -> Counts:
-    from dsmcore.counting.finish import finish
+    from dsmcore.pipeline.counting import count  # Loads numba.
 
-    check_corpus([context], corpus)
-    counts = finish(context.count([Shard(shard, vocabulary) for shard in corpus.shards()]), vocabulary)
-    if not counts.cells.nnz:
-        advice = "Check its settings, lower `vocabulary.min_count`, or add text."
-        raise DsmError(f"The context {context.name!r} found nothing to count. {advice}")
-    return selector.prune(counts)
+    return count(context, selector, corpus, vocabulary)
 
 
 def _narrow(selector: Selector, counts: Counts) -> Counts:

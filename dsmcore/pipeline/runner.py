@@ -5,9 +5,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from dsmcore.pipeline.affording import check_step
+from dsmcore.pipeline.resources import working
 from dsmcore.pipeline.steps import Step
 from dsmcore.plugins.registry import registry
-from dsmcore.runtime import Observer, Relay, observer, parallel, running, warn
+from dsmcore.runtime import Observer, Relay, observer, running, warn
+from dsmcore.sources import check_unchanged
 from dsmcore.store.store import Store
 from dsmcore.values.corpus import Corpus
 from dsmcore.values.space import Space
@@ -52,7 +55,9 @@ class Runner:
             inputs = [self.value(earlier) for earlier in step.inputs]
             with self.store.drafts.locked(step.key, f"Waiting for another build to finish {step.label!r}."):
                 if not self._made_meanwhile(step):
-                    self._run(step, inputs)
+                    check_step(step, inputs)
+                    with working(self.store.drafts.free_path(step.key), step.label):
+                        self._run(step, inputs)
             self._sound.add(step.key)
 
     def _reusable(self, step: Step, thorough: bool) -> bool:
@@ -83,7 +88,7 @@ class Runner:
         with running(observer=watcher), registry().naming_missing_dependencies():
             value = step.grow(self.store.objects) if step.grow else step.run(*inputs)
         inputs.clear()  # Unmaps them before the write.
-        list(parallel(lambda source: source.check_unchanged(), step.sources))
+        check_unchanged(step.sources)
         record = {
             "label": step.label,
             "recipe": step.recipe,

@@ -9,8 +9,9 @@ import numpy as np
 from attrs import Factory, define, evolve
 
 from dsmcore.errors import DsmError
-from dsmcore.pipeline.growing import Earlier, Known, fingerprint
-from dsmcore.runtime import Relay, observer, parallel, progress, running
+from dsmcore.memory.budget import budget
+from dsmcore.pipeline.growing import Earlier, Fingerprint, Known
+from dsmcore.runtime import Relay, observer, progress, running, spread, threads
 from dsmcore.stages.tokenizer import Tokenizer
 from dsmcore.values.arrays import offsets_of
 from dsmcore.values.corpus import Corpus, Layer
@@ -19,16 +20,21 @@ from dsmcore.values.labels import Labels
 
 _CHARACTERS_A_TOKEN = 5
 _KNOWN_TOKENS = 1 << 22
+_BYTES_A_CHARACTER = 128  # Of the budget, for all the batches in hand and what is made of them.
 
 
 @define
 class _Batch:
-    """`numbers` gives each document's place in the earlier corpus, or None if it is new."""
+    """`numbers` gives each document's place in the earlier corpus, or None if it is new.
+
+    If the batch `continues`, its first document is a further piece of the last one in the batch before.
+    """
 
     documents: list[Document] = Factory(list)
     numbers: list[int | None] = Factory(list)
     new_characters: int = 0
     known_tokens: int = 0
+    continues: bool = False
 
 
 class _Progress(Relay):
@@ -65,36 +71,50 @@ class Tokenizing:
 
     def _parts(self, documents: Iterable[Document]) -> Iterator[Corpus]:
         new = total = 0
-        for fresh in parallel(partial(_tokenize, self._tokenizer), map(self._new, self._batches(documents))):
+        for fresh in spread(partial(tokenize, self._tokenizer), map(self._new, self._batches(documents))):
             batch = self._waiting.popleft()
-            yield from self._interleaved(batch, fresh)
-            new, total = new + len(fresh.documents), total + len(batch.documents)
+            parts = self._interleaved(batch, fresh)
+            if batch.continues:
+                yield _without_first_document(next(parts))
+            yield from parts
+            new += len(fresh.documents) - batch.continues
+            total += len(batch.documents) - batch.continues
             self._progress.passed(batch)
         if new < total:
             observer().noted(f"Tokenised {new:,} of {total:,} documents. An earlier build had the others.")
 
     def _batches(self, documents: Iterable[Document]) -> Iterator[_Batch]:
-        batch, characters = _Batch(), self._tokenizer.batch_characters
+        batch = _Batch()
+        characters = min(self._tokenizer.batch_characters, budget().size // _BYTES_A_CHARACTER // threads())
         for document in documents:
-            number = self._recognise(document)
-            if self._earlier and number is not None:
-                batch.known_tokens += self._earlier.sizes[number]
-                document = Document(document.name, "", document.metadata)
-            batch.documents.append(document)
-            batch.numbers.append(number)
-            batch.new_characters += len(document.text)
-            if batch.new_characters >= characters or batch.known_tokens >= _KNOWN_TOKENS:
-                yield batch
-                batch = _Batch()
+            for place, (piece, number) in enumerate(self._pieces(document)):
+                if batch.documents and (
+                    place or batch.new_characters >= characters or batch.known_tokens >= _KNOWN_TOKENS
+                ):
+                    yield batch
+                    batch = _Batch(continues=place > 0)
+                batch.documents.append(piece)
+                batch.numbers.append(number)
+                batch.new_characters += len(piece.text)
+                batch.known_tokens += (
+                    self._earlier.sizes[number] if self._earlier and number is not None else 0
+                )
         if batch.documents:
             yield batch
 
-    def _recognise(self, document: Document) -> int | None:
-        if self._earlier and isinstance(document, Known):
-            self._fingerprints += self._earlier.fingerprint(document.number)
-            return document.number
-        self._fingerprints += (own := fingerprint(document))
-        return self._earlier.find(own) if self._earlier else None
+    def _pieces(self, document: Document) -> Iterator[tuple[Document, int | None]]:
+        """A document that the earlier corpus has comes without its text, and with its number there."""
+        earlier, own = self._earlier, Fingerprint(document)
+        number = document.number if isinstance(document, Known) else None
+        if earlier and number is None and not document.more:
+            number = earlier.find(bytes(own))
+        if earlier and number is not None:
+            yield Document(document.name, "", document.metadata), number
+            self._fingerprints += earlier.fingerprint(number)
+            return
+        for text in evolve(document, more=map(own.passing, document.more)).pieces():
+            yield Document(document.name, text, document.metadata, document.turns), None
+        self._fingerprints += bytes(own)
 
     def _new(self, batch: _Batch) -> list[Document]:
         self._waiting.append(batch)
@@ -116,12 +136,19 @@ class Tokenizing:
             yield evolve(part, documents=Labels(document.name for document in documents), metadata=metadata)
 
 
-def _tokenize(tokenizer: Tokenizer, batch: Sequence[Document]) -> Corpus:
+def tokenize(tokenizer: Tokenizer, batch: Sequence[Document]) -> Corpus:
     if not batch:
         return Corpus.of_tokens([])
     return _in_order(
         _by_turns(tokenizer, batch) if any(d.turns for d in batch) else tokenizer.tokenize(batch)
     )
+
+
+def _without_first_document(part: Corpus) -> Corpus:
+    """When the parts are joined, its tokens go to the document before."""
+    offsets = {**part.offsets, "document": part.offsets["document"][1:]}
+    metadata = {key: column[1:] for key, column in part.metadata.items()}
+    return evolve(part, offsets=offsets, documents=Labels(part.documents[1:]), metadata=metadata)
 
 
 def _in_order(corpus: Corpus) -> Corpus:

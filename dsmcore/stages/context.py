@@ -8,6 +8,7 @@ from attrs import frozen
 from dsmcore.stages.base import Stage, param
 from dsmcore.values.pairs import Pairs, Shard
 from dsmcore.values.space import Counts
+from dsmcore.values.vocabulary import Vocabulary
 
 
 @frozen
@@ -29,3 +30,19 @@ class Context(Stage):
         from dsmcore.counting.tally import tally
 
         return tally(self.fitted(shards).pairs, shards)
+
+    @property
+    def separable(self) -> bool:
+        """Whether `merge` makes the counts of a corpus from those of its parts, in little memory or on a cluster."""
+        return type(self).fitted is Context.fitted and type(self).count is Context.count
+
+    @property
+    def bytes_a_token(self) -> int:
+        """About how much memory `count` takes for each token that it is given."""
+        return 8
+
+    def merge(self, parts: Iterable[Counts], vocabulary: Vocabulary) -> Counts:
+        """What `count` would give for all the shards together. Override it if `count` has its own order."""
+        from dsmcore.counting.merging import commonest_first, summed
+
+        return commonest_first(summed(parts), vocabulary)

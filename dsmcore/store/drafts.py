@@ -25,10 +25,13 @@ class Drafts:
     def __init__(self, root: Path) -> None:
         self.root, self.folder = root, root / "drafts"
 
+    def free_path(self, key: str) -> Path:
+        return self.folder / f"{key}.{os.urandom(6).hex()}"
+
     @contextmanager
     def draft(self, key: str = NOBODY) -> Iterator[Path]:
         """A free path for a file or folder. Whatever is still there at the end is deleted."""
-        path = self.folder / f"{key}.{os.urandom(6).hex()}"
+        path = self.free_path(key)
         try:
             with writing(self.root):
                 self.folder.mkdir(parents=True, exist_ok=True)

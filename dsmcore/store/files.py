@@ -6,6 +6,7 @@ import io
 import json
 import os
 import shutil
+import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -14,6 +15,7 @@ from typing import Any
 import numpy as np
 
 from dsmcore.errors import StoreError
+from dsmcore.memory.pages import track
 
 _WORTH_A_THREAD = 1 << 22
 
@@ -68,7 +70,8 @@ def write_file(path: Path, content: Any) -> dict[str, Any]:
         return {"sha256": _digest(pieces), "bytes": size, **about}
     with ThreadPoolExecutor(1) as helper:  # It hashes from memory while this thread waits for the disk.
         digest = helper.submit(_digest, pieces)
-        _write(path, pieces)
+        if not (isinstance(content, np.ndarray) and _taken_over(content, pieces[0], path)):
+            _write(path, pieces)
     return {"sha256": digest.result(), "bytes": size, **about}
 
 
@@ -97,6 +100,22 @@ def _write(path: Path, pieces: Sequence[Any]) -> None:
     with path.open("wb") as file:
         file.writelines(pieces)
         sync(file)
+
+
+def _taken_over(array: Any, header: bytes, path: Path) -> bool:
+    """An array that lies in a scratch file is moved, not copied. Windows cannot move a mapped file."""
+    from dsmcore.memory.scratch import HEAD, file_of
+
+    if os.name != "posix" or sys.byteorder != "little" or len(header) != HEAD or not (held := file_of(array)):
+        return False
+    try:
+        held.rename(path)
+    except OSError:  # It may belong to a build in another store.
+        return False
+    with path.open("r+b") as file:
+        file.write(header)
+        sync(file)
+    return True
 
 
 def sync(file: Any) -> None:
@@ -180,8 +199,10 @@ def read_file(path: Path, recorded: Mapping[str, Any]) -> Any:
 
 def _mapped(path: Path) -> Any:
     try:
-        return np.asarray(np.lib.format.open_memmap(path, "r"))
+        array: Any = np.lib.format.open_memmap(path, "r")
     except OSError:
         raise
     except Exception as error:  # numpy passes on the errors of Python's tokenizer and parser.
         raise ValueError("its header cannot be read") from error
+    track(array.base)
+    return np.asarray(array)

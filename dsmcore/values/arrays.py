@@ -25,13 +25,22 @@ def values(matrix: Matrix) -> Array:
     return np.asarray(matrix.data if is_sparse(matrix) else matrix)
 
 
+def index_type(cells: int, width: int) -> Any:
+    return np.int32 if max(cells, width) < 2**31 else np.int64
+
+
 def csr(data: Array, columns: Array, starts: Array, width: int) -> Matrix:
     """A CSR array over the given arrays, with 32-bit indices wherever they suffice."""
     from scipy.sparse import csr_array
 
-    index = np.int32 if max(len(data), width) < 2**31 else np.int64
+    index = index_type(len(data), width)
     indices = columns.astype(index, copy=False), starts.astype(index, copy=False)
     return csr_array((data, *indices), shape=(len(starts) - 1, width), copy=False)
+
+
+def arrays_of(matrix: Matrix) -> tuple[Array, Array, Array]:
+    """A sparse matrix's cells, columns and row offsets."""
+    return matrix.data, matrix.indices, matrix.indptr
 
 
 def with_values(matrix: Matrix, data: Array) -> Matrix:

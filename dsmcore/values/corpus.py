@@ -67,7 +67,8 @@ class Corpus:
     @cached_property
     def terms(self) -> Layer:
         """What each token counts as. The label "" marks a token that is no term."""
-        return self.layers.get("term") or self.layers["form"].mapped(self.spelling.term)
+        form = self.layers["form"]
+        return self.layers.get("term") or Layer(form.ids, Labels(self.spelling.terms(form.labels)))
 
     @property
     def term_ids(self) -> Array:

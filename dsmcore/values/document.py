@@ -1,9 +1,11 @@
 """Text that is not yet split into tokens."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 
 from attrs import field, frozen
+
+PIECE_CHARACTERS = 1 << 21
 
 
 @frozen
@@ -11,18 +13,52 @@ class Document:
     """Raw text on its way to a tokenizer. A blank line in it ends a paragraph.
 
     `turns` is the same text in pieces, if it is a conversation.
+    `more` lets a reader give the rest of a long text only as it is needed. A tokenizer never sees any.
     """
 
     name: str
     text: str
     metadata: Mapping[str, str] = field(factory=dict)
     turns: Sequence[str] = ()
+    more: Iterable[str] = ()
 
     @classmethod
     def of_turns(
         cls, name: str, turns: Sequence[str], metadata: Mapping[str, str] | None = None
     ) -> "Document":
         return cls(name, "\n\n".join(turns), metadata or {}, turns)
+
+    @classmethod
+    def of_lines(cls, name: str, lines: Iterator[str]) -> "Document":
+        """A long text is read only as far as its first piece."""
+        held, size = [], 0
+        for line in lines:
+            held.append(line)
+            if (size := size + len(line)) > PIECE_CHARACTERS:
+                return cls(name, "".join(held), more=lines)
+        return cls(name, "".join(held))
+
+    def pieces(self) -> Iterator[str]:
+        """The text, cut where it is long: after a blank line if there is one, else after a line or a word."""
+        if self.turns:
+            yield self.text
+            return
+        held, size = [], 0
+        for text in chain([self.text], self.more):
+            held.append(text)
+            if (size := size + len(text)) > PIECE_CHARACTERS:
+                whole, start = "".join(held), 0
+                while size - start > PIECE_CHARACTERS:
+                    yield whole[start : (start := _piece_end(whole, start))]
+                held, size = [whole[start:]], size - start
+        yield "".join(held)
+
+
+def _piece_end(text: str, start: int) -> int:
+    for mark in ("\n\n", "\n", ". ", " "):
+        if (found := text.rfind(mark, start + PIECE_CHARACTERS // 2, start + PIECE_CHARACTERS)) >= 0:
+            return found + len(mark)
+    return start + PIECE_CHARACTERS
 
 
 def metadata_columns(documents: Sequence[Mapping[str, str]]) -> dict[str, list[str]]:

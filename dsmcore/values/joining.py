@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from dsmcore.memory.spool import Spool
 from dsmcore.values.corpus import Corpus
 from dsmcore.values.labels import Labels
 from dsmcore.values.layer import GrowingLayer
-from dsmcore.values.spool import Spool
 
 
 def joined(parts: Iterable[Corpus]) -> Corpus:
@@ -18,7 +18,10 @@ def joined(parts: Iterable[Corpus]) -> Corpus:
 
 
 class _GrowingCorpus:
-    """A part without tokens has no say in which annotations are kept."""
+    """A part without tokens has no say in which annotations are kept.
+
+    Tokens that come before a part's first document go on with the last document of the part before.
+    """
 
     def __init__(self) -> None:
         self._first: Corpus | None = None

@@ -1,12 +1,12 @@
 """A sequence of strings that finds any of them at once."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import repeat
 
 import numpy as np
 
-from dsmcore.values.arrays import Array
+from dsmcore.values.arrays import Array, offsets_of
 
 
 class Labels(tuple[str, ...]):
@@ -40,5 +40,24 @@ class Labels(tuple[str, ...]):
 
     def ranked(self, weights: Array) -> Array:
         """Positions by falling weight. Ties go by code point, so the order of the input never matters."""
-        alphabetical = np.array(sorted(range(len(self)), key=self.__getitem__), np.int64)
+        alphabetical = np.array(sorted(self._nearly_sorted().tolist(), key=self.__getitem__), np.int64)
         return alphabetical[np.argsort(-weights[alphabetical], kind="stable")]
+
+    def _nearly_sorted(self) -> Array:
+        """Positions by the first eight bytes, which leaves Python's sort little to do."""
+        text, offsets = packed(self)
+        unused = 8 * (8 - np.diff(offsets).clip(1, 8)).astype(np.uint64)
+        return np.argsort(words_of(text)[offsets[:-1]].byteswap() >> unused << unused, kind="stable")
+
+
+def packed(labels: Sequence[str]) -> tuple[Array, Array]:
+    """Labels end to end in UTF-8, with eight spare bytes after them, and their offsets."""
+    text = np.frombuffer("".join(labels).encode(errors="surrogatepass") + bytes(8), np.uint8)
+    characters = offsets_of(np.fromiter(map(len, labels), np.int64, len(labels)))
+    trailing = np.flatnonzero(text >> 6 == 2)  # The bytes of a character after its first.
+    return text, characters + np.searchsorted(trailing - np.arange(len(trailing)), characters, "right")
+
+
+def words_of(text: Array) -> Array:
+    """The eight bytes from each place on, as one number."""
+    return np.ndarray(len(text) - 7, "<u8", text, strides=(1,))

@@ -1,15 +1,14 @@
 """One annotation of a corpus: an id for each token, and the labels that the ids stand for."""
 
-from collections import defaultdict
 from collections.abc import Callable, Sequence
-from itertools import count
 
 import numpy as np
 from attrs import frozen
 
+from dsmcore.memory.spool import Spool
 from dsmcore.values.arrays import Array
 from dsmcore.values.labels import Labels
-from dsmcore.values.spool import Spool
+from dsmcore.values.numbering import Numbering
 
 
 @frozen(eq=False)
@@ -63,11 +62,18 @@ class GrowingLayer:
     """Layers end to end, with one in hand at a time."""
 
     def __init__(self) -> None:
-        self._ids, self._places = Spool(np.int32), defaultdict[str, int](count().__next__)
+        self._ids, self._numbering, self._labels = Spool(np.int32), Numbering(), list[str]()
+        self._last, self._places = Labels(), np.zeros(0, np.int32)
+
+    def places(self, labels: Labels) -> Array:
+        """The id that each label has here, once those that are new are added."""
+        if labels is not self._last:  # The shards of a corpus share their labels.
+            self._last, (self._places, new) = labels, self._numbering.of_labels(labels)
+            self._labels += new
+        return self._places
 
     def add(self, layer: Layer) -> None:
-        places = np.fromiter(map(self._places.__getitem__, layer.labels), np.int32, len(layer.labels))
-        self._ids.add(places.take(layer.ids))
+        self._ids.add(self.places(layer.labels).take(layer.ids))
 
     def layer(self) -> Layer:
-        return Layer(self._ids.array(), Labels(self._places))
+        return Layer(self._ids.array(), Labels(self._labels))

@@ -8,7 +8,18 @@ import numpy as np
 from attrs import evolve, field, frozen
 
 from dsmcore.errors import DsmError, UnknownWordError, did_you_mean
-from dsmcore.values.arrays import Array, Matrix, is_sparse, row_blocks, row_range, values, with_values
+from dsmcore.values.arrays import (
+    Array,
+    Matrix,
+    arrays_of,
+    cut,
+    is_sparse,
+    offsets_of,
+    row_blocks,
+    row_range,
+    values,
+    with_values,
+)
 from dsmcore.values.labels import Labels
 
 
@@ -104,14 +115,13 @@ class Space:
 
     def take(self, rows: Array | None = None, columns: Array | None = None) -> Self:
         """Only these rows and columns, by position. Marginals and the sample size stay as they were."""
-        kept = self
-        if rows is not None:
-            kept = evolve(kept, cells=kept.cells[rows], rows=kept.rows.take(rows))
-        if columns is not None:
-            cells = kept.cells[:, columns]
-            cells = cells.sorted_indices() if is_sparse(cells) else cells
-            kept = evolve(kept, cells=cells, columns=kept.columns.take(columns))
-        return kept
+        if rows is None and columns is None:
+            return self
+        axes = (
+            axis if chosen is None else axis.take(chosen)
+            for axis, chosen in ((self.rows, rows), (self.columns, columns))
+        )
+        return evolve(self, cells=taken(self.cells, rows, columns), rows=next(axes), columns=next(axes))
 
     def block(self, start: int, stop: int) -> Self:
         """A range of rows, as float64."""
@@ -138,6 +148,22 @@ class Counts(Space):
         marginals(cells.indptr, cells.indices, cells.data, by_row, by_column)
         rows, columns = Axis(terms, by_row / denominator), Axis(features, by_column / denominator)
         return cls(cells, rows, columns, float(by_row.sum() / denominator), denominator=denominator)
+
+
+def taken(cells: Matrix, rows: Array | None, columns: Array | None) -> Matrix:
+    """Some rows and columns. A sparse matrix is copied a block at a time."""
+    if not is_sparse(cells):
+        cells = cells if rows is None else cells[rows]
+        return cells if columns is None else cells[:, columns]
+    from dsmcore.memory.spool import stacked
+
+    def block(span: tuple[int, int]) -> tuple[Array, Array, Array]:
+        some = row_range(cells, *span) if rows is None else cells[rows[slice(*span)]]
+        return arrays_of(some if columns is None else some[:, columns].sorted_indices())
+
+    offsets = cells.indptr if rows is None else offsets_of(cells.indptr[1:][rows] - cells.indptr[:-1][rows])
+    spans = cut(offsets, max(1 << 20, cells.shape[1]))
+    return stacked(map(block, spans), cells.shape[1] if columns is None else len(columns))
 
 
 def _place(labels: Labels, label: str, what: str) -> int:

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from dsmcore.counting.kernels import AHEAD, Accumulator, Block, add, drain, prefetch
-from dsmcore.kernels import kernel
+from dsmcore.counting.kernels import AHEAD, Accumulator, Block, add, drain
+from dsmcore.kernels import kernel, prefetch
 from dsmcore.values.arrays import Array
 
 

@@ -1,7 +1,7 @@
 """Word, link, word: what syntax and patterns find, and the matrices made of it (Baroni and Lenci 2010)."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Literal
 
 import numpy as np
@@ -100,7 +100,6 @@ class Linked(Context):
     def count(self, shards: Sequence[Shard]) -> Counts:
         """Pairs and features stay numbers until `min_count` has chosen those worth a label."""
         from dsmcore.counting.rows import sum_cells
-        from dsmcore.counting.tally import commonest
 
         found = parallel(lambda shard: self._words(_placed(self.links(shard), shard), shard), shards)
         links = Links.join(list(tracked(found, len(shards))))
@@ -109,8 +108,28 @@ class Linked(Context):
         row_of, terms = _kept(rows, self.min_count if own_rows else 0)
         column_of, features = _kept(columns, self.min_count)
         cells = sum_cells(row_of, column_of, links.weights, (len(terms), len(features)))
-        counts = Counts.of(cells, terms, features, self.denominator)
-        return counts.take(commonest(counts.rows) if own_rows else None, commonest(counts.columns))
+        return self._ordered(Counts.of(cells, terms, features, self.denominator))
+
+    @property
+    def separable(self) -> bool:
+        """What is rare in every part may be common enough in the whole."""
+        return self.min_count == 1
+
+    @property
+    def bytes_a_token(self) -> int:
+        return 200
+
+    def merge(self, parts: Iterable[Counts], vocabulary: Vocabulary) -> Counts:
+        from dsmcore.counting.merging import summed
+
+        return self._ordered(summed(parts))
+
+    def _ordered(self, counts: Counts) -> Counts:
+        from dsmcore.counting.merging import commonest
+
+        return counts.take(
+            commonest(counts.rows) if self.targets == "pairs" else None, commonest(counts.columns)
+        )
 
     @property
     def _own_features(self) -> bool:

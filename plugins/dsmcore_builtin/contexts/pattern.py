@@ -65,6 +65,10 @@ class Pattern(Linked):
     def lone_words(self) -> str | None:
         return "around" if self.around else None
 
+    @property
+    def separable(self) -> bool:
+        return super().separable and not self.mine
+
     def links(self, shard: Shard) -> Links:
         if self.around:
             return self.around.links(shard)

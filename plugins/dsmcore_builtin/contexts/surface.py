@@ -1,6 +1,6 @@
 """The window of words or characters."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Literal
 
@@ -10,11 +10,12 @@ from attrs import evolve, frozen
 from dsmcore.runtime import parallel
 from dsmcore.stages.base import ParameterError, param
 from dsmcore.stages.context import Context
-from dsmcore.values.arrays import Array, Matrix, csr
+from dsmcore.values.arrays import Array, Matrix, column_sums
 from dsmcore.values.corpus import Unit
 from dsmcore.values.labels import Labels
 from dsmcore.values.pairs import Pairs, Shard
-from dsmcore.values.space import Counts
+from dsmcore.values.space import Counts, taken
+from dsmcore.values.vocabulary import Vocabulary
 from dsmcore_builtin.contexts.naming import compounds
 from dsmcore_builtin.contexts.subsampling import check_enough_text, placed_tokens
 from dsmcore_builtin.contexts.window import Structure, Weighting, Window, character_edges
@@ -34,6 +35,7 @@ class Surface(Context):
     """
 
     name = "surface"
+    separable = True
 
     window: int = param(5, "How far the window reaches on each side.", at_least=1, at_most=_WIDEST)
     left: int | None = param(None, "How far it reaches to the left, if not so.", at_least=0, at_most=_WIDEST)
@@ -78,14 +80,25 @@ class Surface(Context):
         vocabulary, cells = shards[0].vocabulary, self._cells(shards)
         features = vocabulary.features
         if self.structured:
-            seen = np.zeros(cells.shape[1], bool)
-            seen[cells.indices] = True
-            features, columns = (
-                self._labels(np.flatnonzero(seen), shards[0]),
-                np.cumsum(seen, dtype=np.int32) - 1,
-            )
-            cells = csr(cells.data, columns[cells.indices], cells.indptr, len(features))
+            keys = np.flatnonzero(column_sums(cells))
+            features, cells = self._labels(keys, shards[0]), taken(cells, None, keys)
         return Counts.of(cells, vocabulary.targets, features, self._window.denominator)
+
+    def merge(self, parts: Iterable[Counts], vocabulary: Vocabulary) -> Counts:
+        from dsmcore.counting.merging import summed
+
+        counts = summed(parts)
+        if not (self.structured and counts.features):
+            return counts
+        words, _, suffixes = zip(*(label.rpartition("-") for label in counts.features), strict=True)
+        order = np.lexsort(
+            [Labels(self._window.suffixes).positions(suffixes), vocabulary.features.positions(words)]
+        )
+        return counts.take(columns=order)
+
+    @property
+    def bytes_a_token(self) -> int:
+        return 56 if self.distance == "characters" else 14
 
     @property
     def _sizes(self) -> tuple[int, int]:

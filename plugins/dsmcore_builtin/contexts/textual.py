@@ -1,6 +1,6 @@
 """Contexts made of whole units of text."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 from attrs import evolve, frozen
@@ -13,6 +13,7 @@ from dsmcore.values.corpus import Corpus, Layer, Unit
 from dsmcore.values.labels import Labels
 from dsmcore.values.pairs import Pairs, Shard
 from dsmcore.values.space import Counts
+from dsmcore.values.vocabulary import Vocabulary
 from dsmcore_builtin.contexts.runs import spread
 
 _PAIRS_AT_A_TIME = 1 << 20
@@ -52,6 +53,7 @@ class Textual(Context):
     """
 
     name = "textual"
+    separable, bytes_a_token = True, 40
 
     unit: Unit = param("sentence", "What the words share.")
     once: bool = param(False, "Count a pair once in a unit, however often its words occur there.")
@@ -120,6 +122,7 @@ class Document(Context):
     """
 
     name = "document"
+    separable, bytes_a_token = True, 40
 
     unit: Unit = param("document", "What a column stands for.")
     once: bool = param(False, "Count a word once in a unit, however often it occurs there.")
@@ -142,17 +145,18 @@ class Document(Context):
         vocabulary = shards[0].vocabulary
         targets, layers, weights = zip(*parallel(entries, shards), strict=True)
         units = Layer.join(layers)
-        if len(units.labels) == 1:
+        if len(units.labels) == 1 and _holds_all(shards):
             warn(f"The corpus is a single {self.unit}. If each line is one, set `corpus.document: line`.")
         shape = len(vocabulary.targets), len(units.labels)
         cells = sum_cells(
             np.concatenate(targets), units.ids, None if self.once else np.concatenate(weights), shape
         )
-        counts = Counts.of(cells, vocabulary.targets, units.labels)
-        frequencies = np.append(vocabulary.frequencies[vocabulary.is_target], 0)[: shape[0]]
-        rows = evolve(counts.rows, frequencies=frequencies, document_frequencies=np.diff(cells.indptr))
-        columns = evolve(counts.columns, frequencies=counts.columns.totals)
-        return evolve(counts, rows=rows, columns=columns, documents=shape[1])
+        return _with_frequencies(Counts.of(cells, vocabulary.targets, units.labels), vocabulary)
+
+    def merge(self, parts: Iterable[Counts], vocabulary: Vocabulary) -> Counts:
+        from dsmcore.counting.merging import summed
+
+        return _with_frequencies(summed(parts), vocabulary)
 
     def _names(self, corpus: Corpus) -> Labels:
         if self.unit == "document":
@@ -160,3 +164,14 @@ class Document(Context):
         sizes = np.diff(np.searchsorted(corpus.offsets[self.unit], corpus.offsets["document"])).tolist()
         documents = zip(corpus.documents, sizes, strict=True)
         return Labels(f"{name}, {self.unit} {n}" for name, size in documents for n in range(1, size + 1))
+
+
+def _with_frequencies(counts: Counts, vocabulary: Vocabulary) -> Counts:
+    frequencies = np.append(vocabulary.frequencies[vocabulary.is_target], 0)[: len(counts.rows)]
+    rows = evolve(counts.rows, frequencies=frequencies, document_frequencies=np.diff(counts.cells.indptr))
+    columns = evolve(counts.columns, frequencies=counts.columns.totals)
+    return evolve(counts, rows=rows, columns=columns, documents=len(columns))
+
+
+def _holds_all(shards: Sequence[Shard]) -> bool:
+    return sum(len(shard.corpus.documents) for shard in shards) == shards[0].vocabulary.documents

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from dsmcore.memory.scratch import zeros
 from dsmcore_builtin.linalg import tall
 from dsmcore_builtin.linalg.arrays import Matrix, Offset, Triplets
 from dsmcore_builtin.linalg.lanczos import right_vectors
@@ -29,7 +30,7 @@ def _tall_svd(operator: Operator, rank: int, tolerance: float, seed: int) -> Tri
     v = right_vectors(operator, rank, tolerance, seed)
 
     # Lengths of A v give small singular values more exactly than roots of eigenvalues do.
-    u, s = np.empty((rows, rank), np.float32), np.empty(rank)
+    u, s = zeros((rows, rank), np.float32), np.empty(rank)
     panel, image = new_panel(columns), new_panel(rows)
     for start in range(0, rank, WIDTH):
         width = min(WIDTH, rank - start)
@@ -40,7 +41,7 @@ def _tall_svd(operator: Operator, rank: int, tolerance: float, seed: int) -> Tri
         np.divide(image[:, :width], np.where(s[part] > 0, s[part], 1).astype(np.float32), out=u[:, part])
 
     order = np.argsort(-s, kind="stable")  # Rounding can swap near ties.
-    for vectors in (u, v):
+    for vectors in () if np.array_equal(order, np.arange(rank)) else (u, v):
         for strip in tall.strips(len(vectors)):
             vectors[strip] = vectors[strip, order]
     return u, s[order], v

@@ -3,6 +3,7 @@
 import numpy as np
 from scipy.linalg import eigh
 
+from dsmcore.memory.scratch import zeros
 from dsmcore_builtin.linalg import tall
 from dsmcore_builtin.linalg.arrays import Doubles, Singles
 from dsmcore_builtin.linalg.panels import WIDTH, new_panel
@@ -18,7 +19,7 @@ class Krylov:
     def __init__(self, operator: Operator, capacity: int, random: np.random.Generator) -> None:
         rows, length = operator.shape
         self._operator, self._random = operator, random
-        self._vectors = np.empty((length, capacity), np.float32, order="F")
+        self._vectors = zeros((length, capacity), np.float32)
         self._projection = np.zeros((capacity, capacity))  # Only the upper triangle is kept.
         self._panel, self._halfway = new_panel(length), new_panel(rows)
         self._remainder = np.zeros((WIDTH, WIDTH))  # The last image's part outside the basis is panel @ this.
@@ -43,8 +44,7 @@ class Krylov:
         near = slice(self._coupled, new.stop)
         tall.copy(self._panel, self._vectors[:, new])
         self._coupled, self.size = new.start, new.stop
-        self._operator.forward(self._panel, self._halfway)
-        self._operator.backward(self._halfway, self._panel)
+        self._operator.round_trip(self._panel, self._halfway)
         self._projection[near, new] = self._project_out(self._vectors[:, near])
         self._remainder = self._orthonormalise()
 
@@ -63,7 +63,7 @@ class Krylov:
 
     def mix(self, mixes: Doubles) -> Singles:
         """The vectors that `mixes` stand for."""
-        out = np.empty((len(self._vectors), mixes.shape[1]), np.float32)
+        out = zeros((len(self._vectors), mixes.shape[1]), np.float32)
         tall.multiply(self._vectors[:, : self.size], mixes, out)
         return out
 

@@ -3,13 +3,14 @@
 import numpy as np
 
 from dsmcore.runtime import parallel
-from dsmcore.values.arrays import column_sums, is_sparse, row_blocks, row_range, values
+from dsmcore.values.arrays import column_sums, is_sparse, row_blocks, values
 from dsmcore_builtin.linalg.arrays import Doubles, Matrix
 
 
 def squared_norm(matrix: Matrix) -> float:
     def squares(rows: tuple[int, int]) -> float:
-        numbers = values(row_range(matrix, *rows)).ravel()
+        first, stop = matrix.indptr[list(rows)] if is_sparse(matrix) else rows
+        numbers = values(matrix)[first:stop].ravel()
         return float(np.einsum("i,i", numbers, numbers, dtype=np.float64))
 
     return sum(parallel(squares, row_blocks(matrix, 1 << 20)))

@@ -11,7 +11,8 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
 
-from dsmcore.kernels import kernel
+from dsmcore.kernels import kernel, prefetch
+from dsmcore.memory.scratch import zeros
 from dsmcore_builtin.linalg.arrays import Integers, Singles
 
 WIDTH = 64
@@ -21,7 +22,7 @@ _AHEAD = 8  # How many rows early to ask for cells: each row's run starts somewh
 
 def new_panel(rows: int) -> Singles:
     """A panel of zeros whose rows start on cache lines."""
-    raw = np.zeros(rows * WIDTH * 4 + _CACHE_LINE, np.uint8)
+    raw = zeros((rows * WIDTH * 4 + _CACHE_LINE,), np.uint8)
     start = -raw.ctypes.data % _CACHE_LINE
     return raw[start : start + rows * WIDTH * 4].view(np.float32).reshape(rows, WIDTH)
 
@@ -75,18 +76,6 @@ def _add_multiple(_: Any, total: Any, factor: Any, row: Any) -> Any:
     return _ROW(total, types.float32, row), emit
 
 
-@intrinsic  # type: ignore[untyped-decorator]
-def _prefetch(_: Any, array: Any, index: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        place = _address(context, builder, signature, arguments, context.get_data_type(array.dtype))
-        word = ir.IntType(32)
-        shape = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, word, word, word])
-        prefetch = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
-        builder.call(prefetch, [builder.bitcast(place, cgutils.voidptr_t), word(0), word(3), word(1)])
-
-    return types.void(array, index), emit
-
-
 @kernel
 def gather(
     starts: Integers, stops: Integers, indices: Integers, data: Singles, x: Singles, out: Singles
@@ -95,8 +84,8 @@ def gather(
     for row in range(len(starts)):
         soon = starts[min(row + _AHEAD, len(starts) - 1)]
         for cell in (soon + 0, soon + 16, soon + 32):
-            _prefetch(indices, cell)
-            _prefetch(data, cell)
+            prefetch(indices, cell)
+            prefetch(data, cell)
         total = _load(out, row)
         for cell in range(np.uint64(starts[row]), np.uint64(stops[row])):
             total = _add_multiple(total, data[cell], _load(x, indices[cell]))
@@ -111,8 +100,8 @@ def scatter(
     for row in range(len(starts)):
         soon = starts[min(row + _AHEAD, len(starts) - 1)]
         for cell in (soon + 0, soon + 16, soon + 32):
-            _prefetch(indices, cell)
-            _prefetch(data, cell)
+            prefetch(indices, cell)
+            prefetch(data, cell)
         source = _load(x, row)
         for cell in range(np.uint64(starts[row]), np.uint64(stops[row])):
             column = indices[cell]
@@ -120,16 +109,18 @@ def scatter(
 
 
 @kernel
-def tally(indices: Integers, out: Integers) -> None:
+def tally(indices: Integers, columns: int) -> Integers:
     """Count the cells of each column, without the int64 copy that `np.bincount` makes."""
+    counts = np.zeros(columns, np.int64)
     for column in indices:
-        out[column] += 1
+        counts[np.uint64(column)] += 1
+    return counts
 
 
 @kernel
-def cut(indptr: Integers, indices: Integers, edges: Integers, out: Integers) -> None:
-    """Set `out[band, row]` to the row's first cell at or beyond column `edges[band]`."""
-    for row in range(len(indptr) - 1):
+def cut(indptr: Integers, indices: Integers, edges: Integers, first: int, stop: int, out: Integers) -> None:
+    """For some rows, set `out[band, row]` to the row's first cell at or beyond column `edges[band]`."""
+    for row in range(first, stop):
         cell = indptr[row]
         for band in range(len(edges)):
             while cell < indptr[row + 1] and indices[cell] < edges[band]:

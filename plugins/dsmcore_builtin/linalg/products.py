@@ -1,26 +1,41 @@
 """A matrix as Lanczos sees it: something that multiplies a panel, from either side."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from dsmcore.runtime import parallel
+from dsmcore.memory.budget import budget
+from dsmcore.memory.watch import make_room
+from dsmcore.values.arrays import cut
 from dsmcore_builtin.linalg import panels, tall
-from dsmcore_builtin.linalg.arrays import Integers, Matrix, Offset, Singles
+from dsmcore_builtin.linalg.arrays import Matrix, Offset, Singles
+from dsmcore_builtin.linalg.slabs import Slab
 
 Product = Callable[[Singles, Singles], None]  # Given a panel, overwrites another.
 
-BAND_COLUMNS = 1024  # So many rows of a panel stay in a core's own cache.
-BAND_RUN = 16  # With fewer cells than this in a row, a band costs more to visit than it saves.
+BUDGET_A_CELL = 96  # So a slab takes a twelfth of the memory.
+LEAST_SLAB = 1 << 22
 
 
 class Operator(NamedTuple):
-    """The products with a matrix and with its transpose."""
+    """The products with a matrix and with its transpose.
+
+    `round_trip(x, halfway)` sets `x` to `A.T @ A @ x`, and uses the panel `halfway` for `A @ x`.
+    """
 
     shape: tuple[int, int]
     forward: Product
     backward: Product
+    one_pass: Product | None = None
+
+    def round_trip(self, x: Singles, halfway: Singles) -> None:
+        if self.one_pass:
+            self.one_pass(x, halfway)
+        else:
+            self.forward(x, halfway)
+            self.backward(halfway, x)
 
     def transposed(self) -> "Operator":
         return Operator(self.shape[::-1], self.backward, self.forward)
@@ -53,48 +68,34 @@ def _dense(matrix: Matrix) -> Operator:
 
 
 def _sparse(matrix: Matrix) -> Operator:
-    """Walks the CSR arrays where they lie, a band of columns at a time, so nothing is copied or transposed.
-
-    One thread computes each row of a result, always in the same order.
-    """
+    """With several slabs, a round trip takes each once, since it may have to come from the disk."""
     if not matrix.has_sorted_indices:
         matrix = matrix.sorted_indices()
-    indices, data = _frozen(matrix.indices), _frozen(np.asarray(matrix.data, np.float32))
-    cuts = _band_cuts(matrix.indptr, indices, matrix.shape[1])
-    bands = range(len(cuts) - 1)
+    spans = cut(matrix.indptr, max(LEAST_SLAB, budget().size // BUDGET_A_CELL))
+    slabs = [Slab(matrix, slice(*span)) for span in spans]
+
+    def each_slab() -> Iterator[Slab]:
+        for slab in slabs:
+            yield slab
+            if len(slabs) > 1:
+                make_room()
 
     def forward(x: Singles, out: Singles) -> None:
-        def fill(strip: slice) -> None:
-            out[strip] = 0
-            for band in bands:
-                panels.gather(cuts[band, strip], cuts[band + 1, strip], indices, data, x, out[strip])
-
-        list(parallel(fill, tall.strips(len(out))))
+        for slab in each_slab():
+            slab.forward(x, out)
 
     def backward(x: Singles, out: Singles) -> None:
         out[:] = 0
-        list(parallel(lambda band: panels.scatter(cuts[band], cuts[band + 1], indices, data, x, out), bands))
+        for slab in each_slab():
+            slab.add_backward(x, out)
 
-    return Operator(matrix.shape, forward, backward)
+    spare = cache(lambda: panels.new_panel(matrix.shape[1]))
 
+    def one_pass(x: Singles, halfway: Singles) -> None:
+        tall.copy(x, spare())
+        x[:] = 0
+        for slab in each_slab():
+            slab.forward(spare(), halfway)
+            slab.add_backward(halfway, x)
 
-def _frozen(array: Matrix) -> Matrix:
-    """A read-only view, so that memory maps and ordinary arrays share one compiled kernel."""
-    view = np.ascontiguousarray(array).view()
-    view.flags.writeable = False
-    return view
-
-
-def _band_cuts(indptr: Integers, indices: Integers, columns: int) -> Integers:
-    """Where each band begins in each row, and last where the rows end."""
-    rows = len(indptr) - 1
-    before = np.zeros(columns + 1, np.int64)
-    panels.tally(indices, before[1:])
-    before = before.cumsum()
-    edges = [0]
-    while edges[-1] < columns:
-        filled = int(before.searchsorted(before[edges[-1]] + BAND_RUN * rows))
-        edges.append(max(filled, edges[-1] + BAND_COLUMNS))
-    cuts = np.empty((len(edges), rows), indptr.dtype)
-    panels.cut(_frozen(indptr), indices, np.array(edges), cuts)
-    return cuts
+    return Operator(matrix.shape, forward, backward, one_pass if len(slabs) > 1 else None)

@@ -1,8 +1,12 @@
 """The entry point: picks a solver by shape, and gives every answer the same form."""
 
+from typing import Any
+
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from dsmcore.runtime import parallel
+from dsmcore.values.arrays import row_blocks, run_totals
 from dsmcore_builtin.linalg.arrays import Doubles, Integers, Matrix, Offset, Singles, Triplets
 from dsmcore_builtin.linalg.direct import direct_svd
 
@@ -56,11 +60,15 @@ def _numerical_rank(s: Doubles, offset: Offset | None) -> int:
 
 
 def _empty_rows(matrix: Matrix) -> Integers:
-    if isinstance(matrix, np.ndarray):
-        return np.flatnonzero(~matrix.any(axis=1))
-    filled = np.diff(matrix.indptr) > 0
-    filled[filled] = np.logical_or.reduceat(matrix.data != 0, matrix.indptr[:-1][filled])  # Stored zeros.
-    return np.flatnonzero(~filled)
+    def filled(rows: tuple[int, int]) -> Any:
+        if isinstance(matrix, np.ndarray):
+            return matrix[slice(*rows)].any(axis=1)
+        starts = matrix.indptr[rows[0] : rows[1] + 1]
+        return (
+            run_totals(matrix.data[starts[0] : starts[-1]] != 0, starts - starts[0], np.maximum) > 0
+        )  # Stored zeros.
+
+    return np.flatnonzero(~np.concatenate(list(parallel(filled, row_blocks(matrix, 1 << 20)))))
 
 
 def column_signs(u: Singles) -> Singles:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from itertools import groupby
+from operator import itemgetter
 from typing import Literal
 
 from attrs import frozen
@@ -47,6 +48,9 @@ class Text(TextReader):
     def documents(self, source: Source) -> Iterator[Document]:
         if not self.any_suffix:
             _check_suffix(source)
+        if self.turns is None and self.document == "file":
+            yield Document.of_lines(source.name, map(itemgetter(1), read_lines(source.path, self.encoding)))
+            return
         if self.turns is None:
             yield from (Document(name, text) for name, text in self._texts(source))
             return

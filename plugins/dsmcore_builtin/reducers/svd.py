@@ -6,9 +6,10 @@ import numpy as np
 from attrs import evolve, frozen
 
 from dsmcore.errors import DsmError
+from dsmcore.memory.scratch import zeros
 from dsmcore.stages.base import param
 from dsmcore.stages.reducer import Reducer
-from dsmcore.values.arrays import Array, Matrix
+from dsmcore.values.arrays import Array, Matrix, row_blocks
 from dsmcore.values.space import Space
 from dsmcore_builtin.reducers._axes import (
     SignedReducer,
@@ -137,8 +138,10 @@ class _Cut(Reducer):
         if rank <= self.skip:
             raise DsmError(f"`skip: {self.skip}` leaves no dimension: the rank of the matrix is {rank}.")
         kept = slice(self.skip, attainable(self.skip + self.dimensions, rank))
+        vectors = zeros((len(space.rows), kept.stop - kept.start), np.float32)
         with np.errstate(over="ignore", invalid="ignore"):
-            vectors = self.project(space.matrix, space, space)
+            for start, stop in row_blocks(vectors):
+                vectors[start:stop] = self.project(space.matrix[start:stop], space, space)
         if not np.isfinite([vectors.min(), vectors.max()]).all():
             raise DsmError(
                 f"`power: {self.power:g}` makes these singular values too large. Scale the matrix."

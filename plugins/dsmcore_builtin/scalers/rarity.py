@@ -19,6 +19,7 @@ class Rarity(Scaler):
     """
 
     name = "rarity"
+    fits_by_axes = True
 
     power: float = param(0.1, "0 changes nothing, and below 0 common features gain.", at_least=-1, at_most=1)
 

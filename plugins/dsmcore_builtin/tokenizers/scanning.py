@@ -11,6 +11,7 @@ from dsmcore.errors import DsmError
 from dsmcore.values.arrays import Array, offsets_of
 from dsmcore.values.corpus import Corpus, Document, Layer
 from dsmcore.values.labels import Labels
+from dsmcore.values.numbering import Numbering
 
 MAX_BATCH_BYTES = 2**30
 
@@ -27,8 +28,11 @@ class Scan:
 
     def corpus(self, ends_sentence: Array) -> Corpus:
         """A paragraph ends at a blank line, and a sentence also after each token so marked."""
-        paragraphs = np.union1d(self.documents, np.flatnonzero(self.breaks > 1) + 1)
-        sentences = np.union1d(paragraphs, np.flatnonzero(ends_sentence) + 1)
+        opens = np.append(False, self.breaks > 1)
+        opens[self.documents] = True
+        paragraphs = np.flatnonzero(opens)
+        opens[1:] |= ends_sentence
+        sentences = np.flatnonzero(opens)
         offsets = {"sentence": sentences, "paragraph": paragraphs, "document": self.documents}
         self.spaces[self.documents[self.documents > 0] - 1] = 1  # Whatever blanks the next one starts with.
         return Corpus({"form": self.form}, offsets, self.spaces, self.names)
@@ -39,22 +43,20 @@ def scan(documents: Sequence[Document], word: str, joiners: str = "") -> Scan:
     from dsmcore_builtin.tokenizers import kernels
 
     encoded = [document.text.encode(errors="replace") for document in documents]
-    text = np.frombuffer(b" ".join([*encoded, b""]), np.uint8)
+    text = np.frombuffer(b" ".join([*encoded, b" " * 8]), np.uint8)
     if len(text) > MAX_BATCH_BYTES:
         raise DsmError(f"{documents[-1].name} is over 1 GB. Split it with `corpus.document: line`.")
     # Pages that are never written cost nothing, so there is room for a token at every byte.
     starts, ends = np.empty((2, len(text)), np.int32)
     spaces, breaks = np.empty((2, len(text)), np.uint8)
     count = kernels.find_tokens(text, character_classes(word, joiners), starts, ends, spaces, breaks)
-    ids, lexicon, used, size = np.empty(count, np.int32), np.empty(2 * len(text), np.uint8), -1, 1 << 16
-    while used < 0:
-        size *= 4
-        used = kernels.intern(text, starts[:count], ends[:count], ids, np.zeros((size, 2), np.int32), lexicon)
-    form = Layer(ids, Labels(lexicon[:used].tobytes().decode().split("\0")[:-1]))
-    offsets = np.searchsorted(
-        starts[:count], offsets_of([len(part) + 1 for part in encoded]).astype(np.int32)
+    starts, ends, after = starts[:count], ends[:count], slice(1, count + 1)
+    ids, firsts = Numbering(slots=1 << max(8, count.bit_length() - 3)).of_spans(text, starts, ends)
+    labels = Labels(kernels.spell(text, starts[firsts], ends[firsts]).tobytes().decode().split("\0")[:-1])
+    offsets = np.searchsorted(starts, offsets_of([len(part) + 1 for part in encoded]).astype(np.int32))
+    return Scan(
+        Layer(ids, labels), spaces[after].copy(), breaks[after], offsets, Labels(d.name for d in documents)
     )
-    return Scan(form, spaces[:count].copy(), breaks[:count], offsets, Labels(d.name for d in documents))
 
 
 @cache

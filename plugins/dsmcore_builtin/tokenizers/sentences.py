@@ -1,6 +1,6 @@
 """Where sentences end, judged from punctuation."""
 
-import re
+from itertools import repeat
 from typing import Literal
 
 import numpy as np
@@ -12,10 +12,15 @@ from dsmcore.values.arrays import Array
 from dsmcore.values.corpus import Corpus
 from dsmcore_builtin.tokenizers.scanning import Scan
 
-_STOPS = frozenset(".!?…؟۔।॥։።")
-_WIDE_STOPS = frozenset("。！？")  # Their scripts put no space after them.
-_CLOSERS = frozenset("\"')]}”’»“」』）")
-_ABBREVIATION = re.compile("Mr|Mrs|Ms|Dr|Prof|St|Mt|Gen|Col|Capt|Lt|Rev|Hon|Messrs|vs|cf")
+_TITLE, _CLOSER, _DOT, _STOP, _WIDE_STOP = range(1, 6)
+_ROLES = {
+    **dict.fromkeys(["Mr", "Mrs", "Ms", "Dr", "Prof", "St", "Mt", "Gen", "Col", "Capt", "Lt", "Rev"], _TITLE),
+    **dict.fromkeys(["Hon", "Messrs", "vs", "cf"], _TITLE),
+    **dict.fromkeys("\"')]}”’»“」』）", _CLOSER),
+    ".": _DOT,
+    **dict.fromkeys("!?…؟۔।॥։።", _STOP),
+    **dict.fromkeys("。！？", _WIDE_STOP),  # Their scripts put no space after them.
+}
 
 
 @frozen
@@ -33,27 +38,24 @@ class Punctuated(Tokenizer):
 def _sentence_ends(scan: Scan) -> Array:
     """For each token, whether it is a stop before a space, or the last quote or bracket after one."""
     form, spaced = scan.form, scan.spaces > 0
-    ends = np.zeros(len(spaced), bool)
-    stops = np.flatnonzero(form.where((_STOPS | _WIDE_STOPS).__contains__))
-    last = stops[~_ends_abbreviation(scan, stops)]
-    wide = np.isin(form.ids[last], form.labels.positions(_WIDE_STOPS))
-    closers = form.labels.positions(_CLOSERS)
+    roles = np.fromiter(map(_ROLES.get, form.labels, repeat(0)), np.uint8, len(form.labels)).take(form.ids)
+    stops = np.flatnonzero(roles >= _DOT)
+    last = stops[~_ends_abbreviation(scan, roles, stops)]
+    ends, wide = np.zeros(len(spaced), bool), roles[last] == _WIDE_STOP
     for _ in range(3):
-        last = last + (~spaced[last] & np.isin(form.ids.take(last + 1, mode="clip"), closers))
+        last = last + (~spaced[last] & (roles.take(last + 1, mode="clip") == _CLOSER))
     ends[last[spaced[last] | wide]] = True
     return ends
 
 
-def _ends_abbreviation(scan: Scan, stops: Array) -> Array:
+def _ends_abbreviation(scan: Scan, roles: Array, stops: Array) -> Array:
     """The full stops of `Mr.`, of an initial, and of `e.g.`"""
     ids, labels = scan.form.ids, scan.form.labels
-    letter = np.array([len(label) == 1 and label.isalpha() for label in labels], bool)
-    short = np.array([_is_initial(label) or bool(_ABBREVIATION.fullmatch(label)) for label in labels], bool)
-    dot = labels.positions(".")[0]
+    single = np.flatnonzero(np.fromiter(map(len, labels), np.int64, len(labels)) == 1)
+    letter, initial = np.zeros((2, len(labels)), bool)
+    letter[single] = list(map(str.isalpha, labels.take(single)))
+    initial[single] = [label.isupper() and label != "I" for label in labels.take(single)]
     before, earlier = np.maximum(stops - 1, 0), np.maximum(stops - 2, 0)
-    dotted = letter[ids[before]] & (ids[earlier] == dot) & (scan.spaces[earlier] == 0)
-    return np.asarray((ids[stops] == dot) & (scan.spaces[before] == 0) & (short[ids[before]] | dotted))
-
-
-def _is_initial(token: str) -> bool:
-    return len(token) == 1 and token.isupper() and token != "I"
+    dotted = letter[ids[before]] & (roles[earlier] == _DOT) & (scan.spaces[earlier] == 0)
+    short = initial[ids[before]] | (roles[before] == _TITLE)
+    return np.asarray((roles[stops] == _DOT) & (scan.spaces[before] == 0) & (short | dotted))

@@ -2,14 +2,18 @@
 
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
+from functools import reduce
+from operator import iadd
 
 import numpy as np
 from attrs import field, frozen
 
 from dsmcore.errors import DsmError, did_you_mean
-from dsmcore.values.arrays import Array
+from dsmcore.runtime import parallel, threads
+from dsmcore.values.arrays import Array, cut
 from dsmcore.values.corpus import Corpus
 from dsmcore.values.labels import Labels
+from dsmcore.values.numbering import Numbering
 from dsmcore.values.space import Axis
 from dsmcore_builtin.terms.stream import is_whole_word
 from dsmcore_builtin.words.tags import short_tag
@@ -73,10 +77,20 @@ def count_terms(corpus: Corpus) -> tuple[Axis, Array]:
     """Every term with its frequencies, commonest first, and the place there of each id of the term layer."""
     from dsmcore_builtin.vocabulary.kernels import count_types
 
-    terms = corpus.terms
-    labels = Labels(dict.fromkeys(filter(None, terms.labels)))
-    tally = np.zeros((len(labels), 3), np.int64)
-    count_types(terms.ids, labels.positions(terms.labels), corpus.offsets["document"], tally)
-    order = labels.ranked(tally[:, 0])[: np.count_nonzero(tally[:, 0])]
-    types = Axis(labels, None, tally[:, 0], tally[:, 1]).take(order)
-    return types, types.labels.positions(terms.labels)
+    places, labels = Numbering(slots=1 << len(corpus.terms.labels).bit_length()).of_labels(
+        corpus.terms.labels
+    )
+    bounds = corpus.offsets["document"]
+
+    def tallied(documents: tuple[int, int]) -> Array:
+        tally = np.zeros((len(labels), 3), np.int64)
+        count_types(corpus.term_ids, places, bounds[documents[0] : documents[1] + 1], tally)
+        return tally
+
+    tally = reduce(iadd, parallel(tallied, cut(bounds, len(corpus) // threads() + 1)))
+    tally[labels.index("") if "" in labels else slice(0)] = 0
+    every = Axis(labels, None, tally[:, 0], tally[:, 1])
+    order = every.labels.ranked(tally[:, 0])[: np.count_nonzero(tally[:, 0])]
+    ranks = np.full(len(labels), -1, np.int32)
+    ranks[order] = np.arange(len(order))
+    return every.take(order), ranks[places]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dsmcore.kernels import kernel
+from dsmcore.kernels import kernel, prefetch
 from dsmcore.values.arrays import Array
 
 
@@ -11,11 +11,12 @@ def count_types(ids: Array, type_of: Array, documents: Array, tally: Array) -> N
     """Fill `tally`, whose rows are types: occurrences, documents, and the last document seen plus one."""
     for document in range(1, len(documents)):
         for token in range(documents[document - 1], documents[document]):
-            kind = type_of[ids[token]]
-            if kind >= 0:
-                tally[kind, 0] += 1
-                tally[kind, 1] += tally[kind, 2] != document
-                tally[kind, 2] = document
+            prefetch(type_of, ids[min(token + 32, len(ids) - 1)])
+            prefetch(tally, 3 * np.int64(type_of[ids[min(token + 16, len(ids) - 1)]]))
+            kind = np.uint32(type_of[np.uint32(ids[token])])
+            tally[kind, 0] += 1
+            tally[kind, 1] += tally[kind, 2] != document
+            tally[kind, 2] = document
 
 
 @kernel

@@ -1,0 +1,88 @@
+"""How much memory the work may use."""
+
+import math
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from pathlib import Path
+
+from attrs import frozen
+
+from dsmcore.errors import DsmError
+
+_SIZE = re.compile(r"(\d{1,20}(?:\.\d{1,20})?) *(?:([kmgt])(i?b)?|b)?", re.IGNORECASE)
+_CGROUP_LIMITS = {"": ("", "memory.max"), "memory": ("memory", "memory.limit_in_bytes")}  # Versions 2 and 1.
+
+
+@frozen
+class Budget:
+    """`size` bytes, on top of the `held` bytes that the process had already. The user may have `stated` it."""
+
+    size: int
+    held: int
+    stated: bool
+
+    @classmethod
+    def of(cls, size: int | str | None = None) -> "Budget":
+        return cls(available() if size is None else parse_size(size), resident(), size is not None)
+
+    def used(self) -> int:
+        return resident() - self.held
+
+
+_budget: ContextVar[Budget | None] = ContextVar("budget", default=None)
+
+
+def budget() -> Budget:
+    """That of the current work, or else all that is available."""
+    return _budget.get() or Budget.of()
+
+
+@contextmanager
+def within(chosen: Budget) -> Iterator[None]:
+    token = _budget.set(chosen)
+    try:
+        yield
+    finally:
+        _budget.reset(token)
+
+
+def parse_size(size: int | str) -> int:
+    """`1G` and `1GiB` are 2³⁰ bytes, as in Docker and Slurm, and `1GB` is 10⁹."""
+    found = _SIZE.fullmatch(str(size).strip())
+    if not found or not float(found[1]):
+        raise DsmError(f"{str(size)[:50]!r} is not an amount of memory. Write it as in 4G, 1.5G or 800M.")
+    base = 1000 if (found[3] or "").lower() == "b" else 1024
+    return int(float(found[1]) * base ** " kmgt".index((found[2] or " ").lower()))
+
+
+def spelled_size(size: float) -> str:
+    """Rounded up, in the form that `parse_size` reads."""
+    return f"{math.ceil(size / 2**20)}M" if size < 2**30 else f"{math.ceil(10 * size / 2**30) / 10:g}G"
+
+
+def resident() -> int:
+    import psutil
+
+    return int(psutil.Process().memory_info().rss)
+
+
+def available(root: Path = Path("/")) -> int:
+    """What the machine has free, or what a container's or a job's limit leaves of it."""
+    import psutil
+
+    left = (limit - resident() for limit in _cgroup_limits(root))
+    return max(1, min([int(psutil.virtual_memory().available), *left]))
+
+
+def _cgroup_limits(root: Path) -> Iterator[int]:
+    """Those of this process's group and of every group above it. Only Linux has any."""
+    with suppress(OSError):
+        for line in (root / "proc/self/cgroup").read_text("utf-8").splitlines():
+            _, controllers, group = line.split(":", 2)
+            for mount, name in filter(None, map(_CGROUP_LIMITS.get, controllers.split(","))):
+                own = Path(group.lstrip("/"))
+                for folder in (own, *own.parents):
+                    with suppress(OSError, ValueError):  # A group without a limit holds "max".
+                        yield int((root / "sys/fs/cgroup" / mount / folder / name).read_text("ascii"))

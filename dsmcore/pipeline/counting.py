@@ -1,0 +1,76 @@
+"""The counting step: the corpus in loads that fit the memory, each counted by itself, then merged."""
+
+from collections.abc import Generator, Iterable
+from functools import partial
+
+import numpy as np
+
+from dsmcore.counting.finish import finish
+from dsmcore.errors import DsmError
+from dsmcore.memory.budget import budget
+from dsmcore.pipeline.needs import check_corpus
+from dsmcore.runtime import Relay, cluster, observer, running
+from dsmcore.stages.context import Context
+from dsmcore.stages.selector import Selector
+from dsmcore.values.arrays import cut
+from dsmcore.values.corpus import Corpus
+from dsmcore.values.pairs import Shard
+from dsmcore.values.space import Counts
+from dsmcore.values.vocabulary import Vocabulary
+
+SHARE_OF_BUDGET = 0.3
+_MOST_TOKENS = 1 << 30
+
+
+def count(context: Context, selector: Selector, corpus: Corpus, vocabulary: Vocabulary) -> Counts:
+    check_corpus([context], corpus)
+    loads, work = _loads(context, corpus), partial(count_load, context, corpus, vocabulary)
+    with running(observer=(shown := _ByLoad(len(loads)))):
+        parts = shown.passing(
+            remote.map(work, loads) if context.separable and (remote := cluster()) else map(work, loads)
+        )
+        counts = finish(context.merge(parts, vocabulary) if len(loads) > 1 else next(parts), vocabulary)
+        parts.close()
+    if not counts.cells.nnz:
+        advice = "Check its settings, lower `vocabulary.min_count`, or add text."
+        raise DsmError(f"The context {context.name!r} found nothing to count. {advice}")
+    return selector.prune(counts)
+
+
+def count_load(
+    context: Context, corpus: Corpus, vocabulary: Vocabulary, documents: tuple[int, int]
+) -> Counts:
+    return context.count([Shard(shard, vocabulary) for shard in corpus.part(*documents).shards()])
+
+
+def _loads(context: Context, corpus: Corpus) -> list[tuple[int, int]]:
+    """Ranges of documents of about equal length, and at least one for each thread of a cluster."""
+    if not context.separable:
+        return [(0, len(corpus.documents))]
+    remote = cluster()
+    memory = min(budget().size, remote.memory) if remote else budget().size
+    most = min(SHARE_OF_BUDGET * memory / context.bytes_a_token, _MOST_TOKENS)
+    number = max(np.ceil(len(corpus) / most), remote.threads if remote else 1)
+    return cut(corpus.offsets["document"], int(len(corpus) / number) + 1)
+
+
+class _ByLoad(Relay):
+    """Each load's progress is its share of the whole, and a warning that all of them give is passed on once."""
+
+    def __init__(self, loads: int) -> None:
+        super().__init__(observer())
+        self._shares, self._done, self._given = loads + (loads > 1), 0, set[str]()
+
+    def passing(self, parts: Iterable[Counts]) -> Generator[Counts]:
+        for part in parts:
+            self.advanced(1, 1)
+            self._done += 1
+            yield part
+
+    def advanced(self, done: float, total: float) -> None:
+        self.outer.advanced(min(self._done + done / (total or 1), self._shares), self._shares)
+
+    def warned(self, message: str) -> None:
+        if message not in self._given:
+            self._given.add(message)
+            self.outer.warned(message)
