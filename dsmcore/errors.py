@@ -42,6 +42,10 @@ class StoreError(DsmError):
     """The store lacks something, or cannot be read or written."""
 
 
+class ClusterError(DsmError):
+    """A scheduler or a worker cannot do its part."""
+
+
 class UnknownWordError(DsmError, KeyError):
     """A model has no such word."""
 

@@ -51,6 +51,19 @@ class Relay(Observer):
         self.outer.warned(message)
 
 
+class OnceEach(Relay):
+    """Passes on a warning only the first time, where many parts of the work would each give it."""
+
+    def __init__(self, outer: Observer) -> None:
+        super().__init__(outer)
+        self._given = set[str]()
+
+    def warned(self, message: str) -> None:
+        if message not in self._given:
+            self._given.add(message)
+            self.outer.warned(message)
+
+
 class Cluster(Protocol):
     """Other machines, with so many threads in all, and so many bytes of memory for each thread."""
 

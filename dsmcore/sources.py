@@ -5,6 +5,7 @@ import hashlib
 import io
 import lzma
 import os
+import time
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -12,15 +13,17 @@ from itertools import chain
 from pathlib import Path
 from typing import IO, TypeVar
 
-from attrs import frozen
+from attrs import field, frozen
 
 from dsmcore.errors import DsmError, InputError, did_you_mean
-from dsmcore.runtime import parallel
+from dsmcore.runtime import parallel, threads
 
 T = TypeVar("T")
 R = TypeVar("R")
 
 COMPRESSED = (".gz", ".bz2", ".xz")
+_WORTH_A_HELPER = 1 << 21
+_COARSEST_CLOCK = 3 * 10**9  # FAT stamps files to the nearest two seconds.
 _SYSTEM_FILES = {"thumbs.db", "desktop.ini", "__macosx"}
 
 
@@ -33,13 +36,22 @@ class Source:
     digest: str
     size: int
     changed_at: int
+    settled: bool = field(default=False, eq=False)
+    """Whether it was old enough then for any later change to show in its time stamp."""
 
     @classmethod
     def of(cls, path: Path, name: str | None = None) -> "Source":
         with _readable(path), path.open("rb") as file:
-            status = os.fstat(file.fileno())
+            now, status = time.time_ns(), os.fstat(file.fileno())
             digest = hashlib.file_digest(file, "sha256").hexdigest()
-        return cls(path, name or path.name, digest, status.st_size, status.st_ctime_ns)
+        return cls(
+            path,
+            name or path.name,
+            digest,
+            status.st_size,
+            _stamp(status),
+            now - _stamp(status) > _COARSEST_CLOCK,
+        )
 
     @property
     def suffix(self) -> str:
@@ -54,8 +66,16 @@ class Source:
 
     def check_unchanged(self) -> None:
         """What was read from the file may be stored under its digest only if this passes afterwards."""
-        if Source.of(self.path, self.name) != self:
+        with _readable(self.path):
+            status = self.path.stat()
+        untouched = self.settled and (status.st_size, _stamp(status)) == (self.size, self.changed_at)
+        if not untouched and Source.of(self.path, self.name) != self:
             raise InputError(self.path, None, "the file changed during the build. Build again.")
+
+
+def _stamp(status: os.stat_result) -> int:
+    """On Windows, `st_ctime` is when the file was made."""
+    return status.st_ctime_ns if os.name == "posix" else status.st_mtime_ns
 
 
 def find_sources(paths: Sequence[Path], ignore: Iterable[Path] = ()) -> list[Source]:
@@ -131,11 +151,11 @@ def _readable(path: Path) -> Iterator[None]:
 
 
 @contextmanager
-def open_bytes(path: Path) -> Iterator[IO[bytes]]:
-    """Open a file, compressed or not."""
+def open_bytes(path: Path, helpers: int = 0) -> Iterator[IO[bytes]]:
+    """Open a file, compressed or not. With `helpers` it is unpacked beside this thread, and cannot seek."""
     from xopen import xopen
 
-    with _readable(path), xopen(path, "rb", threads=0) as file:
+    with _readable(path), xopen(path, "rb", threads=helpers) as file:
         yield file
 
 
@@ -144,8 +164,10 @@ def read_lines(path: Path, encoding: str = "utf-8", *, exact: bool = False) -> I
 
     Files joined end to end have such marks inside. With `exact`, only the one at the start is dropped.
     """
+    with _readable(path):
+        helpers = threads() - 1 if path.stat().st_size > _WORTH_A_HELPER else 0
     try:
-        with open_bytes(path) as content, io.TextIOWrapper(content, encoding) as file:
+        with open_bytes(path, helpers) as content, io.TextIOWrapper(content, encoding) as file:
             file._CHUNK_SIZE = 1 << 18  # type: ignore[attr-defined]  # Each read waits its turn for the GIL.
             for number, line in enumerate(file, 1):
                 if "\0" in line:

@@ -108,7 +108,7 @@ def marginals(starts: Array, columns: Array, data: Array, by_row: Array, by_colu
     """Both sums of a CSR matrix in one pass. Scipy would first widen a copy of all its cells."""
     for row in range(len(starts) - 1):
         total = by_row[row]
-        for cell in range(starts[row], starts[row + 1]):
+        for cell in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):
             total += data[cell]
-            by_column[columns[cell]] += data[cell]
+            by_column[np.uint64(columns[cell])] += data[cell]
         by_row[row] = total

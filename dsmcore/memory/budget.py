@@ -17,7 +17,7 @@ _CGROUP_LIMITS = {"": ("", "memory.max"), "memory": ("memory", "memory.limit_in_
 
 @frozen
 class Budget:
-    """`size` bytes, on top of the `held` bytes that the process had already. The user may have `stated` it."""
+    """`size` bytes, on top of the `held` bytes that the process had. The user may have `stated` it."""
 
     size: int
     held: int

@@ -50,7 +50,7 @@ class Spool:
             return mapped(file, self._dtype)
 
     def _write(self, content: memoryview) -> None:
-        earlier = [] if self._path else [bytes(HEAD), self._held]
+        earlier: list[Any] = [] if self._path else [bytes(HEAD), self._held]
         self._path, self._held = self._path or new_path(), bytearray()
         with writing_scratch(), self._path.open("ab") as file:
             file.writelines([*earlier, content])

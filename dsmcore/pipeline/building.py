@@ -44,7 +44,7 @@ def build(
     """Build the model of a preset, spec file or mapping, reusing whatever the store already holds.
 
     `corpus` is paths, or lists of tokens. `overrides` is `{"context.window": 2}` or `["context.window=2"]`.
-    `memory` is a budget such as "4G", and `scheduler` the address of a Dask scheduler. Neither changes the model.
+    `memory` is a budget such as "4G", and `scheduler` the address of a Dask scheduler.
     """
     with resources(threads, memory, scheduler, observer):
         runner = Runner(Store(store))

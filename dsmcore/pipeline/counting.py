@@ -1,6 +1,6 @@
 """The counting step: the corpus in loads that fit the memory, each counted by itself, then merged."""
 
-from collections.abc import Generator, Iterable
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 import numpy as np
@@ -9,7 +9,7 @@ from dsmcore.counting.finish import finish
 from dsmcore.errors import DsmError
 from dsmcore.memory.budget import budget
 from dsmcore.pipeline.needs import check_corpus
-from dsmcore.runtime import Relay, cluster, observer, running
+from dsmcore.runtime import OnceEach, cluster, observer, running, spread
 from dsmcore.stages.context import Context
 from dsmcore.stages.selector import Selector
 from dsmcore.values.arrays import cut
@@ -26,11 +26,10 @@ def count(context: Context, selector: Selector, corpus: Corpus, vocabulary: Voca
     check_corpus([context], corpus)
     loads, work = _loads(context, corpus), partial(count_load, context, corpus, vocabulary)
     with running(observer=(shown := _ByLoad(len(loads)))):
-        parts = shown.passing(
-            remote.map(work, loads) if context.separable and (remote := cluster()) else map(work, loads)
-        )
+        # Here, one load at a time has all the threads. On a cluster, each has one.
+        counted = spread(work, loads) if cluster() and context.separable else map(work, loads)
+        parts = shown.passing(counted)
         counts = finish(context.merge(parts, vocabulary) if len(loads) > 1 else next(parts), vocabulary)
-        parts.close()
     if not counts.cells.nnz:
         advice = "Check its settings, lower `vocabulary.min_count`, or add text."
         raise DsmError(f"The context {context.name!r} found nothing to count. {advice}")
@@ -54,14 +53,14 @@ def _loads(context: Context, corpus: Corpus) -> list[tuple[int, int]]:
     return cut(corpus.offsets["document"], int(len(corpus) / number) + 1)
 
 
-class _ByLoad(Relay):
-    """Each load's progress is its share of the whole, and a warning that all of them give is passed on once."""
+class _ByLoad(OnceEach):
+    """Each load's progress is its share of the whole, and merging has a share too."""
 
     def __init__(self, loads: int) -> None:
         super().__init__(observer())
-        self._shares, self._done, self._given = loads + (loads > 1), 0, set[str]()
+        self._shares, self._done = loads + (loads > 1), 0
 
-    def passing(self, parts: Iterable[Counts]) -> Generator[Counts]:
+    def passing(self, parts: Iterable[Counts]) -> Iterator[Counts]:
         for part in parts:
             self.advanced(1, 1)
             self._done += 1
@@ -69,8 +68,3 @@ class _ByLoad(Relay):
 
     def advanced(self, done: float, total: float) -> None:
         self.outer.advanced(min(self._done + done / (total or 1), self._shares), self._shares)
-
-    def warned(self, message: str) -> None:
-        if message not in self._given:
-            self._given.add(message)
-            self.outer.warned(message)

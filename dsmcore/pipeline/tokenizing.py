@@ -11,7 +11,7 @@ from attrs import Factory, define, evolve
 from dsmcore.errors import DsmError
 from dsmcore.memory.budget import budget
 from dsmcore.pipeline.growing import Earlier, Fingerprint, Known
-from dsmcore.runtime import Relay, observer, progress, running, spread, threads
+from dsmcore.runtime import Relay, cluster, observer, progress, running, spread, threads
 from dsmcore.stages.tokenizer import Tokenizer
 from dsmcore.values.arrays import offsets_of
 from dsmcore.values.corpus import Corpus, Layer
@@ -20,6 +20,7 @@ from dsmcore.values.labels import Labels
 
 _CHARACTERS_A_TOKEN = 5
 _KNOWN_TOKENS = 1 << 22
+_FEW_CHARACTERS = 1 << 20
 _BYTES_A_CHARACTER = 128  # Of the budget, for all the batches in hand and what is made of them.
 
 
@@ -58,7 +59,7 @@ class Tokenizing:
     """Tokenises the documents that `earlier` lacks. `expected` is a guess at the characters to come."""
 
     def __init__(self, tokenizer: Tokenizer, earlier: Earlier | None, expected: int) -> None:
-        self._tokenizer, self._earlier = tokenizer, earlier
+        self._tokenizer, self._earlier, self._expected = tokenizer, earlier, expected
         self._fingerprints = bytearray()
         self._waiting: deque[_Batch] = deque()
         self._progress = _Progress(self._waiting, expected)
@@ -84,8 +85,7 @@ class Tokenizing:
             observer().noted(f"Tokenised {new:,} of {total:,} documents. An earlier build had the others.")
 
     def _batches(self, documents: Iterable[Document]) -> Iterator[_Batch]:
-        batch = _Batch()
-        characters = min(self._tokenizer.batch_characters, budget().size // _BYTES_A_CHARACTER // threads())
+        batch, characters = _Batch(), self._batch_characters()
         for document in documents:
             for place, (piece, number) in enumerate(self._pieces(document)):
                 if batch.documents and (
@@ -101,6 +101,14 @@ class Tokenizing:
                 )
         if batch.documents:
             yield batch
+
+    def _batch_characters(self) -> int:
+        """Large batches repeat fewer spellings, but must fit the memory and leave every thread some."""
+        workers = remote.threads if (remote := cluster()) else threads()
+        shared_out = max(_FEW_CHARACTERS, self._expected // (8 * workers))
+        return min(
+            self._tokenizer.batch_characters, shared_out, budget().size // _BYTES_A_CHARACTER // workers
+        )
 
     def _pieces(self, document: Document) -> Iterator[tuple[Document, int | None]]:
         """A document that the earlier corpus has comes without its text, and with its number there."""

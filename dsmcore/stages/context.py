@@ -33,7 +33,7 @@ class Context(Stage):
 
     @property
     def separable(self) -> bool:
-        """Whether `merge` makes the counts of a corpus from those of its parts, in little memory or on a cluster."""
+        """Whether `merge` makes the counts of a corpus from those of its parts, which a budget needs."""
         return type(self).fitted is Context.fitted and type(self).count is Context.count
 
     @property

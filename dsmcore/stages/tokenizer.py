@@ -15,7 +15,7 @@ from dsmcore.values.spelling import Spelling
 @frozen
 class Tokenizer(Supplier):
     kind = "tokenizer"
-    batch_characters: ClassVar[int] = 1 << 23
+    batch_characters: ClassVar[int] = 1 << 24
     """About how much text one call of `tokenize` gets."""
 
     lowercase: bool = param(True, "Count words in lower case. Concordances keep the original.")

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -29,6 +30,7 @@ FORMAT = 1
 MANIFEST = "manifest.json"
 KEY = re.compile(r"[0-9a-f]{64}")
 _FILE_NAME = re.compile(r"[a-z0-9_-]{1,80}\.(npy|json)")
+_folders: WeakKeyDictionary[Any, Path] = WeakKeyDictionary()
 
 
 class StoredObject:
@@ -49,7 +51,10 @@ class StoredObject:
         with reading(self.folder):
             if kind not in (None, self.manifest["kind"]):
                 raise ValueError(f"it holds a {self.manifest['kind']} where a {kind} belongs")
-            return decode(self.manifest["kind"], self.files)
+            value = decode(self.manifest["kind"], self.files)
+        if not isinstance(value, Mapping):
+            _folders[value] = self.folder
+        return value
 
     def check_digests(self) -> None:
         def check(name: str) -> None:
@@ -86,6 +91,21 @@ def key_of(recipe: Mapping[str, Any], inputs: list[str]) -> str:
     return canonical_digest({"recipe": recipe, "inputs": inputs})
 
 
+def write_value(folder: Path, kind: str, value: Any) -> dict[str, Any]:
+    """Write a value's files into a new folder, and return what a manifest records of each."""
+    contents = encode(kind, value)
+    named = {stem + (".npy" if isinstance(c, np.ndarray) else ".json"): c for stem, c in contents.items()}
+    largest_first = sorted(named, key=lambda name: -getattr(named[name], "nbytes", 0))
+    folder.mkdir()
+    written = parallel(lambda name: write_file(folder / name, named[name]), largest_first)
+    return dict(sorted(zip(largest_first, written, strict=True)))
+
+
+def folder_of(value: Any) -> Path | None:
+    """Where a corpus, vocabulary or space lies, if it was read from a store."""
+    return _folders.get(value)
+
+
 class Objects:
     def __init__(self, root: Path) -> None:
         self.folder, self._drafts = root / "objects", Drafts(root)
@@ -113,13 +133,9 @@ class Objects:
 
     def put(self, key: str, kind: str, value: Any, record: dict[str, Any]) -> None:
         """Store a value with `record` in its manifest. Claim the key first."""
-        start, contents = time.perf_counter(), encode(kind, value)
-        named = {stem + (".npy" if isinstance(c, np.ndarray) else ".json"): c for stem, c in contents.items()}
-        largest_first = sorted(named, key=lambda name: -getattr(named[name], "nbytes", 0))
+        start = time.perf_counter()
         with self._drafts.draft(key) as draft:
-            draft.mkdir()
-            written = parallel(lambda name: write_file(draft / name, named[name]), largest_first)
-            files = dict(sorted(zip(largest_first, written, strict=True)))
+            files = write_value(draft, kind, value)
             seconds = round(record["seconds"] + time.perf_counter() - start, 3)
             manifest = {"format": FORMAT, "kind": kind, **record, "seconds": seconds, "files": files}
             write_file(draft / MANIFEST, {**manifest, "sha256": canonical_digest(manifest)})

@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from dsmcore.errors import DsmError, SpecError
+from dsmcore.pipeline.affording import check_before_reading
 from dsmcore.pipeline.building import CorpusLike, model_step
-from dsmcore.pipeline.plan import Plan
+from dsmcore.pipeline.resources import resources, working
 from dsmcore.pipeline.runner import Runner
-from dsmcore.runtime import Observer, observer, running, warn
+from dsmcore.runtime import Observer, warn
 from dsmcore.spec.layering import Overrides, SpecSource, layered
 from dsmcore.spec.nodes import Node, from_data
 from dsmcore.store.store import Store, StoreLike
@@ -18,7 +19,8 @@ from dsmcore.sweeps.grid import Grid
 from dsmcore.sweeps.ranking import Entry, Sweep
 from dsmcore.sweeps.scores import Scorebook, digest
 from dsmcore.sweeps.settings import Setting, planned_settings
-from dsmcore.sweeps.workshop import Trial, Workshop
+from dsmcore.sweeps.trying import try_all
+from dsmcore.sweeps.workshop import Workshop
 
 
 def sweep(
@@ -30,13 +32,15 @@ def sweep(
     store: StoreLike = None,
     overrides: Overrides = (),
     threads: int | None = None,
+    memory: int | str | None = None,
+    scheduler: str | None = None,
     observer: Observer | None = None,
 ) -> Sweep:
     """Score every setting in the `sweep` section of a spec, but for those that the store has scores of.
 
     `evaluate` and `sample` take the place of those keys in the section. The rest is as for `build`.
     """
-    with running(threads, observer):
+    with resources(threads, memory, scheduler, observer):
         opened, tree = Store(store), _tree(spec, overrides, {"evaluate": evaluate, "sample": sample})
         grid, name = Grid.of(tree), None if isinstance(spec, Mapping) else Path(spec).stem
         choices = grid.choices()
@@ -61,39 +65,20 @@ def _run(settings: Sequence[Setting], book: Scorebook, store: Store) -> Sweep:
     ids = {setting: model_step(plan, Runner(store)).key for setting, plan in plans.items()}
     pending = {setting: plan for setting, plan in plans.items() if not book.get(ids[setting])}
     if pending:
+        check_before_reading(next(iter(pending.values())).space.lineage()[0])
         for setting in settings:
             if setting.failure:
                 warn(f"{setting} failed: {setting.failure}")
-        with _scratch(store, digest([book.folder.name, *ids.values()])) as scratch:
-            _try_all(pending, Workshop(store, scratch, list(pending.values())), book)
+        with (
+            _scratch(store, digest([book.folder.name, *ids.values()])) as scratch,
+            working(scratch.root / "arrays", "the sweep"),
+        ):
+            try_all(pending, Workshop(store, scratch, list(pending.values())), book)
     scored = {setting: scores for setting in plans if (scores := book.get(ids[setting]))}
     if not scored:
         raise DsmError(f"Every setting failed. The first, {settings[0]}: {settings[0].failure}")
     entries = [Entry(s.values, ids[s], plans[s].spec.data(), scores) for s, scores in scored.items()]
     return Sweep(entries, [s for s in settings if s not in scored], book, len(plans) - len(pending))
-
-
-def _try_all(plans: Mapping[Setting, Plan], workshop: Workshop, book: Scorebook) -> None:
-    """Settings that share steps run in a row, so few results are held at a time."""
-    outer, inner = observer(), _WithinSetting(observer())
-    order = sorted(plans, key=lambda setting: [step.key for step in plans[setting].space.lineage()])
-    for number, setting in enumerate(order, 1):
-        outer.started(task := f"{number} of {len(order)}: {setting}")
-        try:
-            with running(observer=inner):
-                _score_once(book, Trial(plans[setting], workshop, str(setting)))
-        except Exception as error:  # A plugin's fault or a lack of memory ends only this setting.
-            setting.failure = (
-                str(error) if isinstance(error, DsmError) else f"{type(error).__name__}: {error}"
-            )
-            warn(f"{setting} failed: {setting.failure}")
-        workshop.release(plans[setting])
-        outer.finished(task)
-
-
-def _score_once(book: Scorebook, trial: Trial) -> None:
-    if not book.get(trial.id):
-        book.score(trial)
 
 
 @contextmanager
@@ -107,21 +92,3 @@ def _scratch(store: Store, key: str) -> Iterator[Store]:
         scratch.create()
         yield scratch
         shutil.rmtree(scratch.root, ignore_errors=True)
-
-
-class _WithinSetting(Observer):
-    """Progress is by setting and not by step, and a warning that many settings share is given once."""
-
-    def __init__(self, outer: Observer) -> None:
-        self.outer, self.given = outer, set[str]()
-
-    def advanced(self, done: float, total: float) -> None:
-        self.outer.advanced(done, total)
-
-    def noted(self, message: str) -> None:
-        self.outer.noted(message)
-
-    def warned(self, message: str) -> None:
-        if message not in self.given:
-            self.given.add(message)
-            self.outer.warned(message)

@@ -18,9 +18,12 @@ class Workshop(Runner):
 
     A result that several steps need goes to the scratch store, until the last plan that needs it is done.
     Any other stays in memory for as long as its one user does.
+    `given` holds results that are at hand, by key.
     """
 
-    def __init__(self, main: Store, scratch: Store, plans: Sequence[Plan]) -> None:
+    def __init__(
+        self, main: Store, scratch: Store, plans: Sequence[Plan], given: Mapping[str, Any] | None = None
+    ) -> None:
         super().__init__(scratch)
         self.main = Runner(main)
         self._needed = Counter(step.key for plan in plans for step in plan.space.lineage())
@@ -28,7 +31,8 @@ class Workshop(Runner):
         for step in (step for plan in plans for step in model_step(plan, self).lineage()):
             for earlier in step.inputs:
                 self._users[earlier.key].add(step.key)
-        self._open: dict[str, Any] = {}
+        self._open = dict(given or {})
+        self._for_workers: set[str] = set()
         self._failed: dict[str, Exception] = {}
 
     def value(self, step: Step) -> Any:
@@ -39,7 +43,11 @@ class Workshop(Runner):
         try:
             if step.key in self.main.store.objects:
                 self._open[step.key] = self.main.value(step)
-            elif len(self._users[step.key]) > 1 or step.key in self.store.objects:
+            elif (
+                len(self._users[step.key]) > 1
+                or step.key in self._for_workers
+                or step.key in self.store.objects
+            ):
                 self._open[step.key] = super().value(step)
             else:
                 return step.run(*map(self.value, step.inputs))
@@ -47,6 +55,11 @@ class Workshop(Runner):
             self._failed[step.key] = error
             raise
         return self._open[step.key]
+
+    def kept(self, step: Step) -> Any:
+        """A result that lies in a store, where a worker finds it."""
+        self._for_workers.add(step.key)
+        return self.value(step)
 
     def release(self, plan: Plan) -> None:
         """Drop what only this plan still needed."""
@@ -64,7 +77,7 @@ class Trial(Model):
     """A model with no name in any store, whose parts are made when they are asked for."""
 
     def __init__(self, plan: Plan, workshop: Workshop, name: str) -> None:
-        self._plan, self._workshop, self._step = plan, workshop, model_step(plan, workshop)
+        self.plan, self._workshop, self._step = plan, workshop, model_step(plan, workshop)
         version = {"id": self._step.key, "version": 0, "created": "", "spec": plan.spec.data()}
         super().__init__(workshop.main.store, name, version)
 
@@ -73,11 +86,11 @@ class Trial(Model):
         return dict(self._step.run(self.space))
 
     def has(self, role: str) -> bool:
-        return role in self._plan.roles
+        return role in self.plan.roles
 
     def _stored(self, role: str) -> list[Any]:
         return (
-            list(map(self._workshop.value, self._plan.roles[role]))
+            list(map(self._workshop.value, self.plan.roles[role]))
             if self.has(role)
             else super()._stored(role)
         )

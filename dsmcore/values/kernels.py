@@ -1,7 +1,7 @@
 """The hash table of `Numbering`: `ids = [table.setdefault(text[a:b], len(table)) for a, b in spans]`.
 
 A slot holds a key, and an id above a place in `kept`. A spelling of up to seven bytes is its own key,
-so most look-ups touch one slot and nothing else. A longer one is hashed, and compared with its copy in `kept`.
+so most look-ups touch one slot and nothing else. A longer one is hashed, and compared with what is `kept`.
 """
 
 import numpy as np

@@ -22,12 +22,12 @@ class Shard:
     @property
     def targets(self) -> Array:
         """For each token, its position in `vocabulary.targets`, or -1 if it holds no place."""
-        return self.vocabulary.target_of[self.corpus.term_ids]
+        return self.vocabulary.target_of.take(self.corpus.term_ids)
 
     @property
     def features(self) -> Array:
         """For each token, its position in `vocabulary.features`. It is -1 exactly where `targets` is."""
-        return self.vocabulary.feature_of[self.corpus.term_ids]
+        return self.vocabulary.feature_of.take(self.corpus.term_ids)
 
 
 @frozen(eq=False)

@@ -1,13 +1,15 @@
 """Labelled matrices: counts, and the spaces made from them."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import iadd
 from typing import Any, Self
 
 import numpy as np
 from attrs import evolve, field, frozen
 
 from dsmcore.errors import DsmError, UnknownWordError, did_you_mean
+from dsmcore.runtime import parallel
 from dsmcore.values.arrays import (
     Array,
     Matrix,
@@ -144,8 +146,16 @@ class Counts(Space):
         from dsmcore.counting.kernels import marginals
 
         exact = np.float64 if cells.dtype.kind == "f" else np.int64
-        by_row, by_column = np.zeros(len(terms), exact), np.zeros(len(features), exact)
-        marginals(cells.indptr, cells.indices, cells.data, by_row, by_column)
+        by_row = np.zeros(len(terms), exact)
+
+        def sums(rows: tuple[int, int]) -> Array:
+            own = np.zeros(len(features), exact)
+            marginals(
+                cells.indptr[rows[0] : rows[1] + 1], cells.indices, cells.data, by_row[slice(*rows)], own
+            )
+            return own
+
+        by_column = reduce(iadd, parallel(sums, row_blocks(cells, max(1 << 23, 16 * len(features)))))
         rows, columns = Axis(terms, by_row / denominator), Axis(features, by_column / denominator)
         return cls(cells, rows, columns, float(by_row.sum() / denominator), denominator=denominator)
 

@@ -1,6 +1,13 @@
 import click
 
-from dsmcore.cli.options import json_option, set_option, store_option, threads_option
+from dsmcore.cli.options import (
+    json_option,
+    memory_option,
+    scheduler_option,
+    set_option,
+    store_option,
+    threads_option,
+)
 from dsmcore.cli.screen import show
 
 
@@ -11,6 +18,8 @@ from dsmcore.cli.screen import show
 @click.option("--dry-run", is_flag=True, help="Only say which steps are cached, which would run, and why.")
 @set_option
 @threads_option
+@memory_option
+@scheduler_option
 @store_option
 @json_option
 def command(
@@ -20,6 +29,8 @@ def command(
     dry_run: bool,
     overrides: tuple[str, ...],
     threads: int | None,
+    memory: str | None,
+    scheduler: str | None,
     store: str | None,
     as_json: bool,
 ) -> None:
@@ -28,13 +39,13 @@ def command(
     CORPUS is files, folders or globs, and takes the place of the spec's own paths.
     """
     from dsmcore.pipeline.building import carry_out, prepare
+    from dsmcore.pipeline.resources import resources
     from dsmcore.pipeline.runner import Runner
     from dsmcore.pipeline.summary import build_summary
-    from dsmcore.runtime import running
     from dsmcore.store.store import Store
 
     runner = Runner(Store(store))
-    with running(threads):
+    with resources(threads, memory, None if dry_run else scheduler):
         if dry_run:
             from dsmcore.keeping import forecast
 

@@ -3,7 +3,14 @@ from typing import Any
 
 import click
 
-from dsmcore.cli.options import json_option, set_option, store_option, threads_option
+from dsmcore.cli.options import (
+    json_option,
+    memory_option,
+    scheduler_option,
+    set_option,
+    store_option,
+    threads_option,
+)
 from dsmcore.cli.screen import say, show
 
 
@@ -26,6 +33,8 @@ from dsmcore.cli.screen import say, show
 @json_option
 @set_option
 @threads_option
+@memory_option
+@scheduler_option
 @store_option
 def command(
     spec: str,

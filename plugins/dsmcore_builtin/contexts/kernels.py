@@ -1,6 +1,7 @@
 """The compiled loops of windows and text units."""
 
 import numpy as np
+from numba.extending import register_jitable
 
 from dsmcore.counting.kernels import AHEAD, Accumulator, Block, add, drain
 from dsmcore.kernels import kernel, prefetch
@@ -17,7 +18,7 @@ def draw_tokens(terms: Array, chances: Array, first_lot: np.uint64) -> Array:
         mixed = (mixed ^ (mixed >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
         lot = np.int64((mixed ^ (mixed >> np.uint64(31))) >> np.uint64(11)) / 2**53
         kept[count] = token
-        count += lot < chances[terms[token]]
+        count += lot < chances[np.uint32(terms[token])]
     return kept[:count]
 
 
@@ -47,25 +48,38 @@ def sum_windows(
     slot_count: int,
 ) -> None:
     """`weights` and `slots` go by side and distance. `edges` holds each token's first and last character."""
+    left, right = (sizes[0], weights[0], slots[0], slot_count), (sizes[1], weights[1], slots[1], slot_count)
     for number in range(len(runs)):
         for at in range(runs[number, 0], runs[number, 1]):
-            coming = np.int64(order[min(at + AHEAD, len(order) - 1)])
+            coming = np.int64(order[np.uint64(min(at + AHEAD, len(order) - 1))])
             prefetch(features, coming - min(sizes[0], 8))
             prefetch(features, coming + min(sizes[1], 8))
-            position = np.int64(order[at])
-            for side in range(2):
-                for steps in range(1, sizes[side] + 1):
-                    other = position + steps if side else position - steps
-                    feature, distance = features[np.uint64(other)], steps
-                    if feature < 0:
-                        break
-                    if edges is not None:
-                        distance = edges[0][max(position, other)] - edges[1][min(position, other)]
-                        if distance > sizes[side]:
-                            break
-                    place = np.uint64(distance)
-                    add(row, feature * slot_count + slots[side, place], weights[side, place])
+            position = np.int64(order[np.uint64(at)])
+            _sum_side(row, features, edges, position, -1, left)
+            _sum_side(row, features, edges, position, 1, right)
         drain(row, block, number)
+
+
+@register_jitable(_nrt=False, forceinline=True)  # type: ignore[untyped-decorator]
+def _sum_side(
+    row: Accumulator,
+    features: Array,
+    edges: tuple[Array, Array] | None,
+    position: int,
+    direction: int,
+    side: tuple[int, Array, Array, int],
+) -> None:
+    size, weights, slots, slot_count = side
+    for steps in range(1, size + 1):
+        other = position + direction * steps
+        feature, distance = features[np.uint64(other)], steps
+        if feature < 0:
+            break
+        if edges is not None:
+            distance = edges[0][max(position, other)] - edges[1][min(position, other)]
+            if distance > size:
+                break
+        add(row, feature * slot_count + slots[np.uint64(distance)], weights[np.uint64(distance)])
 
 
 @kernel

@@ -47,7 +47,7 @@ def scan(documents: Sequence[Document], word: str, joiners: str = "") -> Scan:
     if len(text) > MAX_BATCH_BYTES:
         raise DsmError(f"{documents[-1].name} is over 1 GB. Split it with `corpus.document: line`.")
     # Pages that are never written cost nothing, so there is room for a token at every byte.
-    starts, ends = np.empty((2, len(text)), np.int32)
+    starts, ends = np.empty(len(text), np.int32), np.empty(len(text), np.int32)
     spaces, breaks = np.empty((2, len(text)), np.uint8)
     count = kernels.find_tokens(text, character_classes(word, joiners), starts, ends, spaces, breaks)
     starts, ends, after = starts[:count], ends[:count], slice(1, count + 1)

@@ -1,6 +1,5 @@
 """Where sentences end, judged from punctuation."""
 
-from itertools import repeat
 from typing import Literal
 
 import numpy as np
@@ -12,15 +11,15 @@ from dsmcore.values.arrays import Array
 from dsmcore.values.corpus import Corpus
 from dsmcore_builtin.tokenizers.scanning import Scan
 
-_TITLE, _CLOSER, _DOT, _STOP, _WIDE_STOP = range(1, 6)
+_LETTER, _INITIAL, _CLOSER, _DOT, _STOP, _WIDE_STOP = range(1, 7)
 _ROLES = {
-    **dict.fromkeys(["Mr", "Mrs", "Ms", "Dr", "Prof", "St", "Mt", "Gen", "Col", "Capt", "Lt", "Rev"], _TITLE),
-    **dict.fromkeys(["Hon", "Messrs", "vs", "cf"], _TITLE),
+    "I": _LETTER,
     **dict.fromkeys("\"')]}”’»“」』）", _CLOSER),
     ".": _DOT,
     **dict.fromkeys("!?…؟۔।॥։።", _STOP),
     **dict.fromkeys("。！？", _WIDE_STOP),  # Their scripts put no space after them.
 }
+_TITLES = frozenset("Mr Mrs Ms Dr Prof St Mt Gen Col Capt Lt Rev Hon Messrs vs cf".split())  # noqa: SIM905
 
 
 @frozen
@@ -38,7 +37,10 @@ class Punctuated(Tokenizer):
 def _sentence_ends(scan: Scan) -> Array:
     """For each token, whether it is a stop before a space, or the last quote or bracket after one."""
     form, spaced = scan.form, scan.spaces > 0
-    roles = np.fromiter(map(_ROLES.get, form.labels, repeat(0)), np.uint8, len(form.labels)).take(form.ids)
+    lengths = np.fromiter(map(len, form.labels), np.int64, len(form.labels))
+    single, roles = np.flatnonzero(lengths == 1), np.zeros(len(form.labels), np.uint8)
+    roles[single] = list(map(_role, form.labels.take(single)))
+    roles = roles.take(form.ids)
     stops = np.flatnonzero(roles >= _DOT)
     last = stops[~_ends_abbreviation(scan, roles, stops)]
     ends, wide = np.zeros(len(spaced), bool), roles[last] == _WIDE_STOP
@@ -50,12 +52,13 @@ def _sentence_ends(scan: Scan) -> Array:
 
 def _ends_abbreviation(scan: Scan, roles: Array, stops: Array) -> Array:
     """The full stops of `Mr.`, of an initial, and of `e.g.`"""
-    ids, labels = scan.form.ids, scan.form.labels
-    single = np.flatnonzero(np.fromiter(map(len, labels), np.int64, len(labels)) == 1)
-    letter, initial = np.zeros((2, len(labels)), bool)
-    letter[single] = list(map(str.isalpha, labels.take(single)))
-    initial[single] = [label.isupper() and label != "I" for label in labels.take(single)]
     before, earlier = np.maximum(stops - 1, 0), np.maximum(stops - 2, 0)
-    dotted = letter[ids[before]] & (roles[earlier] == _DOT) & (scan.spaces[earlier] == 0)
-    short = initial[ids[before]] | (roles[before] == _TITLE)
-    return np.asarray((roles[stops] == _DOT) & (scan.spaces[before] == 0) & (short | dotted))
+    words, word_of = np.unique(scan.form.ids[before], return_inverse=True)
+    title = np.fromiter(map(_TITLES.__contains__, scan.form.labels.take(words)), bool, len(words))[word_of]
+    dotted = (roles[before] == _LETTER) & (roles[earlier] == _DOT) & (scan.spaces[earlier] == 0)
+    short = title | dotted | (roles[before] == _INITIAL)
+    return np.asarray((roles[stops] == _DOT) & (scan.spaces[before] == 0) & short)
+
+
+def _role(character: str) -> int:
+    return _ROLES.get(character, _INITIAL if character.isupper() else _LETTER * character.isalpha())
