@@ -16,7 +16,7 @@ lint: .venv/dev-installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: .venv/dev-installed
+bench: .venv/bench-installed
 	$(BIN)/python benchmarks/all.py $(SHARDS)
 
 .venv/pyvenv.cfg:

@@ -5,7 +5,18 @@ import sys
 from pathlib import Path
 
 # `speed` comes first: it leaves the model and the peer's vectors that the others use.
-AT_FULL_SIZE = "speed", "accuracy", "quality", "contexts", "scalers", "metrics", "queries", "repl", "exchange"
+AT_FULL_SIZE = (
+    "speed",
+    "accuracy",
+    "quality",
+    "contexts",
+    "scalers",
+    "metrics",
+    "queries",
+    "repl",
+    "exchange",
+    "tenfold",
+)
 ON_ONE_SHARD = "sweep", "presets"
 
 

@@ -51,6 +51,10 @@ def table_row(cells):
 
 def report(what, value, *, at_least=None, at_most=None, detail=""):
     """Print one measured figure beside its target."""
+    print(f"{what}: {value:.4g} ({verdict(value, at_least, at_most)}) {detail}".rstrip(), flush=True)
+
+
+def verdict(value, at_least=None, at_most=None):
     met = (at_least is None or value >= at_least) and (at_most is None or value <= at_most)
     target = f"at least {at_least:g}" if at_most is None else f"at most {at_most:g}"
-    print(f"{what}: {value:.4g} ({target}: {'met' if met else 'MISSED'}) {detail}".rstrip(), flush=True)
+    return f"{target}: {'met' if met else 'MISSED'}"

@@ -1,10 +1,12 @@
-"""gensim's word2vec on the Wikipedia shards: the peer for both speed and quality."""
+"""The peers, on the Wikipedia shards. Each function that times one returns its seconds."""
 
 import lzma
 import re
+import tempfile
 import time
+from pathlib import Path
 
-from common import WORK, shards
+from common import WORK, seconds, shards
 
 WORD = re.compile(r"\w+(?:['’-]\w+)*")
 
@@ -26,29 +28,47 @@ def vectors_path(count, epochs=5):
     return WORK / f"skip-gram-{count}-shards-{epochs}-epochs.bin"
 
 
-def train_skip_gram(count, epochs=5):
-    """Train, keep the vectors for the quality benchmark, and return the seconds that training took."""
+def train_word2vec(count, *, skip_gram, epochs=5):
+    """Skip-gram's vectors are kept for the quality benchmark."""
     from gensim.models import Word2Vec
 
     corpus = str(tokenised(count))
+    settings = {"vector_size": 300, "window": 5, "min_count": 10, "sample": 1e-4, "workers": 2}
     start = time.perf_counter()
-    model = Word2Vec(
-        corpus_file=corpus,
-        sg=1,
-        vector_size=300,
-        window=5,
-        min_count=10,
-        sample=1e-4,
-        workers=2,
-        epochs=epochs,
-    )
-    seconds = time.perf_counter() - start
-    model.wv.save_word2vec_format(str(vectors_path(count, epochs)), binary=True)
-    return seconds
+    model = Word2Vec(corpus_file=corpus, sg=int(skip_gram), epochs=epochs, **settings)
+    took = time.perf_counter() - start
+    if skip_gram:
+        model.wv.save_word2vec_format(str(vectors_path(count, epochs)), binary=True)
+    return took
+
+
+def split_lines(lines):
+    return [line.split() for line in lines]
+
+
+def train_hyperhyper(count, words):
+    import hyperhyper
+
+    def train():
+        corpus = hyperhyper.Corpus.from_file(text, preproc_func=split_lines, keep_n=words)
+        pairs = {"window": 5, "subsample_factor": 1e-4}
+        hyperhyper.Bunch(Path(folder) / "bunch", corpus).svd(dim=300, eig=0, pair_args=pairs, evaluate=False)
+
+    text = tokenised(count)
+    with tempfile.TemporaryDirectory(dir=WORK) as folder:
+        return seconds(train)
+
+
+def count_vectorizer(path):
+    """From the same raw text, by the same rule for words."""
+    from sklearn.feature_extraction.text import CountVectorizer
+
+    with path.open(encoding="utf-8") as lines:
+        return seconds(lambda: CountVectorizer(token_pattern=WORD.pattern).fit_transform(lines))
 
 
 def skip_gram_vectors(count, epochs=5):
     """The path of skip-gram's vectors in word2vec's binary format, trained now if they are not there."""
     if not vectors_path(count, epochs).exists():
-        train_skip_gram(count, epochs)
+        train_word2vec(count, skip_gram=True, epochs=epochs)
     return vectors_path(count, epochs)

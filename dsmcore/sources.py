@@ -9,7 +9,6 @@ import time
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import chain
 from pathlib import Path
 from typing import IO, TypeVar
 
@@ -22,6 +21,7 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 COMPRESSED = (".gz", ".bz2", ".xz")
+_MANY_FILES = 2000
 _WORTH_A_HELPER = 1 << 21
 _COARSEST_CLOCK = 3 * 10**9  # FAT stamps files to the nearest two seconds.
 _SYSTEM_FILES = {"thumbs.db", "desktop.ini", "__macosx"}
@@ -88,18 +88,16 @@ def find_sources(paths: Sequence[Path], ignore: Iterable[Path] = ()) -> list[Sou
     )
     if not files:
         raise DsmError(f"The corpus is empty: there are no files in {', '.join(map(str, paths))}.")
-    return _in_batches(lambda file: Source.of(file, file.relative_to(root).as_posix()), list(files))
+    return _each(lambda file: Source.of(file, file.relative_to(root).as_posix()), list(files))
 
 
 def check_unchanged(sources: Sequence[Source]) -> None:
-    _in_batches(Source.check_unchanged, sources)
+    _each(Source.check_unchanged, sources)
 
 
-def _in_batches(work: Callable[[T], R], files: Sequence[T]) -> list[R]:
-    """Handing a small file to a thread would take longer than hashing it."""
-    size = len(files) // 64 + 1
-    batches = (files[start : start + size] for start in range(0, len(files), size))
-    return list(chain.from_iterable(parallel(lambda batch: list(map(work, batch)), batches)))
+def _each(work: Callable[[T], R], files: Sequence[T]) -> list[R]:
+    """Many files are small ones, and threads would spend longer waiting for the GIL than hashing."""
+    return list((parallel if len(files) < _MANY_FILES else map)(work, files))
 
 
 def _expand(path: Path) -> tuple[Path, list[Path]]:

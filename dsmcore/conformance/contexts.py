@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from dsmcore.conformance import samples
-from dsmcore.conformance.checks import Checks, expect
+from dsmcore.conformance.checks import Checks, expect, snapshot
 from dsmcore.counting.finish import finish
 from dsmcore.counting.tally import tally
 from dsmcore.stages.context import Context
@@ -29,6 +29,14 @@ class ContextChecks(Checks[Context]):
         shards = self.sample()
         summed = finish(tally(self.stage.pairs, shards), shards[0].vocabulary)
         _expect_same(_cells(self.output(shards)), _cells(summed), "from `count`", "from `pairs`")
+
+    def check_merges_its_parts(self) -> None:
+        shards = self.sample()
+        if self.stage.separable:
+            whole, vocabulary = self.output(shards), shards[0].vocabulary
+            merged = finish(self.stage.merge((self.stage.count([s]) for s in shards), vocabulary), vocabulary)
+            _expect_same(_cells(whole), _cells(merged), "from `count`", "from `merge`")
+            expect(snapshot(whole) == snapshot(merged), "`merge` gives other labels or figures than `count`.")
 
     def check_positions(self) -> None:
         for shard in self.sample():

@@ -20,7 +20,7 @@ from dsmcore.values.arrays import Array
 
 HEAD = 128
 """A file starts with room for a `.npy` header, so that the store can take it over without a copy."""
-_SHARE_IN_MEMORY = 0.42
+_SHARE_IN_MEMORY = 0.46
 
 _folder: ContextVar[Path | None] = ContextVar("scratch", default=None)
 _in_memory: weakref.WeakValueDictionary[int, Array] = weakref.WeakValueDictionary()

@@ -5,7 +5,7 @@ from itertools import chain
 
 from attrs import field, frozen
 
-PIECE_CHARACTERS = 1 << 21
+PIECE_CHARACTERS = 1 << 22
 
 
 @frozen

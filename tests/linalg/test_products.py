@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 
+from dsmcore.memory.budget import Budget, within
 from dsmcore.runtime import running
 from dsmcore_builtin.linalg import panels, products, tall
 
@@ -39,14 +40,13 @@ def test_gather_and_scatter_add_products(matrix):
 def test_cut_finds_where_bands_begin(matrix):
     edges = np.array([0, 7, 2000, 4000])
     cuts = np.empty((4, 4500), np.int32)
-    panels.cut(matrix.indptr, matrix.indices, edges, cuts)
+    panels.cut(matrix.indptr, matrix.indices, edges, 0, 4500, cuts)
     for edge, starts in zip(edges, cuts, strict=True):
         np.testing.assert_array_equal(starts - matrix.indptr[:-1], np.diff(matrix[:, :edge].indptr))
 
 
 def test_tally_counts_columns(matrix):
-    counts = np.zeros(3500, np.int64)
-    panels.tally(matrix.indices, counts)
+    counts = panels.tally(matrix.indices, 3500)
     np.testing.assert_array_equal(counts, np.bincount(matrix.indices, minlength=3500))
 
 
@@ -71,6 +71,18 @@ def test_operator_subtracts_its_offset_whatever_the_threads(matrix, form):
                 product(given, out)
         assert_close(outs[0], expected)
         np.testing.assert_array_equal(*outs)
+
+
+def test_slabs_change_no_bit_of_a_round_trip(matrix, monkeypatch):
+    whole, sliced = random_panel(3500), random_panel(3500)
+    expected = matrix.T @ (matrix @ whole)
+    products.as_operator(matrix, None).round_trip(whole, random_panel(4500))
+    monkeypatch.setattr(products, "LEAST_SLAB", 30_000)
+    with within(Budget.of("1M")):
+        (operator := products.as_operator(matrix, None)).round_trip(sliced, random_panel(4500))
+    assert operator.one_pass
+    assert_close(whole, expected)
+    np.testing.assert_array_equal(whole, sliced)
 
 
 def test_tall_products():

@@ -128,6 +128,7 @@ FAULTS = [
     ("sparse equals dense", but(Blocks, between=lambda s, x, y: Blocks().between(x, y) / y.size)),
     ("repeatable: two runs on one input differ", but(Next, firsts=sampled)),
     ("how the corpus is cut", but(Next, firsts=lambda s, shard: Next().firsts(shard)[1:])),
+    ("merges its parts", but(Next, merge=lambda s, parts, vocabulary: next(parts))),
     ("counts its pairs", but(Next, count=lambda s, shards: Next().count([*shards, *shards]))),
     (
         "positions",

@@ -1,6 +1,34 @@
 import numpy as np
 import pytest
 
+import dsmcore
+from dsmcore.memory import scratch, spool
+from dsmcore.pipeline import counting
+from dsmcore.plugins.registry import registry
+from dsmcore_builtin.linalg import products
+
+
+@pytest.fixture
+def register():
+    """Registers a stage until the test ends."""
+    yield dsmcore.register
+    registry.cache_clear()
+
+
+@pytest.fixture
+def cramp(monkeypatch):
+    """Makes a small corpus take every path that a large one takes in little memory."""
+
+    def apply():
+        monkeypatch.setattr(spool, "_HELD_BYTES", 64)
+        monkeypatch.setattr(scratch, "_SHARE_IN_MEMORY", 0)
+        monkeypatch.setattr(counting, "_MOST_TOKENS", 700)
+        monkeypatch.setattr(products, "LEAST_SLAB", 5000)
+        monkeypatch.setattr(products, "BUDGET_A_CELL", 10**15)
+        monkeypatch.setattr("dsmcore.store.files._WORTH_A_THREAD", 0)
+
+    return apply
+
 
 @pytest.fixture(scope="session")
 def prose():

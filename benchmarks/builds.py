@@ -1,0 +1,83 @@
+"""`dsm build` in a new process and an empty store, with its time and its peak memory."""
+
+import json
+import lzma
+import os
+import shutil
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+import dsmcore
+from common import WORK, shards
+
+# A process starts with its parent's peak, so a small one stands between the benchmark and the build.
+_MEASURED = """
+import os, resource, subprocess, sys
+if sys.argv[1]:
+    open(sys.argv[1], "w").write(str(os.getpid()))
+subprocess.run(sys.argv[2:], stdout=subprocess.DEVNULL, check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * (1 if sys.platform == "darwin" else 1024))
+"""
+
+
+class Build(NamedTuple):
+    seconds: float
+    gigabytes: float
+    model: dsmcore.Model
+
+    @property
+    def digests(self):
+        objects = self.model.store.objects
+        return {step["key"]: objects.manifest(step["key"])["files"] for step in self.model.record["steps"]}
+
+
+def timed_build(spec, *options, name="timed", store=WORK / "timed", group=""):
+    """`group` is the file by which a process joins a control group."""
+    shutil.rmtree(store, ignore_errors=True)
+    (path := WORK / "spec.yaml").write_text(json.dumps(spec), encoding="utf-8")
+    command = [sys.executable, "-m", "dsmcore", "build", path, "--name", name, "--store", store, *options]
+    os.sync()
+    start = time.perf_counter()
+    done = subprocess.run(
+        [sys.executable, "-c", _MEASURED, group, *command], stdout=subprocess.PIPE, check=True
+    )
+    return Build(time.perf_counter() - start, int(done.stdout) / 1e9, dsmcore.load(name, store=store))
+
+
+@contextmanager
+def capped(size):
+    """A control group with a limit on memory, inside the one that `DSM_BENCH_CGROUP` names."""
+    (group := Path(os.environ["DSM_BENCH_CGROUP"]) / f"dsm-{os.getpid()}").mkdir()
+    try:
+        limit = next(
+            file for file in (group / "memory.max", group / "memory.limit_in_bytes") if file.exists()
+        )
+        limit.write_text(str(size), "ascii")
+        yield group / "cgroup.procs"
+    finally:
+        group.rmdir()
+
+
+def one_file(count):
+    """The shards unpacked, end to end."""
+    if not (path := WORK / f"text-{count}.txt").exists():
+        path.with_suffix(".part").write_bytes(
+            b"".join(lzma.decompress(s.read_bytes()) for s in shards(count))
+        )
+        path.with_suffix(".part").rename(path)
+    return path
+
+
+def small_files(count):
+    """A folder with a file for each article."""
+    if not (folder := WORK / f"articles-{count}").exists():
+        (draft := folder.with_suffix(".part")).mkdir(exist_ok=True)
+        with one_file(count).open("rb") as lines:
+            for number, line in enumerate(lines):
+                (draft / f"{number:05}.txt").write_bytes(line)
+        draft.rename(folder)
+    return folder

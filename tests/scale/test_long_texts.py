@@ -1,0 +1,93 @@
+"""Large files, long documents, and the table that numbers their spellings."""
+
+import gzip
+import lzma
+import os
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import dsmcore
+from dsmcore import sources
+from dsmcore.values import document
+from dsmcore.values.labels import Labels
+from dsmcore.values.numbering import Numbering
+from dsmcore.values.spelling import Spelling
+
+LABELS = st.lists(
+    st.text("a\0é猫\U0001f600", max_size=12) | st.sampled_from(["\udc80", "abcdefgh", "abcdefg"])
+)
+
+
+@given(st.lists(LABELS, max_size=4))
+def test_numbering_equals_a_dict(batches):
+    numbering, table = Numbering(slots=2), {}
+    for labels in batches:
+        known = len(table)
+        ids, new = numbering.of_labels(labels)
+        assert ids.tolist() == [table.setdefault(label, len(table)) for label in labels]
+        assert new == list(table)[known:]
+
+
+@given(LABELS)
+def test_ranking_equals_a_plain_sort(labels):
+    weights = np.arange(len(labels)) % 2
+    found = [(-weights[place], labels[place]) for place in Labels(labels).ranked(weights)]
+    assert found == sorted(zip(-weights, labels, strict=True))
+
+
+@given(st.lists(st.text("aΣİ.-1e\u0301", max_size=4)), st.booleans(), st.booleans())
+def test_spelling_many_tokens_equals_spelling_each(tokens, lowercase, punctuation):
+    spelling = Spelling(lowercase, punctuation)
+    assert spelling.terms(tokens) == list(map(spelling.term, tokens))
+
+
+@pytest.mark.parametrize("line_end", ["\n\n", "\n", " "])
+def test_a_long_document_is_tokenised_in_pieces_and_stays_one(tmp_path, prose, monkeypatch, line_end):
+    (folder := tmp_path / "texts").mkdir()
+    for seed, lines in enumerate([1, 30, 30, 1]):
+        (folder / f"{seed}.txt").write_text(prose(seed, lines).replace("\n", line_end), "utf-8")
+    whole = dsmcore.build({}, folder, store=tmp_path / "whole")
+    monkeypatch.setattr(document, "PIECE_CHARACTERS", 600)
+    cut = dsmcore.build({}, folder)
+    assert cut.corpus.documents == whole.corpus.documents and not (cut.counts.cells != whole.counts.cells).nnz
+    assert cut.corpus.text(0, len(cut.corpus)) == whole.corpus.text(0, len(whole.corpus))
+    assert cut.corpus.offsets["document"].tolist() == whole.corpus.offsets["document"].tolist()
+    assert cut.corpus.provenance["fingerprints"].tolist() == whole.corpus.provenance["fingerprints"].tolist()
+    extra = len(cut.corpus.offsets["paragraph"]) - len(whole.corpus.offsets["paragraph"])
+    assert extra == 0 if line_end == "\n\n" else extra > 10
+
+
+def test_a_corpus_with_a_long_document_grows_to_the_same_bytes(tmp_path, prose, monkeypatch, digests):
+    monkeypatch.setattr(document, "PIECE_CHARACTERS", 600)
+    (folder := tmp_path / "texts").mkdir()
+    for name in "bac":
+        (folder / f"{name}.txt").write_text(prose(ord(name)), "utf-8")
+        assert digests(dsmcore.build({}, folder)) == digests(dsmcore.build({}, folder, store=tmp_path / name))
+
+
+@pytest.mark.parametrize(("suffix", "pack"), [("xz", lzma.compress), ("gz", gzip.compress)])
+def test_a_file_that_is_unpacked_alongside_reads_the_same_and_may_be_damaged(
+    tmp_path, prose, monkeypatch, suffix, pack
+):
+    monkeypatch.setattr(sources, "_WORTH_A_HELPER", 0)
+    monkeypatch.setattr(sources, "threads", lambda: 2)
+    (path := tmp_path / f"text.txt.{suffix}").write_bytes(packed := pack(prose(0, 500).encode()))
+    assert sources.read_text(path) == prose(0, 500)
+    path.write_bytes(packed[:-100])
+    with pytest.raises(dsmcore.DsmError, match="damaged or cut short"):
+        sources.read_text(path)
+
+
+def test_a_change_to_an_old_file_is_noticed_though_its_size_and_date_stay(tmp_path, monkeypatch):
+    monkeypatch.setattr(sources, "_COARSEST_CLOCK", -(10**9))
+    (path := tmp_path / "a.txt").write_text("one")
+    source, before = sources.Source.of(path), path.stat()
+    source.check_unchanged()
+    while path.stat().st_ctime_ns == before.st_ctime_ns:
+        path.write_text("two")
+        os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+    with pytest.raises(dsmcore.DsmError, match="changed during the build"):
+        source.check_unchanged()
