@@ -1,6 +1,7 @@
 """The client's side. Dask places the tasks, and runs those of a lost worker again."""
 
 import json
+import logging
 import os
 import time
 from collections import deque
@@ -33,14 +34,26 @@ def connected(address: str) -> Iterator["DaskCluster"]:
     advice = "Start one with `dask scheduler`, and give its address, as in tcp://HOST:8786."
     if not address.strip():  # Dask would start a cluster of its own.
         raise ClusterError(f"The scheduler's address is empty. {advice}")
+    with _without_dask_logs():
+        try:
+            client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError, TypeError, OverflowError) as error:
+            raise ClusterError(f"Cannot reach a Dask scheduler at {address}: {error}. {advice}") from error
+        try:
+            yield DaskCluster(client, address)
+        finally:
+            client.close()
+
+
+@contextmanager
+def _without_dask_logs() -> Iterator[None]:
+    """Dask would log, with tracebacks, what is explained here."""
+    level = (logger := logging.getLogger("distributed")).level
+    logger.setLevel(logging.CRITICAL)
     try:
-        client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError, TypeError, OverflowError) as error:
-        raise ClusterError(f"Cannot reach a Dask scheduler at {address}: {error}. {advice}") from error
-    try:
-        yield DaskCluster(client, address)
+        yield
     finally:
-        client.close()
+        logger.setLevel(level)
 
 
 class DaskCluster:
@@ -83,10 +96,16 @@ class DaskCluster:
 
     def _result(self, folder: Path, future: Any) -> Any:
         with self._explained():
-            while (answer := _answer(future)) is None:
+            while not _ended(future):
                 self._await_workers()
+            fault = future.exception()
+            answer = {} if isinstance(fault, OSError) else future.result()
+        if not answer:  # The task's own error says nothing of the scheduler.
+            raise ClusterError(f"A worker failed: {fault}") from fault
         if "error" in answer:
             raise ClusterError(answer["error"])
+        for message in answer["notes"]:
+            observer().noted(message)
         for message in answer["warnings"]:
             warn(message)
         result = unpacked(answer["result"])
@@ -135,12 +154,11 @@ class DaskCluster:
                 "Several workers died on the same task. Give them more memory, or see their logs."
             ) from error
         except (OSError, CancelledError) as error:
-            raise ClusterError(
-                f"Lost the scheduler at {self._address}: {error}. Finished steps are kept."
-            ) from error
+            raise ClusterError(f"Lost the scheduler at {self._address}. Finished steps are kept.") from error
 
 
-def _answer(future: Any) -> Any:
-    """None while there is none yet."""
+def _ended(future: Any) -> bool:
     with suppress(TimeoutError):
-        return future.result(timeout=2)
+        future.exception(timeout=2)
+        return True
+    return False

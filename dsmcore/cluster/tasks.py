@@ -33,14 +33,18 @@ def perform(work: Callable[..., Any], folder: str, memory: int) -> dict[str, Any
                 arguments = json.loads((own / ARGUMENTS).read_bytes())
             result = work(*unpacked(arguments))
             with writing(own):
-                return {"result": packed(result, own), "warnings": heard.warnings}
+                return {"result": packed(result, own), "notes": heard.notes, "warnings": heard.warnings}
     except DsmError as error:
         return {"error": f"On the worker {get_worker().address}: {error}"}
 
 
 class _Listener(Observer):
     def __init__(self) -> None:
+        self.notes: list[str] = []
         self.warnings: list[str] = []
+
+    def noted(self, message: str) -> None:
+        self.notes.append(message)
 
     def warned(self, message: str) -> None:
         self.warnings.append(message)

@@ -11,8 +11,10 @@ from attrs import frozen
 
 from dsmcore.errors import DsmError
 
-_SIZE = re.compile(r"(\d{1,20}(?:\.\d{1,20})?) *(?:([kmgt])(i?b)?|b)?", re.IGNORECASE)
-_CGROUP_LIMITS = {"": ("", "memory.max"), "memory": ("memory", "memory.limit_in_bytes")}  # Versions 2 and 1.
+_SIZE = re.compile(r"(\d{1,20}(?:\.\d{1,20})?) *(?:([kmgt])(i?b?)|b)?", re.IGNORECASE)
+_LEAST_BARE_NUMBER = 1 << 20  # Below it, someone has left out the unit.
+_CGROUP_FILES = {"": ("", "memory.max"), "memory": ("memory", "memory.limit_in_bytes")}  # Versions 2 and 1.
+_CGROUP_HELD = re.compile(r"^(?:anon|total_rss) (\d+)$", re.MULTILINE)
 
 
 @frozen
@@ -51,7 +53,7 @@ def within(chosen: Budget) -> Iterator[None]:
 def parse_size(size: int | str) -> int:
     """`1G` and `1GiB` are 2³⁰ bytes, as in Docker and Slurm, and `1GB` is 10⁹."""
     found = _SIZE.fullmatch(str(size).strip())
-    if not found or not float(found[1]):
+    if not found or not float(found[1]) or (not found[2] and float(found[1]) < _LEAST_BARE_NUMBER):
         raise DsmError(f"{str(size)[:50]!r} is not an amount of memory. Write it as in 4G, 1.5G or 800M.")
     base = 1000 if (found[3] or "").lower() == "b" else 1024
     return int(float(found[1]) * base ** " kmgt".index((found[2] or " ").lower()))
@@ -72,17 +74,24 @@ def available(root: Path = Path("/")) -> int:
     """What the machine has free, or what a container's or a job's limit leaves of it."""
     import psutil
 
-    left = (limit - resident() for limit in _cgroup_limits(root))
-    return max(1, min([int(psutil.virtual_memory().available), *left]))
+    return max(1, min([int(psutil.virtual_memory().available), *_left_in_cgroups(root)]))
 
 
-def _cgroup_limits(root: Path) -> Iterator[int]:
-    """Those of this process's group and of every group above it. Only Linux has any."""
+def _left_in_cgroups(root: Path) -> Iterator[int]:
+    """In this process's group and in every group above it. Only Linux has any."""
     with suppress(OSError):
         for line in (root / "proc/self/cgroup").read_text("utf-8").splitlines():
             _, controllers, group = line.split(":", 2)
-            for mount, name in filter(None, map(_CGROUP_LIMITS.get, controllers.split(","))):
+            for mount, name in filter(None, map(_CGROUP_FILES.get, controllers.split(","))):
                 own = Path(group.lstrip("/"))
                 for folder in (own, *own.parents):
                     with suppress(OSError, ValueError):  # A group without a limit holds "max".
-                        yield int((root / "sys/fs/cgroup" / mount / folder / name).read_text("ascii"))
+                        limit = root / "sys/fs/cgroup" / mount / folder / name
+                        yield int(limit.read_text("ascii")) - _held_in(limit.parent)
+
+
+def _held_in(group: Path) -> int:
+    """What its processes hold. Cached files give way, and so do not count."""
+    with suppress(OSError):
+        return max([resident(), *map(int, _CGROUP_HELD.findall((group / "memory.stat").read_text("ascii")))])
+    return resident()

@@ -25,7 +25,7 @@ class Spool:
 
     def add(self, piece: Array) -> None:
         """The type widens if the piece needs that."""
-        self.widen(piece.dtype)
+        self._widen(piece.dtype)
         content = np.ascontiguousarray(piece, self._dtype).data
         self._length += len(piece)
         if self._path or (len(self._held) + content.nbytes > _HELD_BYTES and has_scratch()):
@@ -33,7 +33,7 @@ class Spool:
         else:
             self._held += content
 
-    def widen(self, dtype: Any) -> None:
+    def _widen(self, dtype: Any) -> None:
         if (wider := np.promote_types(self._dtype, dtype)) != self._dtype:
             old, path = self.array(), self._path
             self._start(wider)

@@ -13,7 +13,16 @@ from dsmcore.values.space import Space
 
 _PROGRAM = 400 << 20
 """Python with its libraries, the compiler, and the blocks in hand."""
-_A_LABEL, _A_VECTOR, _A_TOKEN = 300, 800, 20
+_A_LABEL, _A_VECTOR, _A_TOKEN, _A_THREAD = 300, 800, 20, 200 << 20
+
+
+def affordable_threads(wanted: int) -> int:
+    """Each thread holds blocks of its own, so a small budget allows fewer threads."""
+    size = budget().size
+    allowed = min(wanted, max(1, (size - _PROGRAM) // _A_THREAD))
+    if allowed < wanted and size >= _PROGRAM:
+        observer().noted(f"{spelled_size(size)} of memory allows {allowed} of {wanted} threads.")
+    return allowed
 
 
 def check_before_reading(read: Step) -> None:
@@ -42,7 +51,6 @@ def _check(need: float, what: str, advice: str = "") -> None:
         return
     has, least = spelled_size(own.size), spelled_size(need)
     if own.stated:
-        raise DsmError(
-            f"{has} of memory is too little for {what}. The least that would do is --memory {least}.{advice}"
-        )
+        problem = f"{has} of memory is too little for {what}."
+        raise DsmError(f"{problem} The least that would do is about --memory {least}.{advice}")
     observer().noted(f"Only {has} of memory is free, and a build of {what} may need {least}.{advice}")

@@ -7,10 +7,8 @@ from pathlib import Path
 from dsmcore.memory.budget import Budget, budget, spelled_size, within
 from dsmcore.memory.scratch import scratch_in
 from dsmcore.memory.watch import watching
+from dsmcore.pipeline.affording import affordable_threads
 from dsmcore.runtime import Observer, observer, running, threads
-
-_A_THREAD = 200 << 20
-_FOR_ALL_THREADS = 400 << 20
 
 
 @contextmanager
@@ -20,10 +18,9 @@ def resources(
     scheduler: str | None = None,
     watcher: Observer | None = None,
 ) -> Iterator[None]:
-    """Each thread holds blocks of its own, so a small budget allows fewer threads."""
     own = budget() if memory is None else Budget.of(memory)
-    affordable = max(1, (own.size - _FOR_ALL_THREADS) // _A_THREAD)
-    with within(own), running(min(cores or threads(), affordable), watcher), ExitStack() as stack:
+    with within(own), running(observer=watcher), ExitStack() as stack:
+        stack.enter_context(running(affordable_threads(cores or threads())))
         if scheduler is not None:
             from dsmcore.cluster.connection import connected
 

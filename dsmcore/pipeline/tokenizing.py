@@ -15,7 +15,7 @@ from dsmcore.runtime import Relay, cluster, observer, progress, running, spread,
 from dsmcore.stages.tokenizer import Tokenizer
 from dsmcore.values.arrays import offsets_of
 from dsmcore.values.corpus import Corpus, Layer
-from dsmcore.values.document import Document, metadata_columns
+from dsmcore.values.document import Document, metadata_columns, unfinished_units
 from dsmcore.values.labels import Labels
 
 _CHARACTERS_A_TOKEN = 5
@@ -72,12 +72,15 @@ class Tokenizing:
 
     def _parts(self, documents: Iterable[Document]) -> Iterator[Corpus]:
         new = total = 0
+        unfinished: Sequence[str] = ()
         for fresh in spread(partial(tokenize, self._tokenizer), map(self._new, self._batches(documents))):
             batch = self._waiting.popleft()
             parts = self._interleaved(batch, fresh)
             if batch.continues:
-                yield _without_first_document(next(parts))
+                yield _going_on(next(parts), unfinished)
             yield from parts
+            begun = np.diff(fresh.offsets["document"][-2:]).any()
+            unfinished = unfinished_units(batch.documents[-1].text) if begun else ["document"]
             new += len(fresh.documents) - batch.continues
             total += len(batch.documents) - batch.continues
             self._progress.passed(batch)
@@ -152,9 +155,9 @@ def tokenize(tokenizer: Tokenizer, batch: Sequence[Document]) -> Corpus:
     )
 
 
-def _without_first_document(part: Corpus) -> Corpus:
-    """When the parts are joined, its tokens go to the document before."""
-    offsets = {**part.offsets, "document": part.offsets["document"][1:]}
+def _going_on(part: Corpus, units: Sequence[str]) -> Corpus:
+    """When the parts are joined, the first of each of these units is one with the last of the part before."""
+    offsets = {unit: marks[1:] if unit in units else marks for unit, marks in part.offsets.items()}
     metadata = {key: column[1:] for key, column in part.metadata.items()}
     return evolve(part, offsets=offsets, documents=Labels(part.documents[1:]), metadata=metadata)
 

@@ -7,6 +7,7 @@ import json
 import os
 import shutil
 import sys
+import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -18,6 +19,7 @@ from dsmcore.errors import StoreError
 from dsmcore.memory.pages import track
 
 _WORTH_A_THREAD = 1 << 22
+_parsing = threading.Lock()  # numpy reads a header with `ast`, which fails on two threads in Python 3.11.
 
 
 class DamageError(StoreError):
@@ -199,7 +201,8 @@ def read_file(path: Path, recorded: Mapping[str, Any]) -> Any:
 
 def _mapped(path: Path) -> Any:
     try:
-        array: Any = np.lib.format.open_memmap(path, "r")
+        with _parsing:
+            array: Any = np.lib.format.open_memmap(path, "r")
     except OSError:
         raise
     except Exception as error:  # numpy passes on the errors of Python's tokenizer and parser.

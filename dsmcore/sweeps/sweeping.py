@@ -65,7 +65,8 @@ def _run(settings: Sequence[Setting], book: Scorebook, store: Store) -> Sweep:
     ids = {setting: model_step(plan, Runner(store)).key for setting, plan in plans.items()}
     pending = {setting: plan for setting, plan in plans.items() if not book.get(ids[setting])}
     if pending:
-        check_before_reading(next(iter(pending.values())).space.lineage()[0])
+        if (read := next(iter(pending.values())).space.lineage()[0]).key not in store.objects:
+            check_before_reading(read)
         for setting in settings:
             if setting.failure:
                 warn(f"{setting} failed: {setting.failure}")

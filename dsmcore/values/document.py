@@ -6,6 +6,14 @@ from itertools import chain
 from attrs import field, frozen
 
 PIECE_CHARACTERS = 1 << 22
+_CUTS = {
+    "\n\n": (),
+    ".\n": ("paragraph",),
+    ". ": ("paragraph",),
+    "\n": ("paragraph", "sentence"),
+    " ": ("paragraph", "sentence"),
+}
+"""Where a long text is cut, best first, with the units that go on across the cut."""
 
 
 @frozen
@@ -39,7 +47,7 @@ class Document:
         return cls(name, "".join(held))
 
     def pieces(self) -> Iterator[str]:
-        """The text, cut where it is long: after a blank line if there is one, else after a line or a word."""
+        """The text, cut where it is long: after a paragraph if it can be, else a sentence, line or word."""
         if self.turns:
             yield self.text
             return
@@ -54,8 +62,13 @@ class Document:
         yield "".join(held)
 
 
+def unfinished_units(piece: str) -> tuple[str, ...]:
+    """Those that the next piece goes on with."""
+    return "document", *next((units for mark, units in _CUTS.items() if piece.endswith(mark)), _CUTS[" "])
+
+
 def _piece_end(text: str, start: int) -> int:
-    for mark in ("\n\n", "\n", ". ", " "):
+    for mark in _CUTS:
         if (found := text.rfind(mark, start + PIECE_CHARACTERS // 2, start + PIECE_CHARACTERS)) >= 0:
             return found + len(mark)
     return start + PIECE_CHARACTERS

@@ -20,7 +20,7 @@ def joined(parts: Iterable[Corpus]) -> Corpus:
 class _GrowingCorpus:
     """A part without tokens has no say in which annotations are kept.
 
-    Tokens that come before a part's first document go on with the last document of the part before.
+    Tokens that come before a part's first document, or other unit, go on with the last of the part before.
     """
 
     def __init__(self) -> None:

@@ -65,15 +65,11 @@ class GrowingLayer:
         self._ids, self._numbering, self._labels = Spool(np.int32), Numbering(), list[str]()
         self._last, self._places = Labels(), np.zeros(0, np.int32)
 
-    def places(self, labels: Labels) -> Array:
-        """The id that each label has here, once those that are new are added."""
-        if labels is not self._last:  # The shards of a corpus share their labels.
-            self._last, (self._places, new) = labels, self._numbering.of_labels(labels)
-            self._labels += new
-        return self._places
-
     def add(self, layer: Layer) -> None:
-        self._ids.add(self.places(layer.labels).take(layer.ids))
+        if layer.labels is not self._last:  # The shards of a corpus share their labels.
+            self._last, (self._places, new) = layer.labels, self._numbering.of_labels(layer.labels)
+            self._labels += new
+        self._ids.add(self._places.take(layer.ids))
 
     def layer(self) -> Layer:
         return Layer(self._ids.array(), Labels(self._labels))

@@ -10,9 +10,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 from attrs import frozen
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import dsmcore
 from dsmcore import DsmError, DsmWarning
+from dsmcore.blas import one_blas_thread
 from dsmcore.memory.budget import available, parse_size, resident, spelled_size
 from dsmcore.stages import Context, Pairs, Reducer
 from dsmcore.values.labels import Labels
@@ -69,13 +71,13 @@ def test_counting_in_loads_and_through_files_changes_no_byte(
 ):
     register(Parity)
     vocabulary = {"min_count": 2, "features": {"max_size": 50}}
-    spec = {"corpus": text, "context": context, "vocabulary": vocabulary, "scalers": ["ppmi", "sqrt"]}
+    spec = {"corpus": text, "context": context, "vocabulary": vocabulary, "scalers": ["dice", "sqrt"]}
     roomy = dsmcore.build(spec, store=tmp_path / "roomy")
     cramp()
     cramped = dsmcore.build(spec, memory="1G")
     assert roomy.counts.cells.nnz > 20
     assert cramped.id == roomy.id and digests(cramped) == digests(roomy)
-    assert dsmcore.verify().ok
+    assert dsmcore.verify().sound
     assert not [path for path in cramped.store.drafts.folder.iterdir() if path.suffix != ".lock"]
 
 
@@ -101,7 +103,7 @@ def test_the_least_budget_is_named_at_the_start_and_suffices_under_a_real_cap(da
     ]
     refused = dsm("build", *options, "--memory", "100M")
     assert refused.exit_code == 1 and not store.exists()
-    least = re.search(r"The least that would do is --memory (\w+)", refused.stderr)[1]
+    least = re.search(r"The least that would do is about --memory (\w+)", refused.stderr)[1]
     program = f"""
 import atexit, resource, runpy
 resource.setrlimit(resource.RLIMIT_DATA, [{parse_size(least)} + 2**27] * 2)  # Some stays untouched.
@@ -148,14 +150,15 @@ def test_a_full_disk_is_explained(text, cramp, monkeypatch):
         (" 800 M", 800 << 20),
         ("2GiB", 2**31),
         ("8GB", 8 * 10**9),
-        (5000, 5000),
+        ("4Gi", 2**32),
+        (5_000_000, 5_000_000),
     ],
 )
 def test_sizes(written, size):
     assert parse_size(written) == size <= parse_size(spelled_size(size))
 
 
-@pytest.mark.parametrize("written", ["", "lots", "-1G", "0", "1,5G", "4GG", "inf", "9" * 400])
+@pytest.mark.parametrize("written", ["", "lots", "-1G", "0", "8", "1,5G", "4GG", "inf", "9" * 400])
 def test_what_is_no_size(written, dsm):
     refused = dsm("build", "ppmi-svd", "text.txt", "--memory", written)
     assert refused.exit_code == 1 and "is not an amount of memory" in refused.stderr
@@ -178,3 +181,29 @@ def test_the_default_follows_a_containers_limit(tmp_path, membership, limits):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(content.format(resident() + (100 << 20)) + "\n" * ("cgroup/" in name))
     assert 90 << 20 < available(tmp_path) < 110 << 20
+
+
+def test_the_other_processes_in_a_container_count(tmp_path):
+    (group := tmp_path / "sys/fs/cgroup").mkdir(parents=True)
+    (tmp_path / "proc/self").mkdir(parents=True)
+    (tmp_path / "proc/self/cgroup").write_text("0::/\n")
+    (group / "memory.max").write_text(f"{2**40 + 5000}\n")
+    (group / "memory.stat").write_text(f"anon {2**40}\nfile {2**41}\n")
+    assert available(tmp_path) == 5000
+
+
+def test_a_small_budget_says_that_it_cuts_the_threads(text, dsm):
+    built = dsm("build", "ppmi-svd", *text["paths"], "--memory", "500M", "--threads", "4")
+    assert "500M of memory allows 1 of 4 threads" in built.stderr
+
+
+def test_blas_stays_on_one_thread_until_the_last_caller_is_done():
+    def counts():
+        return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
+
+    with threadpool_limits(2, "blas"):
+        first, second = one_blas_thread(), one_blas_thread()
+        first.__enter__(), second.__enter__(), first.__exit__(None, None, None)
+        assert counts() == {1}
+        second.__exit__(None, None, None)
+        assert counts() == {2}

@@ -19,12 +19,15 @@ from dsmcore_builtin.tokenizers.words import Words
 distributed = pytest.importorskip("distributed")
 
 # Loaded by each worker. While the file `kill` exists, the first worker to count deletes it and dies.
+# The file `fail` makes counting raise an error.
 PRELOAD = """
 import os
 from pathlib import Path
 from dsmcore_builtin.contexts.surface import Surface
 
 def count(self, shards, real=Surface.count):
+    if Path("fail").exists():
+        raise TimeoutError("the drive is slow")
     try:
         Path("kill").unlink()
     except FileNotFoundError:
@@ -157,12 +160,15 @@ def test_a_sweep_has_the_scores_and_failures_of_a_local_one(
     assert (len(remote.ranking), remote.failed) == (8, 4) and remote.to_json() == local.to_json()
 
 
-def test_a_killed_worker_changes_nothing(text, tmp_path, digests):
+def test_a_killed_worker_changes_nothing_and_a_failing_one_is_quoted(text, tmp_path, digests):
     (folder := tmp_path / "cluster").mkdir()
     (folder / "kill").touch()
     with cluster_in(folder, 2) as (address, workers):
         remote = dsmcore.build({"corpus": text}, scheduler=address)
         assert sum(worker.poll() is None for worker in workers) == 1
+        (folder / "fail").touch()
+        with pytest.raises(DsmError, match="A worker failed: the drive is slow"):
+            dsmcore.build({"corpus": text, "context": {"window": 7}}, scheduler=address)
     assert digests(remote) == digests(dsmcore.build({"corpus": text}, store=tmp_path / "local"))
 
 

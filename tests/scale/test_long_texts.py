@@ -56,8 +56,16 @@ def test_a_long_document_is_tokenised_in_pieces_and_stays_one(tmp_path, prose, m
     assert cut.corpus.text(0, len(cut.corpus)) == whole.corpus.text(0, len(whole.corpus))
     assert cut.corpus.offsets["document"].tolist() == whole.corpus.offsets["document"].tolist()
     assert cut.corpus.provenance["fingerprints"].tolist() == whole.corpus.provenance["fingerprints"].tolist()
-    extra = len(cut.corpus.offsets["paragraph"]) - len(whole.corpus.offsets["paragraph"])
-    assert extra == 0 if line_end == "\n\n" else extra > 10
+    assert cut.corpus.offsets["paragraph"].tolist() == whole.corpus.offsets["paragraph"].tolist()
+
+
+@pytest.mark.parametrize("text", ["no stop at all ", "hard wrapped\n", "Cats purr. ", "Cats purr.\n"])
+def test_a_cut_adds_no_sentence(tmp_path, monkeypatch, text):
+    monkeypatch.setattr(document, "PIECE_CHARACTERS", 100)
+    (path := tmp_path / "a.txt").write_text(" " * 250 + text * 50, "utf-8")
+    offsets = dsmcore.build({}, path).corpus.offsets
+    assert offsets["paragraph"].tolist() == offsets["document"].tolist()
+    assert len(offsets["sentence"]) - 1 == (50 if "." in text else 1)
 
 
 def test_a_corpus_with_a_long_document_grows_to_the_same_bytes(tmp_path, prose, monkeypatch, digests):

@@ -3,8 +3,8 @@
 from typing import Any
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
+from dsmcore.blas import one_blas_thread
 from dsmcore.runtime import parallel
 from dsmcore.values.arrays import row_blocks, run_totals
 from dsmcore_builtin.linalg.arrays import Doubles, Integers, Matrix, Offset, Singles, Triplets
@@ -29,7 +29,7 @@ def truncated_svd(matrix: Matrix, rank: int, *, seed: int = 0, offset: Offset | 
         return np.zeros((rows, 0), np.float32), np.zeros(0), np.zeros((columns, 0), np.float32)
 
     # BLAS sums in an order that depends on its thread count, so the solvers share out the work themselves.
-    with threadpool_limits(1, "blas"):
+    with one_blas_thread():
         if _is_small(rows, columns, rank):
             u, s, v = direct_svd(matrix, rank, offset)
         else:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from attrs import frozen
 
+from dsmcore.blas import one_blas_thread
 from dsmcore.errors import DsmError
 from dsmcore.runtime import warn
 from dsmcore.stages.base import Traits, param
@@ -135,9 +136,8 @@ def _within(limit: int, work: int, name: str, measure: str) -> None:
 def _fitting(stage: Ica | Nmf) -> Iterator[None]:
     """One BLAS thread, as the sums' order would steer the search; and the solver's warning in our words."""
     from sklearn.exceptions import ConvergenceWarning
-    from threadpoolctl import threadpool_limits
 
-    with warnings.catch_warnings(record=True) as caught, threadpool_limits(1, "blas"):
+    with warnings.catch_warnings(record=True) as caught, one_blas_thread():
         warnings.simplefilter("always")
         yield
     if any(issubclass(warning.category, ConvergenceWarning) for warning in caught):

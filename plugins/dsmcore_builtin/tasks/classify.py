@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from attrs import frozen
 
+from dsmcore.blas import one_blas_thread
 from dsmcore.errors import DsmError, InputError
 from dsmcore.evaluation.lexicon import Lexicon
 from dsmcore.results import Table
@@ -160,10 +161,9 @@ def _word_classifier() -> Any:
 
 def _predictions(classifier: Any, inputs: Any, labels: Array, folds: Sequence[tuple[Array, Array]]) -> Array:
     from sklearn.model_selection import cross_val_predict
-    from threadpoolctl import threadpool_limits
 
     try:
-        with threadpool_limits(1):  # The products are so small that threads would mostly wait for each other.
+        with one_blas_thread():  # The products are so small that threads would mostly wait for each other.
             return np.asarray(cross_val_predict(classifier, inputs, labels, cv=folds))
     except ValueError as error:
         raise DsmError(f"Too few usable texts to train on in every fold: {error}") from error
