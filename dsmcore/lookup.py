@@ -51,7 +51,9 @@ class Lookup:
 
     def supplied(self, word: str) -> Matrix | None:
         reducers = (stage for stage in self._stages("reducer") if stage.kind == "reducer")
-        made = (reducer.unseen(self._model.space, self.spell(word)) for reducer in reducers)
+        as_learned = not (self._model.spec.get("reducer") or self._model.spec.get("scalers"))
+        stages = [*reducers, *(self._stages("learner") if as_learned else ())]
+        made = (stage.unseen(self._model.space, self.spell(word)) for stage in stages)
         return next((vector[np.newaxis] for vector in made if vector is not None), None)
 
     def _position(self, term: str) -> int | None:

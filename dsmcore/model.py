@@ -46,11 +46,11 @@ class Model(StoredModel):
         return self._lookup.row(word)
 
     def vector(self, word: str) -> Matrix:
-        """A word's vector as a matrix of one row. A reducer may supply one for an unseen word."""
+        """A word's vector as a matrix of one row. A reducer or learner may supply one for an unseen word."""
         return self._lookup.vector(word)
 
     def supplied(self, word: str) -> Matrix | None:
-        """The vector that a reducer makes for an unseen word, if any does."""
+        """The vector that a reducer or learner makes for an unseen word, if any does."""
         return self._lookup.supplied(word)
 
     @cached_property

@@ -32,7 +32,9 @@ class Projection:
 
     def __init__(self, model: "Model") -> None:
         self._model = model
-        counted = "counts" in model.record["roles"]
+        counted = (
+            "counts" in model.record["roles"] or "learner" in model.spec
+        )  # The latter says why it has none.
         self._counts: Sequence[Space] = model.context_counts if counted else [self._imported()]
         self._least = 0 if counted else -math.inf
         self._weights = [context.weight for context in model.stages("context")] or [1]

@@ -108,7 +108,16 @@ class StoredModel:
             make_stage(key.removesuffix("s"), s) for s in (stated if isinstance(stated, list) else [stated])
         ]
 
+    def why_no_counts(self) -> str:
+        """For a model that a learner made."""
+        made = (
+            f"{self.name!r} was made by the learner {self.spec['learner']['type']!r}, which keeps no counts"
+        )
+        return f"{made} of contexts. A model of the preset `ppmi-svd` has them."
+
     def _stored(self, role: str) -> list[Any]:
+        if role == "counts" and self.spec.get("learner"):
+            raise DsmError(self.why_no_counts())
         if role not in self.record["roles"]:
             raise DsmError(f"{self.name!r} was not built from anything that has its {role}.")
         if not self.has(role):

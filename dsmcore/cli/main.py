@@ -22,10 +22,12 @@ _TASKS = {
     "Build": "demo build import plugins",
     "Ask about words": "neighbours similarity distance profile explain kwic collocates senses",
     "Combine words": "calculate analogy most-similar odd-one-out axis phrase compositionality slot-fit",
-    "Ask about many words": "distances batch-neighbours clusters thesaurus",
+    "Ask about many words": "distances batch-neighbours clusters thesaurus norms",
     "Ask about texts": "search similar-documents text-similarity text-vector",
+    "Ask a language model": "probability next-words generate perplexity tune-k",
+    "Ask another family": "topics document-topics classes fill-gap context-vector context-neighbours",
     "Look around": "repl plot report dimensions",
-    "Judge": "evaluate sweep compare stability sense-purity",
+    "Judge": "evaluate sweep compare stability sense-purity synonym-questions",
     "Keep and share": "list show history tag diff verify remove gc pack unpack export",
 }
 _OTHER_TASK = "Other"

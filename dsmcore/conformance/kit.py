@@ -13,6 +13,7 @@ from dsmcore.conformance.checks import Checks, ConformanceError, UncheckedError
 from dsmcore.conformance.contexts import ContextChecks
 from dsmcore.conformance.corpora import SelectorChecks, TermChecks, TokenizerChecks
 from dsmcore.conformance.files import ReaderChecks, TaskChecks
+from dsmcore.conformance.learners import LearnerChecks
 from dsmcore.conformance.matrices import ReducerChecks, ScalerChecks
 from dsmcore.conformance.metrics import MetricChecks
 from dsmcore.plugins.registry import registry, sound
@@ -27,6 +28,7 @@ _CHECKS: dict[str, Callable[[Any, Path | None], Checks[Any]]] = {
     "term": TermChecks,
     "vocabulary": SelectorChecks,
     "context": ContextChecks,
+    "learner": LearnerChecks,
     "scaler": ScalerChecks,
     "reducer": ReducerChecks,
     "metric": MetricChecks,

@@ -27,7 +27,8 @@ def describe(model: ModelLike, store: StoreLike = None, *, inputs: int | None = 
             ("step", "stages", "result", "size", "time", "stored"),
             (_step_row(found, step) for step in steps),
             "Steps",
-            [f"Warning: {message}" for step in steps for message in step["warnings"]],
+            [f"Warning: {message}" for step in steps for message in step["warnings"]]
+            + [f"Not repeatable: {step['unrepeatable']}" for step in steps if "unrepeatable" in step],
         ),
         "inputs": _inputs(record["inputs"], inputs),
         "spec": _Yaml(found.spec),

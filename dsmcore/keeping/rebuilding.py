@@ -36,13 +36,19 @@ def rebuilt(models: Sequence[Model], corpus: CorpusLike) -> tuple[bool, Table]:
 def _comparisons(model: Model, corpus: CorpusLike) -> Iterator[tuple[str, bool, str]]:
     planned, _ = planned_again(model, corpus)
     roles = {step.key: role for role, steps in planned.roles.items() for step in steps}
+    reasons = [step["unrepeatable"] for step in model.record["steps"] if "unrepeatable" in step]
     # The scratch store is elsewhere, so that a read-only store can be checked too.
     with tempfile.TemporaryDirectory(prefix="dsm-rebuild-", ignore_cleanup_errors=True) as folder:
         with running(min(threads(), model.record["threads"])):
             scratch = carry_out(planned, Runner(Store(folder))).store
         for key, role in roles.items():
             if key in model.store.objects:
-                yield role, *_compare(model.store.objects.open(key), scratch.objects.open(key))
+                same, outcome = _compare(model.store.objects.open(key), scratch.objects.open(key))
+                yield (
+                    role,
+                    same,
+                    outcome if same or not reasons else f"{outcome}. It is not repeatable: {reasons[0]}",
+                )
 
 
 def _compare(old: StoredObject, new: StoredObject) -> tuple[bool, str]:

@@ -25,7 +25,7 @@ def check_spec(spec: Spec) -> None:
     """Before reading: refuse what no reader, tokenizer or term of the spec could supply."""
     tokenizers = [spec.tokenizer] if spec.tokenizer and isinstance(spec.reader, TextReader) else []
     available = set(_ALWAYS)
-    for stage in (spec.reader, *tokenizers, *spec.terms, spec.vocabulary, *spec.contexts):
+    for stage in (spec.reader, *tokenizers, *spec.terms, spec.vocabulary, *spec.contexts, spec.learner):
         for needed in stage.needs() if stage else ():
             if stage and needed not in available:
                 raise _lacking(stage, needed)

@@ -13,6 +13,7 @@ from dsmcore.runtime import warn
 from dsmcore.spec.spec import Spec
 from dsmcore.stages.base import Stage
 from dsmcore.stages.context import Context
+from dsmcore.stages.learner import Learner
 from dsmcore.stages.reducer import Reducer
 from dsmcore.stages.scaler import Scaler
 from dsmcore.stages.scaling import Pass
@@ -50,7 +51,8 @@ def plan(spec: Spec, read: Step) -> Plan:
         select = partial(_select, selector, spec.contexts)
         vocabulary = stage_step("vocabulary", "vocabulary", [selector], (corpus,), select)
         matrices = [_counting(context, selector, corpus, vocabulary) for context in spec.contexts]
-        roles |= {"corpus": [corpus], "vocabulary": [vocabulary], "counts": matrices}
+        roles |= {"corpus": [corpus], "vocabulary": [vocabulary]} | ({"counts": matrices} if matrices else {})
+        matrices = [_learning(spec.learner, corpus, vocabulary)] if spec.learner else matrices
     scaled = _scaling(matrices, [context.weight for context in spec.contexts] or [1], spec.scalers)
     space = reduce(lambda step, stages: _chain("", "space", stages, step), _groups(spec.reducers), scaled)
     return Plan(spec, {**roles, "scaled": [scaled], "space": [space]})
@@ -110,6 +112,15 @@ def _counting(context: Context, selector: Selector, corpus: Step, vocabulary: St
     unweighted = evolve(context, weight=1.0)  # The weight comes in after scaling, so it recounts nothing.
     count = partial(_count, context, selector)
     return stage_step(f"count {context.name}", "space", [unweighted], (corpus, vocabulary), count)
+
+
+def _learning(learner: Learner, corpus: Step, vocabulary: Step) -> Step:
+    def learn(text: Corpus, words: Vocabulary) -> Space:
+        check_corpus([learner], text)
+        return learner.learn(text, words)
+
+    step = stage_step(f"learn {learner.name}", "space", [learner], (corpus, vocabulary), learn)
+    return evolve(step, why_unrepeatable=learner.why_unrepeatable)
 
 
 def _scaling(matrices: Sequence[Step], weights: list[float], scalers: Sequence[Scaler]) -> Step:

@@ -66,4 +66,5 @@ def _record(key: str, manifest: Mapping[str, Any]) -> dict[str, Any]:
         "warnings": manifest.get("warnings", []),
         "seconds": manifest.get("seconds"),
         "bytes": sum(file["bytes"] for file in manifest.get("files", {}).values()),
+        **{name: manifest[name] for name in ("unrepeatable",) if name in manifest},
     }

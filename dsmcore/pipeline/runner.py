@@ -97,6 +97,9 @@ class Runner:
             "warnings": watcher.warnings,
             "seconds": time.perf_counter() - start,
         }
+        if reason := step.why_unrepeatable():
+            record["unrepeatable"] = reason
+            watcher.outer.noted(f"Another run would give other numbers: {reason}")
         self.store.objects.put(step.key, step.kind, value, record)
         self.ran[step.key] = time.perf_counter() - start
         watcher.outer.finished(step.label)

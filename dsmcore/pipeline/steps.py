@@ -28,6 +28,7 @@ class Step:
     run: Callable[..., Any]
     sources: tuple[Source, ...] = ()
     grow: Callable[[Objects], Any] | None = None
+    why_unrepeatable: Callable[[], str | None] = lambda: None
 
     @cached_property
     def key(self) -> str:

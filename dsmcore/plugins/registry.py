@@ -20,7 +20,18 @@ from dsmcore.stages.base import Stage, param
 
 T = TypeVar("T")
 S = TypeVar("S", bound=type[Stage])
-KINDS = "reader", "tokenizer", "term", "vocabulary", "context", "scaler", "reducer", "metric", "task"
+KINDS = (
+    "reader",
+    "tokenizer",
+    "term",
+    "vocabulary",
+    "context",
+    "learner",
+    "scaler",
+    "reducer",
+    "metric",
+    "task",
+)
 _UNCLAIMED_PARAMETER = type(param(None, ""))
 
 

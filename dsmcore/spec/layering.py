@@ -14,7 +14,7 @@ from dsmcore.spec.yaml_text import from_yaml
 
 SpecSource: TypeAlias = str | os.PathLike[str] | Mapping[str, Any]
 Overrides: TypeAlias = Mapping[str, Any] | Iterable[str]
-STAGE_KEYS = "tokenizer", "term", "vocabulary", "context", "scalers", "reducer", "metric"
+STAGE_KEYS = "tokenizer", "term", "vocabulary", "context", "learner", "scalers", "reducer", "metric"
 
 
 def layered(source: SpecSource, overrides: Overrides, faults: list[str]) -> Node:

@@ -13,6 +13,7 @@ from dsmcore.spec.nodes import Node
 from dsmcore.spec.spec import Files, Spec
 from dsmcore.spec.stages import parse_stage, stage_class
 from dsmcore.stages.base import Traits
+from dsmcore.stages.learner import Learner
 from dsmcore.stages.reader import AnnotatedReader, CountsReader, TextReader, VectorReader
 
 KEYS = ["name", "extends", "corpus", *STAGE_KEYS, "seed", "sweep"]
@@ -43,9 +44,9 @@ class _Parser:
         tokenizer, terms = self._stage("tokenizer"), self._stages("term")
         vocabulary, contexts = self._stage("vocabulary"), self._stages("context") or [self._stage("context")]
         scalers, reducers = self._stages("scalers"), self._stages("reducer")
-        metric = self._stage("metric")
-        if all((reader, *scalers, *reducers, metric)):
-            self._check_chain(reader, scalers, reducers, metric)
+        metric, learner = self._stage("metric"), self._learner(reader)
+        if all((reader, *scalers, *reducers, metric)) and (learner or "learner" not in self.stated):
+            self._check_chain(learner or reader, scalers, reducers, metric)
         if self.faults:
             raise SpecError(*self.faults)
         # A preset's first stages fall away when the files have been through them already.
@@ -61,7 +62,8 @@ class _Parser:
             tokenizer=tokenizer if spells else None,
             terms=tuple(terms) if has_tokens else (),
             vocabulary=None if isinstance(reader, VectorReader) else vocabulary,
-            contexts=tuple(contexts) if has_tokens else (),
+            contexts=tuple(contexts) if has_tokens and not learner else (),
+            learner=learner,
             scalers=tuple(scalers),
             reducers=tuple(reducers),
             metric=metric,
@@ -94,6 +96,18 @@ class _Parser:
                 self.faults.append(node.value[key].fault(f"corpus.{key}", f"{reader.name} has no documents."))
         return files, reader and self._attempt(instance, reader, node, "corpus", also=("format", *shared))
 
+    def _learner(self, reader: Any) -> Any:
+        if (node := self.stated.get("learner")) is None:
+            return None
+        if isinstance(reader, CountsReader | VectorReader):
+            self.faults.append(
+                node.fault("learner", f"it needs text, and the format {reader.name!r} has none.")
+            )
+        if "context" in self.stated:
+            advice = "Set the other to null, or extend another preset."
+            self.faults.append(node.fault("learner", f"a spec has a `learner` or a `context`. {advice}"))
+        return self._stage("learner")
+
     def _stage(self, key: str) -> Any:
         return self._attempt(parse_stage, key, self.stated.get(key, Node({})), key, self.seed)
 
@@ -107,10 +121,11 @@ class _Parser:
         kind = key.removesuffix("s")
         return [self._attempt(parse_stage, kind, *place, self.seed) for place in self._places(key)]
 
-    def _check_chain(self, reader: Any, scalers: list[Any], reducers: list[Any], metric: Any) -> None:
+    def _check_chain(self, source: Any, scalers: list[Any], reducers: list[Any], metric: Any) -> None:
         """Follow what is known about the matrix from stage to stage."""
-        counted = isinstance(reader, TextReader | AnnotatedReader | CountsReader)
+        counted = isinstance(source, TextReader | AnnotatedReader | CountsReader)
         traits = Traits(counts=True, non_negative=True) if counted else Traits(dense=True)
+        traits = source.traits() if isinstance(source, Learner) else traits
         checks = [stage.after for stage in (*scalers, *reducers)] + [metric.check]
         places = [*self._places("scalers"), *self._places("reducer")]
         places.append((self.stated.get("metric", Node(None)), "metric"))

@@ -9,6 +9,7 @@ from attrs import Factory, frozen
 from dsmcore.spec.writing import SpecData, plain, stage_data
 from dsmcore.stages.base import param
 from dsmcore.stages.context import Context
+from dsmcore.stages.learner import Learner
 from dsmcore.stages.metric import Metric
 from dsmcore.stages.reader import Reader
 from dsmcore.stages.reducer import Reducer
@@ -49,6 +50,7 @@ class Spec:
     terms: tuple[Term, ...]
     vocabulary: Selector | None
     contexts: tuple[Context, ...]
+    learner: Learner | None = None
     scalers: tuple[Scaler, ...]
     reducers: tuple[Reducer | Scaler, ...]
     metric: Metric
@@ -61,6 +63,7 @@ class Spec:
             "term": _one_or_list(self.terms),
             "vocabulary": self.vocabulary and stage_data(self.vocabulary),
             "context": _one_or_list(self.contexts),
+            "learner": self.learner and stage_data(self.learner),
             "scalers": [stage_data(scaler) for scaler in self.scalers],
             "reducer": _one_or_list(self.reducers),
             "metric": stage_data(self.metric),

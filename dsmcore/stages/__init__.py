@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from dsmcore.stages.base import Traits as Traits
     from dsmcore.stages.base import param as param
     from dsmcore.stages.context import Context as Context
+    from dsmcore.stages.learner import Learner as Learner
     from dsmcore.stages.measure import Measure as Measure
     from dsmcore.stages.metric import Metric as Metric
     from dsmcore.stages.reducer import Reducer as Reducer
@@ -27,6 +28,7 @@ _HOMES = {
     "Contingency": "values.contingency",
     "Floats": "values.contingency",
     "Labels": "values.labels",
+    "Learner": "stages.learner",
     "Measure": "stages.measure",
     "Metric": "stages.metric",
     "Pairs": "values.pairs",

@@ -44,6 +44,11 @@ class Vocabulary:
         return int(self.frequencies[self.holds_place].sum())
 
     @cached_property
+    def rows(self) -> Axis:
+        """The targets with their frequencies, commonest first."""
+        return self.types.take(np.flatnonzero(self.is_target))
+
+    @cached_property
     def targets(self) -> Labels:
         return self._labels(self.is_target)
 

@@ -55,7 +55,15 @@ _SETTINGS: dict[str, dict[str, list[dict[str, Any]]]] = {
         "normalize": [{}, {"p": 1}, {"p": "inf"}],
         "standardize": [{}, {"center": True}],
     },
-    "reducer": {name: [{"dimensions": 3}] for name in _REDUCERS},
+    "learner": {
+        "brown": [{"classes": 4}, {}],
+        "beagle": [{"dimensions": 64}],
+        "word2vec": [{"dimensions": 8, "repeatable": True, "subsample": None}],
+        "fasttext": [{"dimensions": 8, "repeatable": True, "subsample": None, "buckets": 100}],
+        "contextual": [{"layer": 1, "samples": 1}],
+    },
+    "reducer": {name: [{"dimensions": 3}] for name in _REDUCERS}
+    | {name: [{"topics": 3, "iterations": 5}] for name in ("plsa", "lda")},
     "metric": {
         "minkowski": [{}, {"p": 0.5}, {"p": 3}],
         "dice": [{}, {"weighted": True}],

@@ -6,12 +6,14 @@ import numpy as np
 
 from dsmcore.model import Model
 from dsmcore.values.arrays import Array, Matrix, csr, dense, offsets_of, with_values
+from dsmcore.values.corpus import Corpus
 from dsmcore_builtin.clustering import cluster
 from dsmcore_builtin.composition.texts import term_weights
 from dsmcore_builtin.composition.words import lengths
 from dsmcore_builtin.evidence.features import largest
 from dsmcore_builtin.evidence.memory import per_model
 from dsmcore_builtin.evidence.occurrences import finder
+from dsmcore_builtin.outside.encoders import Encoder, passage_with
 
 _MOST_FEATURES = 2000
 
@@ -44,7 +46,24 @@ def centroids(model: Model, words: Matrix) -> Array:
         vectors = vectors[:, largest(np.bincount(vectors.indices, minlength=1), _MOST_FEATURES)]
     weights = np.zeros(len(model))
     weights[used] = term_weights(model)[used] / lengths(vectors)
-    sums = dense(with_values(words, weights[words.indices])[:, used] @ vectors)
+    return _what_differs(dense(with_values(words, weights[words.indices])[:, used] @ vectors))
+
+
+def encoded_tokens(encoder: str, corpus: Corpus, positions: Array) -> Array:
+    """The same from an encoder's last layer, for some tokens of a corpus."""
+    places, vectors = map(np.concatenate, zip(*Encoder(encoder).at(corpus, positions), strict=True))
+    return _what_differs(vectors[np.argsort(places)])
+
+
+def encoded_uses(encoder: str, word: str, sentences: Sequence[str]) -> Array:
+    texts, places = zip(
+        *(passage_with(word, sentence, inflected=True) for sentence in sentences), strict=True
+    )
+    found = {number: vectors[places[number]] for number, vectors in Encoder(encoder).encoded(texts)}
+    return _what_differs(np.array([found[number] for number in range(len(texts))]))
+
+
+def _what_differs(sums: Array) -> Array:
     sums = sums / lengths(sums)[:, None]
     sums -= sums.mean(axis=0)
     return np.asarray(sums / lengths(sums)[:, None])

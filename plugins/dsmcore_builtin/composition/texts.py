@@ -14,7 +14,7 @@ from dsmcore.model import Model
 from dsmcore.stages.term import Term
 from dsmcore.stages.tokenizer import Tokenizer
 from dsmcore.values.arrays import Array, dense
-from dsmcore.values.corpus import Document
+from dsmcore.values.corpus import Corpus, Document
 from dsmcore_builtin.evidence.memory import per_model
 from dsmcore_builtin.evidence.occurrences import why_no_text
 
@@ -50,13 +50,19 @@ def split_texts(model: Model, texts: Sequence[str], known: Container[str]) -> li
     """Split as the corpus was. A tokenizer that annotates also supplies the lemmas that terms are made of."""
     if not model.spec.get("tokenizer"):
         return [_split_plainly(model, text, known) for text in texts]
+    corpus = tokenized(model, texts)
+    terms, bounds = corpus.terms.labels.take(corpus.term_ids), corpus.offsets["document"].tolist()
+    return [list(filter(None, terms[start:stop])) for start, stop in pairwise(bounds)]
+
+
+def tokenized(model: Model, texts: Sequence[str]) -> Corpus:
+    """By the model's tokenizer. Its terms may still need `Model.spell`."""
     tokenizer, stages = _reading_stages(model)
     documents = [Document(str(number), text) for number, text in enumerate(texts)]
     corpus = evolve(tokenizer.tokenize(documents), spelling=tokenizer.spelling)
     for stage in stages:
         corpus = stage.apply(corpus)
-    terms, bounds = corpus.terms.labels.take(corpus.term_ids), corpus.offsets["document"].tolist()
-    return [list(filter(None, terms[start:stop])) for start, stop in pairwise(bounds)]
+    return corpus
 
 
 def _split_plainly(model: Model, text: str, known: Container[str]) -> list[str]:

@@ -29,6 +29,8 @@ def has_features(model: Model) -> bool:
 
 
 def why_no_features(model: Model) -> str:
+    if "learner" in model.spec:
+        return model.why_no_counts()
     if "counts" not in model.record["roles"]:
         return f"{model.name!r} was made from imported vectors, so it has no features, counts or text."
     return f"The features of {model.name!r} are no longer in the store. Build the model again to see them."

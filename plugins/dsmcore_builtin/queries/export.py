@@ -7,17 +7,30 @@ import numpy as np
 
 from dsmcore.errors import DsmError
 from dsmcore.model import Model
+from dsmcore.outputs import drafted
 from dsmcore.results import Table
 from dsmcore.runtime import warn
 from dsmcore.values.arrays import values
 from dsmcore.values.foreign import check_dense_size
 from dsmcore.values.space import Space
+from dsmcore_builtin.evidence.families import learner_of
 
 _Format: TypeAlias = Literal[
-    "word2vec", "word2vec-binary", "glove", "npz", "csv", "projector", "triples", "matrix-market"
+    "word2vec",
+    "word2vec-binary",
+    "glove",
+    "npz",
+    "csv",
+    "projector",
+    "triples",
+    "matrix-market",
+    "arpa",
+    "paths",
 ]
 _FOREIGN = {".xlsx", ".xls", ".ods", ".npy", ".json", ".parquet", ".h5", ".pkl", ".rds", ".kv", ".dsm"}
 _BY_SUFFIX: dict[str, _Format] = {
+    ".arpa": "arpa",
+    ".paths": "paths",
     ".bin": "word2vec-binary",
     ".npz": "npz",
     ".csv": "csv",
@@ -34,7 +47,7 @@ def export(
     limit: Annotated[int | None, "Write only this many words, from the top."] = None,
     dense: Annotated[bool, "Spell out the zeros of a large sparse model."] = False,
 ) -> Table:
-    """Write the vectors, or the counts (triples, matrix-market), for another tool.
+    """Write the vectors, the counts (triples, matrix-market), n-grams (arpa) or classes (paths) for another tool.
 
     FILE is compressed if it ends in .gz, .bz2 or .xz. For projector it is a folder.
     """
@@ -47,6 +60,8 @@ def export(
             f"There is no export as {suffix_of(path)}. Try .csv for a spreadsheet, or .npz for numpy."
         )
     format = format or _BY_SUFFIX.get(suffix_of(path), "word2vec")
+    if format in ("arpa", "paths"):
+        return _learned(model, path, format, limit)
     writers = {
         "word2vec": writing.word2vec,
         "word2vec-binary": writing.word2vec_binary,
@@ -66,6 +81,30 @@ def export(
     rows = [(str(written), written.stat().st_size) for written in writers[format](space, path)]
     title = f"Wrote {len(space.rows):,} terms by {len(space.columns):,} as {format}"
     return Table(("file", "bytes"), rows, title)
+
+
+def _learned(model: Model, path: Path, format: str, limit: int | None) -> Table:
+    from xopen import xopen
+
+    from dsmcore_builtin.language.arpa import arpa_lines
+    from dsmcore_builtin.language.reading import ngrams_of
+    from dsmcore_builtin.learners.brown import Brown
+
+    if limit is not None:
+        raise DsmError(f"The format {format} takes no `limit`. Build with `vocabulary.max_size` instead.")
+    if format == "arpa":
+        lines = arpa_lines(ngrams_of(model))
+    else:
+        lines = (
+            learner_of(model, Brown, "has no word classes", "`brown`")
+            .language_model(model.space)
+            .paths_lines()
+        )
+    with drafted(path) as draft, xopen(draft, "wt", encoding="utf-8", newline="", threads=0) as file:
+        file.writelines(lines)
+    return Table(
+        ("file", "bytes"), [(str(path), path.stat().st_size)], f"Wrote {len(model):,} terms as {format}"
+    )
 
 
 def _top(space: Space, limit: int | None) -> Space:

@@ -1,6 +1,6 @@
 """One word at a glance."""
 
-from typing import Any
+from typing import Annotated, Any
 
 from dsmcore.errors import DsmError
 from dsmcore.model import Model
@@ -18,7 +18,16 @@ from dsmcore_builtin.evidence.features import (
 from dsmcore_builtin.evidence.limits import at_least
 
 
-def profile(model: Model, word: str, *, n: CountOption = 10, metric: MetricOption = None) -> Report:
+def profile(
+    model: Model,
+    word: str,
+    *,
+    n: CountOption = 10,
+    metric: MetricOption = None,
+    wordnet: Annotated[
+        bool, "Add the word's senses in WordNet, and each neighbour's relation to it."
+    ] = False,
+) -> Report:
     """Show a word's frequency, its strongest features with their counts and scores, and its neighbours."""
     at_least(1, n=n)
     term = model.terms[model.row(word)]
@@ -32,7 +41,33 @@ def profile(model: Model, word: str, *, n: CountOption = 10, metric: MetricOptio
         parts["neighbours"] = model.neighbours(term, n, metric=metric)
     except DsmError as error:
         notes.append(str(error))
+    if wordnet:
+        parts |= _from_wordnet(term, parts.get("neighbours"))
     return Report(f"Profile of {term}", parts, notes)
+
+
+def _from_wordnet(term: str, neighbours: Table | None) -> dict[str, Table | None]:
+    from dsmcore.evaluation.matching import split_tag
+    from dsmcore_builtin.outside import wordnet
+
+    word = split_tag(term)[0]
+
+    def sense_row(sense: Any) -> tuple[Any, ...]:
+        synonyms = [name for name in sense.lemma_names() if name.lower() != word.lower()]
+        return (
+            sense.name(),
+            sense.definition(),
+            synonyms,
+            [up.lemma_names()[0] for up in wordnet.parents(sense)],
+        )
+
+    senses = list(map(sense_row, wordnet.senses_of(word)))
+    notes = [] if senses else [f"WordNet has no {word!r}."]
+    if neighbours:
+        rows = ((*row, wordnet.relation(word, split_tag(row[0])[0])) for row in neighbours)
+        neighbours = Table((*neighbours.columns, "relation"), rows, neighbours.title)
+    table = Table(("sense", "definition", "synonyms", "hypernyms"), senses, "Senses in WordNet", notes)
+    return {"neighbours": neighbours, "senses": table}
 
 
 def _frequencies(model: Model, term: str) -> dict[str, Any]:

@@ -16,6 +16,8 @@ from dsmcore_builtin.composition.senses import (
     bags_around,
     centroids,
     context_words,
+    encoded_tokens,
+    encoded_uses,
     sense_numbers,
     typical_words,
 )
@@ -26,6 +28,7 @@ from dsmcore_builtin.evidence.lines import Hit, line_of
 from dsmcore_builtin.evidence.occurrences import evenly, finder
 
 _Seed = Annotated[int, "Decides the random starts."]
+_Encoder = Annotated[str | None, "Cluster the word's own vectors from this Hugging Face encoder instead."]
 _WIDEST, _SHUFFLES = 1000, 200
 
 
@@ -39,6 +42,7 @@ def senses(
     window: Annotated[int, "How many tokens on each side make a context."] = 20,
     sample: Annotated[int, "The most occurrences to use."] = 2000,
     seed: _Seed = 0,
+    encoder: _Encoder = None,
 ) -> Report:
     """Cluster the centroids of a word's contexts, and show each sense's typical words and lines."""
     at_least(1, k=k, n=n, window=window, sample=sample)
@@ -51,7 +55,7 @@ def senses(
     if len(positions) < k:
         raise DsmError(f"{k} senses need at least {k} occurrences, and {term!r} has {len(positions)}.")
     words = context_words(model, bags_around(model, positions, window), row)
-    vectors = centroids(model, words)
+    vectors = encoded_tokens(encoder, found.corpus, positions) if encoder else centroids(model, words)
     numbers, rows, quoted = sense_numbers(vectors, k, seed), [], {}
     for number in range(1, numbers.max() + 2):
         members = numbers == number - 1
@@ -77,7 +81,7 @@ def _from_different_documents(positions: Array, documents: Array, n: int) -> lis
     return list(positions[np.argsort(repeated, kind="stable")[:n]].tolist())
 
 
-def sense_purity(model: Model, file: Path, *, seed: _Seed = 0) -> Table:
+def sense_purity(model: Model, file: Path, *, seed: _Seed = 0, encoder: _Encoder = None) -> Table:
     """Score `senses` on sentences whose senses are known: a table with `target`, `sense` and `sentence`.
 
     Each word gets as many clusters as it has senses. No clustering can fall below the most frequent sense,
@@ -85,7 +89,7 @@ def sense_purity(model: Model, file: Path, *, seed: _Seed = 0) -> Table:
     """
     at_least(0, seed=seed)
     rows: list[tuple[Any, ...]] = [
-        (target, len(items), *_scores(model, target, items, seed))
+        (target, len(items), *_scores(model, target, items, seed, encoder))
         for target, items in _sentences(Path(file)).items()
     ]
     sizes = [row[1] for row in rows]
@@ -116,11 +120,14 @@ def _sentences(path: Path) -> dict[str, list[tuple[str, str]]]:
 
 
 def _scores(
-    model: Model, target: str, items: list[tuple[str, str]], seed: int
+    model: Model, target: str, items: list[tuple[str, str]], seed: int, encoder: str | None
 ) -> tuple[int, float, float, float]:
     known = [sense for sense, _ in items]
-    bags = [model.terms.positions(read_terms(model, sentence, model.terms)[0]) for _, sentence in items]
-    vectors = centroids(model, context_words(model, bags, model.find(target)))
+    if encoder:
+        vectors = encoded_uses(encoder, target, [sentence for _, sentence in items])
+    else:
+        bags = [model.terms.positions(read_terms(model, sentence, model.terms)[0]) for _, sentence in items]
+        vectors = centroids(model, context_words(model, bags, model.find(target)))
     numbers, random = sense_numbers(vectors, len(set(known)), seed), np.random.default_rng(seed)
     chance = np.mean([purity(random.permutation(numbers), known) for _ in range(_SHUFFLES)])
     return len(set(known)), purity(numbers, known), purity(np.zeros(len(known)), known), float(chance)

@@ -27,13 +27,14 @@ class Choices(NamedTuple):
     target: str
     correct: str
     distractors: tuple[str, ...]
+    generated: str = ""
 
 
 @frozen
 class Choice(Task[Choices]):
     """The share of questions in which the right word is closer to the target than every distractor.
 
-    A tie is wrong.
+    A tie is wrong. What a column `generated` says of the questions is repeated in the result.
     """
 
     name = "choice"
@@ -41,6 +42,7 @@ class Choice(Task[Choices]):
     def read(self, path: Path) -> Sequence[Choices]:
         table = Columns(path, self.encoding, 3, (*_TARGETS[:2], *_ANSWERS[:2], "distract1"), ragged=True)
         answer, target, named = table.named(*_ANSWERS), table.named(*_TARGETS), table.matching(_OPTIONS)
+        mark = table.named("generated")
         target = table.claim(target, "the target")
         if answer is None and table.sheet.width - 1 not in named and _ends_in_key(table):
             answer = table.sheet.width - 1
@@ -59,7 +61,9 @@ class Choice(Task[Choices]):
             distractors = tuple(option for option in options if option and option.lower() != correct.lower())
             if not distractors:
                 raise table.fault(row, "a question needs at least one distractor.")
-            return Choices(word, correct, distractors)
+            return Choices(
+                word, correct, distractors, "" if mark is None else "".join(row.cells[mark : mark + 1])
+            )
 
         return list(map(question, table.rows, table.words(target), table.words(answer)))
 
@@ -81,7 +85,12 @@ class Choice(Task[Choices]):
             return Table(("target", "expected", "rival", "margin", "correct"), rows, "Questions, worst first")
 
         chance = np.mean([1 / len(own) for own in options])
-        return Outcome(right, item_scores, {"chance": chance, "ties": tied.sum()})
+        marks = ", ".join(dict.fromkeys(item.generated for item in items if item.generated))
+        return Outcome(
+            right,
+            item_scores,
+            {"chance": chance, "ties": tied.sum()} | ({"questions": marks} if marks else {}),
+        )
 
 
 def _ends_in_key(table: Columns) -> bool:

@@ -1,0 +1,22 @@
+"""Some questions can be put only to one family of models."""
+
+from typing import TypeVar
+
+from dsmcore.errors import DsmError
+from dsmcore.model import Model
+from dsmcore.stages.learner import Learner
+
+L = TypeVar("L", bound=Learner)
+
+
+def learner_of(model: Model, family: type[L], lack: str, presets: str) -> L:
+    """The model's learner, or an error that names the presets to build instead."""
+    for learner in model.stages("learner"):
+        if not isinstance(learner, family):
+            break
+        if model.spec.get("reducer") or model.spec["scalers"]:
+            raise DsmError(
+                f"{model.name!r} {lack} any more, since it was scaled or reduced. Build it without."
+            )
+        return learner
+    raise DsmError(f"{model.name!r} {lack}. Build the preset {presets}.")

@@ -1,0 +1,1 @@
+"""Models that learn straight from the corpus."""

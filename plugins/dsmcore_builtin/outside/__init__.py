@@ -1,0 +1,1 @@
+"""Knowledge from outside the corpus: WordNet, rated scales, and pretrained encoders."""

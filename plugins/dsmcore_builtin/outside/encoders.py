@@ -1,0 +1,132 @@
+"""Words in their sentences, as a pretrained Hugging Face encoder sees them."""
+
+import hashlib
+import re
+from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from attrs import frozen
+
+from dsmcore.errors import DsmError, require
+from dsmcore.runtime import progress, threads
+from dsmcore.sources import find_sources
+from dsmcore.values.arrays import Array, cut, offsets_of
+from dsmcore.values.corpus import Corpus
+
+DEFAULT_ENCODER = "distilbert/distilbert-base-uncased"
+PASSAGE_TOKENS = 100
+"""A longer sentence is cut into passages, so that its pieces fit any encoder."""
+_BATCH_TOKENS = 1000
+_TOKEN = re.compile(r"\w+|[^\w\s]")
+
+
+@frozen
+class Encoder:
+    """`name` is a model on the hub, or a folder. `layer` counts from 0 for the embeddings; None is the last."""
+
+    name: str
+    revision: str = "main"
+    layer: int | None = None
+
+    @property
+    def commit(self) -> str:
+        """What the revision stands for now, or for a folder the digest of its files."""
+        if Path(self.name).is_dir():
+            digests = "".join(source.digest for source in find_sources([Path(self.name)]))
+            return hashlib.sha256(digests.encode()).hexdigest()
+        return _commit(self.name, self.revision)
+
+    def at(self, corpus: Corpus, tokens: Array) -> Iterator[tuple[Array, Array]]:
+        """The vectors of some tokens, in batches: places in `tokens`, and a vector for each."""
+        starts, form = passages(corpus), corpus.layers["form"]
+        wanted, own = np.unique(np.searchsorted(starts, tokens, "right") - 1, return_inverse=True)
+        texts = [form.labels.take(form.ids[starts[passage] : starts[passage + 1]]) for passage in wanted]
+        members = np.split(np.argsort(own, kind="stable"), offsets_of(np.bincount(own))[1:-1])
+        for number, vectors in self.encoded(texts):
+            yield members[number], vectors[tokens[members[number]] - starts[wanted[number]]]
+
+    def encoded(self, texts: Sequence[Sequence[str]]) -> Iterator[tuple[int, Array]]:
+        """Each text's number, and a vector for each of its words: the mean of the word's pieces."""
+        tokenizer, network = _loaded(self.name, self.commit, self.layer)
+        torch, sizes = require("torch", "contextual"), np.array(list(map(len, texts)), np.int64)
+        torch.set_num_threads(threads())
+        order = np.argsort(sizes, kind="stable")  # Texts of one length need no padding.
+        for first, stop in cut(offsets_of(sizes[order]), _BATCH_TOKENS) if texts else ():
+            batch = order[first:stop].tolist()
+            given = [list(texts[number]) for number in batch]
+            pieces = tokenizer(
+                given, is_split_into_words=True, padding=True, truncation=True, return_tensors="pt"
+            )
+            with torch.inference_mode():
+                layers = network(**pieces, output_hidden_states=True).hidden_states
+            states = layers[-1 if self.layer is None else self.layer].float().numpy()
+            for place, number in enumerate(batch):
+                belongs = np.arange(sizes[number])[:, np.newaxis] == np.array(pieces.word_ids(place), float)
+                shares = belongs / belongs.sum(axis=1, keepdims=True).clip(1)
+                yield number, np.einsum("wp,pd->wd", shares.astype(np.float32), states[place])
+            progress(stop, len(texts))
+
+
+def passages(corpus: Corpus) -> Array:
+    """The offsets of the sentences, with long ones cut."""
+    starts = corpus.offsets["sentence"]
+    long = np.flatnonzero(np.diff(starts) > PASSAGE_TOKENS)
+    return np.unique(
+        np.concatenate([starts, *(np.arange(*starts[at : at + 2], PASSAGE_TOKENS) for at in long)])
+    )
+
+
+@cache
+def _commit(name: str, revision: str) -> str:
+    require("transformers", "contextual")
+    try:
+        return Path(
+            require("huggingface_hub", "contextual").hf_hub_download(name, "config.json", revision=revision)
+        ).parent.name
+    except (OSError, ValueError) as error:
+        raise _unavailable(name, error) from error
+
+
+@lru_cache(maxsize=2)
+def _loaded(name: str, commit: str, layer: int | None) -> tuple[Any, Any]:
+    """The layers above the wanted one are left out. Only safetensors are read, since other weights are pickles."""
+    require("torch", "contextual")
+    transformers = require("transformers", "contextual")
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    source = {"pretrained_model_name_or_path": name, "revision": commit, "trust_remote_code": False}
+    try:
+        settings = transformers.AutoConfig.from_pretrained(**source)
+        if settings.is_encoder_decoder or (layer or 0) > settings.num_hidden_layers:
+            raise DsmError(f"{name!r} is not a plain encoder with a layer {layer or 0}.")
+        settings.num_hidden_layers = settings.num_hidden_layers if layer is None else max(layer, 1)
+        tokenizer = transformers.AutoTokenizer.from_pretrained(**source, add_prefix_space=True)
+        tokenizer.pad_token = tokenizer.pad_token or tokenizer.eos_token
+        return tokenizer, transformers.AutoModel.from_pretrained(
+            **source, config=settings, use_safetensors=True
+        ).eval()
+    except (OSError, ValueError) as error:
+        raise _unavailable(name, error) from error
+
+
+def _unavailable(name: str, error: Exception) -> DsmError:
+    reason = str(error).strip().partition("\n")[0]
+    return DsmError(
+        f"The encoder {name!r} cannot be loaded: {reason} Check its name, and fetch it with: hf download {name}"
+    )
+
+
+def passage_with(word: str, sentence: str, *, inflected: bool = False) -> tuple[list[str], int]:
+    """The tokens around a word's first occurrence, and its place among them. `inflected` allows a near form."""
+    tokens = _TOKEN.findall(sentence)
+    folded, wanted = [token.casefold() for token in tokens], word.casefold()
+    near = get_close_matches(wanted, folded, 1, 0.5) if inflected else []
+    if wanted not in folded and not near:
+        raise DsmError(f"{word!r} is not a word of the sentence {sentence[:80]!r}.")
+    place = folded.index(wanted if wanted in folded else near[0])
+    first = max(0, min(place - PASSAGE_TOKENS // 2, len(tokens) - PASSAGE_TOKENS))
+    return tokens[first : first + PASSAGE_TOKENS], place - first

@@ -1,0 +1,84 @@
+"""Questions that only one learner can answer."""
+
+import re
+from typing import Annotated
+
+import numpy as np
+
+from dsmcore.errors import DsmError
+from dsmcore.model import Model
+from dsmcore.queries import CountOption
+from dsmcore.results import Table
+from dsmcore.values.arrays import Array
+from dsmcore_builtin.composition.texts import split_words
+from dsmcore_builtin.evidence.families import learner_of
+from dsmcore_builtin.evidence.features import largest
+from dsmcore_builtin.evidence.limits import at_least
+
+_GAP = re.compile(r"(?<!\w)_+(?!\w)")
+
+
+def classes(
+    model: Model,
+    *words: str,
+    bits: Annotated[int | None, "Cut the bit strings to this length, for coarser classes."] = None,
+    n: CountOption = 10,
+) -> Table:
+    """List Brown clusters with their bit strings and commonest words: all, or those of some words."""
+    from dsmcore_builtin.learners.brown import Brown
+
+    at_least(1, n=n, bits=1 if bits is None else bits)
+    found = learner_of(model, Brown, "has no word classes", "`brown`, or try `clusters`").language_model(
+        model.space
+    )
+    paths = found.paths.mapped(lambda path: path[:bits]).used()
+    wanted = dict.fromkeys(paths.labels[paths.ids[model.row(word)]] for word in words) or sorted(paths.labels)
+    members = (np.flatnonzero(paths.ids == paths.labels.position(path)) for path in wanted)
+    rows = [
+        (path, len(own), list(model.terms.take(own[:n]))) for path, own in zip(wanted, members, strict=True)
+    ]
+    return Table(("bits", "size", "words"), rows, f"Classes of {model.name}")
+
+
+def fill_gap(model: Model, text: str, *, n: CountOption = 10) -> Table:
+    """List the words whose order information best fits the gap in a text such as "the _ of"."""
+    from dsmcore_builtin.learners.beagle import Beagle
+
+    at_least(1, n=n)
+    beagle = learner_of(
+        model, Beagle, "has no order information", "`beagle`, or ask an `ngram` for `next-words`"
+    )
+    if len(sides := _GAP.split(text)) != 2:
+        raise DsmError(
+            f'Mark one gap with an underscore, as in "the _ of". {text[:80]!r} has {len(sides) - 1}.'
+        )
+    left, right = (split_words(model, side, model.terms) for side in sides)
+    reach = beagle.longest - 1
+    probe = beagle.probe(list(map(model.row, left[-reach:])), list(map(model.row, right[:reach])))[0]
+    if not left + right:
+        raise DsmError("Put at least one word beside the gap.")
+    scores = np.asarray(model.space.parts["order"]) @ (probe / np.linalg.norm(probe))
+    best = largest(scores, n)
+    return Table(
+        ("term", "score"), zip(model.terms.take(best), scores[best], strict=True), f"What fits {text}"
+    )
+
+
+def context_vector(model: Model, word: str, sentence: str) -> Array:
+    """Give a word's vector in one sentence, in the space of a contextual model."""
+    from dsmcore_builtin.learners.contextual import Contextual
+    from dsmcore_builtin.outside.encoders import passage_with
+
+    learner = learner_of(model, Contextual, "has one vector for all a word's uses", "`contextual`")
+    if learner.encoder.commit != model.record["steps"][-1]["stages"][0]["environment"]["revision"]:
+        raise DsmError(f"{learner.model!r} has changed since {model.name!r} was built. Build it again.")
+    words, place = passage_with(word, sentence)
+    return np.asarray(next(learner.encoder.encoded([words]))[1][place] - model.space.parts["offset"])
+
+
+def context_neighbours(model: Model, word: str, sentence: str, *, n: CountOption = 10) -> Table:
+    """List the words closest to a word as it is used in one sentence."""
+    own = model.find(word)
+    found = model.nearest(context_vector(model, word, sentence), n, leave_out=[] if own is None else [own])
+    found.title = f"Neighbours of {word} in this sentence ({found.title})"
+    return found

@@ -1,0 +1,122 @@
+"""Extending rated scales, such as valence, to a model's whole vocabulary."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Any
+
+import numpy as np
+
+from dsmcore.errors import DsmError
+from dsmcore.model import Model
+from dsmcore.outputs import drafted
+from dsmcore.results import Report, Table
+from dsmcore.runtime import tracked
+from dsmcore.values.arrays import Array, ratio
+from dsmcore_builtin.evidence.limits import at_least
+
+_FEWEST, _EXAMPLES, _COMMON, _AT_ONCE = 20, 6, 10_000, 8192
+
+
+class _Norms(Report):
+    """`estimates` has a row for every word of the model. It is too long to be shown with the rest."""
+
+    estimates: Table
+
+
+def norms(
+    model: Model,
+    file: Path,
+    *,
+    scale: Annotated[list[str] | None, "A column of ratings, by name or number. By default, all."] = None,
+    output: Annotated[Path | None, "Write every word's estimates to this CSV file."] = None,
+    folds: Annotated[int, "The folds of the cross-validation."] = 10,
+    seed: Annotated[int, "Decides the folds."] = 0,
+    encoding: Annotated[str, "How the file's bytes spell text."] = "utf-8",
+) -> Report:
+    """Learn rated scales, such as valence, from a table of words, and estimate them for every word."""
+    from dsmcore.evaluation.statistics import pearson, spearman
+    from dsmcore_builtin.outside.ratings import read_ratings
+
+    at_least(2, folds=folds)
+    at_least(0, seed=seed)
+    if model.space.is_sparse:
+        raise DsmError(
+            f"{model.name!r} has sparse vectors. Use a dense model, such as the preset `ppmi-svd`."
+        )
+    if output and Path(output).resolve() == Path(file).resolve():
+        raise DsmError("The estimates would replace the ratings. Name another file.")
+    words, columns = read_ratings(Path(file), [scale] if isinstance(scale, str) else scale or (), encoding)
+    rated = _by_row(model, words, columns)
+    held_out, estimates = _learned(model, rated, folds, seed)
+
+    def row(name: str) -> tuple[Any, ...]:
+        known = ~np.isnan(rated[name])
+        pair = rated[name][known], held_out[name][known]
+        unrated = np.flatnonzero(~known[:_COMMON])
+        ranked = model.terms.take(unrated[np.argsort(estimates[name][unrated], kind="stable")])
+        return (
+            name,
+            known.sum(),
+            pearson(*pair),
+            spearman(*pair),
+            ranked[:_EXAMPLES],
+            ranked[::-1][:_EXAMPLES],
+        )
+
+    scales = Table(("scale", "words", "pearson", "spearman", "lowest", "highest"), map(row, rated))
+    notes = [
+        f"Correlations are of {folds}-fold cross-validation. The examples are common words that have no rating."
+    ]
+    report = _Norms(f"Norms from {Path(file).name}", {"rated_words": len(words), "scales": scales}, notes)
+    given = {f"{name}_rated": np.where(np.isnan(own), None, own) for name, own in rated.items()}
+    table = {"word": model.terms, **{name: own.round(4) for name, own in estimates.items()}, **given}
+    report.estimates = Table(list(table), zip(*table.values(), strict=True))
+    if output:
+        with drafted(output) as draft:
+            draft.write_text(report.estimates.to_csv(), "utf-8", newline="")
+    return report
+
+
+def _by_row(model: Model, words: Sequence[str], columns: dict[str, Array]) -> dict[str, Array]:
+    """Each term's rating, or NaN. Words that share a term share their mean, so no fold gives another away."""
+    from dsmcore.evaluation.matching import Matcher
+
+    found = map(Matcher(model).row, words)
+    rows, rated = np.array([-1 if row is None else row for row in found]), {}
+    for name, ratings in columns.items():
+        known = (rows >= 0) & ~np.isnan(ratings)
+        times = np.bincount(rows[known], minlength=len(model))
+        rated[name] = np.where(
+            times > 0, ratio(np.bincount(rows[known], ratings[known], len(model)), times), np.nan
+        )
+        if np.count_nonzero(times) < _FEWEST or np.ptp(ratings[known]) == 0:
+            has = f"{model.name!r} has {np.count_nonzero(times):,} of the words rated on {name!r}"
+            raise DsmError(f"{has}. It takes at least {_FEWEST}, with ratings that differ.")
+    return rated
+
+
+def _learned(
+    model: Model, rated: dict[str, Array], folds: int, seed: int
+) -> tuple[dict[str, Array], dict[str, Array]]:
+    """For each scale: the estimates that were made without a word's own fold, and those from all the ratings."""
+    from dsmcore_builtin.outside.ratings import Regression, feature_map
+
+    alike, held_out, estimates = defaultdict[bytes, list[str]](list), {}, {}
+    for name, ratings in rated.items():
+        alike[np.isnan(ratings).tobytes()].append(name)
+    for names in alike.values():
+        rows = np.flatnonzero(~np.isnan(rated[names[0]]))
+        mapping = feature_map(model.vectors[rows], seed)
+        features, guesses = mapping.transform(model.vectors[rows]), np.full((len(model), len(names)), np.nan)
+        regression = Regression(features, np.column_stack([rated[name][rows] for name in names]))
+        fold_of = np.random.default_rng(seed).permutation(len(rows)) % folds
+        for fold in tracked(np.unique(fold_of), folds):
+            weights, intercepts = regression.fitted(fold_of == fold)
+            guesses[rows[fold_of == fold]] = features[fold_of == fold] @ weights + intercepts
+        weights, intercepts = regression.fitted(fold_of < 0)
+        blocks = (model.vectors[start : start + _AT_ONCE] for start in range(0, len(model), _AT_ONCE))
+        every = np.concatenate([mapping.transform(block) @ weights + intercepts for block in blocks])
+        held_out |= dict(zip(names, guesses.T, strict=True))
+        estimates |= dict(zip(names, every.T, strict=True))
+    return held_out, {name: estimates[name] for name in rated}
