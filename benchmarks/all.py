@@ -15,6 +15,7 @@ AT_FULL_SIZE = (
     "queries",
     "repl",
     "exchange",
+    "families",
     "tenfold",
 )
 ON_ONE_SHARD = "sweep", "presets"

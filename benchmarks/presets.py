@@ -1,4 +1,4 @@
-"""The Markdown table of every plain-text preset on every task that has data."""
+"""The Markdown table of the count presets for plain text, on every task that has data."""
 
 import sys
 import tempfile
@@ -32,8 +32,11 @@ Choice: questions generated from BLESS, a coordinate against three random words.
 sentence's target word. Items with a missing word are skipped; `known` is the mean coverage."""
 
 
-def reads_plain_text(preset):
+def counts_plain_text(preset):
+    """The other families are slow at this size. `families.py` has them."""
     spec = load_spec(preset)
+    if spec.learner or any(hasattr(reducer, "topics") for reducer in spec.reducers):
+        return False
     stages = (*spec.terms, *spec.contexts)
     annotations = {need for stage in stages for need in stage.needs()} - {"sentence", "paragraph", "document"}
     return isinstance(spec.reader, TextReader) and not annotations
@@ -57,9 +60,9 @@ def choice_questions(folder):
     return path
 
 
-def row(model, questions):
+def row(model, questions, columns=COLUMNS):
     cells, coverages = [], []
-    for name, (task, path, figure) in COLUMNS.items():
+    for name, (task, path, figure) in columns.items():
         start = time.perf_counter()
         try:
             result = evaluate(model, task, data(path) if path else questions, resamples=0)
@@ -76,7 +79,7 @@ def row(model, questions):
 def main(count="1", *presets):
     table_row(["preset", "build (s)", *COLUMNS, "known"])
     table_row(["---", *["---:"] * (len(COLUMNS) + 2)])
-    for preset in presets or filter(reads_plain_text, registry().presets):
+    for preset in presets or filter(counts_plain_text, registry().presets):
         with tempfile.TemporaryDirectory(dir=WORK) as folder:  # An empty store, so no build helps the next.
             start = time.perf_counter()
             model = build(wiki_spec(int(count), preset), name=preset, store=Path(folder) / "store")

@@ -1,6 +1,9 @@
 """Compiled loops. Importing this loads numba, so import a module of kernels only where it computes."""
 
+import zlib
 from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
@@ -12,6 +15,9 @@ from numba.extending import intrinsic
 from dsmcore.runtime import observer
 
 F = TypeVar("F", bound=Callable[..., Any])
+_HERE = Path(__file__)
+_SHARED = f"_{zlib.crc32(_HERE.read_bytes() + (_HERE.parent / 'counting/kernels.py').read_bytes()):08x}"
+"""Other modules' kernels compile in parts of these two, but numba notices changes only in a kernel's own."""
 
 
 def kernel(function: F) -> F:
@@ -19,7 +25,11 @@ def kernel(function: F) -> F:
 
     A kernel releases the GIL, so `dsmcore.runtime.parallel` spreads it over the cores.
     """
-    return cast(F, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    function.__qualname__ += _SHARED  # It names the cache's file.
+    compiled = numba.njit(nogil=True, error_model="numpy")(function)
+    with suppress(RuntimeError):  # With no folder to write to, each run compiles.
+        compiled.enable_caching()
+    return cast(F, compiled)
 
 
 @intrinsic  # type: ignore[untyped-decorator]

@@ -4,6 +4,6 @@ tokenizer: {type: words, lowercase: true}
 vocabulary: {min_count: 5}
 context: {type: document, unit: paragraph}
 scalers:
-  - entropy  # ln(1 + count) · (1 − H / ln D). The paper divides by H, which is `weight: inverse`.
+  - entropy  # ln(1 + count) · (1 − H / ln D). The paper divides by H, which is `weighting: inverse`.
 reducer: {type: svd, dimensions: 300}
 metric: cosine

@@ -5,6 +5,6 @@ term: stem  # For a corpus with lemmas: `term: lemma`.
 vocabulary: {min_count: 5, stop_words: english}
 context: {type: surface, window: 2}
 scalers:
-  - {type: entropy, by: feature, weight: entropy}
+  - {type: entropy, by: feature, weighting: entropy}
 reducer: {type: svd, dimensions: 300}
 metric: cosine

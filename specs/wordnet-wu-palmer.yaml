@@ -1,3 +1,3 @@
 # A baseline: the depth of the nearest shared hypernym in WordNet (Wu and Palmer 1994).
 extends: wordnet-path
-learner: {measure: wu-palmer}
+learner: {method: wu-palmer}

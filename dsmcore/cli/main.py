@@ -16,19 +16,20 @@ import click
 from dsmcore.cli import commands
 from dsmcore.cli.screen import Screen, complain
 from dsmcore.errors import DsmError, did_you_mean
-from dsmcore.runtime import running
+from dsmcore.runtime import running, warn
 
 _TASKS = {
-    "Build": "demo build import plugins",
+    "Build": "demo init build import",
     "Ask about words": "neighbours similarity distance profile explain kwic collocates senses",
     "Combine words": "calculate analogy most-similar odd-one-out axis phrase compositionality slot-fit",
-    "Ask about many words": "distances batch-neighbours clusters thesaurus norms",
+    "Ask about many words": "similarities distances batch-neighbours clusters thesaurus norms",
     "Ask about texts": "search similar-documents text-similarity text-vector",
     "Ask a language model": "probability next-words generate perplexity tune-k",
-    "Ask another family": "topics document-topics classes fill-gap context-vector context-neighbours",
+    "Ask another family": "topics document-topics classes fill-gap contextual-vector contextual-neighbours",
     "Look around": "repl plot report dimensions",
     "Judge": "evaluate sweep compare stability sense-purity synonym-questions",
     "Keep and share": "list show history tag diff verify remove gc pack unpack export",
+    "Set up": "plugins schema completion",
 }
 _OTHER_TASK = "Other"
 
@@ -70,10 +71,26 @@ def write_commands(
             formatter.write_dl([(n, each.get_short_help_str(200)) for n in names if (each := find(n))])
 
 
-class Commands(click.Group):
+class Group(click.Group):
+    """It suggests a command for one that is mistyped, and values to a shell that completes."""
+
+    def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
+        if not ctx.resilient_parsing and not args[0].startswith("-") and not self.get_command(ctx, args[0]):
+            ctx.fail(f"There is no command {args[0]!r}.{did_you_mean(args[0], self.list_commands(ctx))}")
+        name, command, rest = super().resolve_command(ctx, args)
+        if command and ctx.resilient_parsing:  # A shell is asking what to complete.
+            from dsmcore.cli.suggestions import completing
+
+            command = completing(command)
+        return name, command, rest
+
+
+class Commands(Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         from dsmcore.cli.queries import query_names
 
+        for name in sorted({*_command_modules()} & {*query_names()}):
+            warn(f"A plugin's query {name!r} has the name of a command, so it works only in Python.")
         return sorted({*_command_modules(), *query_names()})
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
@@ -83,11 +100,6 @@ class Commands(click.Group):
         from dsmcore.cli.queries import query_command
 
         return query_command(cmd_name)
-
-    def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
-        if not ctx.resilient_parsing and not args[0].startswith("-") and not self.get_command(ctx, args[0]):
-            ctx.fail(f"There is no command {args[0]!r}.{did_you_mean(args[0], self.list_commands(ctx))}")
-        return super().resolve_command(ctx, args)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         write_commands(formatter, by_task(self.list_commands(ctx)), partial(self.get_command, ctx))
@@ -107,10 +119,16 @@ def dsm() -> None:
     """Build word spaces from your own text, and ask them questions. Start with `dsm demo`."""
 
 
+def _spare_last_collection() -> None:
+    """It takes a tenth of a query's time. But torch reports whatever is left as a leak."""
+    if "torch" not in sys.modules:
+        gc.freeze()
+
+
 def main() -> None:
     gc.set_threshold(200_000)  # Imports make many objects and no garbage.
-    atexit.register(gc.freeze)  # Spares the last collection, a tenth of a query's time.
+    atexit.register(_spare_last_collection)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # The same bytes under every locale.
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    dsm(prog_name="dsm")
+    dsm(prog_name="dsm", windows_expand_args=False)  # A word may be `?`, and globs are ours to expand.

@@ -15,8 +15,8 @@ import click
 from dsmcore.cli.options import json_option, store_option
 from dsmcore.cli.screen import show
 from dsmcore.model import Model, load
+from dsmcore.model.queries import CORE_QUERIES
 from dsmcore.plugins.registry import registry
-from dsmcore.queries import CORE_QUERIES
 
 PICTURE = "plot_"
 """A query whose name begins so returns a figure, and belongs under `dsm plot`."""
@@ -40,7 +40,7 @@ class QueryCommand(click.Command):
 
     def answer(self, model: Model | str, store: str | None, **given: Any) -> Any:
         """Run the query on what click parsed."""
-        opened = load(model, store) if isinstance(model, str) else model
+        opened = load(model, store)
         arguments, keywords = list[Any](), {}
         for parameter in self.wanted:
             value = _argument(parameter, given[parameter.name], opened)

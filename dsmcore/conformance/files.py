@@ -17,8 +17,8 @@ from dsmcore.conformance.checks import Checks, UncheckedError, expect, snapshot
 from dsmcore.conformance.corpora import expect_well_formed
 from dsmcore.evaluation.lexicon import Lexicon
 from dsmcore.evaluation.matching import Matcher
+from dsmcore.files.sources import Source
 from dsmcore.pipeline.building import build
-from dsmcore.sources import Source
 from dsmcore.stages.reader import AnnotatedReader, CountsReader, Reader, TextReader, VectorReader
 from dsmcore.stages.task import Task
 from dsmcore.values.arrays import Array, values

@@ -14,7 +14,7 @@ from dsmcore.evaluation.lexicon import Lexicon, MissingRule
 from dsmcore.evaluation.matching import Matcher
 from dsmcore.evaluation.reports import Evaluation, Evaluations
 from dsmcore.evaluation.statistics import RESAMPLES
-from dsmcore.model import MetricLike, Model, load
+from dsmcore.model import MetricLike, Model, ModelLike, load
 from dsmcore.spec.stages import make_stage
 from dsmcore.spec.writing import stage_data
 from dsmcore.stages.task import Task
@@ -24,7 +24,7 @@ MOST_RESAMPLES = 100_000
 
 
 def evaluate(
-    models: Model | str | Sequence[Model | str],
+    model: ModelLike | Sequence[ModelLike],
     task: Task[Any] | str | Mapping[str, Any],
     *data: str | os.PathLike[str],
     missing: MissingRule = "skip",
@@ -43,7 +43,7 @@ def evaluate(
     """
     _check_options(data, missing, half, resamples, seed)
     chosen = seeded_task(task, seed, parameters)
-    matchers = [Matcher(model) for model in _told_apart(models, store)]
+    matchers = list(map(Matcher, told_apart(model, store)))
     exams = [Exam.of(chosen, source) for source in data]
     names = Counter(exam.name for exam in exams)
     results = []
@@ -63,17 +63,17 @@ def seeded_task(task: Any, seed: int, parameters: Mapping[str, Any]) -> Task[Any
     return make_stage("task", {**stage_data(stage), **parameters}) if parameters else stage
 
 
-def _told_apart(models: Model | str | Sequence[Model | str], store: StoreLike) -> list[Model]:
+def told_apart(models: ModelLike | Sequence[ModelLike], store: StoreLike) -> list[Model]:
     """The models, with the version in the name of those that share one."""
     given = [models] if isinstance(models, Model | str) else list(models)
     if not given:
         raise DsmError("Name at least one model to evaluate.")
-    loaded = [load(model, store) if isinstance(model, str) else model for model in given]
+    loaded = [load(model, store) for model in given]
     names = Counter(model.name for model in loaded)
     for index, model in enumerate(loaded):
         if names[model.name] > 1:
             loaded[index] = copy(model)
-            loaded[index].name = f"{model.name}@{model.version}"
+            loaded[index].name = model.reference
     return loaded
 
 
@@ -86,5 +86,5 @@ def _check_options(data: Sequence[Any], missing: str, half: str | None, resample
         raise DsmError(f"`half` is tuning or held-out, not {half!r}.")
     if not 0 <= resamples <= MOST_RESAMPLES:
         raise DsmError(f"`resamples` must be from 0 to {MOST_RESAMPLES:,}, not {resamples}.")
-    if seed < 0:
-        raise DsmError(f"`seed` must be at least 0, not {seed}.")
+    if not 0 <= seed < 2**32:
+        raise DsmError(f"`seed` must be at least 0 and below 2³², not {seed}.")

@@ -58,12 +58,19 @@ class Lexicon:
 
     def closeness(self, first: Sequence[str], second: Sequence[str]) -> Array:
         """How close each word is to its partner: the metric's score, negated if it is a distance."""
+        return self.by_rule(self._paired(first, second))
+
+    def similarities(self, first: Sequence[str], second: Sequence[str]) -> Array:
+        """The similarity of each word with its partner, and NaN where one is missing."""
+        return self.metric.similarity(self._paired(first, second))
+
+    def _paired(self, first: Sequence[str], second: Sequence[str]) -> Array:
         x, y = self.rows(first), self.rows(second)
         known, scores = np.flatnonzero((x >= 0) & (y >= 0)), np.full(len(x), np.nan)
         for start in range(0, len(known), _PAIRS_AT_ONCE):
             pairs = known[start : start + _PAIRS_AT_ONCE]
             scores[pairs] = self.scorer.paired(self.vectors(x[pairs]), self.vectors(y[pairs]))
-        return self.by_rule(scores)
+        return scores
 
     def scores_between(self, first: Sequence[str], second: Sequence[str]) -> Array:
         """The metric's score of every word with every other, and NaN where one is missing."""
@@ -92,7 +99,7 @@ class Lexicon:
         row = self.matcher.row(word)
         if row is not None and self._comparable[row]:
             return row
-        if row is None and (vector := self.model.supplied(split_tag(word)[0])) is not None:
+        if row is None and (vector := self.model.unseen(split_tag(word)[0])) is not None:
             self._supplied.append(vector)
             return len(self.model) + len(self._supplied) - 1
         self.missing[word] = None

@@ -36,7 +36,7 @@ class Matcher:
     def commonest_first(self) -> Array:
         """All rows by falling frequency. Imported vectors have none, and come in that order by custom."""
         rows = self.model.space.rows
-        counts = rows.totals if rows.frequencies is None else rows.frequencies
+        counts = rows.commonness
         return np.arange(len(rows)) if counts is None else np.argsort(-counts.astype(float), kind="stable")
 
     def row(self, word: str) -> int | None:

@@ -6,7 +6,7 @@ from typing import Any
 
 from dsmcore.evaluation.exam import Exam, Marks, missing_note
 from dsmcore.evaluation.statistics import bootstrap, interval, p_value
-from dsmcore.results import Report, Result, Table
+from dsmcore.results import Report, Result, Table, jsonable
 
 
 class Evaluation(Report):
@@ -15,7 +15,8 @@ class Evaluation(Report):
     def __init__(self, exam: Exam, marks: Marks, resamples: int, seed: int, items: bool) -> None:
         lexicon, outcome = marks.lexicon, marks.outcome
         self.measure, self.score = exam.task.measure, exam.task.score(outcome.observations)
-        self.resampled = bootstrap(exam.task.score, outcome.observations, resamples, seed)
+        self._resampled = bootstrap(exam.task.score, outcome.observations, resamples, seed)
+        self.low, self.high = (span := interval(self._resampled)) or (None, None)
         self.unknown_words = lexicon.unknown_words
         parts = {
             "model": lexicon.model.name,
@@ -23,7 +24,7 @@ class Evaluation(Report):
             "data": exam.name,
             "metric": lexicon.metric.name,
             self.measure: self.score,
-            "interval": interval(self.resampled),
+            "interval": span,
             **outcome.figures,
             "used": marks.used,
             "total": len(exam.items),
@@ -37,14 +38,14 @@ class Evaluation(Report):
         super().__init__(title, parts, list(filter(None, [missing_note(self.unknown_words)])))
 
     def to_json(self) -> Any:
-        return {**self.parts, "measure": self.measure, "unknown_words": self.unknown_words}
+        return jsonable({**self.parts, "measure": self.measure, "unknown_words": self.unknown_words})
 
-    def figures(self) -> dict[str, Any]:
+    def _row(self) -> dict[str, Any]:
         """The parts that fit in one row of a table."""
         row: dict[str, Any] = {}
         for name, part in self.parts.items():
             if name == "interval":
-                row["low"], row["high"] = part or (None, None)
+                row["low"], row["high"] = self.low, self.high
             elif not isinstance(part, Result) and name != "item_scores":
                 row[name] = part
         return row
@@ -60,7 +61,7 @@ class Evaluations(Report):
         self.results = [result for results in by_exam for result in results]
         first = self.results[0]
         columns = "data", "model", first.measure, "low", "high", "used", "total", "coverage"
-        scores = Table(columns, ([r.figures()[name] for name in columns] for r in self.results), "Scores")
+        scores = Table(columns, ([r._row()[name] for name in columns] for r in self.results), "Scores")
         pairs = [_compared(a, b) for results in by_exam for a, b in combinations(results, 2)]
         compared = "data", "model", "other", "difference", "low", "high", "p"
         parts = {"task": first.task, "missing": first.missing, "scores": scores}
@@ -70,14 +71,16 @@ class Evaluations(Report):
         super().__init__("", parts, list(credits))
 
     def to_json(self) -> Any:
-        return {"scores": self.scores, "comparisons": self.comparisons or [], "results": self.results}
+        return jsonable(
+            {"scores": self.scores, "comparisons": self.comparisons or [], "results": self.results}
+        )
 
     def to_csv(self) -> str:
         return _csv(self.results)
 
 
 def _compared(a: Evaluation, b: Evaluation) -> tuple[Any, ...]:
-    differences = a.resampled - b.resampled
+    differences = a._resampled - b._resampled
     low, high = interval(differences) or (None, None)
     return a.data, a.model, b.model, a.score - b.score, low, high, p_value(differences)
 
@@ -100,7 +103,7 @@ def _tested(results: Sequence[Evaluation]) -> Iterator[dict[str, Any]]:
         first = firsts.setdefault(result.data, result)
         names = "other", "difference", "difference_low", "difference_high", "difference_p"
         test = {} if first is result else dict(zip(names, _compared(result, first)[2:], strict=True))
-        yield result.figures() | test
+        yield result._row() | test
 
 
 def _table(rows: Sequence[dict[str, Any]], title: str = "") -> Table:

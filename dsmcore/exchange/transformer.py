@@ -7,8 +7,7 @@ import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin
 
 from dsmcore.errors import DsmError, UnknownWordError
-from dsmcore.keeping.catalogue import ModelLike, model_of
-from dsmcore.model import Model
+from dsmcore.model import Model, ModelLike, load
 from dsmcore.runtime import Observer, running, warn
 from dsmcore.store.store import StoreLike
 from dsmcore.values.arrays import Array, Matrix, stack_rows
@@ -21,11 +20,11 @@ class DocumentVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     A document with no known word gets zeros. The result is sparse if the model is.
     """
 
-    def __init__(self, model: ModelLike, store: StoreLike = None, method: str = "centroid") -> None:
+    def __init__(self, model: ModelLike, *, store: StoreLike = None, method: str = "centroid") -> None:
         self.model, self.store, self.method = model, store, method
 
     def fit(self, X: object = None, y: object = None) -> Self:
-        self.model_ = model_of(self.model, self.store)
+        self.model_ = load(self.model, self.store)
         return self
 
     def transform(self, X: Iterable[str | Sequence[str]]) -> Matrix:
@@ -50,7 +49,7 @@ class DocumentVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         return tags
 
     def _fitted(self) -> Model:
-        return self.model_ if hasattr(self, "model_") else model_of(self.model, self.store)
+        return self.model_ if hasattr(self, "model_") else load(self.model, self.store)
 
     def _row(self, model: Model, document: str | Sequence[str]) -> Matrix | None:
         from scipy.sparse import csr_array

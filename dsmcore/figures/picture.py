@@ -15,7 +15,7 @@ from matplotlib.rcsetup import cycler
 
 from dsmcore.errors import DsmError
 from dsmcore.figures.fonts import families_for
-from dsmcore.outputs import drafted
+from dsmcore.files.outputs import drafted
 from dsmcore.results import Table, shown
 
 COLOURS = (

@@ -11,8 +11,8 @@ from matplotlib.axes import Axes
 
 from dsmcore.errors import InputError
 from dsmcore.figures.picture import GREY, Picture, drawing, label
+from dsmcore.files.decoding import read_lines
 from dsmcore.results import Table, jsonable
-from dsmcore.sources import read_lines
 
 _COLUMNS = "parameter", "value", "tuning", "held_out"
 _ACROSS = 3

@@ -1,42 +1,37 @@
 """Names, versions and tags."""
 
 from datetime import datetime
-from typing import Any, TypeAlias
+from typing import Any
 
 from dsmcore.errors import StoreError
-from dsmcore.model import Model, load
-from dsmcore.pipeline.summary import SHORT_ID, Bytes, reference_of
+from dsmcore.model import Model, ModelLike, load
+from dsmcore.pipeline.summary import SHORT_ID, Bytes
 from dsmcore.results import Table
 from dsmcore.store.files import DamageError
 from dsmcore.store.names import Version, check_tag
 from dsmcore.store.store import Store, StoreLike
 
-ModelLike: TypeAlias = Model | str
 _COLUMNS = "name", "version", "id", "tags", "terms", "dimensions", "size", "created"
 
 
-def model_of(model: ModelLike, store: StoreLike = None) -> Model:
-    return model if isinstance(model, Model) else load(model, store)
-
-
-def list_models(store: StoreLike = None, *, every_version: bool = False) -> Table:
+def list_models(store: StoreLike = None, *, all_versions: bool = False) -> Table:
     """The latest version of each name, or every version. The size is that of the vectors."""
     opened = Store(store)
     histories = opened.names.histories()
     rows = [
         _row(opened, name, version)
         for name, versions in histories.items()
-        for version in (versions if every_version else versions[-1:])
+        for version in (versions if all_versions else versions[-1:])
     ]
     notes = [] if rows else [f"There are no models in {opened.root}. Try `dsm demo`, or check --store."]
     return Table(_COLUMNS, rows, notes=notes)
 
 
-def history(model: ModelLike, store: StoreLike = None) -> Table:
+def history(model: ModelLike, *, store: StoreLike = None) -> Table:
     """Every version of a model's name, oldest first, with what changed from the one before."""
     from dsmcore.keeping.difference import changes_between
 
-    found = model_of(model, store)
+    found = load(model, store)
     versions = found.store.names.history(found.name)
     models = [Model(found.store, found.name, version) for version in versions]
     rows = [
@@ -49,11 +44,11 @@ def history(model: ModelLike, store: StoreLike = None) -> Table:
 
 
 def tag(
-    model: ModelLike, tag: str, store: StoreLike = None, *, move: bool = False, delete: bool = False
+    model: ModelLike, tag: str, *, store: StoreLike = None, move: bool = False, delete: bool = False
 ) -> Table:
     """Label a version, so that `name@tag` stands for it. A tag stays put unless told to `move`."""
     check_tag(tag)
-    found = model_of(model, store)
+    found = load(model, store)
     holders = [
         version["version"] for version in found.store.names.history(found.name) if tag in version["tags"]
     ]
@@ -67,10 +62,10 @@ def tag(
     return history(found)
 
 
-def remove(model: ModelLike, store: StoreLike = None, *, force: bool = False) -> Table:
+def remove(model: ModelLike, *, store: StoreLike = None, force: bool = False) -> Table:
     """Forget a version, or with a bare name all its versions. A tagged one needs `force`."""
     opened = model.store if isinstance(model, Model) else Store(store)
-    found = opened.matches(reference_of(model) if isinstance(model, Model) else model)
+    found = opened.matches(model.reference if isinstance(model, Model) else model)
     for name, version in found:
         if version["tags"] and not force:
             tagged = f"{name}@{version['version']} is tagged {', '.join(map(repr, version['tags']))}"

@@ -3,20 +3,21 @@
 from collections.abc import Mapping
 from typing import Any
 
-from dsmcore.keeping.catalogue import ModelLike, model_of
-from dsmcore.model import Model
+from dsmcore.model import Model, ModelLike, load
 from dsmcore.pipeline.record import stored_steps
-from dsmcore.pipeline.summary import Bytes, Seconds, model_facts, reference_of, step_result
+from dsmcore.pipeline.summary import Bytes, Seconds, model_facts, step_result
 from dsmcore.results import Report, Result, Table, escaped, framed, framed_html, shown
 from dsmcore.spec.writing import SpecData
 from dsmcore.store.store import StoreLike
 
+_FIRST_FEW = 5
 
-def describe(model: ModelLike, store: StoreLike = None, *, inputs: int | None = None) -> Report:
-    """A model's figures, steps, input files (all, or the first few), software and resolved spec."""
-    found = model_of(model, store)
+
+def show(model: ModelLike, *, store: StoreLike = None, inputs: bool = False) -> Report:
+    """A model's figures, steps, software and resolved spec. `inputs` lists every file."""
+    found = load(model, store)
     steps, record = stored_steps(found), found.record
-    tags = found.store.resolve(reference_of(found))[1]["tags"]
+    tags = found.store.resolve(found.reference)[1]["tags"]
     parts = {
         **model_facts(found),
         "tags": tags or None,
@@ -30,10 +31,10 @@ def describe(model: ModelLike, store: StoreLike = None, *, inputs: int | None = 
             [f"Warning: {message}" for step in steps for message in step["warnings"]]
             + [f"Not repeatable: {step['unrepeatable']}" for step in steps if "unrepeatable" in step],
         ),
-        "inputs": _inputs(record["inputs"], inputs),
+        "inputs": _inputs(record["inputs"], None if inputs else _FIRST_FEW),
         "spec": _Yaml(found.spec),
     }
-    return Report(reference_of(found), parts)
+    return Report(found.reference, parts)
 
 
 def stage_release(stage: Mapping[str, Any]) -> str:

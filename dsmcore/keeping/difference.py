@@ -5,11 +5,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice, zip_longest
 from typing import Any, NamedTuple
 
-from dsmcore.keeping.catalogue import ModelLike, model_of
 from dsmcore.keeping.description import stage_release
-from dsmcore.model import Model
+from dsmcore.model import Model, ModelLike, load
 from dsmcore.pipeline.record import stored_steps
-from dsmcore.pipeline.summary import SHORT_ID, reference_of
+from dsmcore.pipeline.summary import SHORT_ID
 from dsmcore.results import Table
 from dsmcore.store.files import DamageError
 from dsmcore.store.store import StoreLike
@@ -34,15 +33,15 @@ class Change(NamedTuple):
 _ORDER = "order of files"
 
 
-def diff(a: ModelLike, b: ModelLike, store: StoreLike = None) -> Table:
+def diff(a: ModelLike, b: ModelLike, *, store: StoreLike = None) -> Table:
     """A row for each difference in two models' specs, input files, stage versions and software."""
-    first, second = model_of(a, store), model_of(b, store)
+    first, second = load(a, store), load(b, store)
     changes = [*_model_changes(first, second), *_unhashed_changes(first, second)]
     same = f"Both are the model {first.id[:SHORT_ID]}." + " These differences do not enter its id." * bool(
         changes
     )
     rows = [(part, key, *map(_cell, values)) for part, key, *values in changes]
-    title = "  ".join(f"{k}: {reference_of(m)} ({m.id[:SHORT_ID]})" for k, m in (("a", first), ("b", second)))
+    title = "  ".join(f"{k}: {m.reference} ({m.id[:SHORT_ID]})" for k, m in (("a", first), ("b", second)))
     return Table(Change._fields, rows, title, [same] if first.id == second.id else [])
 
 

@@ -11,7 +11,6 @@ from dsmcore.pipeline.plan import Plan
 from dsmcore.pipeline.record import inputs_of, step_record, stored_steps
 from dsmcore.pipeline.runner import Runner
 from dsmcore.pipeline.steps import Step
-from dsmcore.pipeline.summary import reference_of
 from dsmcore.results import Report, Table
 from dsmcore.spec.layering import Overrides, SpecSource
 from dsmcore.store.files import DamageError
@@ -33,7 +32,7 @@ def dry_run(
     steps = Table(("step", "status", "why"), map(forecast.row, forecast.last.lineage()))
     facts = {
         "id": forecast.last.key,
-        "compared_with": None if forecast.earlier is None else reference_of(forecast.earlier),
+        "compared_with": None if forecast.earlier is None else forecast.earlier.reference,
     }
     return Report(
         f"A build of {planned.spec.name} would run {len(forecast.running)} of {len(steps)} steps",

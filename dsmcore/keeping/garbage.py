@@ -7,6 +7,7 @@ from pathlib import Path
 from dsmcore.errors import StoreError
 from dsmcore.pipeline.summary import SHORT_ID, Bytes
 from dsmcore.results import Report, Table
+from dsmcore.runtime import warn
 from dsmcore.store.drafts import if_free
 from dsmcore.store.files import DamageError, delete, size_of
 from dsmcore.store.objects import KEY
@@ -23,14 +24,23 @@ def gc(store: StoreLike = None, *, intermediate: bool = False, dry_run: bool = F
     # Under the lock no build can start or name its model, so what is garbage stays garbage.
     with opened.drafts.locked() if opened.exists else nullcontext(), ExitStack() as held:
         for path, what in list(_garbage(opened, intermediate, held)) if opened.exists else ():
-            rows.append((what, path.name[:SHORT_ID], Bytes(size_of(path))))
-            if not dry_run:
-                delete(path) if path.parent == opened.drafts.folder else opened.drafts.discard(path)
+            size = Bytes(size_of(path))
+            if dry_run or _deleted(opened, path):
+                rows.append((what, path.name[:SHORT_ID], size))
     rows = sorted((row for row in rows if row[2]), key=lambda row: -row[2])
     freed = Bytes(sum(row[2] for row in rows))
     title = "Nothing to free" if not rows else f"Would free {freed}" if dry_run else f"Freed {freed}"
-    items = Table(("what", "key", "size"), rows) if rows else None
-    return Report(title, {"size": freed, "dry_run": dry_run, "items": items})
+    objects = Table(("what", "key", "size"), rows) if rows else None
+    return Report(title, {"size": freed, "dry_run": dry_run, "objects": objects})
+
+
+def _deleted(store: Store, path: Path) -> bool:
+    try:
+        delete(path) if path.parent == store.drafts.folder else store.drafts.discard(path)
+    except StoreError as error:  # Windows keeps what an open model has mapped.
+        warn(f"{path.name[:SHORT_ID]} stays, and may be in use. {error}")
+        return False
+    return True
 
 
 def _garbage(store: Store, intermediate: bool, held: ExitStack) -> Iterator[tuple[Path, str]]:

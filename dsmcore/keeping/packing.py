@@ -9,11 +9,10 @@ from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
 from dsmcore.errors import DsmError, StoreError
-from dsmcore.keeping.catalogue import ModelLike, model_of
+from dsmcore.files.outputs import drafted
 from dsmcore.keeping.sources import planned_again, relocations
-from dsmcore.model import Model
-from dsmcore.outputs import drafted
-from dsmcore.pipeline.summary import Bytes, reference_of
+from dsmcore.model import Model, ModelLike, load
+from dsmcore.pipeline.summary import Bytes
 from dsmcore.results import Report
 from dsmcore.runtime import observer, tracked
 from dsmcore.store.files import sync
@@ -28,19 +27,19 @@ Member = tuple[Path, str | None]
 def pack(
     model: ModelLike,
     file: str | os.PathLike[str] | None = None,
-    store: StoreLike = None,
     *,
+    store: StoreLike = None,
     counts: bool = True,
     corpus: bool = False,
 ) -> Report:
     """Write a model to one file, by default `NAME.dsm`. Its text goes in only if `corpus` is set."""
-    found = model_of(model, store)
+    found = load(model, store)
     path = Path(f"{found.name}.dsm" if file is None else file).expanduser()
     wanted = ["counts", "scaled"] * counts + ["corpus", "vocabulary"] * corpus
     roles = ["space", *filter(found.has, wanted)]
     keys = list(dict.fromkeys([found.id, *(key for role in roles for key in found.record["roles"][role])]))
     sources, places = _sources(found) if corpus else ({}, {})
-    version = found.store.resolve(reference_of(found))[1]
+    version = found.store.resolve(found.reference)[1]
     index = {**format_marker(), "name": found.name, "version": version, "objects": keys, "places": places}
     _write(
         path, index, {name: member for key in keys for name, member in _members(found, key).items()} | sources
@@ -49,7 +48,7 @@ def pack(
     facts = {"file": str(path), "size": Bytes(path.stat().st_size), "id": found.id, "holds": holds}
     has_text = "corpus" in found.record["roles"]
     notes = ["The corpus's text is not in the pack. --corpus adds it."] * (has_text and not corpus)
-    return Report(f"Packed {reference_of(found)}", facts, notes)
+    return Report(f"Packed {found.reference}", facts, notes)
 
 
 def _members(model: Model, key: str) -> dict[str, Member]:
@@ -66,7 +65,7 @@ def _sources(model: Model) -> tuple[dict[str, Member], dict[str, str]]:
         planned, last = planned_again(model)
     except DsmError as error:
         advice = "If the corpus has only moved, build the model again from its new place."
-        raise DsmError(f"Cannot pack the files of {reference_of(model)}: {error} {advice}") from error
+        raise DsmError(f"Cannot pack the files of {model.reference}: {error} {advice}") from error
     sources = (source for step in last.lineage() for source in step.sources)
     return {f"sources/{s.digest}": (s.path, s.digest) for s in sources}, relocations(planned, last)
 

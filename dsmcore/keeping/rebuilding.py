@@ -10,7 +10,6 @@ from dsmcore.keeping.sources import planned_again
 from dsmcore.model import Model
 from dsmcore.pipeline.building import CorpusLike, carry_out
 from dsmcore.pipeline.runner import Runner
-from dsmcore.pipeline.summary import reference_of
 from dsmcore.results import Table
 from dsmcore.runtime import running, threads
 from dsmcore.store.objects import StoredObject
@@ -27,9 +26,9 @@ def rebuilt(models: Sequence[Model], corpus: CorpusLike) -> tuple[bool, Table]:
     rows = []
     for model in {model.id: model for model in models}.values():
         try:
-            rows += [(reference_of(model), *row) for row in _comparisons(model, corpus)]
+            rows += [(model.reference, *row) for row in _comparisons(model, corpus)]
         except DsmError as error:
-            rows.append((reference_of(model), "all", False, f"cannot be rebuilt: {error}"))
+            rows.append((model.reference, "all", False, f"cannot be rebuilt: {error}"))
     return all(row[2] for row in rows), Table(("model", "part", "same", "outcome"), rows, "Rebuilt")
 
 
@@ -44,11 +43,8 @@ def _comparisons(model: Model, corpus: CorpusLike) -> Iterator[tuple[str, bool, 
         for key, role in roles.items():
             if key in model.store.objects:
                 same, outcome = _compare(model.store.objects.open(key), scratch.objects.open(key))
-                yield (
-                    role,
-                    same,
-                    outcome if same or not reasons else f"{outcome}. It is not repeatable: {reasons[0]}",
-                )
+                excuse = f". It is not repeatable: {reasons[0]}" if reasons and not same else ""
+                yield role, same, outcome + excuse
 
 
 def _compare(old: StoredObject, new: StoredObject) -> tuple[bool, str]:
@@ -57,11 +53,8 @@ def _compare(old: StoredObject, new: StoredObject) -> tuple[bool, str]:
         return True, "identical, byte for byte"
     if old.manifest["kind"] == "space":
         a, b = old.value(), new.value()
-        if (a.terms, a.features, a.is_sparse) == (
-            b.terms,
-            b.features,
-            b.is_sparse,
-        ) and a.cells.dtype.kind == "f":
+        alike = (a.terms, a.features, a.is_sparse) == (b.terms, b.features, b.is_sparse)
+        if alike and a.cells.dtype.kind == "f":
             gap, what = (_cell_gap(a, b), "cells") if a.is_sparse else (_similarity_gap(a, b), "similarities")
             return gap <= TOLERANCE, f"{what} differ by up to {gap:.1e} (rounding explains {TOLERANCE:.0e})"
     return False, f"differs in {', '.join(differing)}"

@@ -28,8 +28,8 @@ MAX_INDEX_BYTES = 200_000_000
 
 def unpack(
     file: str | os.PathLike[str],
-    store: StoreLike = None,
     *,
+    store: StoreLike = None,
     name: str | None = None,
     max_gigabytes: float = MAX_GIGABYTES,
 ) -> Model:

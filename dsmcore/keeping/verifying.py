@@ -5,10 +5,9 @@ from contextlib import suppress
 from typing import Any
 
 from dsmcore.errors import DsmError, StoreError
-from dsmcore.keeping.catalogue import ModelLike, model_of
 from dsmcore.keeping.sources import source_places
-from dsmcore.model import Model
-from dsmcore.pipeline.summary import Bytes, reference_of
+from dsmcore.model import Model, ModelLike, load
+from dsmcore.pipeline.summary import Bytes
 from dsmcore.results import Report, Table
 from dsmcore.runtime import observer, tracked
 from dsmcore.store.contents import check_contents
@@ -20,10 +19,10 @@ _REMEDY = "Build or unpack the models again. `dsm verify --repair` first deletes
 
 def verify(
     model: ModelLike | None = None,
-    store: StoreLike = None,
-    *,
-    rebuild: bool = False,
     corpus: Any = None,
+    *,
+    store: StoreLike = None,
+    rebuild: bool = False,
     repair: bool = False,
 ) -> Report:
     """Read every byte of one model, or of the whole store. The result's `sound` says whether all is well.
@@ -39,10 +38,8 @@ def verify(
     keys = [key for key in opened.objects.keys() if model is None or key in reach[models[0]]]  # noqa: SIM118
     size, broken = Bytes(sum(size_of(opened.objects.path(key)) for key in keys)), dict(_damaged(opened, keys))
     problems = [(error, list[str]()) for error in damage]
-    problems += [
-        (error, [reference_of(m) for m in models if key in reach[m]]) for key, error in broken.items()
-    ]
-    problems += [(error, [reference_of(found)]) for found in models for error in _lacking(found)]
+    problems += [(error, [m.reference for m in models if key in reach[m]]) for key, error in broken.items()]
+    problems += [(error, [found.reference]) for found in models for error in _lacking(found)]
     for key in broken if repair else ():
         with opened.drafts.locked():
             if key not in opened.drafts.claimed():  # A running build sees to its own.
@@ -56,7 +53,7 @@ def verify(
         from dsmcore.keeping.rebuilding import rebuilt
 
         facts["sound"], facts["rebuilt"] = rebuilt(models, corpus)
-    subject = f"the store {opened.root}" if model is None else reference_of(models[0])
+    subject = f"the store {opened.root}" if model is None else models[0].reference
     remedy = "The damaged objects are deleted. Build or unpack the models again." if repair else _REMEDY
     return Report(f"Checked {subject}", facts, [remedy] if rows else [])
 
@@ -65,9 +62,9 @@ def _chosen(
     model: ModelLike | None, store: StoreLike, damage: list[DamageError]
 ) -> tuple[Store, list[Model]]:
     if model is not None:
-        found = model_of(model, store)
+        found = load(model, store)
         # A model that was loaded earlier would answer from what it had read then.
-        return found.store, [model_of(reference_of(found), found.store)]
+        return found.store, [load(found.reference, found.store)]
     opened = Store(store)
     if not opened.exists:
         raise StoreError(f"There is no store in {opened.root}. Check --store.")

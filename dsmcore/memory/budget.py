@@ -67,7 +67,8 @@ def spelled_size(size: float) -> str:
 def resident() -> int:
     import psutil
 
-    return int(psutil.Process().memory_info().rss)
+    memory = psutil.Process().memory_info()
+    return int(getattr(memory, "private", memory.rss))  # Windows cannot be told to let go of mapped pages.
 
 
 def available(root: Path = Path("/")) -> int:

@@ -95,4 +95,7 @@ def zeros(shape: tuple[int, ...], dtype: Any) -> Array:
         file.truncate(HEAD + size)
         if hasattr(os, "posix_fallocate"):  # Or a full disk would kill the process at some later write.
             os.posix_fallocate(file.fileno(), 0, HEAD + size)
+        else:
+            file.writelines(bytes(min(1 << 20, rest)) for rest in range(HEAD + size, 0, -(1 << 20)))
+            file.flush()
         return mapped(file, dtype, writable=True).reshape(shape)

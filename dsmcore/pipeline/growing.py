@@ -8,7 +8,7 @@ from typing import Any
 
 from attrs import field, frozen
 
-from dsmcore.sources import Source
+from dsmcore.files.sources import Source
 from dsmcore.store.files import DamageError, canonical_digest
 from dsmcore.store.objects import KEY, Objects, StoredObject
 from dsmcore.values.corpus import Corpus

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial, reduce
-from itertools import takewhile
 from typing import Any
 
 from attrs import evolve, frozen
@@ -15,7 +14,7 @@ from dsmcore.stages.base import Stage
 from dsmcore.stages.context import Context
 from dsmcore.stages.learner import Learner
 from dsmcore.stages.reducer import Reducer
-from dsmcore.stages.scaler import Scaler
+from dsmcore.stages.scaler import Scaler, apart_and_together
 from dsmcore.stages.scaling import Pass
 from dsmcore.stages.selector import Selector
 from dsmcore.values.corpus import Corpus
@@ -37,7 +36,8 @@ class Plan:
         return self.roles["space"][0]
 
 
-def plan(spec: Spec, read: Step) -> Plan:
+def plan(spec: Spec, read: Step, *, own_reader: bool = True) -> Plan:
+    """Without `own_reader`, the corpus may have annotations that the spec could not supply."""
     roles: dict[str, Sequence[Step]] = {}
     selector = spec.vocabulary
     if selector is None:
@@ -46,7 +46,8 @@ def plan(spec: Spec, read: Step) -> Plan:
         narrow = partial(_narrow, selector)
         matrices = roles["counts"] = [stage_step("vocabulary", "space", [selector], (read,), narrow)]
     else:
-        check_spec(spec)
+        if own_reader:
+            check_spec(spec)
         corpus = _chain("terms", "corpus", spec.terms, read)
         select = partial(_select, selector, spec.contexts)
         vocabulary = stage_step("vocabulary", "vocabulary", [selector], (corpus,), select)
@@ -124,10 +125,9 @@ def _learning(learner: Learner, corpus: Step, vocabulary: Step) -> Step:
 
 
 def _scaling(matrices: Sequence[Step], weights: list[float], scalers: Sequence[Scaler]) -> Step:
-    """Each context has its own marginals, so they are scaled apart until a scaler needs whole rows."""
     if weights == [1]:
         return _chain("", "space", scalers, matrices[0])
-    apart = list(takewhile(lambda scaler: not scaler.whole_rows, scalers))
+    apart, together = apart_and_together(scalers)
 
     def join(*spaces: Space) -> Space:
         from dsmcore.counting.join import join_spaces
@@ -136,7 +136,7 @@ def _scaling(matrices: Sequence[Step], weights: list[float], scalers: Sequence[S
 
     parts = tuple(_chain("", "space", apart, matrix) for matrix in matrices)
     joined = Step("join", "space", {"weights": [float(weight) for weight in weights]}, parts, join)
-    return _chain("", "space", scalers[len(apart) :], joined)
+    return _chain("", "space", together, joined)
 
 
 def _select(selector: Selector, contexts: Sequence[Context], corpus: Corpus) -> Vocabulary:

@@ -19,14 +19,14 @@ from dsmcore.values.space import Space
 _ALREADY_APPLIED = "corpus", "tokenizer", "term"
 
 
-def resampled_spaces(model: Model, samples: int, seed: int = 0) -> Iterator[Space]:
+def resampled_spaces(model: Model, resamples: int, seed: int = 0) -> Iterator[Space]:
     """Spaces built from as many documents as the corpus has, drawn with replacement."""
     corpus, random = model.corpus, np.random.default_rng(seed)
     count = len(corpus.documents)
     if count < 2:
         advice = "Build the model with `corpus.document` set to paragraph or line."
         raise DsmError(f"The corpus of {model.name!r} is one document, so it cannot be resampled. {advice}")
-    for _ in range(samples):
+    for _ in range(resamples):
         drawn = corpus.take(np.sort(random.integers(count, size=count)))
         # A document drawn twice must be two features of a term-by-document matrix.
         yield rebuilt(model, evolve(drawn, documents=Labels(map(str, range(count)))))
@@ -35,7 +35,7 @@ def resampled_spaces(model: Model, samples: int, seed: int = 0) -> Iterator[Spac
 def rebuilt(model: Model, corpus: Corpus) -> Space:
     """The space that a model's recipe makes of another corpus, whose terms are chosen already."""
     spec = load_spec({key: value for key, value in model.spec.items() if key not in _ALREADY_APPLIED})
-    steps = plan(spec, Step("read", "corpus", {}, (), lambda: corpus)).space.lineage()
+    steps = plan(spec, Step("read", "corpus", {}, (), lambda: corpus), own_reader=False).space.lineage()
     last_use = {earlier.key: step for step in steps for earlier in step.inputs}
     values: dict[str, Any] = {}
     with running(observer=_Quiet()):

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from dsmcore.files.sources import check_unchanged
 from dsmcore.pipeline.affording import check_step
 from dsmcore.pipeline.resources import working
 from dsmcore.pipeline.steps import Step
 from dsmcore.plugins.registry import registry
 from dsmcore.runtime import Observer, Relay, observer, running, warn
-from dsmcore.sources import check_unchanged
 from dsmcore.store.store import Store
 from dsmcore.values.corpus import Corpus
 from dsmcore.values.space import Space

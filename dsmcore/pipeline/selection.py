@@ -9,13 +9,14 @@ import numpy as np
 from attrs import evolve
 
 from dsmcore.errors import DsmError, InputError, did_you_mean
+from dsmcore.files.decoding import COMPRESSED
+from dsmcore.files.sources import Source
 from dsmcore.runtime import warn
-from dsmcore.sources import COMPRESSED, Source
 from dsmcore.spec.spec import Files
 from dsmcore.tables import Row, column_key, read_table
 from dsmcore.values.corpus import Corpus
 from dsmcore.values.document import Document, metadata_columns
-from dsmcore.where import Where
+from dsmcore.values.where import Where
 
 NAME = "document"
 """Under `where`, this stands for a document's name, unless its metadata has such a key."""

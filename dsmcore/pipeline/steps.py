@@ -7,8 +7,8 @@ from typing import Any
 
 from attrs import frozen
 
+from dsmcore.files.sources import Source
 from dsmcore.plugins.registry import registry
-from dsmcore.sources import Source
 from dsmcore.spec.writing import plain
 from dsmcore.stages.base import Stage
 from dsmcore.store.objects import Objects, key_of

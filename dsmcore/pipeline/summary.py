@@ -35,12 +35,8 @@ def build_summary(model: Model, seconds: Mapping[str, float]) -> Report:
 
     steps = Table(("step", "result", "size", "time", "cached"), map(row, model.record["steps"]))
     facts = {**model_facts(model), "time": Seconds(sum(seconds.values())), "steps": steps}
-    title = f"Built {reference_of(model)}" if seconds else f"{reference_of(model)} was in the store already"
+    title = f"Built {model.reference}" if seconds else f"{model.reference} was in the store already"
     return Report(title, facts)
-
-
-def reference_of(model: Model) -> str:
-    return f"{model.name}@{model.version}"
 
 
 def model_facts(model: Model) -> dict[str, Any]:

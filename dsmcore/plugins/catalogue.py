@@ -11,7 +11,7 @@ import attrs
 from dsmcore.plugins.registry import registry
 from dsmcore.results import Report, Table
 from dsmcore.spec.conversion import describe
-from dsmcore.spec.writing import plain
+from dsmcore.spec.writing import default_of
 from dsmcore.stages.base import Stage
 
 _DECLARED = "is_distance", "symmetric", "triangle_inequality", "needs_non_negative"
@@ -31,6 +31,11 @@ def details(stage: type[Stage]) -> Report:
     facts = {"description": " ".join(_paragraphs(stage)), "version": stage.version}
     facts |= {"origin": registry().origin(stage).release} | _declarations(stage)
     return Report(f"The {stage.kind} {stage.name}", facts | {"parameters": parameters(stage) or None})
+
+
+def summary(stage: type[Stage]) -> str:
+    """The first line of its docstring."""
+    return _paragraphs(stage)[0]
 
 
 def parameters(stage: type[Stage]) -> Table:
@@ -102,8 +107,7 @@ def _declarations(stage: type[Stage]) -> dict[str, bool]:
 def _default(field: "attrs.Attribute[object]") -> str:
     if field.default is attrs.NOTHING:
         return "(required)"
-    factory = getattr(field.default, "factory", None)
-    value = plain(factory() if factory else field.default, for_key=True)
+    value = default_of(field)
     return value if isinstance(value, str) and value.strip() else json.dumps(value, ensure_ascii=False)
 
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from functools import cache, cached_property
 from importlib.metadata import entry_points
 from pathlib import Path
-from traceback import walk_tb
+from traceback import walk_stack, walk_tb
 from typing import Any, TypeVar
 
 import pluggy
@@ -72,10 +72,17 @@ class Registry:
         known = self.stages(kind)
         if name not in known:
             hint = did_you_mean(name, known) or f" See `dsm plugins {kind}`."
+            hint = " To have none, write null." if name in ("none", "no", "false", "off") else hint
             raise DsmError(" ".join([f"there is no {kind} {name!r}.{hint}", *self.problems]))
         if version and version != str(known[name].version):
             raise DsmError(f"{name}@{version} is asked for, but {name}@{known[name].version} is installed.")
         return known[name]
+
+    @cached_property
+    def formats(self) -> Mapping[str, str]:
+        """For each suffix, the first reader that claims it."""
+        readers = reversed(list(self.stages("reader").items()))
+        return {suffix: name for name, reader in readers for suffix in getattr(reader, "suffixes", ())}
 
     @cached_property
     def presets(self) -> Mapping[str, Path]:
@@ -83,7 +90,13 @@ class Registry:
 
     @cached_property
     def queries(self) -> Mapping[str, Callable[..., Any]]:
-        return self._collect("query", "dsm_queries", lambda found: ((q.__name__, q) for q in found))
+        from dsmcore.model import Model
+
+        found = self._collect("query", "dsm_queries", lambda queries: ((q.__name__, q) for q in queries))
+        for name in [name for name in found if hasattr(Model, name)]:
+            origin = self.origin(found.pop(name))
+            self._report(f"The plugin {origin} offers the query {name!r}, but every model has that name.")
+        return found
 
     def examples(self, folder: Path) -> list[Stage | tuple[Stage, Path]]:
         answers = self._ask("dsm_examples", lambda examples: examples, {"folder": folder})
@@ -145,8 +158,9 @@ class Registry:
     def _ask(
         self, hook: str, named: Callable[[Any], Iterable[T]], arguments: Mapping[str, object]
     ) -> Iterator[tuple[Origin, list[T]]]:
-        for implementation in getattr(self._manager.hook, hook).get_hookimpls():
-            if origin := self._origins.get(implementation.plugin):
+        offered = {each.plugin: each for each in getattr(self._manager.hook, hook).get_hookimpls()}
+        for plugin, origin in self._origins.items():  # In pluggy's order, `trylast` would pass the built-ins.
+            if implementation := offered.get(plugin):
                 try:
                     answer = implementation.function(*map(arguments.get, implementation.argnames))
                     yield origin, list(named(answer))
@@ -182,4 +196,8 @@ def registry() -> Registry:
 
 def register(stage: S) -> S:
     """Make a stage class known without packaging it, as in a notebook. Works as a decorator."""
+    if any(frame.f_code is Registry.__init__.__code__ for frame, _ in walk_stack(None)):
+        raise DsmError(
+            f"A packaged plugin returns {stage.__name__} from dsm_stages, and does not register it."
+        )
     return registry().add(stage)

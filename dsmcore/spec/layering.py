@@ -2,14 +2,15 @@
 
 import os
 from collections.abc import Iterable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from dsmcore.errors import SpecError, did_you_mean
+from dsmcore.files.decoding import read_text
 from dsmcore.plugins.registry import registry
-from dsmcore.sources import read_text
 from dsmcore.spec.nodes import MAX_DEPTH, Node, from_data
-from dsmcore.spec.stages import spelled_out
+from dsmcore.spec.stages import DEFAULTS, spelled_out
 from dsmcore.spec.yaml_text import from_yaml
 
 SpecSource: TypeAlias = str | os.PathLike[str] | Mapping[str, Any]
@@ -23,7 +24,7 @@ def layered(source: SpecSource, overrides: Overrides, faults: list[str]) -> Node
         tree = _extended(from_data(source), (), faults)
     else:
         tree = _from_file(Node(os.fspath(source)), (), faults)
-    for path, value in _settings(overrides, faults):
+    for path, value in read_overrides(overrides, faults):
         tree = override(tree, path, value)
     return tree
 
@@ -38,7 +39,7 @@ def override(tree: Node, path: str, value: Node) -> Node:
     return _merge_specs(tree, value)
 
 
-def _settings(overrides: Overrides, faults: list[str]) -> Iterable[tuple[str, Node]]:
+def read_overrides(overrides: Overrides, faults: list[str]) -> Iterable[tuple[str, Node]]:
     if isinstance(overrides, Mapping):
         yield from ((path, from_data(value)) for path, value in overrides.items())
         return
@@ -82,7 +83,7 @@ def _extended(tree: Node, chain: tuple[Path, ...], faults: list[str]) -> Node:
 def _merge_specs(base: Node, top: Node) -> Node:
     merged = dict(base.value)
     for key, value in top.value.items():
-        merge = _merge_stages if key in STAGE_KEYS else _merge
+        merge = partial(_merge_stages, default=DEFAULTS.get(key)) if key in STAGE_KEYS else _merge
         merged[key] = merge(merged[key], value) if key in merged else value
     return base.holding(merged)
 
@@ -95,30 +96,30 @@ def _merge(base: Node, top: Node) -> Node:
     return top.holding(base.value | top.value | shared)
 
 
-def _merge_stages(base: Node, top: Node) -> Node:
+def _merge_stages(base: Node, top: Node, default: str | None) -> Node:
     """A stage whose type changes is replaced. A mapping over a list changes its first or numbered stages."""
     if base.is_null or top.is_null or isinstance(top.value, list):
         return top
     base, top = spelled_out(base), spelled_out(top)
     if not isinstance(top.value, dict):
         return top
-    numbered = bool(top.value) and all(key.isdecimal() for key in top.value)
+    numbered = bool(top.value) and all(key.isdecimal() and len(key) < 10 for key in top.value)
     if not (numbered or isinstance(base.value, list)):
-        return top if _changes_type(base, top) else _merge(base, top)
+        return top if _changes_type(base, top, default) else _merge(base, top)
     stages = list(base.value) if isinstance(base.value, list) else [base]
-    if not numbered and (not stages or _changes_type(spelled_out(stages[0]), top)):
+    if not numbered and (not stages or _changes_type(spelled_out(stages[0]), top, default)):
         return top
     for index, change in top.value.items() if numbered else [("0", top)]:
         if int(index) >= len(stages):
             raise SpecError(
                 change.fault("", f"there is no stage {index}: the list has {len(stages)}, from 0.")
             )
-        stages[int(index)] = _merge_stages(stages[int(index)], change)
+        stages[int(index)] = _merge_stages(stages[int(index)], change, default)
     return top.holding(stages)
 
 
-def _changes_type(base: Node, top: Node) -> bool:
-    if not (isinstance(base.value, dict) and "type" in base.value and "type" in top.value):
+def _changes_type(base: Node, top: Node, default: str | None) -> bool:
+    if not (isinstance(base.value, dict) and "type" in top.value):
         return False
-    old, new = (str(node.value["type"].value).partition("@")[0] for node in (base, top))
-    return old != new
+    old, new = (node.value.get("type", Node(default)).value for node in (base, top))
+    return old is not None and str(old).lower().partition("@")[0] != str(new).lower().partition("@")[0]

@@ -44,7 +44,7 @@ class _Parser:
         tokenizer, terms = self._stage("tokenizer"), self._stages("term")
         vocabulary, contexts = self._stage("vocabulary"), self._stages("context") or [self._stage("context")]
         scalers, reducers = self._stages("scalers"), self._stages("reducer")
-        metric, learner = self._stage("metric"), self._learner(reader)
+        metric, learner = self._stage("metric"), self._learner(reader, vocabulary)
         if all((reader, *scalers, *reducers, metric)) and (learner or "learner" not in self.stated):
             self._check_chain(learner or reader, scalers, reducers, metric)
         if self.faults:
@@ -96,7 +96,7 @@ class _Parser:
                 self.faults.append(node.value[key].fault(f"corpus.{key}", f"{reader.name} has no documents."))
         return files, reader and self._attempt(instance, reader, node, "corpus", also=("format", *shared))
 
-    def _learner(self, reader: Any) -> Any:
+    def _learner(self, reader: Any, vocabulary: Any) -> Any:
         if (node := self.stated.get("learner")) is None:
             return None
         if isinstance(reader, CountsReader | VectorReader):
@@ -106,6 +106,9 @@ class _Parser:
         if "context" in self.stated:
             advice = "Set the other to null, or extend another preset."
             self.faults.append(node.fault("learner", f"a spec has a `learner` or a `context`. {advice}"))
+        for key in vocabulary.for_counting() if vocabulary else ():
+            problem = "it applies to the counts of a `context`, which a `learner` does not have."
+            self.faults.append(self.stated["vocabulary"].fault(f"vocabulary.{key}", problem))
         return self._stage("learner")
 
     def _stage(self, key: str) -> Any:

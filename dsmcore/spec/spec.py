@@ -17,7 +17,7 @@ from dsmcore.stages.scaler import Scaler
 from dsmcore.stages.selector import Selector
 from dsmcore.stages.term import Term
 from dsmcore.stages.tokenizer import Tokenizer
-from dsmcore.where import Wanted, Where
+from dsmcore.values.where import Wanted, Where
 
 
 @frozen

@@ -23,6 +23,11 @@ def plain(value: Any, file: Callable[[Path], Any] = str, *, for_key: bool = Fals
     return file(value) if isinstance(value, Path) else value
 
 
+def default_of(field: "attrs.Attribute[Any]") -> Any:
+    factory = getattr(field.default, "factory", None)
+    return plain(factory() if factory else field.default, for_key=True)
+
+
 def stage_data(stage: Stage) -> dict[str, Any]:
     return {"type": stage.name, **plain(stage)}
 
@@ -34,8 +39,20 @@ class SpecData(dict[str, Any]):
         import yaml
 
         return yaml.safe_dump(
-            dict(self), sort_keys=False, allow_unicode=True, default_flow_style=None, width=100
+            {key: self._unseeded(value) for key, value in self.items()},
+            sort_keys=False,
+            allow_unicode=True,
+            default_flow_style=None,
+            width=100,
         )
+
+    def _unseeded(self, stage: Any) -> Any:
+        """A stage that has the spec's seed does not state it, so that a new `seed` reaches it."""
+        if isinstance(stage, list):
+            return list(map(self._unseeded, stage))
+        if isinstance(stage, dict):
+            return {key: value for key, value in stage.items() if (key, value) != ("seed", self.get("seed"))}
+        return stage
 
     __repr__ = to_yaml
 

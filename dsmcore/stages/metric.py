@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from dsmcore.errors import DsmError
-from dsmcore.nearest import shortlists
 from dsmcore.stages.base import Stage, Traits
+from dsmcore.stages.nearest import shortlists
 from dsmcore.values.arrays import Array, Matrix, row_blocks, row_range, stack_rows, stored_like, values
 from dsmcore.values.space import Axis, Space
 

@@ -2,21 +2,24 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
+from typing import ClassVar
 
 from attrs import frozen
 
 from dsmcore.errors import DsmError
-from dsmcore.sources import Source
+from dsmcore.files.sources import Source
 from dsmcore.stages.base import param
 from dsmcore.stages.supplier import Supplier
 from dsmcore.values.corpus import Corpus, Document
 from dsmcore.values.space import Counts, Space
-from dsmcore.where import Where
+from dsmcore.values.where import Where
 
 
 @frozen
 class Reader(Supplier):
     kind = "reader"
+    suffixes: ClassVar[tuple[str, ...]] = ()
+    """How files of its format are usually named, as in ".csv"."""
 
     encoding: str = param("utf-8", "How the files' bytes spell text.")
 

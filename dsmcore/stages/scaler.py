@@ -1,6 +1,7 @@
 """Scalers change the numbers in a matrix, and leave its rows and columns as they are."""
 
 from abc import abstractmethod
+from collections.abc import Sequence
 from typing import ClassVar
 
 from dsmcore.stages.base import Stage, Traits
@@ -32,6 +33,12 @@ class Scaler(Stage):
 
     def apply(self, space: Space) -> Space:
         return Pass([self], space).result()
+
+
+def apart_and_together(scalers: Sequence[Scaler]) -> tuple[Sequence[Scaler], Sequence[Scaler]]:
+    """Each context has its own marginals, so they are scaled apart until a scaler needs whole rows."""
+    first = next((place for place, scaler in enumerate(scalers) if scaler.whole_rows), len(scalers))
+    return scalers[:first], scalers[first:]
 
 
 class RowScaler(Scaler):

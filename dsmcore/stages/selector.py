@@ -23,6 +23,10 @@ class Selector(Stage):
         """Drop what can be judged only after counting."""
         return counts
 
+    def for_counting(self) -> list[str]:
+        """Those of its settings in use that mean nothing to a learner."""
+        return []
+
     def why_dropped(self, term: str, frequency: int) -> str:
         """Why a term of the corpus is not in the model, as a clause."""
         return "the vocabulary leaves it out"

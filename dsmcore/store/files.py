@@ -8,6 +8,7 @@ import os
 import shutil
 import sys
 import threading
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -145,7 +146,13 @@ def move_into_place(draft: Path, path: Path) -> None:
     if not path.parent.is_dir():
         path.parent.mkdir(exist_ok=True)
         sync_folder(path.parent.parent)
-    draft.replace(path)
+    for pause in (0.05, 0.25, 1) * (os.name == "nt"):  # A reader or a virus scanner may have it open.
+        with suppress(PermissionError):
+            draft.replace(path)
+            break
+        time.sleep(pause)
+    else:
+        draft.replace(path)
     sync_folder(path.parent)
 
 
@@ -167,6 +174,10 @@ def size_of(path: Path) -> int:
     return total
 
 
+_PASSING_FAULTS = errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.ESTALE, errno.ETIMEDOUT
+"""They say nothing against a file, which must therefore not be deleted as damaged."""
+
+
 @contextmanager
 def reading(path: Path) -> Iterator[None]:
     """Whatever goes wrong with a stored file, or with what it holds, is damage to it."""
@@ -174,11 +185,11 @@ def reading(path: Path) -> Iterator[None]:
         yield
     except FileNotFoundError as error:
         raise DamageError(path, "it is missing") from error
-    except PermissionError as error:
-        raise StoreError(f"Cannot read {path}: {error.strerror}.") from error
     except KeyError as error:
         raise DamageError(path, f"it lacks {error}") from error
     except (OSError, EOFError, ValueError, TypeError, AttributeError, IndexError, RecursionError) as error:
+        if isinstance(error, PermissionError) or getattr(error, "errno", None) in _PASSING_FAULTS:
+            raise StoreError(f"Cannot read {path}: {getattr(error, 'strerror', error)}.") from error
         raise DamageError(path, error) from error
 
 

@@ -17,7 +17,7 @@ from dsmcore.store.files import DamageError, reading, sync_folder, writing
 from dsmcore.store.objects import KEY
 
 Version: TypeAlias = dict[str, Any]
-_NAME = re.compile(r"[^\s./\\@-]([^/\\@]{0,98}[^\s/\\@])?")
+_NAME = re.compile(r"[^\s./\\@,-]([^/\\@,]{0,98}[^\s/\\@,])?")
 _FIELDS = {"version": int, "id": str, "created": str, "tags": list, "spec": dict}
 
 
@@ -28,7 +28,7 @@ class NameDamageError(DamageError):
 
 def check_name(name: str, what: str = "name") -> None:
     if not (_NAME.fullmatch(name) and name.isprintable()):
-        rule = "Use up to 100 characters without / \\ or @, and start with a letter or digit."
+        rule = "Use up to 100 characters without / \\ @ or a comma, and start with a letter or digit."
         raise StoreError(f"{name[:120]!r} cannot be a model's {what}. {rule}")
 
 

@@ -12,6 +12,7 @@ from dsmcore.store.names import Names, Version
 from dsmcore.store.objects import FORMAT, Objects
 
 StoreLike: TypeAlias = "Store | str | os.PathLike[str] | None"
+_SHORTEST_ID = 4  # A mistyped name should not stand for a model by chance.
 
 
 class Store:
@@ -68,9 +69,10 @@ class Store:
         histories = self.names.histories()
         every = [(name, version) for name, versions in histories.items() for version in versions]
         found = [(name, version) for name, version in every if reference in version["tags"]]
-        found = found or [
-            (name, v) for name, v in every if reference and v["id"].startswith(reference.lower())
-        ]
+        if not found and len(reference) >= _SHORTEST_ID:
+            found = [
+                (name, version) for name, version in every if version["id"].startswith(reference.lower())
+            ]
         if len({version["id"] for _, version in found}) > 1:
             candidates = ", ".join(f"{v['id'][:12]} ({name}@{v['version']})" for name, v in found)
             raise StoreError(f"{reference!r} could be any of these models: {candidates}. Name one.")

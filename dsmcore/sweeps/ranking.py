@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from dsmcore.evaluation.statistics import RESAMPLES, bootstrap, interval
-from dsmcore.outputs import drafted
+from dsmcore.files.outputs import drafted
 from dsmcore.results import Report, Table
 from dsmcore.spec.writing import SpecData
 from dsmcore.sweeps.scores import Scorebook, Scores

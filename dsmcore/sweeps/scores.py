@@ -13,10 +13,10 @@ from dsmcore.errors import DsmError
 from dsmcore.evaluation.exam import Exam
 from dsmcore.evaluation.lexicon import Lexicon, MissingRule
 from dsmcore.evaluation.matching import Matcher
+from dsmcore.files.outputs import drafted
+from dsmcore.files.sources import find_sources
 from dsmcore.model import Model
-from dsmcore.outputs import drafted
 from dsmcore.pipeline.steps import Recipe
-from dsmcore.sources import find_sources
 from dsmcore.values.arrays import Array
 
 

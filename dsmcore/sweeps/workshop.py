@@ -2,9 +2,11 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
+from dsmcore.errors import StoreError
 from dsmcore.model import Model
 from dsmcore.pipeline.building import model_step
 from dsmcore.pipeline.plan import Plan
@@ -70,7 +72,8 @@ class Workshop(Runner):
             if not self._needed[step.key]:
                 self._open.pop(step.key, None)
                 if step.key in self.store.objects:
-                    self.store.objects.remove(step.key)
+                    with suppress(StoreError):  # Windows keeps what is still mapped, until the sweep ends.
+                        self.store.objects.remove(step.key)
 
 
 class Trial(Model):

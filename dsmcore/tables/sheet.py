@@ -9,8 +9,8 @@ from pathlib import Path
 from attrs import frozen
 
 from dsmcore.errors import InputError, did_you_mean
+from dsmcore.files.decoding import read_lines
 from dsmcore.runtime import warn
-from dsmcore.sources import read_lines
 from dsmcore.tables.layout import Layout, find_layout
 from dsmcore.tables.layout import column_key as column_key
 from dsmcore.tables.numbers import decimal_mark, marks_of, parse_number

@@ -49,6 +49,11 @@ class Axis:
     def __len__(self) -> int:
         return len(self.labels)
 
+    @property
+    def commonness(self) -> Array | None:
+        """The frequencies, or for ready counts the totals. Imported vectors have neither."""
+        return self.totals if self.frequencies is None else self.frequencies
+
     def take(self, chosen: Array | slice) -> "Axis":
         labels = Labels(self.labels[chosen]) if isinstance(chosen, slice) else self.labels.take(chosen)
         figures = self.totals, self.frequencies, self.document_frequencies

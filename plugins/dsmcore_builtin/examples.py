@@ -51,7 +51,7 @@ _SETTINGS: dict[str, dict[str, list[dict[str, Any]]]] = {
         "ppmi": [{}, {"alpha": 0.75, "shift": 2}],
         "log-likelihood": [{}, {"positive": True}],
         "tfidf": [{}, {"by": "feature"}],
-        "entropy": [{}, {"by": "feature", "weight": "inverse"}],
+        "entropy": [{}, {"by": "feature", "weighting": "inverse"}],
         "normalize": [{}, {"p": 1}, {"p": "inf"}],
         "standardize": [{}, {"center": True}],
     },
@@ -60,7 +60,7 @@ _SETTINGS: dict[str, dict[str, list[dict[str, Any]]]] = {
         "beagle": [{"dimensions": 64}],
         "word2vec": [{"dimensions": 8, "repeatable": True, "subsample": None}],
         "fasttext": [{"dimensions": 8, "repeatable": True, "subsample": None, "buckets": 100}],
-        "contextual": [{"layer": 1, "samples": 1}],
+        "contextual": [{"layer": 1, "sample": 1}],
     },
     "reducer": {name: [{"dimensions": 3}] for name in _REDUCERS}
     | {name: [{"topics": 3, "iterations": 5}] for name in ("plsa", "lda")},

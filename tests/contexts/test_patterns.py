@@ -104,7 +104,7 @@ def test_tag_sequences_equal_a_plain_loop(world, left, right):
 @given(worlds(), st.sampled_from(VIEWS), st.integers(1, 3), st.integers(1, 6), st.booleans())
 def test_mining_equals_a_plain_loop(world, view, length, size, tags):
     def mined(size):
-        general = {"generalise": "tags", "keep": ("of",)} if tags else {}
+        general = {"generalize": "tags", "keep": ("of",)} if tags else {}
         return Pattern(mine=Mining(length=length, size=size, **general), **view)
 
     found = []
@@ -187,7 +187,7 @@ def test_classes_serve_stated_and_mined_patterns(pairs_in, tmp_path, saved):
     text = "Dogs eat meat. Cats drink milk. Owls see mice."
     expected = dict.fromkeys([("dogs meat", "X <consume> Y"), ("cats milk", "X <consume> Y")], 1)
     assert pairs_in(text, classes=classes, patterns="X <consume> Y") == expected
-    assert pairs_in(text, classes=classes, mine={"generalise": "classes", "size": 1}) == expected
+    assert pairs_in(text, classes=classes, mine={"generalize": "classes", "size": 1}) == expected
 
 
 def test_seed_columns_go_by_name_and_unseen_seeds_are_reported(pairs_in, tmp_path):
@@ -205,7 +205,7 @@ def test_a_word_may_have_two_classes_and_mining_takes_the_first(pairs_in, tmp_pa
     classes.write_text("word,class\neat,Cafe\u0301 verb.\neat,क्रिया\n", encoding="utf-8")
     patterns = ["X <café-verb> Y", "X <क्रिया> Y"]
     assert pairs_in(text, classes=classes, patterns=patterns) == {("dogs meat", p): 1 for p in patterns}
-    assert pairs_in(text, classes=classes, mine={"generalise": "classes"}) == {("dogs meat", patterns[0]): 1}
+    assert pairs_in(text, classes=classes, mine={"generalize": "classes"}) == {("dogs meat", patterns[0]): 1}
 
 
 def test_a_concordance_shows_only_what_the_mined_patterns_found(dsm):
@@ -247,9 +247,9 @@ def test_a_pattern_that_would_make_a_backtracker_explode_is_matched(pairs_in):
         ({"patterns": "X [lemma=be] Y"}, "lemma"),
         ({"patterns": "a = b"}, "only definitions"),
         ({"patterns": "hearst", "mine": {}}, "second context"),
-        ({"mine": {"generalise": "tags"}}, "pos"),
-        ({"mine": {"generalise": "classes"}}, "classes: is needed"),
-        ({"mine": {"keep": "of"}}, "only with `generalise`"),
+        ({"mine": {"generalize": "tags"}}, "pos"),
+        ({"mine": {"generalize": "classes"}}, "classes: is needed"),
+        ({"mine": {"keep": "of"}}, "only with `generalize`"),
         ({"around": {}}, "around: cannot go with"),
     ],
 )

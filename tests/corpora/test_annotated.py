@@ -173,3 +173,20 @@ def test_real_treebanks_equal_a_plain_reading(data, name):
     assert dict(zip(vocabulary.types.labels, vocabulary.frequencies, strict=True)) == Counter(
         r[1] for r in rows
     )
+
+
+def test_the_words_of_a_contraction_are_joined_only_if_they_spell_it(tmp_path):
+    rows = [
+        ("1-2", "zum"),
+        (1, "zu"),
+        (2, "dem"),
+        ("3-5", "dámelo"),
+        (3, "dá"),
+        (4, "me"),
+        (5, "lo"),
+        (6, "x"),
+    ]
+    (path := tmp_path / "a.conllu").write_text(
+        "".join(f"{n}\t{w}" + "\t_" * 8 + "\n" for n, w in rows), "utf-8"
+    )
+    assert dsmcore.build({"corpus": {"format": "conllu"}}, path).corpus.text(0, 6) == "zu dem dámelo x "

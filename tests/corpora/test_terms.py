@@ -151,7 +151,7 @@ def test_listed_phrases_against_a_plain_loop(sentences, phrases):
 @pytest.mark.filterwarnings("ignore::dsmcore.DsmWarning")
 @given(SENTENCES, st.sampled_from(["npmi", "pmi"]), st.sampled_from([-0.11, 0.13, 0.41]))
 def test_two_passes_of_scored_phrases_against_a_plain_loop(sentences, score, threshold):
-    stage = make_stage("term", {"type": "phrases", "score": score, "threshold": threshold, "min_count": 2})
+    stage = make_stage("term", {"type": "phrases", "measure": score, "threshold": threshold, "min_count": 2})
     corpus = Corpus.of_tokens(sentences)
     for _ in range(2):
         words = Counter(word for sentence in sentences for word in sentence)

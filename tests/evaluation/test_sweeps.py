@@ -113,7 +113,7 @@ def test_the_saved_winner_builds_the_model_that_was_scored(dsm, spec_of, tmp_pat
 
 
 def test_table_and_csv(dsm, spec_of, tmp_path):
-    assert "And 5 more." in dsm("sweep", spec_of(), "--top", 3).stdout
+    assert "And 5 more." in dsm("sweep", spec_of(), "-n", 3).stdout
     given = "--evaluate", "similarity", tmp_path / "pairs.txt", "--sample", 5
     rows = list(csv.DictReader(io.StringIO(dsm("sweep", spec_of(), *given, "--csv").stdout)))
     assert [row["rank"] for row in rows] == list("12345")

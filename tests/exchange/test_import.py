@@ -250,3 +250,12 @@ def test_an_imported_model_is_like_any_other(tmp_path, dsm):
     assert "counts" in dsm("export", "w", tmp_path / "w.mtx").stderr
     (tmp_path / "v.txt").write_text(GLOVE.replace("0.5", "0.6"), "utf-8")
     assert dsmcore.import_vectors(tmp_path / "v.txt", name="w").id != first["id"]
+
+
+def test_a_long_word_that_word2vec_cut_within_a_letter(tmp_path):
+    numbers = np.ones(2, "<f4").tobytes()
+    (tmp_path / "v.bin").write_bytes(
+        b"2 2\n" + ("猫" * 40).encode()[:98] + b" " + numbers + "\né ".encode() + numbers
+    )
+    with pytest.warns(dsmcore.DsmWarning, match="middle of a letter"):
+        assert list(dsmcore.import_vectors(tmp_path / "v.bin")) == ["猫" * 32, "é"]

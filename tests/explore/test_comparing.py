@@ -36,7 +36,7 @@ def test_the_word_that_changed_topic_comes_first(reducer):
         documents = [random.choice(words, 200).tolist() for words in topics for _ in range(3)]
         return dsmcore.build({**PPMI, "reducer": reducer}, documents, name=f"m{home}")
 
-    found = model(0).compare(model(1), k=5, word=["3-3"])
+    found = model(0).compare(model(1), neighbours=5, word=["3-3"])
     term, *_, overlap, before, after = found.changed[0]
     assert (term, overlap, before[0][0], after[0][0]) == ("mouse", 0, "0", "1")
     assert found.words.column("term") == ["3-3"]
@@ -45,7 +45,7 @@ def test_the_word_that_changed_topic_comes_first(reducer):
 def test_overlap_is_that_of_the_neighbour_lists(toys):
     a, b = toys.values()
     lists = [[set(model.neighbours(term, 4).column("term")) for model in (a, b)] for term in a.terms]
-    found = a.compare(b, k=4)
+    found = a.compare(b, neighbours=4)
     assert found.overlap == pytest.approx(np.mean([len(x & y) / 4 for x, y in lists]))
     assert (found.alignment, found.cosine) == ("none", None)
     same = b.compare(b)
@@ -66,7 +66,7 @@ def test_stability_is_that_of_real_builds_on_the_drawn_documents(store):
     documents = [random.choice(list("abcdefg"), 9).tolist() for _ in range(8)] + [["a", "rare", "b", "c"]]
     model = dsmcore.build(PPMI, documents)
     files = sorted(store.rglob("*"))
-    found = model.stability("a", "b", "rare", n=2, samples=8, level=0.5, seed=3)
+    found = model.stability("a", "b", "rare", n=2, resamples=8, level=0.5, seed=3)
     assert sorted(store.rglob("*")) == files
 
     random = np.random.default_rng(3)

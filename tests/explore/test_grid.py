@@ -1,7 +1,7 @@
 import pytest
 from rich.console import Console
 
-from dsmcore.grid import Grid
+from dsmcore.results.grid import Grid
 
 
 @pytest.mark.parametrize("width", [14, 80])

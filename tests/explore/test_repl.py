@@ -121,7 +121,7 @@ def test_at_a_terminal(toy, tmp_path, monkeypatch):
         repl.expect(expected)
 
     answer("half a line\x03", "\n")
-    answer("stability dog --samples 1000000\r", "rebuild")
+    answer("stability dog --resamples 1000000\r", "rebuild")
     repl.sendintr()
     repl.expect("Interrupted")
     answer("similarity dog dog\r", "1.0000")

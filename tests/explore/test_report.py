@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 import dsmcore
-from dsmcore_builtin.webreport.lines import closest_occurrences, pieces
+from dsmcore_builtin.webreport.quotes import closest_occurrences, pieces
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
 
@@ -77,7 +77,7 @@ def test_words_stay_text(toy, topics, opened):
 
 
 def test_the_map_zooms_and_names_the_word_under_the_pointer(toy, opened):
-    page = opened(toy.report(size=3, word=["$x$"]).file)
+    page = opened(toy.report(limit=3, word=["$x$"]).file)
     assert "3 of the model's 19" in page.inner_text("#holds")
     box = page.locator("#map").bounding_box()
     picture = "document.getElementById('map').toDataURL()"

@@ -3,7 +3,7 @@
 import pytest
 
 from dsmcore.errors import DsmError
-from dsmcore.outputs import drafted
+from dsmcore.files.outputs import drafted
 from dsmcore.runtime import parallel, running, threads
 
 

@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from dsmcore.nearest import nearest
 from dsmcore.plugins.registry import registry
 from dsmcore.spec.stages import make_stage
+from dsmcore.stages.nearest import nearest
 from geometry.spaces import FORMULAS, METRICS, RANKS, counts, scorer_of, scores
 
 both_layouts = pytest.mark.parametrize("sparse", [False, True], ids=["dense", "sparse"])
@@ -42,8 +42,10 @@ def test_formula(metric, sparse):
 @both_layouts
 @pytest.mark.parametrize("metric", METRICS)
 def test_neighbours_are_the_best_of_all_pair_scores(metric, sparse, monkeypatch):
-    monkeypatch.setattr("dsmcore.nearest._SCORES_AT_ONCE", 160)  # Several batches, each in several tiles.
-    monkeypatch.setattr("dsmcore.nearest._SPARE", 1)
+    monkeypatch.setattr(
+        "dsmcore.stages.nearest._SCORES_AT_ONCE", 160
+    )  # Several batches, each in several tiles.
+    monkeypatch.setattr("dsmcore.stages.nearest._SPARE", 1)
     scorer = scorer_of(metric, rows_for(metric, 40, 12), sparse)
     matrix = scorer.space.matrix
     everything = scorer.between(matrix[:12], matrix)

@@ -5,7 +5,7 @@ import pytest
 
 import dsmcore
 from dsmcore.errors import DsmError
-from dsmcore.folding import feature_vectors, folded_feature, scaled_feature
+from dsmcore.model.folding import scaled_feature
 from dsmcore.values.arrays import dense
 
 _rng = np.random.default_rng(0)
@@ -64,11 +64,12 @@ def test_what_cannot_be_projected():
         _ = model.loadings
 
 
-@pytest.mark.parametrize("scaler", ["entropy", "tfidf", "log", {"type": "entropy", "weight": "inverse"}])
+@pytest.mark.parametrize("scaler", ["entropy", "tfidf", "log", {"type": "entropy", "weighting": "inverse"}])
 def test_a_document_is_folded_in_to_its_own_vector(scaler):
     model = dsmcore.build({"context": "document", "scalers": [scaler], "reducer": SVD}, DOCUMENTS)
     words, times = np.unique(DOCUMENTS[7], return_counts=True)
     query = dict(zip(map(model.row, words), times, strict=True))
     rows, weights = scaled_feature(model, query)
     assert weights == pytest.approx(dense(model.scaled.matrix)[rows, 7], rel=1e-5)
-    assert folded_feature(model, query) == pytest.approx(feature_vectors(model).matrix[7], abs=1e-4)
+    by_word = {model.terms[row]: count for row, count in query.items()}
+    assert model.project_feature(by_word) == pytest.approx(model.feature_vectors().matrix[7], abs=1e-4)

@@ -67,15 +67,14 @@ def clean_dsm(tmp_path_factory):
 
 
 def test_both_stages_work_from_yaml_in_a_clean_environment(clean_dsm, tmp_path):
-    (tmp_path / "text.txt").write_text(
-        "The dog barks. The fox barks. The dog bites. A cat purrs loudly.\n" * 5
-    )
-    clean_dsm("build", EXAMPLE / "frames.yaml", tmp_path / "text.txt")
+    (tmp_path / "a.txt").write_text("The dog barks. The fox barks. The dog bites. A cat purrs loudly.\n" * 5)
+    places = {"texts/": tmp_path / "a.txt", "plugins/example/frames.yaml": EXAMPLE / "frames.yaml"}
+    commands = re.findall(r"^dsm (.*)", (ROOT / "docs/guides/plugin.md").read_text("utf-8"), re.M)
+    checked, _ = (clean_dsm(*(places.get(word, word) for word in line.split())) for line in commands)
     # Of 25 frames, `dog` has 5 of the 10 `the _ barks` and all 5 `the _ bites`. `fox` has only the other 5.
     barks, bites = 5 / 10 - 5 / 15, 5 / 10 - 0 / 15
     nearest = clean_dsm("neighbours", "frames", "dog")[0]
     assert list(nearest.values()) == ["fox", pytest.approx(barks / (barks**2 + bites**2) ** 0.5)]
-    checked = clean_dsm("plugins", "--check", "--origin", "dsm-example")
     assert [(row["name"], row["result"]) for row in checked] == [("frame", "passed"), ("delta-p", "passed")]
 
 
@@ -87,5 +86,5 @@ def test_the_presets_are_in_the_wheel(clean_dsm, tmp_path):
 
 @pytest.mark.parametrize("name", ["dsm_example.py", "pyproject.toml", "frames.yaml", "test_example.py"])
 def test_the_tutorial_is_the_source(name):
-    blocks = re.findall(r"```\w+\n(.*?)```", (ROOT / "docs/plugins.md").read_text("utf-8"), re.DOTALL)
+    blocks = re.findall(r"```\w+\n(.*?)```", (ROOT / "docs/guides/plugin.md").read_text("utf-8"), re.DOTALL)
     assert (EXAMPLE / name).read_text("utf-8") in blocks

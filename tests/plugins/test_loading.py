@@ -32,6 +32,7 @@ BROKEN = {
     OTHER.replace("dsm_stages()", "dsm_stages(kinds)"): "cannot be loaded",
     OTHER.replace("dsm_stages", "dsm_stage"): "unknown hook 'dsm_stage'. Did you mean 'dsm_stages'?",
     OTHER.replace("@dsmcore.hookimpl", ""): "must mark dsm_stages",
+    OTHER.replace("class Twice", "@dsmcore.register\nclass Twice"): "does not register it",
     OTHER.replace("def score", "def scor"): "Twice must define score",
     OTHER.replace('"other"', '"My Measure"'): "needs a `name`",
     OTHER.replace('"other"', '"other"; k: int = param(1, "K.")'): "needs the decorator @attrs.frozen",
@@ -129,3 +130,17 @@ def test_asking_for_what_is_not_there(dsm, words, hint):
     result = dsm("plugins", *words.split())
     assert result.exit_code == 1
     assert hint in result.stderr
+
+
+def test_no_hook_option_lets_a_plugin_take_a_built_in_name(install):
+    install("sly", GOOD.replace('"twice"', '"ppmi"').replace("hookimpl", "hookimpl(trylast=True)"))
+    with pytest.warns(DsmWarning, match="'sly'.* offers the scaler 'ppmi'"):
+        assert registry().origin(registry().stage("scaler", "ppmi")).is_built_in
+
+
+@pytest.mark.parametrize("name", ["terms", "build"])
+def test_a_query_that_could_never_be_reached_is_reported(install, dsm, name):
+    hook = f"@dsmcore.hookimpl\ndef dsm_queries():\n    return [{name}]"
+    install("shadowed", f"import dsmcore\ndef {name}(model): ...\n{hook}")
+    with pytest.warns(DsmWarning, match=f"query '{name}'"):
+        dsm("--help")

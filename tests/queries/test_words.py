@@ -94,7 +94,7 @@ def test_clusters_of_a_file_with_classes(groups, tmp_path):
 
 @pytest.mark.parametrize(("name", "separator"), [("all.csv", ","), ("all.tsv", "\t")])
 def test_a_thesaurus_against_scipy(groups, tmp_path, name, separator):
-    groups.thesaurus(tmp_path / name, n=2)
+    groups.thesaurus(output=tmp_path / name, n=2)
     _, *rows = csv.reader((tmp_path / name).read_text("utf-8").splitlines(), delimiter=separator)
     cells, similar = [*groups.terms[:-1], "'=1+1"], 1 - cdist(groups.vectors, groups.vectors, "cosine")
     assert [(*row[:3], float(row[3])) for row in rows] == [

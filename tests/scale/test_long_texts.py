@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import dsmcore
-from dsmcore import sources
+from dsmcore.files import decoding
 from dsmcore.values import document
 from dsmcore.values.labels import Labels
 from dsmcore.values.numbering import Numbering
@@ -80,19 +80,19 @@ def test_a_corpus_with_a_long_document_grows_to_the_same_bytes(tmp_path, prose, 
 def test_a_file_that_is_unpacked_alongside_reads_the_same_and_may_be_damaged(
     tmp_path, prose, monkeypatch, suffix, pack
 ):
-    monkeypatch.setattr(sources, "_WORTH_A_HELPER", 0)
-    monkeypatch.setattr(sources, "threads", lambda: 2)
+    monkeypatch.setattr(decoding, "_WORTH_A_HELPER", 0)
+    monkeypatch.setattr(decoding, "threads", lambda: 2)
     (path := tmp_path / f"text.txt.{suffix}").write_bytes(packed := pack(prose(0, 500).encode()))
-    assert sources.read_text(path) == prose(0, 500)
+    assert decoding.read_text(path) == prose(0, 500)
     path.write_bytes(packed[:-100])
     with pytest.raises(dsmcore.DsmError, match="damaged or cut short"):
-        sources.read_text(path)
+        decoding.read_text(path)
 
 
 def test_a_change_to_an_old_file_is_noticed_though_its_size_and_date_stay(tmp_path, monkeypatch):
-    monkeypatch.setattr(sources, "_COARSEST_CLOCK", -(10**9))
+    monkeypatch.setattr(decoding, "_COARSEST_CLOCK", -(10**9))
     (path := tmp_path / "a.txt").write_text("one")
-    source, before = sources.Source.of(path), path.stat()
+    source, before = decoding.Source.of(path), path.stat()
     source.check_unchanged()
     while path.stat().st_ctime_ns == before.st_ctime_ns:
         path.write_text("two")

@@ -44,7 +44,7 @@ def test_scalers_of_single_cells(x):
 @pytest.mark.parametrize(("per", "axis"), [("target", 1), ("feature", 0), ("sample", None)])
 def test_relative_frequency(per, axis):
     x = np.array([[1, 0, 3], [4, 2, 0]])
-    assert both_ways(x, {"type": "relative-frequency", "per": per}) == near(x / x.sum(axis, keepdims=True))
+    assert both_ways(x, {"type": "relative-frequency", "by": per}) == near(x / x.sum(axis, keepdims=True))
 
 
 @given(SIGNED, st.sampled_from([0.5, 1, 2, 3, 40, "inf"]))
@@ -84,7 +84,7 @@ def test_any_order(x):
 def test_many_blocks_share_their_column_figures():
     x = np.random.default_rng(0).poisson(1.5, (900, 700))
     np.testing.assert_allclose(scaled(x, "standardize"), x / x.std(axis=0, ddof=1), 1e-6)
-    rapp = scaled(x, {"type": "entropy", "by": "feature", "weight": "entropy"})
+    rapp = scaled(x, {"type": "entropy", "by": "feature", "weighting": "entropy"})
     np.testing.assert_allclose(rapp, np.log1p(x) * stats.entropy(x), 1e-6)
 
 
@@ -120,7 +120,7 @@ def test_entropy_is_normalised_by_the_size_of_the_corpus():
     model, h = by_document(documents, "entropy"), stats.entropy([1, 3])
     assert model["one"] == near([log(3), 0, 0])
     assert model["two"] == near(np.log([2, 4, 1]) * (1 - h / log(3)))
-    inverse = by_document(documents, {"type": "entropy", "weight": "inverse"})
+    inverse = by_document(documents, {"type": "entropy", "weighting": "inverse"})
     assert inverse["two"] == near(np.log([2, 4, 1]) / h)
     assert inverse["one"] == near([log(3), 0, 0])
 

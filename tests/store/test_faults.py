@@ -19,13 +19,14 @@ import pytest
 import dsmcore
 from dsmcore.errors import DsmError, StoreError
 from dsmcore.keeping.catalogue import remove, tag
-from dsmcore.keeping.description import describe
+from dsmcore.keeping.description import show
 from dsmcore.keeping.forecast import dry_run
 from dsmcore.keeping.garbage import gc
 from dsmcore.keeping.packing import pack
 from dsmcore.keeping.unpacking import unpack
 from dsmcore.keeping.verifying import verify
 from dsmcore.runtime import running
+from dsmcore.store.store import Store
 from store.shelf import SPEC, STEPS, build, flip, folder_of, logged, snapshot
 
 _on_write = []
@@ -72,7 +73,7 @@ def full_disk():
 
 
 def stored_steps(store):
-    objects = dsmcore.Store(store).objects
+    objects = Store(store).objects
     return {objects.manifest(key)["label"] for key in objects.keys()}  # noqa: SIM118
 
 
@@ -210,7 +211,7 @@ def test_builds_at_once_share_their_steps_and_lose_no_version(texts, store, chan
 def test_gc_before_every_step_of_a_build_takes_nothing_from_it(texts, model):
     remove("m")
     freed = []
-    at = dict.fromkeys(STEPS, lambda: freed.extend(gc(intermediate=True)["items"] or ()))
+    at = dict.fromkeys(STEPS, lambda: freed.extend(gc(intermediate=True)["objects"] or ()))
     built, log = logged(texts, "scalers.0.alpha=0.5", at=at)
     assert log.steps == STEPS[3:]
     assert sorted(row[0] for row in freed) == sorted(STEPS[3:])  # The removed model's own.
@@ -277,7 +278,7 @@ def test_a_read_only_store_answers_and_is_not_written_to(texts, model, store, tm
     before = snapshot(store)  # The administrator may write anyway, so look for traces.
     try:
         assert dsm("neighbours", "m", "dog").exit_code == 0
-        assert describe("m").id == model.id
+        assert show("m").id == model.id
         assert verify("m", rebuild=True).sound
         assert set(dry_run(SPEC, texts).steps.column("status")) == {"cached"}
         assert pack("m", tmp_path / "m.dsm", corpus=True).id == model.id

@@ -38,7 +38,7 @@ def refusal(path, **options):
     """The message, once it is clear that the pack has left nothing anywhere."""
     there, before = path.parent / "there", set(path.parent.rglob("*"))
     with pytest.raises(DsmError) as error:
-        unpack(path, there, **options)
+        unpack(path, store=there, **options)
     new = {p.name for p in set(path.parent.rglob("*")) - before if p.suffix != ".lock"}
     assert new <= {"there", "drafts", "format.json"}
     return str(error.value)
@@ -66,7 +66,7 @@ def test_a_pack_holds_the_text_only_when_asked(texts, tmp_path):
     for corpus in (False, True):
         pack(model, tmp_path / "m.dsm", corpus=corpus)
         assert (b"licensedword" in b"".join(members_of(tmp_path / "m.dsm").values())) == corpus
-        assert unpack(tmp_path / "m.dsm", tmp_path / str(corpus)).has("corpus") == corpus
+        assert unpack(tmp_path / "m.dsm", store=tmp_path / str(corpus)).has("corpus") == corpus
 
 
 @pytest.mark.parametrize("paths", [["."], ["*.txt"], ["sub/e.txt", "c.txt", "a.txt"]])
@@ -141,7 +141,7 @@ def test_a_faulty_index_is_refused(packed, change, message):
 def test_a_member_s_name_never_becomes_a_path(model, packed, tmp_path):
     stray = ["../stray", f"objects/{model.id}/../../../stray", str(tmp_path / "stray")]
     rewrite(packed, members_of(packed) | dict.fromkeys(stray, "x"))
-    assert unpack(packed, tmp_path / "deep" / "there").id == model.id
+    assert unpack(packed, store=tmp_path / "deep" / "there").id == model.id
     assert not list(tmp_path.rglob("stray"))
 
 

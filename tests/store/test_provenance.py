@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import dsmcore
-from dsmcore.keeping.description import describe
+from dsmcore.keeping.description import show
 from dsmcore.keeping.difference import diff
 from dsmcore.keeping.forecast import dry_run
 from dsmcore.keeping.garbage import gc
@@ -35,7 +35,7 @@ def test_show_gives_digests_versions_sizes_and_timings(texts, model, dsm):
     assert all(step["size"] > 0 and step["time"] > 0 for step in shown["steps"])
     assert f"numpy {np.__version__}" in shown["software"]
     assert shown["spec"] == model.spec
-    assert "<pre>" in describe(model)._repr_html_()
+    assert "<pre>" in show(model)._repr_html_()
 
 
 def test_the_build_summary_tells_cached_steps_from_new_ones(texts, tmp_path, dsm):

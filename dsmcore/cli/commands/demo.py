@@ -16,15 +16,18 @@ _NEXT = (
 
 
 @click.command("demo")
+@click.option("--copy", metavar="DIR", help="Only copy the speeches and their metadata into this folder.")
 @threads_option
 @store_option
 @json_option
-def command(threads: int | None, store: str | None, as_json: bool) -> None:
+def command(copy: str | None, threads: int | None, store: str | None, as_json: bool) -> None:
     """Build a model of the State of the Union addresses, and query it."""
-    from dsmcore.demo import demo_folder
+    from dsmcore.demo import copy_demo, demo_folder
     from dsmcore.pipeline.building import build
     from dsmcore.results import Report, Table
 
+    if copy:
+        return show(Report("Copied the demo corpus", {"folder": str(copy_demo(copy))}), as_json)
     model = build("ppmi-svd", demo_folder() / "speeches", name="demo", store=store, threads=threads)
     rows = [(word, model.neighbours(word, 7).column("term")) for word in _WORDS]
     where = f" --store {shlex.quote(store)}" if store else ""
@@ -33,4 +36,4 @@ def command(threads: int | None, store: str | None, as_json: bool) -> None:
         "neighbours": Table(("word", "neighbours"), rows),
         "next": Table(("try next",), [(line + where,) for line in _NEXT]),
     }
-    show(Report("The model 'demo': State of the Union addresses", parts), as_json)
+    return show(Report("The model 'demo': State of the Union addresses", parts), as_json)

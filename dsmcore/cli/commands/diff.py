@@ -13,4 +13,4 @@ def command(a: str, b: str, store: str | None, as_json: bool) -> None:
     """Show where two models' specs and inputs differ."""
     from dsmcore.keeping.difference import diff
 
-    show(diff(a, b, store), as_json)
+    show(diff(a, b, store=store), as_json)

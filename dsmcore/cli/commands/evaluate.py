@@ -4,6 +4,7 @@ import click
 
 from dsmcore.cli.options import json_option, store_option, threads_option
 from dsmcore.cli.screen import show
+from dsmcore.errors import SpecError
 
 
 @click.command("evaluate")
@@ -58,12 +59,10 @@ def command(
 
 def _with_settings(task: str, settings: tuple[str, ...], seed: int) -> Any:
     from dsmcore.evaluation.evaluating import seeded_task
-    from dsmcore.spec.nodes import Bare
+    from dsmcore.spec.layering import read_overrides
 
-    parameters = {}
-    for setting in settings:
-        key, equals, value = setting.partition("=")
-        if not equals:
-            raise click.UsageError(f"--set {setting}: write key=value, as in limit=5000.")
-        parameters[key.strip()] = Bare(value.strip())
+    faults: list[str] = []
+    parameters = dict(read_overrides(settings, faults))
+    if faults:
+        raise SpecError(*faults)
     return seeded_task(task, seed, parameters)

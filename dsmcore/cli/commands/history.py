@@ -12,4 +12,4 @@ def command(model: str, store: str | None, as_json: bool) -> None:
     """List a name's versions, and what changed between them."""
     from dsmcore.keeping.catalogue import history
 
-    show(history(model, store), as_json)
+    show(history(model, store=store), as_json)

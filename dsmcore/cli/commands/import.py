@@ -12,7 +12,7 @@ from dsmcore.cli.screen import show
 @click.option(
     "--format",
     default="vectors",
-    help="word2vec, word2vec-binary, glove, matrix, npz, or a plugin's.  [default: told from the file]",
+    help="word2vec, word2vec-binary, glove, csv, npz, or a plugin's.  [default: told from the file]",
 )
 @click.option("--encoding", default="utf-8", show_default=True, help="How the file's bytes spell text.")
 @click.option("--limit", type=click.IntRange(1), help="Read only this many words, from the top.")
@@ -23,10 +23,10 @@ from dsmcore.cli.screen import show
 def command(file: str, threads: int | None, as_json: bool, **options: Any) -> None:
     """Make a model of word2vec, GloVe, fastText, CSV or .npz vectors."""
     from dsmcore.exchange.importing import import_vectors
-    from dsmcore.pipeline.summary import model_facts, reference_of
+    from dsmcore.pipeline.summary import model_facts
     from dsmcore.results import Report
     from dsmcore.runtime import running
 
     with running(threads):
         model = import_vectors(file, **options)
-    show(Report(f"Imported {reference_of(model)}", model_facts(model)), as_json)
+    show(Report(f"Imported {model.reference}", model_facts(model)), as_json)

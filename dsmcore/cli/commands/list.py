@@ -5,11 +5,13 @@ from dsmcore.cli.screen import show
 
 
 @click.command("list")
-@click.option("--all", "every_version", is_flag=True, help="List every version, not only the latest.")
+@click.option(
+    "--all-versions", "--all", "all_versions", is_flag=True, help="List every version, not only the latest."
+)
 @store_option
 @json_option
-def command(every_version: bool, store: str | None, as_json: bool) -> None:
+def command(all_versions: bool, store: str | None, as_json: bool) -> None:
     """List the models in the store."""
     from dsmcore.keeping.catalogue import list_models
 
-    show(list_models(store, every_version=every_version), as_json)
+    show(list_models(store, all_versions=all_versions), as_json)

@@ -21,4 +21,4 @@ def command(
     """Write a model and its provenance to one file, by default NAME.dsm."""
     from dsmcore.keeping.packing import pack
 
-    show(pack(model, file, store, counts=counts, corpus=corpus), as_json)
+    show(pack(model, file, store=store, counts=counts, corpus=corpus), as_json)

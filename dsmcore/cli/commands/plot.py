@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from dsmcore.cli.main import write_commands
+from dsmcore.cli.main import Group, write_commands
 from dsmcore.cli.options import json_option
 from dsmcore.cli.queries import PICTURE, QueryCommand
 from dsmcore.cli.screen import say, show
@@ -54,7 +54,7 @@ class _PictureCommand(QueryCommand):
         _save(lambda: self.answer(**given), output, dpi, font, as_json)
 
 
-class _Pictures(click.Group):
+class _Pictures(Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         found = [name.removeprefix(PICTURE) for name in registry().queries if name.startswith(PICTURE)]
         return [*(name.replace("_", "-") for name in found), *self.commands]

@@ -7,17 +7,14 @@ from dsmcore.plugins.registry import KINDS, registry
 from dsmcore.stages.base import Stage
 
 
-@click.command("plugins")
+@click.command("plugins", epilog=f"KIND is one of: {', '.join(KINDS)}.")
 @click.argument("words", nargs=-1, metavar="[KIND] [NAME]")
 @click.option("--check", is_flag=True, help="Run the conformance kit on the stages.")
 @click.option("--origin", metavar="PACKAGE", help="Only the stages of this distribution.")
 @click.option("--markdown", is_flag=True, help="Print the whole catalogue as Markdown.")
 @json_option
 def command(words: tuple[str, ...], check: bool, origin: str | None, markdown: bool, as_json: bool) -> None:
-    """List the stages with their parameters and origin, or describe or check some.
-
-    KIND is reader, tokenizer, term, vocabulary, context, scaler, reducer, metric or task.
-    """
+    """List the stages with their parameters and origin, or describe or check some."""
     from dsmcore.plugins import catalogue
 
     stages, named = _chosen([word.lower() for word in words])

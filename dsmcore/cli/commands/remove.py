@@ -13,4 +13,4 @@ def command(model: str, force: bool, store: str | None, as_json: bool) -> None:
     """Forget one version of a model, or all versions of a name."""
     from dsmcore.keeping.catalogue import remove
 
-    show(remove(model, store, force=force), as_json)
+    show(remove(model, store=store, force=force), as_json)

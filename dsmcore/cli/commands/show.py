@@ -12,11 +12,11 @@ from dsmcore.cli.screen import show
 @json_option
 def command(model: str, spec: bool, inputs: bool, store: str | None, as_json: bool) -> None:
     """Show what a model is and how it was made."""
-    from dsmcore.keeping.description import describe
+    from dsmcore.keeping import description
     from dsmcore.model import load
 
     found = load(model, store)
     if spec and not as_json:
         click.echo(found.spec.to_yaml(), nl=False)
     else:
-        show(found.spec if spec else describe(found, inputs=None if inputs or as_json else 5), as_json)
+        show(found.spec if spec else description.show(found, inputs=inputs or as_json), as_json)

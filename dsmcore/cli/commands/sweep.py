@@ -26,9 +26,7 @@ from dsmcore.cli.screen import say, show
 )
 @click.option("--sample", type=click.IntRange(1), help="Try only this many settings, drawn by the seed.")
 @click.option("--save", type=click.Path(dir_okay=False, path_type=Path), help="Write the winner's spec here.")
-@click.option(
-    "--top", type=click.IntRange(1), default=10, show_default=True, help="Ranks to show in a table."
-)
+@click.option("-n", type=click.IntRange(1), default=10, show_default=True, help="How many ranks to show.")
 @click.option("--csv", "as_csv", is_flag=True, help="Print the whole ranking as CSV.")
 @json_option
 @set_option
@@ -41,7 +39,7 @@ def command(
     corpus: tuple[str, ...],
     evaluate: tuple[tuple[str, str], ...],
     save: Path | None,
-    top: int,
+    n: int,
     as_csv: bool,
     as_json: bool,
     **options: Any,
@@ -61,7 +59,7 @@ def command(
     if as_csv:
         click.echo(result.to_csv(), nl=False)
     else:
-        show(result if as_json else result.top(top), as_json)
+        show(result if as_json else result.top(n), as_json)
     if save:
         result.save(save)
         say(f"Saved the winner as {save}. `dsm build` makes its model.")

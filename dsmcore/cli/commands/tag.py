@@ -15,4 +15,4 @@ def command(model: str, tag: str, move: bool, delete: bool, store: str | None, a
     """Label a version, so that NAME@TAG always stands for it."""
     from dsmcore.keeping import catalogue
 
-    show(catalogue.tag(model, tag, store, move=move, delete=delete), as_json)
+    show(catalogue.tag(model, tag, store=store, move=move, delete=delete), as_json)

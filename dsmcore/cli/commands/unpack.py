@@ -3,7 +3,7 @@ import click
 from dsmcore.cli.options import json_option, store_option
 from dsmcore.cli.screen import show
 from dsmcore.keeping.unpacking import MAX_GIGABYTES, unpack
-from dsmcore.pipeline.summary import model_facts, reference_of
+from dsmcore.pipeline.summary import model_facts
 from dsmcore.results import Report
 
 
@@ -21,5 +21,5 @@ from dsmcore.results import Report
 @json_option
 def command(file: str, name: str | None, max_gigabytes: float, store: str | None, as_json: bool) -> None:
     """Add the model in a pack to the store."""
-    model = unpack(file, store, name=name, max_gigabytes=max_gigabytes)
-    show(Report(f"Unpacked {reference_of(model)}", model_facts(model)), as_json)
+    model = unpack(file, store=store, name=name, max_gigabytes=max_gigabytes)
+    show(Report(f"Unpacked {model.reference}", model_facts(model)), as_json)

@@ -20,7 +20,7 @@ def command(
     """
     from dsmcore.keeping.verifying import verify
 
-    report = verify(model, store, rebuild=rebuild, corpus=corpus or None, repair=repair)
+    report = verify(model, corpus or None, store=store, rebuild=rebuild, repair=repair)
     show(report, as_json)
     if not report["sound"]:
         raise click.exceptions.Exit(1)

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 def use(session: "Session", name: str) -> None:
     """Open another model, with its own metric."""
     model = session.model = load(name, session.store)
-    say(f"{model.name}@{model.version}: {len(model):,} terms, by {model.spec['metric']['type']}")
+    say(f"{model.reference}: {len(model):,} terms, by {model.spec['metric']['type']}")
 
 
 @click.command("metric")

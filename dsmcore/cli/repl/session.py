@@ -141,7 +141,7 @@ class Session:
     def _implied(self, command: click.Command) -> Model | str | None:
         if self.model is None or isinstance(command, QueryCommand):
             return self.model
-        return f"{self.model.name}@{self.model.version}"
+        return self.model.reference
 
     def _names_model(self, arguments: list[str]) -> bool:
         with suppress(DsmError):

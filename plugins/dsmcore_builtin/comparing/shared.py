@@ -4,15 +4,10 @@ import numpy as np
 
 from dsmcore.errors import DsmError
 from dsmcore.model import Model
-from dsmcore.nearest import nearest
 from dsmcore.stages.metric import Metric
+from dsmcore.stages.nearest import nearest
 from dsmcore.values.arrays import Array
 from dsmcore.values.space import Space
-
-
-def frequencies(space: Space) -> Array | None:
-    """How often each term occurs, as far as the space knows. Imported vectors do not."""
-    return space.rows.totals if space.rows.frequencies is None else space.rows.frequencies
 
 
 def shared_rows(a: Model, b: Model) -> tuple[Array, Array, Array]:
@@ -24,7 +19,7 @@ def shared_rows(a: Model, b: Model) -> tuple[Array, Array, Array]:
         raise DsmError(f"{a.name!r} and {b.name!r} share {len(in_a)} terms, too few to compare. {advice}")
     rarer = np.full(len(in_a), np.inf)
     for model, rows in (a, in_a), (b, in_b[in_a]):
-        if (known := frequencies(model.space)) is not None:
+        if (known := model.space.rows.commonness) is not None:
             rarer = np.minimum(rarer, known[rows])
     order = np.argsort(-rarer, kind="stable")
     return in_a[order], in_b[in_a[order]], rarer[order]
@@ -40,3 +35,10 @@ def overlaps(a: Array, b: Array) -> Array:
     """For each row, the share of its entries that both arrays have."""
     merged = np.sort(np.hstack([a, b]), axis=1)
     return np.asarray((np.diff(merged, axis=1) == 0).sum(axis=1) / a.shape[1])
+
+
+def names_of(a: Model, b: Model) -> list[str]:
+    """As short as tells them apart."""
+    if a.name != b.name:
+        return [a.name, b.name]
+    return [m.reference for m in (a, b)] if a.version != b.version else ["first", "second"]

@@ -11,9 +11,9 @@ from dsmcore.values.corpus import Corpus
 from dsmcore.values.labels import Labels
 from dsmcore.values.space import Axis, Space
 from dsmcore.values.vocabulary import Vocabulary
+from dsmcore_builtin.asking.memory import per_model
 from dsmcore_builtin.composition.words import lengths
 from dsmcore_builtin.evidence.features import is_reduced, stated_contexts
-from dsmcore_builtin.evidence.memory import per_model
 from dsmcore_builtin.evidence.occurrences import why_no_text
 
 

@@ -7,11 +7,11 @@ import numpy as np
 from dsmcore.model import Model
 from dsmcore.values.arrays import Array, Matrix, csr, dense, offsets_of, with_values
 from dsmcore.values.corpus import Corpus
+from dsmcore_builtin.asking.memory import per_model
 from dsmcore_builtin.clustering import cluster
 from dsmcore_builtin.composition.texts import term_weights
 from dsmcore_builtin.composition.words import lengths
 from dsmcore_builtin.evidence.features import largest
-from dsmcore_builtin.evidence.memory import per_model
 from dsmcore_builtin.evidence.occurrences import finder
 from dsmcore_builtin.outside.encoders import Encoder, passage_with
 

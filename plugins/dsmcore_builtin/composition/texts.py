@@ -4,18 +4,20 @@ import re
 from collections.abc import Container, Sequence
 from functools import reduce
 from itertools import pairwise
-from typing import Literal, TypeAlias
+from typing import Literal, TypeAlias, cast
 
 import numpy as np
 from attrs import evolve
 
 from dsmcore.errors import DsmError, UnknownWordError, did_you_mean
 from dsmcore.model import Model
+from dsmcore.pipeline.needs import check_corpus
 from dsmcore.stages.term import Term
 from dsmcore.stages.tokenizer import Tokenizer
 from dsmcore.values.arrays import Array, dense
 from dsmcore.values.corpus import Corpus, Document
-from dsmcore_builtin.evidence.memory import per_model
+from dsmcore.values.spelling import Spelling
+from dsmcore_builtin.asking.memory import per_model
 from dsmcore_builtin.evidence.occurrences import why_no_text
 
 Composition: TypeAlias = Literal["sum", "centroid", "product", "convolution"]
@@ -24,12 +26,10 @@ _LONGEST_PHRASE = 5
 _SMOOTHING = 1e-3
 
 
-def read_terms(
-    model: Model, text: str, known: Container[str], phrases: bool = True
-) -> tuple[list[str], list[str]]:
+def read_terms(model: Model, text: str, known: Container[str]) -> tuple[list[str], list[str]]:
     """The text's terms that are among `known`, in order, and its other words."""
     words, terms, unknown, start = split_words(model, text, known), list[str](), list[str](), 0
-    longest = _LONGEST_PHRASE if phrases and model.spec.get("term") else 1
+    longest = _LONGEST_PHRASE if model.spec.get("term") else 1
     while start < len(words):
         for size in range(min(longest, len(words) - start), 0, -1):
             written = " ".join(words[start : start + size])
@@ -57,10 +57,15 @@ def split_texts(model: Model, texts: Sequence[str], known: Container[str]) -> li
 
 def tokenized(model: Model, texts: Sequence[str]) -> Corpus:
     """By the model's tokenizer. Its terms may still need `Model.spell`."""
-    tokenizer, stages = _reading_stages(model)
     documents = [Document(str(number), text) for number, text in enumerate(texts)]
-    corpus = evolve(tokenizer.tokenize(documents), spelling=tokenizer.spelling)
-    for stage in stages:
+    return with_terms(model, _tokenizer(model).tokenize(documents))
+
+
+def with_terms(model: Model, corpus: Corpus) -> Corpus:
+    """New tokens, with the terms that the model's stages make of their annotations."""
+    corpus = evolve(corpus, spelling=Spelling(**model.record["spelling"]))
+    for stage in _term_stages(model):
+        check_corpus([stage], corpus)
         corpus = stage.apply(corpus)
     return corpus
 
@@ -71,12 +76,17 @@ def _split_plainly(model: Model, text: str, known: Container[str]) -> list[str]:
 
 
 @per_model
-def _reading_stages(model: Model) -> tuple[Tokenizer, list[Term]]:
+def _tokenizer(model: Model) -> Tokenizer:
+    return cast(Tokenizer, model.stages("tokenizer")[0])
+
+
+@per_model
+def _term_stages(model: Model) -> list[Term]:
     """The last stages act through `Model.spell` where they can, so that none learns anew from a query."""
     stages = model.stages("term")
     while stages and not stages[-1].needs() and type(stages[-1]).spell is not Term.spell:
         stages.pop()
-    return model.stages("tokenizer")[0], stages
+    return stages
 
 
 def _usual_term(model: Model, word: str) -> str:
@@ -95,11 +105,9 @@ def _usual_terms(model: Model) -> dict[str, str]:
     return dict(filter(all, zip(forms.labels.take(form_ids), terms.labels.take(term_ids), strict=True)))
 
 
-def known_terms(
-    model: Model, text: str, known: Container[str], phrases: bool = True
-) -> tuple[list[str], list[str]]:
+def known_terms(model: Model, text: str, known: Container[str]) -> tuple[list[str], list[str]]:
     """Like `read_terms`, with a note in place of the unknown words. A text with no known word is an error."""
-    terms, unknown = read_terms(model, text, known, phrases)
+    terms, unknown = read_terms(model, text, known)
     if not terms:
         hint = did_you_mean(unknown[0], model.terms, 3) if unknown else ""
         raise UnknownWordError(f"{model.name!r} has none of the words in {text[:80]!r}.{hint}")
@@ -111,7 +119,7 @@ def known_terms(
 def term_weights(model: Model) -> Array:
     """For each row, a / (a + its relative frequency), as in Arora et al. (2017). Without frequencies, 1."""
     rows = model.space.rows
-    frequencies = rows.totals if rows.frequencies is None else rows.frequencies
+    frequencies = rows.commonness
     if frequencies is None:
         return np.ones(len(rows))
     return np.asarray(_SMOOTHING / (_SMOOTHING + frequencies / frequencies.sum()))

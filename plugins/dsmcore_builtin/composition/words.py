@@ -9,7 +9,7 @@ import numpy as np
 from dsmcore.errors import DsmError
 from dsmcore.model import MetricLike, Model
 from dsmcore.results import Table
-from dsmcore.values.arrays import Array, Matrix, dense, is_sparse, stack_rows
+from dsmcore.values.arrays import Array, Matrix, dense, is_sparse
 
 Words: TypeAlias = str | Iterable[str]
 _BLIND_TO_LENGTH = "cosine", "angle"
@@ -31,15 +31,6 @@ def rows_of(model: Model, words: Iterable[str]) -> list[int]:
     return [row for row in map(model.find, words) if row is not None]
 
 
-def vectors_of(model: Model, words: Sequence[str], metric: MetricLike = None) -> Matrix:
-    """A row for each word. An unknown word is an error, and so is one that the metric cannot place."""
-    comparable = model.scorer(metric).comparable
-    for row in rows_of(model, words):
-        if not comparable[row]:
-            model.similarity(model.terms[row], model.terms[row], metric=metric)  # Raises, and says why.
-    return stack_rows([model.vector(word) for word in words])
-
-
 def lengths(vectors: Matrix) -> Array:
     """The length of each row, or 1 for a zero row, so that it is safe to divide by."""
     found = np.sqrt((vectors * vectors).sum(axis=1, dtype=np.float64))
@@ -51,7 +42,7 @@ def weighted_sum(model: Model, weighted: Sequence[tuple[str, float]], metric: Me
     summed = defaultdict[str, float](float)  # So that `dog - dog` leaves no rounding error to search with.
     for word, weight in weighted:
         summed[term_of(model, word)] += weight
-    vectors, weights = vectors_of(model, list(summed), metric), np.array(list(summed.values()))
+    vectors, weights = model.placed(list(summed), metric), np.array(list(summed.values()))
     if model.scorer(metric).metric.name in _BLIND_TO_LENGTH:
         weights = weights / lengths(vectors)
     return np.asarray(weights @ vectors)

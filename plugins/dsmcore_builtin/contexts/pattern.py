@@ -37,7 +37,7 @@ class Pattern(Linked):
     patterns: tuple[str, ...] | Mapping[str, str] = param((), "Patterns, listed or by name, or `hearst`.")
     file: Path | None = param(None, "A file of patterns, one a line.")
     classes: Path | None = param(None, "A table of words and their classes, which patterns write as <class>.")
-    mine: Mining | None = param(None, "Find the patterns: {seeds, length: 3, size: 100, generalise, keep}.")
+    mine: Mining | None = param(None, "Find the patterns: {seeds, length: 3, size: 100, generalize, keep}.")
     around: Around | None = param(None, "Use the tags around each word: {left: 1, right: 1, layer: pos}.")
 
     def __attrs_post_init__(self) -> None:
@@ -46,11 +46,11 @@ class Pattern(Linked):
         if stated + bool(self.mine) + bool(self.around) > 1:
             problem = "cannot go with other patterns in one context. List a second context beside this one."
             raise ParameterError("mine" if self.mine else "around", problem)
-        by_class = bool(self.mine and self.mine.generalise == "classes")
+        by_class = bool(self.mine and self.mine.generalize == "classes")
         if by_class and not self.classes:
-            raise ParameterError("classes", "is needed for `generalise: classes`.")
+            raise ParameterError("classes", "is needed for `generalize: classes`.")
         if self.classes and not (stated or by_class):
-            raise ParameterError("classes", "applies only to stated patterns or to `generalise: classes`.")
+            raise ParameterError("classes", "applies only to stated patterns or to `generalize: classes`.")
         if not (self.file or self.classes):  # Files are read by a build, so that a model outlives them.
             self._stated.layers()
 
@@ -58,7 +58,7 @@ class Pattern(Linked):
         if self.around:
             return "sentence", self.around.layer
         return "sentence", *(
-            ["pos"] if self.mine and self.mine.generalise == "tags" else self._stated.layers()
+            ["pos"] if self.mine and self.mine.generalize == "tags" else self._stated.layers()
         )
 
     @property

@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 
 from dsmcore.model import Model
+from dsmcore.model.stored import why_no_counts
 from dsmcore.values.arrays import Array
 from dsmcore.values.space import Axis, Space
-from dsmcore_builtin.evidence.memory import per_model
+from dsmcore_builtin.asking.memory import per_model
 
 ATTESTED = 2
 
@@ -30,7 +31,7 @@ def has_features(model: Model) -> bool:
 
 def why_no_features(model: Model) -> str:
     if "learner" in model.spec:
-        return model.why_no_counts()
+        return why_no_counts(model)
     if "counts" not in model.record["roles"]:
         return f"{model.name!r} was made from imported vectors, so it has no features, counts or text."
     return f"The features of {model.name!r} are no longer in the store. Build the model again to see them."

@@ -12,7 +12,7 @@ from dsmcore.runtime import parallel
 from dsmcore.values.arrays import Array
 from dsmcore.values.corpus import Corpus
 from dsmcore.values.vocabulary import Vocabulary
-from dsmcore_builtin.evidence.memory import per_model
+from dsmcore_builtin.asking.memory import per_model
 
 _CACHED_TOKENS = 1 << 17
 _TOKENS_A_THREAD = 1 << 23

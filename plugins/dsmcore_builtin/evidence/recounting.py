@@ -11,8 +11,8 @@ from dsmcore.stages.context import Context
 from dsmcore.values.arrays import Array
 from dsmcore.values.labels import Labels
 from dsmcore.values.pairs import Shard
+from dsmcore_builtin.asking.memory import per_model
 from dsmcore_builtin.evidence.lines import Hit
-from dsmcore_builtin.evidence.memory import per_model
 from dsmcore_builtin.evidence.occurrences import Finder
 
 

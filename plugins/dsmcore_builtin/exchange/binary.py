@@ -1,5 +1,6 @@
 """word2vec's binary format: a header line, then each word, a space and little-endian float32 numbers."""
 
+import codecs
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
@@ -8,12 +9,13 @@ from typing import IO
 import numpy as np
 
 from dsmcore.errors import InputError
-from dsmcore.runtime import progress
-from dsmcore.sources import open_bytes
+from dsmcore.files.decoding import open_bytes
+from dsmcore.runtime import progress, warn
 from dsmcore.values.space import Space
 from dsmcore_builtin.exchange.rows import check_count, check_size, labelled, not_finite, stated_size
 
 MAX_KEY_BYTES = 1 << 16
+_CUT_BY_WORD2VEC = 98  # The C program cuts a word to about so many bytes.
 _CHUNK = 1 << 22
 
 
@@ -63,7 +65,11 @@ _MISMATCH = "The file is damaged, or its header states the wrong number of dimen
 
 def _decoded(path: Path, number: int, key: bytes, encoding: str) -> str:
     try:
-        return key.decode(encoding)
+        decoder = codecs.getincrementaldecoder(encoding)()
+        word = decoder.decode(key) if len(key) >= _CUT_BY_WORD2VEC else key.decode(encoding)
+        if decoder.getstate()[0]:
+            warn(f"{path}: word {number:,} was cut in the middle of a letter, and is read as {word!r}.")
+        return word
     except UnicodeError as error:
         problem = f"word {number:,}, {key[:60]!r}, is not {encoding} text."
         advice = "Name the file's --encoding (latin-1 takes any bytes), unless the file is damaged."

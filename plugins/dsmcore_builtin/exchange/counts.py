@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from dsmcore.outputs import drafted
+from dsmcore.files.outputs import drafted
 from dsmcore.runtime import tracked
 from dsmcore.values.arrays import Array, row_blocks, row_range
 from dsmcore.values.space import Space

@@ -5,7 +5,7 @@ from itertools import islice
 from pathlib import Path
 
 from dsmcore.errors import InputError
-from dsmcore.sources import COMPRESSED, open_bytes
+from dsmcore.files.decoding import COMPRESSED, open_bytes
 from dsmcore_builtin.exchange.lines import BLANK, fields_of, filled_lines, layout_of
 from dsmcore_builtin.exchange.matrices import is_heading, numbers_columns
 from dsmcore_builtin.exchange.rows import stated_size

@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 
 from dsmcore.errors import InputError
+from dsmcore.files.decoding import read_lines
 from dsmcore.runtime import parallel, progress, warn
-from dsmcore.sources import read_lines
 from dsmcore.values.arrays import Array
 from dsmcore.values.space import Space
 from dsmcore_builtin.exchange.rows import RowParser, check_count, check_size, is_number, labelled, stated_size

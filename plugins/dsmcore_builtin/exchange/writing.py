@@ -11,7 +11,7 @@ from typing import IO, Any
 import numpy as np
 
 from dsmcore.errors import DsmError, InputError
-from dsmcore.outputs import drafted
+from dsmcore.files.outputs import drafted
 from dsmcore.results import csv_cell
 from dsmcore.runtime import progress
 from dsmcore.values.arrays import Array, dense, row_range

@@ -53,10 +53,8 @@ class Ngrams(LanguageModel):
         return np.asarray(self.parts[f"keys-{n}"])
 
     def probabilities(self, stream: Stream) -> Array:
-        chances, histories = (
-            np.full(len(stream.symbols), 1 / self.outcomes),
-            np.zeros(len(stream.symbols), np.int64),
-        )
+        chances = np.full(len(stream.symbols), 1 / self.outcomes)
+        histories = np.zeros(len(stream.symbols), np.int64)
         for n in range(1, self.order + 1):
             grams, reached = self.find(n, histories, stream.symbols), stream.history >= n - 1
             longest = (stream.history == n - 1) | (n == self.order)
@@ -81,7 +79,7 @@ class Ngrams(LanguageModel):
         return np.where(keys[places] == wanted, places, -1) if len(keys) else places
 
     def refined(self, n: int, histories: Array, grams: Array, lower: Array, longest: Array | bool) -> Array:
-        """P(w | h) for n-grams, from the `lower` one of a shorter history. `longest` marks a whole history."""
+        """P(w | h), from the `lower` one of a shorter history. `longest` marks a whole history."""
         counts, totals, kinds = self._tables[n - 1]
         count, total, how = counts[grams], totals[histories], self.smoothing
         if how.method == "add-k":
@@ -97,7 +95,7 @@ class Ngrams(LanguageModel):
 
     @cached_property
     def _tables(self) -> list[tuple[Array, Array, Array]]:
-        """For each order: the counts, and each history's total and number of followers. The place -1 has 0."""
+        """For each order: the counts, and each history's total and followers. The place -1 has 0."""
         tables = []
         for n in range(1, self.order + 1):
             counts = self.parts[f"counts-{n}"]

@@ -1,15 +1,22 @@
 """A stored model's language model, and new text in its numbers."""
 
 from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
 
 import numpy as np
+from attrs import evolve, fields_dict
 
 from dsmcore.errors import DsmError
+from dsmcore.files.sources import find_sources
 from dsmcore.model import Model
+from dsmcore.spec.spec import Files
+from dsmcore.spec.stages import make_stage
+from dsmcore.stages.reader import AnnotatedReader, TextReader
 from dsmcore.values.corpus import Corpus
-from dsmcore_builtin.composition.texts import tokenized
-from dsmcore_builtin.evidence.families import learner_of
-from dsmcore_builtin.evidence.memory import per_model
+from dsmcore_builtin.asking.families import learner_of
+from dsmcore_builtin.asking.memory import per_model
+from dsmcore_builtin.composition.texts import tokenized, with_terms
 from dsmcore_builtin.language.models import LanguageLearner, LanguageModel
 from dsmcore_builtin.language.ngrams import Ngrams
 from dsmcore_builtin.language.text import Text
@@ -29,10 +36,28 @@ def ngrams_of(model: Model) -> Ngrams:
 
 def read(model: Model, texts: Sequence[str]) -> Text:
     """Split as the corpus was. If that came as tokens, a line is a unit and blanks part its words."""
-    if model.spec.get("tokenizer"):
-        corpus = tokenized(model, texts)
-    else:
-        corpus = Corpus.of_tokens(line.split() for text in texts for line in text.splitlines())
+    if model.spec.get("tokenizer") and isinstance(_reader(model), TextReader):
+        return _numbered(model, tokenized(model, texts))
+    return _numbered(model, Corpus.of_tokens(line.split() for text in texts for line in text.splitlines()))
+
+
+def read_files(model: Model, path: Path, encoding: str | None) -> Text:
+    """In the corpus's format, unless they are named like plain text."""
+    reader, sources = _reader(model), find_sources([path])
+    reader = evolve(reader, encoding=encoding or reader.encoding)
+    if reader.name != "text" and all(source.suffix == ".txt" for source in sources):
+        reader = make_stage("reader", {"encoding": reader.encoding})
+    if isinstance(reader, AnnotatedReader):
+        return _numbered(model, with_terms(model, Corpus.join(map(reader.corpus, sources))))
+    return read(model, ["".join(each.pieces()) for source in sources for each in reader.documents(source)])
+
+
+def _reader(model: Model) -> Any:
+    stated = {key: value for key, value in model.spec["corpus"].items() if key not in fields_dict(Files)}
+    return make_stage("reader", {"type": stated.pop("format"), **stated})
+
+
+def _numbered(model: Model, corpus: Corpus) -> Text:
     rows = (model.find(label) if label else -1 for label in corpus.terms.labels)
     numbers = np.array([len(model) if row is None else row for row in rows], np.int32)
-    return Text.numbered(corpus, numbers, model.spec["learner"].get("unit", "sentence"), len(model))
+    return Text.numbered(corpus, numbers, model.spec["learner"].get("boundary", "sentence"), len(model))

@@ -26,9 +26,9 @@ _PLACEHOLDER = -1
 class Beagle(Learner):
     """BEAGLE (Jones and Mewhort 2007): a word's memory is its context plus its order, each at length one.
 
-    Every word has a random vector. Context is the sum of those of the other words in its sentences. Order is
-    the sum of the n-grams around it, each the circular convolution of its words, with a placeholder for the
-    word itself. The random vectors have flat spectra, and a word's place in an n-gram shifts its spectrum.
+    Every word has a random vector. Context is the sum of those of the other words in its sentences. Order
+    is the sum of the n-grams around it, each the circular convolution of its words, with a placeholder for
+    the word itself. The random vectors have flat spectra, and a word's place in an n-gram shifts its own.
     """
 
     name = "beagle"

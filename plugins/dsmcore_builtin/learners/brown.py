@@ -25,8 +25,9 @@ class Brown(LanguageLearner):
     """Classes that keep the most mutual information between neighbouring words (Brown et al. 1992).
 
     Words enter commonest first, and each entry is followed by the best merge (Liang 2005). The classes are
-    then merged into a tree, in which a word's path is its bit string. A word's vector has a 1 for each prefix
-    of that. As a language model, P(w | v) = P(class of w | class of v) P(w | its class), by Kneser-Ney.
+    then merged into a tree, in which a word's path is its bit string. A word's vector has a 1 for each
+    prefix of that. As a language model, P(w | v) = P(class of w | class of v) P(w | its class), with
+    Kneser-Ney smoothing.
     """
 
     name = "brown"
@@ -48,10 +49,8 @@ class Brown(LanguageLearner):
         prefixes = [[path[:end] for end in range(1, len(path) + 1)] for path in paths.labels]
         columns = Layer.of([prefix for own in prefixes for prefix in own])
         ones, width = np.ones(len(columns.ids), np.float32), len(columns.labels)
-        cells = csr(ones, columns.ids, offsets_of(list(map(len, prefixes))), width).sorted_indices()[
-            paths.ids
-        ]
-        count = len(paths.labels)
+        by_path = csr(ones, columns.ids, offsets_of(list(map(len, prefixes))), width).sorted_indices()
+        cells, count = by_path[paths.ids], len(paths.labels)
         by_class = Text(np.append(paths.ids, count)[text.words], text.starts, count)
         grams = count_ngrams(Stream.of(by_class, marks=True), 2, count + len(SYMBOLS))
         return Space(
@@ -63,7 +62,7 @@ class Brown(LanguageLearner):
 
 
 def merges(bigrams: Matrix, frequencies: Array, classes: int, slots: Array) -> Iterator[tuple[int, int]]:
-    """Each merge, as the slot that stays and the one that is freed. `slots` is left with each word's class."""
+    """Each merge, as the slot that stays and the one that is freed. `slots` gets each word's class."""
     from dsmcore_builtin.learners import brown_kernels as kernels
 
     window, sides = kernels.Window.of(classes + 1), (bigrams, bigrams.T.tocsr())

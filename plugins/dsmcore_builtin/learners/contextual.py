@@ -17,37 +17,37 @@ from dsmcore_builtin.outside.encoders import DEFAULT_ENCODER, Encoder, passages
 
 @frozen
 class Contextual(Learner):
-    """The mean of a word's vectors in some of its sentences, from a Hugging Face encoder (Bommasani et al. 2020).
+    """The mean of a word's vectors in some of its sentences, from a Hugging Face encoder.
 
-    The commit that `revision` stands for enters the id. All words draw from one seeded order of the sentences,
-    so a sentence serves many of them.
+    This follows Bommasani et al. (2020). The commit that `revision` stands for enters the id. All words
+    draw from one seeded order of the sentences, so a sentence serves many of them.
     """
 
     name = "contextual"
 
-    model: str = param(DEFAULT_ENCODER, "An encoder on the Hugging Face hub, or its folder.")
+    encoder: str = param(DEFAULT_ENCODER, "An encoder on the Hugging Face hub, or its folder.")
     revision: str = param("main", "A branch, tag or commit of it.")
     layer: int | None = param(
         None, "0 is the embeddings, and null the last. Low ones are quicker.", at_least=0
     )
-    samples: int = param(10, "The most occurrences of a word to use.", at_least=1)
+    sample: int = param(10, "The most occurrences of a word to use.", at_least=1)
     center: bool = param(True, "Subtract the mean of all the words' vectors.")
-    seed: int = param(0, "Decides which occurrences are used.", at_least=0)
+    seed: int = param(0, "Decides which occurrences are used.", at_least=0, at_most=2**32 - 1)
 
     @property
-    def encoder(self) -> Encoder:
-        return Encoder(self.model, self.revision, self.layer)
+    def network(self) -> Encoder:
+        return Encoder(self.encoder, self.revision, self.layer)
 
     def traits(self) -> Traits:
         return Traits(dense=True, non_negative=False)
 
     def environment(self) -> Mapping[str, str]:
-        return {"revision": self.encoder.commit}
+        return {"revision": self.network.commit}
 
     def learn(self, corpus: Corpus, vocabulary: Vocabulary) -> Space:
         rows, words = vocabulary.rows, rows_by_id(vocabulary).take(corpus.term_ids)
         tokens, sums = self._sampled(corpus, words, len(rows)), None
-        for places, vectors in self.encoder.at(corpus, tokens):
+        for places, vectors in self.network.at(corpus, tokens):
             sums = np.zeros((len(rows), vectors.shape[1]), np.float32) if sums is None else sums
             np.add.at(sums, words[tokens[places]], vectors)
         assert sums is not None
@@ -61,4 +61,4 @@ class Contextual(Learner):
         tokens = np.flatnonzero((words >= 0) & (words < count))
         tokens = tokens[np.lexsort([turns[tokens], words[tokens]])]
         firsts = np.searchsorted(words[tokens], np.arange(count))
-        return np.asarray(tokens[np.arange(len(tokens)) - firsts[words[tokens]] < self.samples])
+        return np.asarray(tokens[np.arange(len(tokens)) - firsts[words[tokens]] < self.sample])

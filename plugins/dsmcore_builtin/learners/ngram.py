@@ -21,9 +21,9 @@ class Ngram(LanguageLearner):
     """A word's probability after the n − 1 before it. Its vector is the counts of the words that follow it.
 
     With c a count and V the number of outcomes, P(w | h) is c(hw) / c(h) (none), (c(hw) + k) / (c(h) + kV)
-    (add-k), or (max(c(hw) − d, 0) + d T(h) P(w | h′)) / c(h) (interpolated Kneser-Ney; Chen and Goodman 1998).
-    There T(h) counts the different words after h, h′ is h less its first word, and below the highest order
-    c counts the different words before an n-gram. Terms that the vocabulary drops are `<unk>`.
+    (add-k), or (max(c(hw) − d, 0) + d T(h) P(w | h′)) / c(h) (interpolated Kneser-Ney; Chen and Goodman
+    1998). There T(h) counts the different words after h, h′ is h less its first word, and below the highest
+    order c counts the different words before an n-gram. Terms that the vocabulary drops are `<unk>`.
     """
 
     name = "ngram"
@@ -33,17 +33,14 @@ class Ngram(LanguageLearner):
     k: float = param(1.0, "What add-k adds. `dsm tune-k` finds the best.", above=0)
     discount: float = param(0.75, "Kneser-Ney's d.", above=0, at_most=1)
     marks: bool = param(True, "Put <s> before each unit, and </s> after it.")
-    unit: Literal["sentence", "paragraph", "document"] = param("sentence", "What an n-gram never leaves.")
+    boundary: Literal["sentence", "paragraph", "document"] = param("sentence", "What an n-gram never leaves.")
 
     def traits(self) -> Traits:
         return Traits(non_negative=True)
 
     def learn(self, corpus: Corpus, vocabulary: Vocabulary) -> Space:
-        rows = vocabulary.rows
-        stream, width = (
-            Stream.of(Text.of(corpus, vocabulary, self.unit), self.marks),
-            len(rows) + len(SYMBOLS),
-        )
+        rows, stream = vocabulary.rows, Stream.of(Text.of(corpus, vocabulary, self.boundary), self.marks)
+        width = len(rows) + len(SYMBOLS)
         parts = count_ngrams(stream, max(self.order, 2), width)
         starts = np.searchsorted(parts["keys-2"], np.arange(len(rows) + 1) * width)
         bigrams = slice(starts[-1])

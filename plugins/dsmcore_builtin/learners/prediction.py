@@ -59,7 +59,8 @@ class Word2vec(Learner):
     def why_unrepeatable(self) -> str | None:
         if self._workers == 1:
             return None
-        return f"gensim trained on {self._workers} threads, in no fixed order. `learner.repeatable: true` uses one."
+        advice = "`learner.repeatable: true` uses one."
+        return f"gensim trained on {self._workers} threads, in no fixed order. {advice}"
 
     def learn(self, corpus: Corpus, vocabulary: Vocabulary) -> Space:
         rows = vocabulary.rows

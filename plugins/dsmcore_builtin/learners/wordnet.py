@@ -8,7 +8,7 @@ import numpy as np
 from attrs import frozen
 
 from dsmcore.errors import DsmError
-from dsmcore.sources import Source
+from dsmcore.files.sources import Source
 from dsmcore.stages.base import Traits, param
 from dsmcore.stages.learner import Learner
 from dsmcore.values.arrays import csr, offsets_of
@@ -30,7 +30,7 @@ class Wordnet(Learner):
 
     name = "wordnet"
 
-    measure: Literal["path", "wu-palmer"] = param("path", "Which similarity.")
+    method: Literal["path", "wu-palmer"] = param("path", "Which similarity.")
 
     def traits(self) -> Traits:
         return Traits(non_negative=True)
@@ -61,4 +61,4 @@ class Wordnet(Learner):
         return Space(matrix, vocabulary.rows, Axis(columns.labels))
 
     def _likeness(self, ancestor: Any, steps: int) -> float:
-        return 1 / (1 + steps / (1 if self.measure == "path" else 2 * (int(ancestor.max_depth()) + 1)))
+        return 1 / (1 + steps / (1 if self.method == "path" else 2 * (int(ancestor.max_depth()) + 1)))

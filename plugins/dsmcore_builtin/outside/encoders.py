@@ -1,7 +1,6 @@
 """Words in their sentences, as a pretrained Hugging Face encoder sees them."""
 
 import hashlib
-import re
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 from functools import cache, lru_cache
@@ -12,8 +11,8 @@ import numpy as np
 from attrs import frozen
 
 from dsmcore.errors import DsmError, require
+from dsmcore.files.sources import find_sources
 from dsmcore.runtime import progress, threads
-from dsmcore.sources import find_sources
 from dsmcore.values.arrays import Array, cut, offsets_of
 from dsmcore.values.corpus import Corpus
 
@@ -21,12 +20,11 @@ DEFAULT_ENCODER = "distilbert/distilbert-base-uncased"
 PASSAGE_TOKENS = 100
 """A longer sentence is cut into passages, so that its pieces fit any encoder."""
 _BATCH_TOKENS = 1000
-_TOKEN = re.compile(r"\w+|[^\w\s]")
 
 
 @frozen
 class Encoder:
-    """`name` is a model on the hub, or a folder. `layer` counts from 0 for the embeddings; None is the last."""
+    """`name` is on the hub, or a folder. `layer` counts from 0 for the embeddings, and None is the last."""
 
     name: str
     revision: str = "main"
@@ -84,16 +82,15 @@ def passages(corpus: Corpus) -> Array:
 def _commit(name: str, revision: str) -> str:
     require("transformers", "contextual")
     try:
-        return Path(
-            require("huggingface_hub", "contextual").hf_hub_download(name, "config.json", revision=revision)
-        ).parent.name
+        download = require("huggingface_hub", "contextual").hf_hub_download
+        return Path(download(name, "config.json", revision=revision)).parent.name
     except (OSError, ValueError) as error:
         raise _unavailable(name, error) from error
 
 
 @lru_cache(maxsize=2)
 def _loaded(name: str, commit: str, layer: int | None) -> tuple[Any, Any]:
-    """The layers above the wanted one are left out. Only safetensors are read, since other weights are pickles."""
+    """Higher layers are left out. Only safetensors are read, since other weights are pickles."""
     require("torch", "contextual")
     transformers = require("transformers", "contextual")
     transformers.logging.set_verbosity_error()
@@ -115,14 +112,16 @@ def _loaded(name: str, commit: str, layer: int | None) -> tuple[Any, Any]:
 
 def _unavailable(name: str, error: Exception) -> DsmError:
     reason = str(error).strip().partition("\n")[0]
-    return DsmError(
-        f"The encoder {name!r} cannot be loaded: {reason} Check its name, and fetch it with: hf download {name}"
-    )
+    advice = f"Check its name, and fetch it with: hf download {name}"
+    return DsmError(f"The encoder {name!r} cannot be loaded: {reason} {advice}")
 
 
 def passage_with(word: str, sentence: str, *, inflected: bool = False) -> tuple[list[str], int]:
-    """The tokens around a word's first occurrence, and its place among them. `inflected` allows a near form."""
-    tokens = _TOKEN.findall(sentence)
+    """The tokens around a word's first occurrence, and its place there. `inflected` allows a near form."""
+    import regex  # Its \w takes in the vowel signs of Indic scripts.
+
+    whole = rf"(?<!\w){regex.escape(word)}(?!\w)|" if word.strip() else ""
+    tokens = regex.findall(whole + r"\w+|[^\w\s]", sentence, regex.IGNORECASE)
     folded, wanted = [token.casefold() for token in tokens], word.casefold()
     near = get_close_matches(wanted, folded, 1, 0.5) if inflected else []
     if wanted not in folded and not near:

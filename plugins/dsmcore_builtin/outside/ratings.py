@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from dsmcore.errors import InputError
+from dsmcore.tables.columns import Columns
 from dsmcore.tables.numbers import MISSING
 from dsmcore.values.arrays import Array
-from dsmcore_builtin.tasks._columns import Columns
 
 _WORDS = "word", "term", "description", "lemma", "stimulus"
 _WARRINER = {"valence": "V.Mean.Sum", "arousal": "A.Mean.Sum", "dominance": "D.Mean.Sum"}
@@ -50,7 +50,7 @@ def feature_map(vectors: Array, seed: int) -> Any:
 
 
 class Regression:
-    """Ridge regression, whose penalty is chosen by generalised cross-validation within the words it is fitted on.
+    """Ridge regression. Generalised cross-validation among the fitted words chooses its penalty.
 
     The features' Gram matrix is summed once, so that a fold costs only what it takes away.
     """

@@ -14,7 +14,7 @@ from dsmcore.model import MetricLike, Model
 from dsmcore.stages.metric import Scorer
 from dsmcore.values.arrays import Array, Matrix
 from dsmcore.values.labels import Labels
-from dsmcore_builtin.wordlists import listed_rows
+from dsmcore_builtin.words.classes import listed_rows
 
 Words: TypeAlias = str | Iterable[str] | Mapping[str, str]
 """A word, or in Python a list of words or a mapping from words to classes."""

@@ -7,12 +7,12 @@ import numpy as np
 
 from dsmcore.errors import DsmError
 from dsmcore.model import Model
-from dsmcore.queries import CountOption, MetricOption
+from dsmcore.model.queries import CountOption, MetricOption
 from dsmcore.results import Table
+from dsmcore_builtin.asking.limits import at_least
 from dsmcore_builtin.composition.expressions import parse, written
-from dsmcore_builtin.composition.words import closest, listed, rows_of, term_of, vectors_of, weighted_sum
+from dsmcore_builtin.composition.words import closest, listed, rows_of, term_of, weighted_sum
 from dsmcore_builtin.evidence.features import largest
-from dsmcore_builtin.evidence.limits import at_least
 
 
 def calculate(model: Model, *expression: str, n: CountOption = 10, metric: MetricOption = None) -> Table:
@@ -64,10 +64,11 @@ def _closest_to_sum(model: Model, weighted: list[tuple[str, float]], n: int, met
 
 
 def _by_product(model: Model, words: list[str], n: int, metric: MetricOption) -> Table:
-    """Levy and Goldberg (2014), with similarities moved from [-1, 1] to [0, 1]."""
+    """Levy and Goldberg (2014), with similarities moved from [-1, 1] to [0, 1] if vectors can be negative."""
     at_least(1, n=n)
     scorer = model.scorer(metric)
-    a, b, c = (1 + scorer.metric.similarity(scorer.against_all(vectors_of(model, words, metric)))) / 2
+    similarities = scorer.metric.similarity(scorer.against_all(model.placed(words, metric)))
+    a, b, c = (1 + similarities) / 2 if model.vectors.min() < 0 else similarities
     scores = b * c / (a + 1e-3) * scorer.comparable
     scores[rows_of(model, words)] = 0
     best = largest(np.asarray(scores), n)

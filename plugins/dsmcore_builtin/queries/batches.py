@@ -6,24 +6,27 @@ from typing import Annotated, Literal, TypeAlias
 
 from dsmcore.errors import DsmError
 from dsmcore.model import MetricLike, Model
-from dsmcore.nearest import nearest
-from dsmcore.outputs import drafted
-from dsmcore.queries import CountOption, MetricOption
+from dsmcore.model.queries import CountOption, MetricOption
 from dsmcore.results import Table
+from dsmcore.stages.nearest import nearest
 from dsmcore.values.arrays import Matrix
+from dsmcore_builtin.asking.files import (
+    OutputOption,
+    check_output,
+    written,
+)
+from dsmcore_builtin.composition.words import Words
 from dsmcore_builtin.words.lists import read_words
 
 _MATRIX_LIMIT = 5000
 
 FileOption: TypeAlias = Annotated[Path | None, "A file of more words, one a line."]
 MissingOption: TypeAlias = Annotated[Literal["error", "skip"], "What to do about a word that has no vector."]
-OutputOption: TypeAlias = Annotated[Path | None, "Also write the table to this CSV file."]
 
 
 def distances(
     model: Model,
-    words: Sequence[str] = (),
-    *,
+    *words: Words,
     file: FileOption = None,
     metric: MetricOption = None,
     similarity: Annotated[bool, "Give similarities, not distances."] = False,
@@ -31,20 +34,20 @@ def distances(
     output: OutputOption = None,
 ) -> Table:
     """Give the distance of every word, in the rows, to every word, in the columns."""
-    words, vectors, notes = _vectors(model, _asked(words, file), metric, missing)
-    if len(words) > _MATRIX_LIMIT:
-        raise DsmError(f"A distance matrix holds at most {_MATRIX_LIMIT:,} words, not {len(words):,}.")
+    check_output(output, model, file)
+    found, vectors, notes = _vectors(model, _asked(words, file), metric, missing)
+    if len(found) > _MATRIX_LIMIT:
+        raise DsmError(f"A distance matrix holds at most {_MATRIX_LIMIT:,} words, not {len(found):,}.")
     scorer = model.scorer(metric)
     convert = scorer.metric.similarity if similarity else scorer.metric.distance
-    rows = zip(words, convert(scorer.between(vectors, vectors)).tolist(), strict=True)
+    rows = zip(found, convert(scorer.between(vectors, vectors)).tolist(), strict=True)
     title = f"{'Similarities' if similarity else 'Distances'} ({scorer.metric.name})"
-    return _written(Table(("", *words), ((word, *row) for word, row in rows), title, notes), output)
+    return written(Table(("", *found), ((word, *row) for word, row in rows), title, notes), output)
 
 
 def batch_neighbours(
     model: Model,
-    words: Sequence[str] = (),
-    *,
+    *words: Words,
     n: CountOption = 10,
     file: FileOption = None,
     metric: MetricOption = None,
@@ -52,21 +55,23 @@ def batch_neighbours(
     output: OutputOption = None,
 ) -> Table:
     """List the neighbours of many words, far faster than one by one."""
-    words, vectors, notes = _vectors(model, _asked(words, file), metric, missing)
+    check_output(output, model, file)
+    found, vectors, notes = _vectors(model, _asked(words, file), metric, missing)
     scorer, terms = model.scorer(metric), model.terms
-    own = [[] if row is None else [row] for row in map(model.find, words)]
+    own = [[] if row is None else [row] for row in map(model.find, found)]
     rows = (
         (word, rank, terms[row], score)
-        for word, (found, scores) in zip(words, nearest(scorer, vectors, n, own), strict=True)
-        for rank, (row, score) in enumerate(zip(found.tolist(), scores.tolist(), strict=True), 1)
+        for word, (near, scores) in zip(found, nearest(scorer, vectors, n, own), strict=True)
+        for rank, (row, score) in enumerate(zip(near.tolist(), scores.tolist(), strict=True), 1)
     )
     title = f"Neighbours ({scorer.metric.name})"
-    return _written(Table(("word", "rank", "term", "score"), rows, title, notes), output)
+    return written(Table(("word", "rank", "neighbour", "score"), rows, title, notes), output)
 
 
-def _asked(words: Sequence[str], file: Path | None) -> list[str]:
+def _asked(words: Sequence[Words], file: Path | None) -> list[str]:
     listed = read_words(Path(file)) if file else []
-    asked = list(dict.fromkeys([*([words] if isinstance(words, str) else words), *listed]))
+    given = (word for item in words for word in ([item] if isinstance(item, str) else item))
+    asked = list(dict.fromkeys([*given, *listed]))
     if not asked:
         raise DsmError("Name some words, or a file of them with --file.")
     return asked
@@ -84,7 +89,7 @@ def _vectors(
 
     def is_placed(word: str) -> bool:
         row = model.find(word)
-        return model.supplied(word) is not None if row is None else bool(comparable[row])
+        return model.unseen(word) is not None if row is None else bool(comparable[row])
 
     kept = dict.fromkeys(filter(is_placed, words))
     skipped = [word for word in words if word not in kept]
@@ -93,10 +98,3 @@ def _vectors(
     named = ", ".join(skipped[:20]) + (", …" if len(skipped) > 20 else "")
     notes = [f"Skipped, with no vector ({len(skipped):,}): {named}"] if skipped else []
     return list(kept), model.placed(list(kept), metric), notes
-
-
-def _written(table: Table, output: Path | None) -> Table:
-    if output is not None:
-        with drafted(output) as draft:
-            draft.write_text(table.to_csv(), "utf-8", newline="")
-    return table

@@ -7,7 +7,7 @@ import numpy as np
 
 from dsmcore.errors import DsmError
 from dsmcore.model import Model
-from dsmcore.queries import CountOption
+from dsmcore.model.queries import CountOption
 from dsmcore.results import Table
 from dsmcore.spec.stages import make_stage
 from dsmcore.stages.measure import Measure

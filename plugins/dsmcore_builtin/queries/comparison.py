@@ -10,9 +10,10 @@ from dsmcore.model import Model, load
 from dsmcore.results import Report, Table
 from dsmcore.values.arrays import Array
 from dsmcore.values.space import Space
+from dsmcore_builtin.asking.limits import at_least
 from dsmcore_builtin.comparing.alignment import aligned_cosines
 from dsmcore_builtin.comparing.change import beyond_frequency
-from dsmcore_builtin.comparing.shared import frequencies, neighbour_rows, overlaps, shared_rows
+from dsmcore_builtin.comparing.shared import names_of, neighbour_rows, overlaps, shared_rows
 
 _SHOWN_NEIGHBOURS = 3
 _ENOUGH_WORDS = 100
@@ -23,30 +24,29 @@ def compare(
     other: Model | str,
     *,
     n: Annotated[int, "How many of the most changed words to show."] = 15,
-    k: Annotated[int, "How many neighbours the overlap counts."] = 25,
+    neighbours: Annotated[int, "How many neighbours the overlap counts."] = 25,
     word: Annotated[Sequence[str], "Show this word too. May be repeated."] = (),
     min_count: Annotated[
         int | None, "Compare words seen this often in each corpus.  [default: 30, if 100 words are]"
     ] = None,
-    top: Annotated[int, "Compare at most this many of the commonest shared words."] = 5000,
+    limit: Annotated[int, "Compare at most this many of the commonest shared words."] = 5000,
 ) -> Report:
     """Compare two models: neighbour overlap, alignment, and the words that changed most.
 
     `change` is how many standard deviations further a word moved than words of its frequency do.
     """
-    if min(n, k, top) < 1:
-        raise DsmError("n, k and top must each be at least 1.")
-    other = load(other, model.store) if isinstance(other, str) else other
+    at_least(1, n=n, neighbours=neighbours, limit=limit)
+    other = load(other, model.store)
     asked = [_in_both(model, other, each) for each in ([word] if isinstance(word, str) else word)]
     in_a, in_b, rarer = shared_rows(model, other)
-    chosen = _compared(rarer, min_count, top) | np.isin(in_a, model.terms.positions(asked))
+    chosen = _compared(rarer, min_count, limit) | np.isin(in_a, model.terms.positions(asked))
     a, b = model.space.take(in_a[chosen]), other.space.take(in_b[chosen])
-    k = min(k, len(a.rows) // 2)
+    k = min(neighbours, len(a.rows) // 2)
     near = neighbour_rows(a, model.metric, k), neighbour_rows(b, other.metric, k)
     overlap, (alignment, cosines) = overlaps(*near), aligned_cosines(a, b)
     moved = 1 - (overlap if cosines is None else cosines)
-    change = beyond_frequency(moved, [f for f in map(frequencies, (a, b)) if f is not None])
-    names = _names(model, other)
+    change = beyond_frequency(moved, [f for f in (a.rows.commonness, b.rows.commonness) if f is not None])
+    names = names_of(model, other)
 
     def table(rows: Array, title: str) -> Table:
         figures = {"change": change, "cosine": cosines, "overlap": overlap}
@@ -62,7 +62,7 @@ def compare(
     parts = {
         "shared_terms": len(in_a),
         "compared": len(a.rows),
-        "k": k,
+        "neighbours": k,
         "overlap": overlap.mean(),
         "alignment": alignment,
         "cosine": None if cosines is None else cosines.mean(),
@@ -84,19 +84,13 @@ def _in_both(model: Model, other: Model, word: str) -> str:
     return terms.pop()
 
 
-def _compared(rarer: Array, min_count: int | None, top: int) -> Array:
+def _compared(rarer: Array, min_count: int | None, limit: int) -> Array:
     if min_count is None:
         min_count = 30 if (rarer >= 30).sum() >= _ENOUGH_WORDS else 0
-    chosen: Array = (rarer >= min_count) & (np.arange(len(rarer)) < top)
+    chosen: Array = (rarer >= min_count) & (np.arange(len(rarer)) < limit)
     if chosen.sum() < 3:
-        raise DsmError(f"That leaves {chosen.sum()} words to compare. Lower min_count, or raise top.")
+        raise DsmError(f"That leaves {chosen.sum()} words to compare. Lower min_count, or raise limit.")
     return chosen
-
-
-def _names(a: Model, b: Model) -> list[str]:
-    if a.name != b.name:
-        return [a.name, b.name]
-    return [f"{m.name}@{m.version}" for m in (a, b)] if a.version != b.version else ["first", "second"]
 
 
 def _notes(a: Space, b: Space, k: int, cosines: Array | None, change: Array | None) -> Iterator[str]:

@@ -2,11 +2,11 @@
 
 from dsmcore.errors import DsmError
 from dsmcore.model import Model
-from dsmcore.queries import CountOption
+from dsmcore.model.queries import CountOption
 from dsmcore.results import Table
 from dsmcore.values.space import Space
+from dsmcore_builtin.asking.limits import at_least
 from dsmcore_builtin.evidence.features import is_reduced, largest
-from dsmcore_builtin.evidence.limits import at_least
 
 
 def dimensions(model: Model, *numbers: int, n: CountOption = 8) -> Table:

@@ -6,9 +6,10 @@ import numpy as np
 
 from dsmcore.errors import DsmError
 from dsmcore.model import Model
-from dsmcore.queries import CountOption, MetricOption
+from dsmcore.model.queries import CountOption, MetricOption
 from dsmcore.results import Report, Table, shown
 from dsmcore.values.arrays import Array
+from dsmcore_builtin.asking.limits import at_least
 from dsmcore_builtin.evidence.cells import cell_lines
 from dsmcore_builtin.evidence.concordance import Concordance
 from dsmcore_builtin.evidence.counts import count_legend, count_of, word_of
@@ -22,7 +23,6 @@ from dsmcore_builtin.evidence.features import (
     well_attested,
     why_no_features,
 )
-from dsmcore_builtin.evidence.limits import at_least
 from dsmcore_builtin.evidence.occurrences import finder
 
 

@@ -7,13 +7,13 @@ import numpy as np
 
 from dsmcore.errors import DsmError
 from dsmcore.model import Model
-from dsmcore.outputs import drafted
 from dsmcore.results import Table
 from dsmcore.runtime import warn
 from dsmcore.values.arrays import values
 from dsmcore.values.foreign import check_dense_size
 from dsmcore.values.space import Space
-from dsmcore_builtin.evidence.families import learner_of
+from dsmcore_builtin.asking import files
+from dsmcore_builtin.asking.families import learner_of
 
 _Format: TypeAlias = Literal[
     "word2vec",
@@ -47,7 +47,7 @@ def export(
     limit: Annotated[int | None, "Write only this many words, from the top."] = None,
     dense: Annotated[bool, "Spell out the zeros of a large sparse model."] = False,
 ) -> Table:
-    """Write the vectors, the counts (triples, matrix-market), n-grams (arpa) or classes (paths) for another tool.
+    """Write the vectors, counts, n-grams or classes for another tool.
 
     FILE is compressed if it ends in .gz, .bz2 or .xz. For projector it is a folder.
     """
@@ -55,6 +55,7 @@ def export(
     from dsmcore_builtin.exchange.detection import suffix_of
 
     path = Path(file).expanduser()
+    files.check_output(path, model)
     if format is None and suffix_of(path) in _FOREIGN:
         raise DsmError(
             f"There is no export as {suffix_of(path)}. Try .csv for a spreadsheet, or .npz for numpy."
@@ -84,8 +85,6 @@ def export(
 
 
 def _learned(model: Model, path: Path, format: str, limit: int | None) -> Table:
-    from xopen import xopen
-
     from dsmcore_builtin.language.arpa import arpa_lines
     from dsmcore_builtin.language.reading import ngrams_of
     from dsmcore_builtin.learners.brown import Brown
@@ -95,12 +94,9 @@ def _learned(model: Model, path: Path, format: str, limit: int | None) -> Table:
     if format == "arpa":
         lines = arpa_lines(ngrams_of(model))
     else:
-        lines = (
-            learner_of(model, Brown, "has no word classes", "`brown`")
-            .language_model(model.space)
-            .paths_lines()
-        )
-    with drafted(path) as draft, xopen(draft, "wt", encoding="utf-8", newline="", threads=0) as file:
+        brown = learner_of(model, Brown, "has no word classes", "`brown`")
+        lines = brown.language_model(model.space).paths_lines()
+    with files.writing(path) as file:
         file.writelines(lines)
     return Table(
         ("file", "bytes"), [(str(path), path.stat().st_size)], f"Wrote {len(model):,} terms as {format}"

@@ -8,13 +8,13 @@ import numpy as np
 
 from dsmcore.errors import DsmError
 from dsmcore.model import Model
-from dsmcore.queries import MetricOption
+from dsmcore.model.queries import MetricOption
 from dsmcore.results import Report, Table
 from dsmcore.values.arrays import Array, Matrix
+from dsmcore_builtin.asking.limits import at_least
 from dsmcore_builtin.clustering import Method, cluster, entropy, purity
-from dsmcore_builtin.composition.words import listed, rows_of, term_of, vectors_of
-from dsmcore_builtin.evidence.limits import at_least
-from dsmcore_builtin.wordlists import listed_rows
+from dsmcore_builtin.composition.words import listed, rows_of, term_of
+from dsmcore_builtin.words.classes import listed_rows
 
 _File = Annotated[Path | None, "A list of words, one a line, with their classes or without."]
 
@@ -24,7 +24,7 @@ def odd_one_out(model: Model, *words: str, metric: MetricOption = None) -> Repor
     terms = list(_classes(model, words, None, metric))
     if len(terms) < 3:
         raise DsmError(f"An odd one out needs at least three different words, not {len(terms)}.")
-    vectors = vectors_of(model, terms, metric)
+    vectors = model.placed(terms, metric)
     similarities = _similarities(model, vectors, vectors, metric)
     means = (similarities.sum(axis=1) - similarities.diagonal()) / (len(terms) - 1)
     ranked = sorted(zip(terms, means, strict=True), key=lambda row: row[1])
@@ -46,7 +46,7 @@ def axis(
     lows, highs = listed(model, low), listed(model, high)
     if not lows or not highs:
         raise DsmError("An axis needs at least one word at each end.")
-    poles, scorer = vectors_of(model, lows + highs, metric), model.scorer(metric)
+    poles, scorer = model.placed(lows + highs, metric), model.scorer(metric)
     weights = np.repeat([-1 / len(lows), 1 / len(highs)], [len(lows), len(highs)])
     if words or file:
         terms = list(_classes(model, words, file, metric))
@@ -55,7 +55,7 @@ def axis(
         rows = np.setdiff1d(np.flatnonzero(scorer.comparable), rows_of(model, lows + highs)).astype(np.int64)
         rows = rows[np.argsort(rough[rows], kind="stable")]
         terms = list(model.terms.take(np.union1d(rows[:n], rows[-n:])))
-    scores = weights @ _similarities(model, poles, vectors_of(model, terms, metric), metric) if terms else []
+    scores = weights @ _similarities(model, poles, model.placed(terms, metric), metric) if terms else []
     ranked = sorted(zip(terms, scores, strict=True), key=lambda row: -row[1])
     return Table(("term", "score"), ranked, f"From {', '.join(highs)} (+) to {', '.join(lows)} (−)")
 
@@ -75,7 +75,7 @@ def clusters(
     if not classes:
         raise DsmError("Name the words to cluster, or give a list with --file.")
     terms, names = list(classes), list(classes.values())
-    vectors, classed = vectors_of(model, terms, metric), all(names)
+    vectors, classed = model.placed(terms, metric), all(names)
     k = (len(set(names)) if classed else 2) if k is None else k
     labels = cluster(vectors, k, method, metric=model.scorer(metric).metric, seed=seed)
     rows = []

@@ -6,10 +6,10 @@ from typing import Annotated
 from dsmcore.errors import UnknownWordError, did_you_mean
 from dsmcore.model import Model
 from dsmcore.results import shown
+from dsmcore_builtin.asking.limits import at_least
 from dsmcore_builtin.evidence.cells import cell_lines
 from dsmcore_builtin.evidence.concordance import Concordance
 from dsmcore_builtin.evidence.counts import context_of, count_legend, count_of, counted_features, word_of
-from dsmcore_builtin.evidence.limits import at_least
 from dsmcore_builtin.evidence.lines import Hit, Line, line_of
 from dsmcore_builtin.evidence.occurrences import evenly, finder
 

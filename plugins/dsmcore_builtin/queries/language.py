@@ -7,29 +7,29 @@ import numpy as np
 
 from dsmcore.errors import DsmError
 from dsmcore.model import Model
-from dsmcore.queries import CountOption
+from dsmcore.model.queries import CountOption
 from dsmcore.results import Report, Table
-from dsmcore.sources import find_sources, read_text
 from dsmcore.values.arrays import Array
+from dsmcore_builtin.asking.limits import at_least
 from dsmcore_builtin.evidence.features import largest
-from dsmcore_builtin.evidence.limits import at_least
 from dsmcore_builtin.language.models import LanguageModel, Stream
 from dsmcore_builtin.language.ngrams import Ngrams, Smoothing
-from dsmcore_builtin.language.reading import language_model, ngrams_of, read
+from dsmcore_builtin.language.reading import language_model, ngrams_of, read, read_files
+from dsmcore_builtin.language.text import Text
 
-_Unknown = Annotated[Literal["score", "skip"], "Score a word that the model lacks as <unk>, or leave it out."]
-_Encoding = Annotated[str, "How the file's bytes spell text."]
+_Missing = Annotated[Literal["score", "skip"], "Score a word that the model lacks as <unk>, or leave it out."]
+_Encoding = Annotated[str | None, "How the file's bytes spell text.  [default: as the corpus's do]"]
 _MOST_WORDS = 100_000
 _RANGE_OF_K = -7, 2  # Powers of ten.
 
 
 def probability(model: Model, text: str) -> Report:
     """Give the probability of a sentence, and of each of its words."""
-    language, stream = language_model(model), _stream(model, [text], repr(text[:80]))
+    stream = _stream(language := language_model(model), read(model, [text]), repr(text[:80]))
     symbols, chances = _scored(language, stream, "score")
     with np.errstate(divide="ignore"):
         parts = {"probability": chances.prod(), "log2_probability": np.log2(chances).sum()}
-    words = Table(("word", "probability"), zip(language.symbols.take(symbols), chances, strict=True))
+    words = Table(("term", "probability"), zip(language.symbols.take(symbols), chances, strict=True))
     return Report(f"Probability under {model.name}", {**parts, "words": words})
 
 
@@ -47,7 +47,7 @@ def next_words(
     chances = language.following(history)
     best, after = largest(chances, n), " ".join(language.symbols.take(history))
     return Table(
-        ("word", "probability"),
+        ("term", "probability"),
         zip(language.symbols.take(best), chances[best], strict=True),
         f"After {after or 'nothing'}",
     )
@@ -66,11 +66,8 @@ def generate(
     at_least(0, seed=seed)
     if n * longest > _MOST_WORDS:
         raise DsmError(f"`n` times `longest` must be at most {_MOST_WORDS:,}.")
-    language, random, opening = (
-        language_model(model),
-        np.random.default_rng(seed),
-        _history(model, text, True),
-    )
+    language, opening = language_model(model), _history(model, text, True)
+    random = np.random.default_rng(seed)
 
     def sentence() -> str:
         drawn = opening
@@ -85,28 +82,26 @@ def generate(
 
 
 def perplexity(
-    model: Model, file: Path, *, unknown: _Unknown = "score", encoding: _Encoding = "utf-8"
+    model: Model, file: Path, *, missing: _Missing = "score", encoding: _Encoding = None
 ) -> Report:
     """Measure a language model on held-out text: a file or a folder.
 
     It is 2 to the mean of −log₂ P, over the words and stop marks. Compare only models with one vocabulary.
     """
     language, stream = language_model(model), _held_out(model, file, encoding)
-    chances = _scored(language, stream, unknown)[1]
+    chances = _scored(language, stream, missing)[1]
     parts = {
         "perplexity": _perplexity(chances),
         "scored": len(chances),
-        "unknown_words": np.count_nonzero(stream.symbols == language.unknown),
-        "unknown": unknown,
+        "missing_words": np.count_nonzero(stream.symbols == language.unknown),
+        "missing": missing,
         "impossible": np.count_nonzero(chances == 0),
     }
-    notes = ["Some words have the probability 0, so the perplexity is infinite. Use smoothing."] * bool(
-        parts["impossible"]
-    )
+    notes = [] if chances.all() else ["A probability of 0 makes the perplexity infinite. Use smoothing."]
     return Report(f"{model.name} on {Path(file).name}", parts, notes)
 
 
-def tune_k(model: Model, file: Path, *, unknown: _Unknown = "score", encoding: _Encoding = "utf-8") -> Report:
+def tune_k(model: Model, file: Path, *, missing: _Missing = "score", encoding: _Encoding = None) -> Report:
     """Find the k at which add-k smoothing has the lowest perplexity on held-out text."""
     from scipy.optimize import minimize_scalar
 
@@ -115,7 +110,7 @@ def tune_k(model: Model, file: Path, *, unknown: _Unknown = "score", encoding: _
 
     def measured(power: float) -> float:
         trial.smoothing = Smoothing("add-k", 10**power)
-        return _perplexity(_scored(trial, stream, unknown)[1])
+        return _perplexity(_scored(trial, stream, missing)[1])
 
     k = float(f"{10 ** minimize_scalar(measured, bounds=_RANGE_OF_K, options={'xatol': 1e-3}).x:.3g}")
     parts = {"k": k, "perplexity": measured(np.log10(k)), "perplexity_at_1": measured(0)}
@@ -123,17 +118,14 @@ def tune_k(model: Model, file: Path, *, unknown: _Unknown = "score", encoding: _
     return Report(f"Add-k for {model.name} on {Path(file).name}", parts, [advice])
 
 
-def _held_out(model: Model, file: Path, encoding: str) -> Stream:
-    language_model(model)
-    return _stream(
-        model, [read_text(source.path, encoding) for source in find_sources([Path(file)])], str(file)
-    )
+def _held_out(model: Model, file: Path, encoding: str | None) -> Stream:
+    return _stream(language_model(model), read_files(model, Path(file).expanduser(), encoding), str(file))
 
 
-def _stream(model: Model, texts: list[str], place: str) -> Stream:
-    if not len((text := read(model, texts)).words):
+def _stream(language: LanguageModel, text: Text, place: str) -> Stream:
+    if not len(text.words):
         raise DsmError(f"There are no words in {place}.")
-    return Stream.of(text, language_model(model).marks)
+    return Stream.of(text, language.marks)
 
 
 def _history(model: Model, text: str, start: bool) -> Array:
@@ -143,11 +135,11 @@ def _history(model: Model, text: str, start: bool) -> Array:
     return np.append(language.start, words) if language.marks and (start or len(found.sizes) > 1) else words
 
 
-def _scored(language: LanguageModel, stream: Stream, unknown: str) -> tuple[Array, Array]:
-    if unknown not in ("score", "skip"):
-        raise DsmError(f"`unknown` is score or skip, not {unknown!r}.")
+def _scored(language: LanguageModel, stream: Stream, missing: str) -> tuple[Array, Array]:
+    if missing not in ("score", "skip"):
+        raise DsmError(f"`missing` is score or skip, not {missing!r}.")
     counted = (stream.symbols != language.start) & (
-        (stream.symbols != language.unknown) | (unknown == "score")
+        (stream.symbols != language.unknown) | (missing == "score")
     )
     if not counted.any():
         raise DsmError("The model has none of these words, so there is nothing to score.")

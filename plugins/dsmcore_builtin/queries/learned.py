@@ -4,16 +4,17 @@ import re
 from typing import Annotated
 
 import numpy as np
+from attrs import evolve
 
 from dsmcore.errors import DsmError
 from dsmcore.model import Model
-from dsmcore.queries import CountOption
+from dsmcore.model.queries import CountOption
 from dsmcore.results import Table
 from dsmcore.values.arrays import Array
+from dsmcore_builtin.asking.families import learner_of
+from dsmcore_builtin.asking.limits import at_least
 from dsmcore_builtin.composition.texts import split_words
-from dsmcore_builtin.evidence.families import learner_of
 from dsmcore_builtin.evidence.features import largest
-from dsmcore_builtin.evidence.limits import at_least
 
 _GAP = re.compile(r"(?<!\w)_+(?!\w)")
 
@@ -28,10 +29,8 @@ def classes(
     from dsmcore_builtin.learners.brown import Brown
 
     at_least(1, n=n, bits=1 if bits is None else bits)
-    found = learner_of(model, Brown, "has no word classes", "`brown`, or try `clusters`").language_model(
-        model.space
-    )
-    paths = found.paths.mapped(lambda path: path[:bits]).used()
+    brown = learner_of(model, Brown, "has no word classes", "`brown`, or try `clusters`")
+    paths = brown.language_model(model.space).paths.mapped(lambda path: path[:bits]).used()
     wanted = dict.fromkeys(paths.labels[paths.ids[model.row(word)]] for word in words) or sorted(paths.labels)
     members = (np.flatnonzero(paths.ids == paths.labels.position(path)) for path in wanted)
     rows = [
@@ -54,31 +53,37 @@ def fill_gap(model: Model, text: str, *, n: CountOption = 10) -> Table:
         )
     left, right = (split_words(model, side, model.terms) for side in sides)
     reach = beagle.longest - 1
-    probe = beagle.probe(list(map(model.row, left[-reach:])), list(map(model.row, right[:reach])))[0]
-    if not left + right:
-        raise DsmError("Put at least one word beside the gap.")
+    rows = {word: model.find(word) for word in (*left[-reach:], *right[:reach])}
+    if all(rows[word] is None for word in (*left[-1:], *right[:1])):
+        raise DsmError(f"Put a word that {model.name!r} has right beside the gap.")
+    places = {word: -1 if row is None else row for word, row in rows.items()}
+    probe = beagle.probe([places[word] for word in left[-reach:]], [places[word] for word in right[:reach]])[
+        0
+    ]
     scores = np.asarray(model.space.parts["order"]) @ (probe / np.linalg.norm(probe))
     best = largest(scores, n)
-    return Table(
-        ("term", "score"), zip(model.terms.take(best), scores[best], strict=True), f"What fits {text}"
-    )
+    unknown = [word for word, row in rows.items() if row is None]
+    notes = [f"Left out with the words beyond, as unknown: {', '.join(unknown)}."] if unknown else []
+    found = zip(model.terms.take(best), scores[best], strict=True)
+    return Table(("term", "score"), found, f"What fits {text}", notes)
 
 
-def context_vector(model: Model, word: str, sentence: str) -> Array:
+def contextual_vector(model: Model, word: str, text: str) -> Array:
     """Give a word's vector in one sentence, in the space of a contextual model."""
     from dsmcore_builtin.learners.contextual import Contextual
     from dsmcore_builtin.outside.encoders import passage_with
 
     learner = learner_of(model, Contextual, "has one vector for all a word's uses", "`contextual`")
-    if learner.encoder.commit != model.record["steps"][-1]["stages"][0]["environment"]["revision"]:
-        raise DsmError(f"{learner.model!r} has changed since {model.name!r} was built. Build it again.")
-    words, place = passage_with(word, sentence)
-    return np.asarray(next(learner.encoder.encoded([words]))[1][place] - model.space.parts["offset"])
+    commit = model.record["steps"][-1]["stages"][0]["environment"]["revision"]
+    if (encoder := evolve(learner.network, revision=commit)).commit != commit:
+        raise DsmError(f"{learner.encoder!r} has changed since {model.name!r} was built. Build it again.")
+    words, place = passage_with(word, text)
+    return np.asarray(next(encoder.encoded([words]))[1][place] - model.space.parts["offset"])
 
 
-def context_neighbours(model: Model, word: str, sentence: str, *, n: CountOption = 10) -> Table:
+def contextual_neighbours(model: Model, word: str, text: str, *, n: CountOption = 10) -> Table:
     """List the words closest to a word as it is used in one sentence."""
     own = model.find(word)
-    found = model.nearest(context_vector(model, word, sentence), n, leave_out=[] if own is None else [own])
+    found = model.nearest(contextual_vector(model, word, text), n, leave_out=[] if own is None else [own])
     found.title = f"Neighbours of {word} in this sentence ({found.title})"
     return found

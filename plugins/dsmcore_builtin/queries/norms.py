@@ -9,11 +9,15 @@ import numpy as np
 
 from dsmcore.errors import DsmError
 from dsmcore.model import Model
-from dsmcore.outputs import drafted
 from dsmcore.results import Report, Table
 from dsmcore.runtime import tracked
 from dsmcore.values.arrays import Array, ratio
-from dsmcore_builtin.evidence.limits import at_least
+from dsmcore_builtin.asking.files import (
+    EncodingOption,
+    check_output,
+    written,
+)
+from dsmcore_builtin.asking.limits import at_least
 
 _FEWEST, _EXAMPLES, _COMMON, _AT_ONCE = 20, 6, 10_000, 8192
 
@@ -32,7 +36,7 @@ def norms(
     output: Annotated[Path | None, "Write every word's estimates to this CSV file."] = None,
     folds: Annotated[int, "The folds of the cross-validation."] = 10,
     seed: Annotated[int, "Decides the folds."] = 0,
-    encoding: Annotated[str, "How the file's bytes spell text."] = "utf-8",
+    encoding: EncodingOption = "utf-8",
 ) -> Report:
     """Learn rated scales, such as valence, from a table of words, and estimate them for every word."""
     from dsmcore.evaluation.statistics import pearson, spearman
@@ -44,8 +48,7 @@ def norms(
         raise DsmError(
             f"{model.name!r} has sparse vectors. Use a dense model, such as the preset `ppmi-svd`."
         )
-    if output and Path(output).resolve() == Path(file).resolve():
-        raise DsmError("The estimates would replace the ratings. Name another file.")
+    check_output(output, model, file)
     words, columns = read_ratings(Path(file), [scale] if isinstance(scale, str) else scale or (), encoding)
     rated = _by_row(model, words, columns)
     held_out, estimates = _learned(model, rated, folds, seed)
@@ -54,7 +57,7 @@ def norms(
         known = ~np.isnan(rated[name])
         pair = rated[name][known], held_out[name][known]
         unrated = np.flatnonzero(~known[:_COMMON])
-        ranked = model.terms.take(unrated[np.argsort(estimates[name][unrated], kind="stable")])
+        ranked = list(model.terms.take(unrated[np.argsort(estimates[name][unrated], kind="stable")]))
         return (
             name,
             known.sum(),
@@ -65,16 +68,11 @@ def norms(
         )
 
     scales = Table(("scale", "words", "pearson", "spearman", "lowest", "highest"), map(row, rated))
-    notes = [
-        f"Correlations are of {folds}-fold cross-validation. The examples are common words that have no rating."
-    ]
+    notes = [f"Correlations are of {folds}-fold cross-validation. The examples are common, unrated words."]
     report = _Norms(f"Norms from {Path(file).name}", {"rated_words": len(words), "scales": scales}, notes)
-    given = {f"{name}_rated": np.where(np.isnan(own), None, own) for name, own in rated.items()}
+    given = {f"{name}_rated": np.where(np.isnan(own), np.array(None), own) for name, own in rated.items()}
     table = {"word": model.terms, **{name: own.round(4) for name, own in estimates.items()}, **given}
-    report.estimates = Table(list(table), zip(*table.values(), strict=True))
-    if output:
-        with drafted(output) as draft:
-            draft.write_text(report.estimates.to_csv(), "utf-8", newline="")
+    report.estimates = written(Table(list(table), zip(*table.values(), strict=True)), output)
     return report
 
 
@@ -99,7 +97,7 @@ def _by_row(model: Model, words: Sequence[str], columns: dict[str, Array]) -> di
 def _learned(
     model: Model, rated: dict[str, Array], folds: int, seed: int
 ) -> tuple[dict[str, Array], dict[str, Array]]:
-    """For each scale: the estimates that were made without a word's own fold, and those from all the ratings."""
+    """For each scale: the estimates made without a word's own fold, and those from all the ratings."""
     from dsmcore_builtin.outside.ratings import Regression, feature_map
 
     alike, held_out, estimates = defaultdict[bytes, list[str]](list), {}, {}

@@ -6,9 +6,12 @@ from typing import TYPE_CHECKING, Annotated, TypeAlias
 import numpy as np
 
 from dsmcore.errors import DsmError, did_you_mean
-from dsmcore.model import Model
-from dsmcore.queries import MetricOption
+from dsmcore.model import Model, load
+from dsmcore.model.queries import MetricOption
 from dsmcore.values.arrays import Array, dense
+from dsmcore_builtin.asking.files import (
+    EncodingOption,
+)
 from dsmcore_builtin.pictures.chosen import Chosen, Words, choose
 from dsmcore_builtin.pictures.projection import FEWEST, NAMES, Method, project
 
@@ -18,7 +21,7 @@ if TYPE_CHECKING:
 _File: TypeAlias = Annotated[Path | None, "A list of words, or a table of words and their classes."]
 _Around: TypeAlias = Annotated[int, "Add this many neighbours of each word, in its colour."]
 _Title: TypeAlias = Annotated[str | None, "The title.  [default: the model's name]"]
-_MOST_POINTS, _MOST_ROWS, _MOST_CELLS = 1500, 600, 200
+_MOST_POINTS, _MOST_ROWS, _MOST_CELLS, _MOST_CHANGED = 1500, 600, 200, 100
 
 
 def plot_map(
@@ -148,6 +151,7 @@ def plot_ratings(
     *,
     labels: Annotated[int, "Name this many of the pairs on which they differ most."] = 8,
     metric: MetricOption = None,
+    encoding: EncodingOption = "utf-8",
 ) -> "Picture":
     """Draw the model's similarities against human ratings, from a file or a named set."""
     from dsmcore.evaluation.evaluating import evaluate
@@ -155,7 +159,24 @@ def plot_ratings(
 
     if not 0 <= labels <= _MOST_POINTS:
         raise DsmError(f"Label from 0 to {_MOST_POINTS:,} pairs, not {labels}.")
-    return ratings(evaluate(model, "similarity", data, metric=metric, items=True, resamples=0), labels)
+    result = evaluate(model, "similarity", data, metric=metric, items=True, resamples=0, encoding=encoding)
+    return ratings(result, labels)
+
+
+def plot_change(
+    model: Model,
+    other: Model | str,
+    word: str,
+    *,
+    n: Annotated[int, "How many neighbours to take from each model."] = 10,
+    title: Annotated[str | None, "The title."] = None,
+) -> "Picture":
+    """Draw how a word's neighbours differ between two models, such as two periods."""
+    from dsmcore_builtin.pictures.change import changed_company
+
+    if not 1 <= n <= _MOST_CHANGED:
+        raise DsmError(f"Take from 1 to {_MOST_CHANGED} neighbours, not {n}.")
+    return changed_company((model, load(other, model.store)), word, n, title)
 
 
 def _on_axes(chosen: Chosen, points: Array, names: list[str], title: str) -> "Picture":

@@ -4,8 +4,9 @@ from typing import Annotated, Any
 
 from dsmcore.errors import DsmError
 from dsmcore.model import Model
-from dsmcore.queries import CountOption, MetricOption
+from dsmcore.model.queries import CountOption, MetricOption
 from dsmcore.results import Report, Table
+from dsmcore_builtin.asking.limits import at_least
 from dsmcore_builtin.evidence.counts import count_legend, count_of
 from dsmcore_builtin.evidence.features import (
     feature_legend,
@@ -15,7 +16,6 @@ from dsmcore_builtin.evidence.features import (
     largest,
     why_no_features,
 )
-from dsmcore_builtin.evidence.limits import at_least
 
 
 def profile(

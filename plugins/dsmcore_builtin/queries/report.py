@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Annotated
 
 from dsmcore.errors import DsmError
+from dsmcore.files.outputs import drafted
 from dsmcore.model import Model
-from dsmcore.outputs import drafted
 from dsmcore.results import Report
 
 _MOST_WORDS, _MOST_PAIRS = 10_000, 150_000
@@ -16,7 +16,7 @@ def report(
     model: Model,
     *,
     output: Annotated[Path | None, "The file to write.  [default: the model's name, with .html]"] = None,
-    size: Annotated[int, "How many of the commonest words it holds."] = 5000,
+    limit: Annotated[int, "How many of the commonest words it holds."] = 5000,
     word: Annotated[Sequence[str], "Hold this word too, and open on the first. May be repeated."] = (),
     n: Annotated[int, "How many neighbours each word has."] = 10,
     evaluate: Annotated[
@@ -28,14 +28,14 @@ def report(
     from dsmcore_builtin.webreport.page import page
     from dsmcore_builtin.webreport.words import held_rows, word_data
 
-    if not (2 <= size <= _MOST_WORDS and 1 <= n * min(size, len(model)) <= _MOST_PAIRS):
-        limits = f"2 to {_MOST_WORDS:,} words (size), and up to {_MOST_PAIRS:,} neighbours (size times n)"
-        raise DsmError(f"A report holds {limits}, not {size:,} words with {n:,} each.")
-    path, words = Path(output or f"{model.name}.html"), [word] if isinstance(word, str) else word
+    if not (2 <= limit <= _MOST_WORDS and 1 <= n * min(limit, len(model)) <= _MOST_PAIRS):
+        limits = f"2 to {_MOST_WORDS:,} words (limit), and up to {_MOST_PAIRS:,} neighbours (limit times n)"
+        raise DsmError(f"A report holds {limits}, not {limit:,} words with {n:,} each.")
+    path, words = Path(output or f"{model.name}.html").expanduser(), [word] if isinstance(word, str) else word
     with drafted(path) as draft:
         draft.touch()  # A folder that cannot be written should not cost the whole wait.
         evaluations = [evaluating.evaluate(model, task, source) for task, source in evaluate]
-        rows = held_rows(model, size, words)
+        rows = held_rows(model, limit, words)
         # The very commonest words have dull neighbours.
         data = word_data(model, rows, n, first=0 if words else len(rows) // 20)
         draft.write_bytes(page(model, data, evaluations))

@@ -7,18 +7,18 @@ import numpy as np
 
 from dsmcore.errors import DsmError, did_you_mean
 from dsmcore.model import Model
-from dsmcore.nearest import nearest
-from dsmcore.queries import CountOption
+from dsmcore.model.queries import CountOption
 from dsmcore.results import Table
 from dsmcore.spec.stages import make_stage
 from dsmcore.stages.metric import Scorer
+from dsmcore.stages.nearest import nearest
 from dsmcore.values.arrays import Array, Matrix
 from dsmcore.values.space import Space
+from dsmcore_builtin.asking.limits import at_least
+from dsmcore_builtin.asking.memory import per_model
 from dsmcore_builtin.composition.documents import counts_documents, document_index, latent, latent_documents
 from dsmcore_builtin.composition.texts import known_terms
 from dsmcore_builtin.evidence.features import is_reduced
-from dsmcore_builtin.evidence.limits import at_least
-from dsmcore_builtin.evidence.memory import per_model
 from dsmcore_builtin.evidence.occurrences import finder, why_no_text
 
 _Space = Annotated[

@@ -11,6 +11,10 @@ from dsmcore.model import Model
 from dsmcore.results import Report, Table
 from dsmcore.tables import read_table
 from dsmcore.values.arrays import Array
+from dsmcore_builtin.asking.files import (
+    EncodingOption,
+)
+from dsmcore_builtin.asking.limits import at_least
 from dsmcore_builtin.clustering import purity
 from dsmcore_builtin.composition.senses import (
     bags_around,
@@ -23,7 +27,6 @@ from dsmcore_builtin.composition.senses import (
 )
 from dsmcore_builtin.composition.texts import read_terms
 from dsmcore_builtin.evidence.concordance import Concordance
-from dsmcore_builtin.evidence.limits import at_least
 from dsmcore_builtin.evidence.lines import Hit, line_of
 from dsmcore_builtin.evidence.occurrences import evenly, finder
 
@@ -81,7 +84,9 @@ def _from_different_documents(positions: Array, documents: Array, n: int) -> lis
     return list(positions[np.argsort(repeated, kind="stable")[:n]].tolist())
 
 
-def sense_purity(model: Model, file: Path, *, seed: _Seed = 0, encoder: _Encoder = None) -> Table:
+def sense_purity(
+    model: Model, file: Path, *, seed: _Seed = 0, encoder: _Encoder = None, encoding: EncodingOption = "utf-8"
+) -> Table:
     """Score `senses` on sentences whose senses are known: a table with `target`, `sense` and `sentence`.
 
     Each word gets as many clusters as it has senses. No clustering can fall below the most frequent sense,
@@ -90,7 +95,7 @@ def sense_purity(model: Model, file: Path, *, seed: _Seed = 0, encoder: _Encoder
     at_least(0, seed=seed)
     rows: list[tuple[Any, ...]] = [
         (target, len(items), *_scores(model, target, items, seed, encoder))
-        for target, items in _sentences(Path(file)).items()
+        for target, items in _sentences(Path(file), encoding).items()
     ]
     sizes = [row[1] for row in rows]
     rows.append(("(all)", sum(sizes), None, *np.average([row[3:] for row in rows], axis=0, weights=sizes)))
@@ -99,9 +104,9 @@ def sense_purity(model: Model, file: Path, *, seed: _Seed = 0, encoder: _Encoder
     return Table(columns, rows, f"Sense clusters on {Path(file).name}", headings=headings)
 
 
-def _sentences(path: Path) -> dict[str, list[tuple[str, str]]]:
+def _sentences(path: Path, encoding: str) -> dict[str, list[tuple[str, str]]]:
     names = ("target", "word"), ("sense",), ("sentence", "text", "context")
-    sheet = read_table(path, columns=3, names=[name for group in names for name in group])
+    sheet = read_table(path, encoding, columns=3, names=[name for group in names for name in group])
     if sheet.header:
         columns = [sheet.column(group[0]) if (c := sheet.find(*group)) is None else c for group in names]
     elif sheet.width == 3:

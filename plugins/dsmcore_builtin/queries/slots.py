@@ -6,14 +6,14 @@ import numpy as np
 
 from dsmcore.errors import DsmError
 from dsmcore.model import Model
-from dsmcore.queries import MetricOption
+from dsmcore.model.queries import MetricOption
 from dsmcore.results import Report, Table
 from dsmcore.values.arrays import Array, dense
 from dsmcore.values.labels import Labels
 from dsmcore.values.space import Counts
-from dsmcore_builtin.composition.words import as_row, listed, term_of, vectors_of, weighted_sum
+from dsmcore_builtin.asking.limits import at_least
+from dsmcore_builtin.composition.words import as_row, listed, term_of, weighted_sum
 from dsmcore_builtin.evidence.features import largest
-from dsmcore_builtin.evidence.limits import at_least
 
 
 def slot_fit(
@@ -36,7 +36,7 @@ def slot_fit(
     scorer, rows = model.scorer(metric), []
     for noun in dict.fromkeys(term_of(model, word) for word in listed(model, nouns)):
         vector, others = (
-            vectors_of(model, [noun], metric),
+            model.placed([noun], metric),
             [term for term in typical if term != noun][:fillers],
         )
         if not others:

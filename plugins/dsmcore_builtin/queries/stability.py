@@ -7,11 +7,11 @@ import numpy as np
 
 from dsmcore.errors import DsmError
 from dsmcore.model import Model
-from dsmcore.nearest import nearest
-from dsmcore.queries import MetricOption
+from dsmcore.model.queries import MetricOption
 from dsmcore.results import Report, Table
 from dsmcore.runtime import observer, tracked
 from dsmcore.stages.metric import Metric, Scorer
+from dsmcore.stages.nearest import nearest
 from dsmcore.values.arrays import Array
 
 _FEW_DOCUMENTS = 20
@@ -24,7 +24,7 @@ def stability(
     word: str,
     *others: str,
     n: Annotated[int, "How many neighbours to follow."] = 10,
-    samples: Annotated[int, "How many times to rebuild the model."] = 20,
+    resamples: Annotated[int, "How many times to rebuild the model."] = 20,
     level: Annotated[float, "The share of rebuilds that an interval covers."] = 0.9,
     seed: Annotated[int, "Decides which documents are drawn."] = 0,
     metric: MetricOption = None,
@@ -34,13 +34,13 @@ def stability(
     Each neighbour of WORD, and each of OTHERS, gets an interval for its similarity with WORD, and the share
     of rebuilds in which it is among the n nearest. Every rebuild takes about as long as the build did.
     """
-    if samples < 2 or not 0 < level < 1 or seed < 0:
-        raise DsmError("Give at least 2 samples, a level between 0 and 1, and a seed of 0 or more.")
+    if resamples < 2 or not 0 < level < 1 or seed < 0:
+        raise DsmError("Give at least 2 resamples, a level between 0 and 1, and a seed of 0 or more.")
     word, *asked = (model.terms[model.row(each)] for each in (word, *others))
     neighbours = model.neighbours(word, n, metric=metric).column("term")
     terms = [*neighbours, *asked]
     own = [model.similarity(word, term, metric=metric) for term in terms]
-    scorers = _rebuilds(model, model.scorer(metric).metric, samples, seed)
+    scorers = _rebuilds(model, model.scorer(metric).metric, resamples, seed)
     scores, near = map(np.array, zip(*(_observe(scorer, word, terms, n) for scorer in scorers), strict=True))
     rows = [
         (term, own[i], *_interval(scores[:, i], level), near[:, i].mean(), np.isfinite(scores[:, i]).mean())
@@ -49,7 +49,7 @@ def stability(
     kept = float(near[:, : len(neighbours)].mean())
     parts = {
         "documents": len(model.corpus.documents),
-        "samples": samples,
+        "resamples": resamples,
         "neighbours_kept": kept,
         "pairs": Table(_COLUMNS, rows[len(neighbours) :], "Pairs", decimals=_DECIMALS) if asked else None,
         "neighbours": Table(_COLUMNS, rows[: len(neighbours)], "Neighbours", decimals=_DECIMALS),
@@ -57,11 +57,11 @@ def stability(
     return Report(f"Stability of {word}", parts, list(_notes(len(model.corpus.documents), kept, n, level)))
 
 
-def _rebuilds(model: Model, metric: Metric, samples: int, seed: int) -> Iterator[Scorer]:
+def _rebuilds(model: Model, metric: Metric, resamples: int, seed: int) -> Iterator[Scorer]:
     from dsmcore.pipeline.resampling import resampled_spaces
 
-    observer().started(task := f"rebuild {samples} times")
-    yield from map(metric.scorer, tracked(resampled_spaces(model, samples, seed), samples))
+    observer().started(task := f"rebuild {resamples} times")
+    yield from map(metric.scorer, tracked(resampled_spaces(model, resamples, seed), resamples))
     observer().finished(task)
 
 

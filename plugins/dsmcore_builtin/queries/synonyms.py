@@ -8,9 +8,12 @@ from typing import Annotated
 
 from dsmcore.errors import DsmError
 from dsmcore.model import Model
-from dsmcore.outputs import drafted
 from dsmcore.results import Table
-from dsmcore_builtin.evidence.limits import at_least
+from dsmcore_builtin.asking.files import (
+    check_output,
+    written,
+)
+from dsmcore_builtin.asking.limits import at_least
 from dsmcore_builtin.outside import wordnet
 
 _DISTRACTORS, _NEAR_IN_RANK = 3, 200
@@ -25,10 +28,11 @@ def synonym_questions(
 ) -> Table:
     """Generate synonym questions about a model's words from WordNet. No person has checked them.
 
-    The target and the answer share their first sense. The distractors are of the same part of speech, about as
-    common as the answer, and have no relation to the target.
+    The target and the answer share their first sense. The distractors have the same part of speech,
+    are about as common as the answer, and have no relation to the target.
     """
     at_least(1, n=n)
+    check_output(output, model)
     source = f"generated from WordNet with seed {seed}"
     rows = [(*question, source) for question in islice(_questions(model, random.Random(seed)), n)]
     if not rows:
@@ -37,20 +41,13 @@ def synonym_questions(
         )
     columns = "target", "answer", *(f"distract{number + 1}" for number in range(_DISTRACTORS)), "generated"
     notes = [f"The vocabulary has synonyms for only {len(rows):,} questions."] * (len(rows) < n)
-    table = Table(columns, rows, "Generated questions", notes)
-    if output:
-        with drafted(output) as draft:
-            draft.write_text(table.to_csv(), "utf-8", newline="")
-    return table
+    return written(Table(columns, rows, "Generated questions", notes), output)
 
 
 def _questions(model: Model, chance: random.Random) -> Iterator[tuple[str, ...]]:
-    first = {
-        word: senses[0] for word in model.terms if word.isalpha() and (senses := wordnet.senses_of(word))
-    }
-    first = {
-        word: sense for word, sense in first.items() if word in sense.lemma_names()
-    }  # No names, no plurals.
+    senses = {word: wordnet.senses_of(word) for word in model.terms if word.isalpha()}
+    # A word that its sense does not list as it stands is a name or an inflection.
+    first = {word: own[0] for word, own in senses.items() if own and word in own[0].lemma_names()}
     words, used = list(first), set()
     for target in chance.sample(words, len(words)):
         sense = first[target]

@@ -5,7 +5,8 @@ from typing import Annotated, Any, get_args
 
 from dsmcore.errors import DsmError
 from dsmcore.model import Model
-from dsmcore.queries import CountOption, MetricOption
+from dsmcore.model.queries import CountOption, MetricOption
+from dsmcore.model.stored import why_no_counts
 from dsmcore.results import Report, Table
 from dsmcore.runtime import warn
 from dsmcore.values.arrays import Array
@@ -37,12 +38,10 @@ def phrase(
 
 
 def text_similarity(
-    model: Model, first: str, second: str, *, method: _Method = "centroid", metric: MetricOption = None
+    model: Model, a: str, b: str, *, method: _Method = "centroid", metric: MetricOption = None
 ) -> float:
     """Say how alike two phrases or texts are."""
-    x, y = (
-        as_row(model, text_vector(model, t, method=method), metric, repr(t[:80])) for t in (first, second)
-    )
+    x, y = (as_row(model, text_vector(model, t, method=method), metric, repr(t[:80])) for t in (a, b))
     scorer = model.scorer(metric)
     return float(scorer.metric.similarity(scorer.paired(x, y))[0])
 
@@ -94,7 +93,7 @@ def _own_vector(model: Model, text: str, parts: list[str]) -> tuple[Array, int |
         if row is not None:
             frequencies = model.space.rows.frequencies
             return model[model.terms[row]], None if frequencies is None else int(frequencies[row])
-    if reason := why_no_text(model):
+    if reason := why_no_counts(model) if "learner" in model.spec else why_no_text(model):
         raise DsmError(
             f"{text!r} is not a term of the model, so its vector must come from the text. {reason}"
         )

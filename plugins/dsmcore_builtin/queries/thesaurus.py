@@ -7,35 +7,35 @@ from typing import Annotated
 import numpy as np
 
 from dsmcore.model import Model
-from dsmcore.nearest import nearest
-from dsmcore.outputs import drafted
-from dsmcore.queries import MetricOption
+from dsmcore.model.queries import MetricOption
 from dsmcore.results import Report, csv_cell
 from dsmcore.runtime import tracked
-from dsmcore_builtin.evidence.limits import at_least
+from dsmcore.stages.nearest import nearest
+from dsmcore_builtin.asking.files import (
+    check_output,
+    separator_for,
+    writing,
+)
+from dsmcore_builtin.asking.limits import at_least
 
 
 def thesaurus(
     model: Model,
-    file: Path,
     *,
+    output: Annotated[Path | None, "A CSV or TSV file.  [default: NAME-thesaurus.csv]"] = None,
     n: Annotated[int, "How many neighbours each word gets."] = 10,
     metric: MetricOption = None,
 ) -> Report:
-    """Write the neighbours of the whole vocabulary: term, rank, neighbour and score.
-
-    A file whose name ends in .csv gets commas, and any other tabs.
-    """
+    """Write the neighbours of the whole vocabulary: word, rank, neighbour and score."""
     at_least(1, n=n)
+    check_output(file := Path(output or f"{model.name}-thesaurus.csv"), model)
     scorer, cells = model.scorer(metric), [csv_cell(term) for term in model.terms]
     rows = np.flatnonzero(scorer.comparable)
     vectors = model.vectors if len(rows) == len(model) else model.vectors[rows]
     found = tracked(nearest(scorer, vectors, n, rows[:, None].tolist()), len(rows))
-    with drafted(file) as draft, draft.open("w", encoding="utf-8", newline="") as out:
-        writer = csv.writer(
-            out, delimiter="," if draft.suffix.lower() == ".csv" else "\t", lineterminator="\n"
-        )
-        writer.writerow(("term", "rank", "neighbour", "score"))
+    with writing(file) as out:
+        writer = csv.writer(out, delimiter=separator_for(file), lineterminator="\n")
+        writer.writerow(("word", "rank", "neighbour", "score"))
         for row, (neighbours, scores) in zip(rows.tolist(), found, strict=True):
             ranked = enumerate(zip(neighbours.tolist(), scores.tolist(), strict=True), 1)
             writer.writerows(

@@ -4,11 +4,11 @@ import numpy as np
 
 from dsmcore.errors import DsmError, did_you_mean
 from dsmcore.model import Model
-from dsmcore.queries import CountOption
+from dsmcore.model.queries import CountOption
 from dsmcore.results import Table
 from dsmcore.values.arrays import Array
-from dsmcore_builtin.evidence.features import largest
-from dsmcore_builtin.evidence.limits import at_least
+from dsmcore_builtin.asking.limits import at_least
+from dsmcore_builtin.evidence.features import largest, stated_contexts
 
 
 def topics(model: Model, *numbers: int, n: CountOption = 10) -> Table:
@@ -18,14 +18,10 @@ def topics(model: Model, *numbers: int, n: CountOption = 10) -> Table:
     if wrong := [number for number in numbers if not 1 <= number <= terms.shape[1]]:
         raise DsmError(f"{model.name!r} has the topics 1 to {terms.shape[1]:,}, not {wrong[0]}.")
     shares, names = terms.sum(axis=0) / terms.sum(), model.loadings.terms
-    by_text = model.spec.get("context", {}) and "unit" in model.spec["context"]
+    are_documents = any(context["type"] == "document" for context in stated_contexts(model))
+    most = min(n, 2) if are_documents else n  # Their names are long.
     rows = [
-        (
-            z + 1,
-            shares[z],
-            _likeliest(model, terms, z, n),
-            list(names.take(largest(features[:, z], min(n, 2) if by_text else n))),
-        )
+        (z + 1, shares[z], _likeliest(model, terms, z, n), list(names.take(largest(features[:, z], most))))
         for z in np.subtract(numbers or range(1, len(shares) + 1), 1)
     ]
     return Table(

@@ -6,8 +6,8 @@ from collections.abc import Collection, Mapping, Sequence
 import numpy as np
 
 from dsmcore.errors import InputError
+from dsmcore.files.sources import Source
 from dsmcore.runtime import warn
-from dsmcore.sources import Source
 from dsmcore.values.arrays import Array
 from dsmcore.values.corpus import Corpus, Layer
 from dsmcore.values.document import metadata_columns

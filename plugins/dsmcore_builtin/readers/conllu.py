@@ -7,7 +7,7 @@ from functools import partial
 from attrs import frozen
 
 from dsmcore.errors import InputError
-from dsmcore.sources import Source
+from dsmcore.files.sources import Source
 from dsmcore.stages.base import param
 from dsmcore.stages.reader import AnnotatedReader
 from dsmcore.values.corpus import Corpus
@@ -32,6 +32,7 @@ class Conllu(AnnotatedReader):
     """
 
     name = "conllu"
+    suffixes = (".conllu", ".conll")
     offers = "lemma", "pos", "tag", "feats", "head", "relation", "turn"
 
     attributes: tuple[str, ...] = param(
@@ -69,7 +70,8 @@ class _Parser:
         self._comments: dict[str, str] = {}
         self._speaker: str | None = None
         self._last = 0
-        self._multiword_end, self._multiword_rest, self._multiword_spaced = 0, "", True
+        self._multiword_end, self._multiword, self._multiword_spaced = 0, "", True
+        self._multiword_parts: list[str] = []
 
     def comment(self, line: str) -> None:
         key, _, value = line[1:].partition("=")
@@ -86,7 +88,7 @@ class _Parser:
         if word == str(self._last + 1):
             self._word(number, cells)
         elif found := _RANGE.fullmatch(word):
-            self._multiword_end, self._multiword_rest = int(found[1]), cells[1]
+            self._multiword_end, self._multiword, self._multiword_parts = int(found[1]), cells[1], []
             self._multiword_spaced = "SpaceAfter=No" not in cells[9]
         elif not _EMPTY_NODE.fullmatch(word):
             problem = f"expected word {self._last + 1} or the start of a sentence, not the ID {word[:20]!r}."
@@ -95,11 +97,14 @@ class _Parser:
     def _word(self, number: int, cells: list[str]) -> None:
         self._last += 1
         spaced = "SpaceAfter=No" not in cells[9]
-        if self._last < self._multiword_end:  # `do` and `n't` are written together, `in` and `dem` are not.
-            spaced = not self._multiword_rest.startswith(cells[1])
-            self._multiword_rest = self._multiword_rest.removeprefix(cells[1])
-        elif self._last == self._multiword_end:
-            spaced, self._multiword_end = self._multiword_spaced, 0
+        if self._last <= self._multiword_end:
+            self._multiword_parts.append(cells[1])
+            spaced = self._last < self._multiword_end or self._multiword_spaced
+        if self._last == self._multiword_end:
+            if "".join(self._multiword_parts) == self._multiword:  # As `do` and `n't` are, but not `zu dem`.
+                here = len(self.columns)
+                self.columns.unspaced.extend(range(here - len(self._multiword_parts) + 1, here))
+            self._multiword_end = 0
         if not spaced:
             self.columns.unspaced.append(len(self.columns))
         self.columns.add(number, cells)

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from attrs import frozen
 
 from dsmcore.errors import DsmError, InputError
-from dsmcore.sources import Source, open_bytes, read_lines
+from dsmcore.files.decoding import open_bytes, read_lines
+from dsmcore.files.sources import Source
 from dsmcore.stages.reader import CountsReader
 from dsmcore.values.foreign import checked_counts
 from dsmcore.values.space import Counts

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 from attrs import frozen
 
 from dsmcore.errors import InputError, did_you_mean
+from dsmcore.files.sources import Source
 from dsmcore.runtime import warn
-from dsmcore.sources import Source
 from dsmcore.stages.base import param
 from dsmcore.stages.reader import TextReader
 from dsmcore.tables import column_key, read_table
@@ -77,6 +77,7 @@ class Csv(_Records):
     """
 
     name = "csv"
+    suffixes = (".csv", ".tsv")
 
     header: bool = param(True, "Whether the first row names the columns.")
     separator: str | None = param(None, "The character between cells. By default it is judged.")
@@ -116,6 +117,7 @@ class Jsonl(_Records):
     """
 
     name = "jsonl"
+    suffixes = (".jsonl", ".ndjson", ".json")
 
     def _records(self, source: Source) -> Iterator[_Record]:
         for number, line in below_title(source.path, self.encoding, _JSON.search):

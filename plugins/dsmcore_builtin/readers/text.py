@@ -8,18 +8,14 @@ from typing import Literal
 from attrs import frozen
 
 from dsmcore.errors import InputError
+from dsmcore.files.decoding import read_lines, read_text
+from dsmcore.files.sources import Source
+from dsmcore.plugins.registry import registry
 from dsmcore.runtime import warn
-from dsmcore.sources import Source, read_lines, read_text
 from dsmcore.stages.base import param
 from dsmcore.stages.reader import TextReader
 from dsmcore.values.corpus import Document
 
-_FORMATS = {
-    **dict.fromkeys([".csv", ".tsv"], "csv"),
-    **dict.fromkeys([".jsonl", ".ndjson", ".json"], "jsonl"),
-    **dict.fromkeys([".conllu", ".conll"], "conllu"),
-    **dict.fromkeys([".vrt", ".vert"], "vertical"),
-}
 _MARKED_UP = {".xml", ".tei", ".html", ".htm", ".xhtml"}
 _NOT_TEXT = {".pdf", ".doc", ".docx", ".odt", ".rtf", ".epub", ".xls", ".xlsx", ".zip", ".tar", ".tgz"}
 _BETWEEN_TURNS = {
@@ -34,6 +30,7 @@ class Text(TextReader):
     """Plain text, compressed or not. A line or paragraph is named `file:line`."""
 
     name = "text"
+    suffixes = (".txt",)
     offers = ("turn",)
 
     document: Literal["file", "paragraph", "line"] = param("file", "What makes one document.")
@@ -78,7 +75,7 @@ class Text(TextReader):
 
 def _check_suffix(source: Source) -> None:
     """Read as text, the tags and column names of another format would pass for words."""
-    if found := _FORMATS.get(source.suffix):
+    if (found := registry().formats.get(source.suffix, Text.name)) != Text.name:
         advice = f"Read it with `corpus.format: {found}` (--set corpus.format={found})"
         if found == "csv":
             advice += ", name it in `corpus.metadata` if it describes the other files"

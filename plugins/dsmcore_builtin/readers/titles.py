@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 from itertools import dropwhile, islice
 from pathlib import Path
 
+from dsmcore.files.decoding import read_lines
 from dsmcore.runtime import warn
-from dsmcore.sources import read_lines
 
 _MAX_LINES = 3
 

@@ -11,15 +11,15 @@ import numpy as np
 from attrs import evolve, frozen
 
 from dsmcore.errors import DsmError, InputError
+from dsmcore.files.sources import Source
 from dsmcore.runtime import tracked, warn
-from dsmcore.sources import Source
 from dsmcore.stages.base import param
 from dsmcore.stages.reader import CountsReader
 from dsmcore.tables import Row, Sheet, column_key, read_table
 from dsmcore.values.arrays import Array, csr
 from dsmcore.values.labels import Labels
 from dsmcore.values.space import Counts
-from dsmcore.where import Where
+from dsmcore.values.where import Where
 from dsmcore_builtin.readers.marginals import COUNTS, FEATURES, TARGETS, count_in, sample_size, with_totals
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from attrs import frozen
 
 from dsmcore.errors import DsmError
-from dsmcore.sources import Source
+from dsmcore.files.sources import Source
 from dsmcore.stages.base import param
 from dsmcore.stages.reader import VectorReader
 from dsmcore.values.space import Space

@@ -9,8 +9,9 @@ import numpy as np
 from attrs import frozen
 
 from dsmcore.errors import DsmError, InputError
+from dsmcore.files.decoding import read_lines
+from dsmcore.files.sources import Source
 from dsmcore.runtime import warn
-from dsmcore.sources import Source, read_lines
 from dsmcore.stages.base import param
 from dsmcore.stages.reader import AnnotatedReader
 from dsmcore.stages.supplier import ANY_COLUMN
@@ -39,6 +40,7 @@ class Vertical(AnnotatedReader):
     """
 
     name = "vertical"
+    suffixes = (".vrt", ".vert")
     offers = "lemma", "pos", "tag", "head", "relation", "turn", ANY_COLUMN
 
     columns: tuple[str, ...] = param(

@@ -73,7 +73,7 @@ class Subword(Reducer):
 
     def _weights(self, space: Space) -> Array:
         """Vectors that came without counts are all taken for those of words seen `strength` times."""
-        known = space.rows.totals if space.rows.frequencies is None else space.rows.frequencies
+        known = space.rows.commonness
         frequencies = np.full(len(space.rows), self.strength) if known is None else known
         return np.asarray(self.strength / (self.strength + frequencies))
 

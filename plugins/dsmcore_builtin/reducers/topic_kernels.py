@@ -9,7 +9,7 @@ from dsmcore.kernels import kernel
 from dsmcore.values.arrays import Array
 
 
-@njit(fastmath={"reassoc"}, cache=True)  # type: ignore[untyped-decorator]
+@njit(fastmath={"reassoc"})  # type: ignore[untyped-decorator]
 def _dot(x: Array, y: Array) -> float:
     total = 0.0
     for k in range(len(x)):

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from attrs import frozen
 
+from dsmcore.blas import one_blas_thread
 from dsmcore.errors import DsmError
 from dsmcore.runtime import parallel, progress
 from dsmcore.stages.base import Traits, param
@@ -65,10 +66,8 @@ class Plsa(TopicModel):
         )
         for done in range(self.iterations):
             joint, given = (terms / terms.sum()).clip(_NEGLIGIBLE), _shares(features, 0).clip(_NEGLIGIBLE)
-            (terms, likelihood), (features, _) = (
-                _expected(counts, joint, given),
-                _expected(transposed, given, joint),
-            )
+            terms, likelihood = _expected(counts, joint, given)
+            features, _ = _expected(transposed, given, joint)
             likelihoods.append(likelihood)
             progress(done + 1, self.iterations)
         return terms, features, {"log_likelihoods": np.array(likelihoods)}
@@ -93,13 +92,12 @@ class Lda(TopicModel):
 
     def _shared_out(self, counts: Matrix) -> tuple[Array, Array, dict[str, Any]]:
         from sklearn.decomposition import LatentDirichletAllocation
-        from threadpoolctl import threadpool_limits
 
         priors = {"doc_topic_prior": self.alpha, "topic_word_prior": self.beta}
         solver = LatentDirichletAllocation(
             self.topics, max_iter=self.iterations, random_state=self.seed, **priors
         )
-        with threadpool_limits(1, "blas"):  # The order of its sums would steer the search.
+        with one_blas_thread():  # The order of its sums would steer the search.
             shares = solver.fit_transform(documents := counts.T.tocsr())
         seen = row_sums(counts)[:, np.newaxis] > 0
         return solver.components_.T * seen, shares * row_sums(documents)[:, np.newaxis], {}

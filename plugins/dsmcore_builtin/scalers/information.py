@@ -29,10 +29,10 @@ class RelativeFrequency(Measure):
     name = "relative-frequency"
     negative = "never"
 
-    per: Literal["target", "feature", "sample"] = param("target", "Divide by R, by C or by N.")
+    by: Literal["target", "feature", "sample"] = param("target", "Divide by R, by C or by N.")
 
     def score(self, t: Contingency) -> Floats:
-        return t.a / (t.R if self.per == "target" else t.C if self.per == "feature" else t.N)
+        return t.a / (t.R if self.by == "target" else t.C if self.by == "feature" else t.N)
 
 
 class JointProbability(Measure):

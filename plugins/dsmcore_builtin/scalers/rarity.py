@@ -25,7 +25,7 @@ class Rarity(Scaler):
 
     def fit(self, space: Space) -> Scaling:
         columns = space.columns
-        frequencies = columns.totals if columns.frequencies is None else columns.frequencies
+        frequencies = columns.commonness
         if frequencies is None:
             raise DsmError("'rarity' needs the frequencies of features. Put it before any reducer.")
         weights = or_one(frequencies).astype(np.float64) ** -self.power

@@ -95,14 +95,14 @@ class Tfidf(_Weighting):
 class Entropy(_Weighting):
     """ln(1 + count) · (1 − H / ln D), where H = −Σ p ln p is the entropy of a word over D documents.
 
-    `weight: inverse` divides by H instead (Landauer and Dumais 1997), or by 1 where H is 0.
-    `by: feature` with `weight: entropy` multiplies by the feature's H over the targets (Rapp 2003).
+    `weighting: inverse` divides by H instead (Landauer and Dumais 1997), or by 1 where H is 0.
+    `by: feature` with `weighting: entropy` multiplies by the feature's H over the targets (Rapp 2003).
     """
 
     name = "entropy"
 
     by: Literal["target", "feature"] = param("target", "Whose entropy: the row's, or the column's.")
-    weight: Literal["complement", "inverse", "entropy"] = param("complement", "1 − H / ln D, 1 / H, or H.")
+    weighting: Literal["complement", "inverse", "entropy"] = param("complement", "1 − H / ln D, 1 / H, or H.")
 
     def fit(self, space: Space) -> Scaling:
         if self.by == "target":
@@ -121,9 +121,9 @@ class Entropy(_Weighting):
 
     def _weights(self, totals: Array, x_ln_x: Array, documents: int) -> Array:
         entropies = _or_zero(np.log(or_one(totals)) - x_ln_x / or_one(totals))
-        if self.weight == "complement":
+        if self.weighting == "complement":
             return _or_zero(1 - entropies / np.log(max(documents, 2)))
-        return entropies if self.weight == "entropy" else 1 / or_one(entropies)
+        return entropies if self.weighting == "entropy" else 1 / or_one(entropies)
 
     def after(self, before: Traits) -> Traits:
         return self._after(before, self.by)

@@ -10,14 +10,14 @@ from attrs import frozen
 
 from dsmcore.errors import InputError
 from dsmcore.evaluation.lexicon import Lexicon
+from dsmcore.files.decoding import read_lines
 from dsmcore.results import Table
 from dsmcore.runtime import parallel
-from dsmcore.sources import read_lines
 from dsmcore.stages.base import param
 from dsmcore.stages.task import Outcome, Task
+from dsmcore.tables.columns import Columns
 from dsmcore.values.arrays import Array
 from dsmcore_builtin.tasks import _datasets
-from dsmcore_builtin.tasks._columns import Columns
 
 _SECTIONS = "type", "section", "category", "relation"
 _ANSWERS = "target", "word4", "answer", "expected", "d"

@@ -13,10 +13,10 @@ from dsmcore.evaluation.lexicon import Lexicon
 from dsmcore.results import Table
 from dsmcore.stages.base import param
 from dsmcore.stages.task import Outcome, Task
+from dsmcore.tables.columns import Columns
 from dsmcore.values.arrays import Array
 from dsmcore_builtin.clustering import Method, cluster, contingency, entropy
 from dsmcore_builtin.tasks import _datasets
-from dsmcore_builtin.tasks._columns import Columns
 
 _WORDS = "word", "noun", "term", "concept", "item"
 _LEVEL = re.compile(r"class|categ|level|group|label", re.IGNORECASE)

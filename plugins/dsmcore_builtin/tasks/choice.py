@@ -13,8 +13,8 @@ from dsmcore.evaluation.lexicon import Lexicon
 from dsmcore.results import Table
 from dsmcore.stages.task import Outcome, Task
 from dsmcore.tables import Row
+from dsmcore.tables.columns import Columns
 from dsmcore.values.arrays import offsets_of
-from dsmcore_builtin.tasks._columns import Columns
 
 _TARGETS = "target", "question", "stem", "word"
 _ANSWERS = "correct", "answer", "key", "solution", "synonym"

@@ -12,13 +12,14 @@ from attrs import frozen
 from dsmcore.blas import one_blas_thread
 from dsmcore.errors import DsmError, InputError
 from dsmcore.evaluation.lexicon import Lexicon
+from dsmcore.files.decoding import read_text
+from dsmcore.files.sources import find_sources
 from dsmcore.results import Table
-from dsmcore.sources import find_sources, read_text
 from dsmcore.stages.base import param
 from dsmcore.stages.task import Outcome, Task
+from dsmcore.tables.columns import Columns
 from dsmcore.values.arrays import Array, Matrix, csr, dense, is_sparse, offsets_of
 from dsmcore_builtin.composition.texts import split_words
-from dsmcore_builtin.tasks._columns import Columns
 
 _TEXTS = "text", "sentence", "document", "content", "body", "review"
 _LABELS = "label", "class", "category", "sentiment", "topic"

@@ -15,11 +15,11 @@ from dsmcore.evaluation.statistics import pearson, spearman
 from dsmcore.results import Table
 from dsmcore.stages.base import param
 from dsmcore.stages.task import Outcome, Task
+from dsmcore.tables.columns import Columns
 from dsmcore.tables.numbers import MISSING
 from dsmcore.values.arrays import Array
 from dsmcore.values.labels import Labels
 from dsmcore_builtin.tasks import _datasets
-from dsmcore_builtin.tasks._columns import Columns
 
 _TIME = re.compile(r"(?<![a-z])(rts?|reaction|latency|response.?time)", re.IGNORECASE)
 _TARGETS_AT_ONCE = 512

@@ -12,10 +12,10 @@ from dsmcore.evaluation.lexicon import Lexicon
 from dsmcore.results import Table
 from dsmcore.stages.base import param
 from dsmcore.stages.task import Outcome, Task
+from dsmcore.tables.columns import Columns
 from dsmcore.values.arrays import Array
 from dsmcore.values.labels import Labels
 from dsmcore_builtin.tasks import _datasets
-from dsmcore_builtin.tasks._columns import Columns
 
 _UNRELATED = "random", "unrelated", "?"
 

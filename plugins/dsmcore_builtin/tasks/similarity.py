@@ -13,9 +13,9 @@ from dsmcore.evaluation.statistics import pearson, ranks, spearman
 from dsmcore.results import Table
 from dsmcore.stages.base import param
 from dsmcore.stages.task import Outcome, Task
+from dsmcore.tables.columns import Columns
 from dsmcore.values.arrays import Array
 from dsmcore_builtin.tasks import _datasets
-from dsmcore_builtin.tasks._columns import Columns
 
 _RATINGS = "score", "similarity", "rating", "simlex999", "human (mean)", "human", "relatedness", "sim", "mean"
 

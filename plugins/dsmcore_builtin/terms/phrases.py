@@ -31,14 +31,14 @@ class Phrases(Term):
     offers = ()
 
     list: WordList | None = param(None, "The phrases, or a file with one a line. Nothing is scored then.")
-    score: Literal["npmi", "pmi"] = param("npmi", "The association score.")
+    measure: Literal["npmi", "pmi"] = param("npmi", "The association measure.")
     threshold: float | None = param(None, "The least score of a phrase. By default 0.5 for npmi, 8 for pmi.")
     min_count: int = param(5, "The least frequency of a scored phrase.", at_least=1)
 
     def __attrs_post_init__(self) -> None:
-        if self.list is not None and (self.score, self.threshold, self.min_count) != ("npmi", None, 5):
+        if self.list is not None and (self.measure, self.threshold, self.min_count) != ("npmi", None, 5):
             raise DsmError("a `list` is not scored. For listed and scored phrases, give `phrases` twice.")
-        if self.score == "npmi" and not -1 <= (self.threshold or 0) <= 1:
+        if self.measure == "npmi" and not -1 <= (self.threshold or 0) <= 1:
             raise DsmError(f"npmi runs from -1 to 1, so `threshold` cannot be {self.threshold:g}.")
 
     def apply(self, corpus: Corpus) -> Corpus:
@@ -60,9 +60,9 @@ class Phrases(Term):
         keys = ids[:-1][candidates].astype(np.int64) * width + ids[1:][candidates]
         pairs, counts = np.unique(keys, return_counts=True)
         scores = np.log2(size * counts / (frequencies[pairs // width] * frequencies[pairs % width]))
-        if self.score == "npmi":
+        if self.measure == "npmi":
             scores /= np.log2(size / counts)
-        threshold = _THRESHOLDS[self.score] if self.threshold is None else self.threshold
+        threshold = _THRESHOLDS[self.measure] if self.threshold is None else self.threshold
         chosen = pairs[(counts >= self.min_count) & (scores >= threshold)]
         lengths = np.zeros(len(ids), np.int32)
         if len(chosen):

@@ -12,6 +12,7 @@ from dsmcore.values.labels import Labels
 JOINED = "joined"
 """The layer that marks the words of phrases: one "bears" the phrase's term, and the rest are "absorbed"."""
 _ROLES = Labels(["", "absorbed", "bears"])
+_FREE, _ABSORBED, _BEARS = range(3)
 
 
 @frozen(eq=False)
@@ -25,7 +26,7 @@ class Stream:
 
     @classmethod
     def of(cls, corpus: Corpus) -> "Stream":
-        tokens = np.flatnonzero(_roles(corpus) != 1)
+        tokens = np.flatnonzero(_roles(corpus) != _ABSORBED)
         linked = np.ones(len(tokens) + 1, bool)
         linked[np.searchsorted(tokens, corpus.offsets["sentence"])] = False
         return cls(corpus, tokens, corpus.terms.take(tokens).used(), linked)
@@ -66,8 +67,8 @@ class Stream:
             examples, kinds = _distinct_rows(self.terms.ids[places])
             tokens = self.tokens[places]
             bearers = self._bearers(tokens, self.terms.where(bool)[places])
-            ids[tokens], roles[tokens] = len(self.terms.labels), 1
-            ids[bearers], roles[bearers] = len(labels) + kinds, 2
+            ids[tokens], roles[tokens] = len(self.terms.labels), _ABSORBED
+            ids[bearers], roles[bearers] = len(labels) + kinds, _BEARS
             labels += ["_".join(filter(None, self.terms.labels.take(words))) for words in examples]
         layers = {"term": Layer(ids, Labels(labels)), JOINED: Layer(roles, _ROLES)}
         return evolve(self.corpus, layers={**self.corpus.layers, **layers})
@@ -84,7 +85,7 @@ class Stream:
 def is_whole_word(corpus: Corpus) -> Array:
     """For each token, whether it is neither in a phrase nor split into pieces."""
     piece = corpus.layers["form"].where(lambda form: not form)
-    return np.asarray((_roles(corpus) == 0) & ~piece & ~np.roll(piece, -1))
+    return np.asarray((_roles(corpus) == _FREE) & ~piece & ~np.roll(piece, -1))
 
 
 def _roles(corpus: Corpus) -> Array:

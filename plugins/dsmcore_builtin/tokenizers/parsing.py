@@ -13,8 +13,8 @@ import numpy as np
 from attrs import frozen
 
 from dsmcore.errors import DsmError, require
+from dsmcore.files.decoding import read_text
 from dsmcore.runtime import tracked
-from dsmcore.sources import read_text
 from dsmcore.stages.base import param
 from dsmcore.stages.tokenizer import Tokenizer
 from dsmcore.values.arrays import offsets_of

@@ -70,6 +70,9 @@ class Frequency(Choice, Selector):
             raise DsmError(f"Nothing is left after pruning by `vocabulary.min_nonzero`: {problem}")
         return counts.take(*map(np.flatnonzero, np.split(kept, [len(counts.rows)])))
 
+    def for_counting(self) -> list[str]:
+        return [key for key in ("targets", "features", "keep_places", "min_nonzero") if getattr(self, key)]
+
     def why_dropped(self, term: str, frequency: int) -> str:
         choice = self._choice(self.targets)
         if choice.min_count and frequency < choice.min_count:

@@ -27,7 +27,7 @@ def page(model: Model, data: Mapping[str, Any], evaluations: Sequence[Result]) -
     lines = kept = len(data["lines"])
     while len(content := _filled(model, _with_lines(data, kept), evaluations)) >= MOST_BYTES:
         if not kept:
-            raise DsmError(f"The report would exceed {MOST_BYTES / 1e6:g} MB. Lower its size, or n.")
+            raise DsmError(f"The report would exceed {MOST_BYTES / 1e6:g} MB. Lower its limit, or n.")
         kept = int(kept * 0.85 * MOST_BYTES / len(content))
     if kept < lines:
         warn(f"To stay under {MOST_BYTES / 1e6:g} MB, the report keeps {kept:,} of its {lines:,} lines.")

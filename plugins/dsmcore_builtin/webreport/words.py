@@ -10,9 +10,9 @@ import numpy as np
 
 from dsmcore.errors import DsmError
 from dsmcore.model import Model
-from dsmcore.nearest import nearest
 from dsmcore.results import jsonable, shown
 from dsmcore.runtime import observer, tracked, warn
+from dsmcore.stages.nearest import nearest
 from dsmcore.values.arrays import Array
 from dsmcore_builtin.clustering import cluster
 from dsmcore_builtin.comparing.shared import frequencies
@@ -20,7 +20,7 @@ from dsmcore_builtin.evidence.features import has_features, shared_features
 from dsmcore_builtin.evidence.occurrences import why_no_text
 from dsmcore_builtin.pictures.chosen import Chosen
 from dsmcore_builtin.pictures.projection import FEWEST, mds, t_sne
-from dsmcore_builtin.webreport.lines import closest_occurrences, pieces
+from dsmcore_builtin.webreport.quotes import closest_occurrences, pieces
 
 _FEATURES, _MOST_LINES, _REGIONS = 5, 110_000, 24
 _Neighbour: TypeAlias = tuple[int, float, list[tuple[str, float]]]

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from dsmcore.errors import InputError
-from dsmcore.sources import read_lines
+from dsmcore.files.decoding import read_lines
 from dsmcore.tables import read_table
 
 WordList: TypeAlias = Path | tuple[str, ...]

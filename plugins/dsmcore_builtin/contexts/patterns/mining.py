@@ -30,12 +30,12 @@ class Mining:
     seeds: Path | None = param(None, "A table of word pairs, X and Y, in the relation that is wanted.")
     length: int = param(3, "The most tokens between the two words.", at_least=1, at_most=10)
     size: int = param(100, "How many patterns to keep.", at_least=1)
-    generalise: Literal["tags", "classes"] | None = param(None, "What stands in for the words between.")
+    generalize: Literal["tags", "classes"] | None = param(None, "What stands in for the words between.")
     keep: tuple[str, ...] = param((), "Words that stay as they are when the others are generalised.")
 
     def __attrs_post_init__(self) -> None:
-        if self.keep and not self.generalise:
-            raise ParameterError("keep", "applies only with `generalise`.")
+        if self.keep and not self.generalize:
+            raise ParameterError("keep", "applies only with `generalize`.")
 
 
 @frozen(eq=False)
@@ -138,10 +138,10 @@ class Miner:
 
     def _symbols(self, corpus: Corpus) -> Layer:
         words, kept = occurring(corpus.layers["form"], fold), set(map(fold, self.settings.keep))
-        if self.settings.generalise == "tags":
+        if self.settings.generalize == "tags":
             tags = occurring(corpus.layers["pos"], lambda tag: f"[pos={written(tag)}]")
             ids = np.where(words.where(kept.__contains__), len(tags.labels) + words.ids, tags.ids)
             literals = (written(word) if word in kept else "" for word in words.labels)
             return Layer(ids, Labels((*tags.labels, *literals)))
-        classes = self.classes if self.settings.generalise else {}
+        classes = self.classes if self.settings.generalize else {}
         return occurring(words, lambda w: f"<{classes[w]}>" if w in classes and w not in kept else written(w))

@@ -9,7 +9,7 @@ from pathlib import Path
 from attrs import field, frozen
 
 from dsmcore.errors import InputError
-from dsmcore.sources import read_lines
+from dsmcore.files.decoding import read_lines
 from dsmcore.values.corpus import Corpus
 from dsmcore_builtin.contexts.patterns import hearst
 from dsmcore_builtin.contexts.patterns.language import PatternError, any_of, check_slots, parse

@@ -1,25 +1,27 @@
 """A model as users meet it: words go in, and vectors, scores and neighbours come out."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from types import MethodType
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias, cast
 
 import numpy as np
 
-from dsmcore.errors import DsmError
-from dsmcore.lookup import Lookup
-from dsmcore.nearest import nearest
+from dsmcore.errors import DsmError, did_you_mean
+from dsmcore.model.lookup import Lookup
+from dsmcore.model.stored import StoredModel
 from dsmcore.plugins.registry import registry
 from dsmcore.results import Report, Table
 from dsmcore.spec.stages import make_stage
 from dsmcore.stages.metric import Metric, Scorer
+from dsmcore.stages.nearest import nearest
 from dsmcore.store.store import Store, StoreLike
-from dsmcore.stored import StoredModel
 from dsmcore.values.arrays import Array, Matrix, dense, stack_rows
+from dsmcore.values.space import Space
 
 if TYPE_CHECKING:
-    from dsmcore.projection import Projection
+    from dsmcore.model.projection import Projection
 
 MetricLike: TypeAlias = Metric | str | Mapping[str, Any] | None
 
@@ -45,18 +47,14 @@ class Model(StoredModel):
         """Like `find`, but an unknown word is an error that says why."""
         return self._lookup.row(word)
 
-    def vector(self, word: str) -> Matrix:
-        """A word's vector as a matrix of one row. A reducer or learner may supply one for an unseen word."""
-        return self._lookup.vector(word)
-
-    def supplied(self, word: str) -> Matrix | None:
-        """The vector that a reducer or learner makes for an unseen word, if any does."""
-        return self._lookup.supplied(word)
+    def unseen(self, word: str) -> Matrix | None:
+        """A matrix of one row for an unseen word, if a reducer or learner makes one."""
+        return self._lookup.unseen(word)
 
     @cached_property
     def projection(self) -> "Projection":
         """The fitted scalers and reducers, ready for new rows of counts."""
-        from dsmcore.projection import Projection
+        from dsmcore.model.projection import Projection
 
         return Projection(self)
 
@@ -64,8 +62,23 @@ class Model(StoredModel):
         """The vector of a new term that has these counts with the features."""
         return np.array(dense(self.projection(self.projection.rows([counts])))[0])
 
+    def feature_vectors(self) -> Space:
+        """VΣ, with a row for each feature. In LSA these are the documents."""
+        from dsmcore.model.folding import feature_vectors
+
+        return feature_vectors(self)
+
+    def project_feature(self, counts: Mapping[str, float]) -> Array:
+        """The row of `feature_vectors` for a new feature that has these counts with the terms."""
+        from dsmcore.model.folding import folded_feature
+
+        by_row = defaultdict[int, float](float)
+        for word, count in counts.items():
+            by_row[self.row(word)] += count
+        return folded_feature(self, by_row)
+
     def __getitem__(self, word: str) -> Array:
-        return np.array(dense(self.vector(word))[0])
+        return np.array(dense(self._lookup.vector(word))[0])
 
     def __contains__(self, word: object) -> bool:
         return isinstance(word, str) and self.find(word) is not None
@@ -122,7 +135,7 @@ class Model(StoredModel):
 
     def placed(self, words: Sequence[str], metric: MetricLike = None) -> Matrix:
         """The vectors of some words, or an error for the first that the metric cannot compare."""
-        vectors, scorer = stack_rows([self.vector(word) for word in words]), self.scorer(metric)
+        vectors, scorer = stack_rows([self._lookup.vector(word) for word in words]), self.scorer(metric)
         for index in np.flatnonzero(~scorer.places(vectors)).tolist():
             raise DsmError(
                 f"The vector of {words[index]!r} is all zero, so {scorer.metric.name} cannot compare it: "
@@ -152,8 +165,12 @@ class Model(StoredModel):
     # Plugins' queries, and display
 
     def __getattr__(self, name: str) -> Callable[..., Any]:
-        if name.startswith("_") or hasattr(Model, name) or name not in registry().queries:
-            raise AttributeError(f"A model has no attribute or query {name!r}.")
+        if name.startswith("_") or hasattr(Model, name):  # A property that failed keeps its own error.
+            return cast(Callable[..., Any], object.__getattribute__(self, name))
+        if name not in registry().queries:
+            raise AttributeError(
+                f"A model has no attribute or query {name!r}.{did_you_mean(name, dir(self))}"
+            )
         return MethodType(registry().queries[name], self)
 
     def __dir__(self) -> list[str]:
@@ -163,7 +180,7 @@ class Model(StoredModel):
         figures = {name: n for step in self.record["steps"] for name, n in step["figures"].items()}
         figures.pop("kept", None)
         metric = self.spec["metric"]["type"]
-        return Report(f"{self.name}@{self.version}", {"id": self.id, **figures, "metric": metric})
+        return Report(self.reference, {"id": self.id, **figures, "metric": metric})
 
     def __repr__(self) -> str:
         return repr(self.summary())
@@ -175,7 +192,12 @@ class Model(StoredModel):
         return self.summary()._repr_html_()
 
 
-def load(reference: str, store: StoreLike = None) -> Model:
-    """The stored model that a name, `name@version` or an id's first characters stand for."""
+ModelLike: TypeAlias = Model | str
+
+
+def load(model: ModelLike, store: StoreLike = None) -> Model:
+    """The model that a name, `name@version` or an id's first characters stand for. A model is itself."""
+    if isinstance(model, Model):
+        return model
     opened = Store(store)
-    return Model(opened, *opened.resolve(reference))
+    return Model(opened, *opened.resolve(model))

@@ -11,7 +11,7 @@ from dsmcore.errors import DsmError
 @contextmanager
 def drafted(path: str | os.PathLike[str]) -> Iterator[Path]:
     """A draft to write in place of `path`, with the same suffixes. It replaces `path` if all goes well."""
-    target = Path(path)
+    target = Path(path).expanduser()
     draft = target.parent / f".{os.urandom(4).hex()}-{target.name[-100:]}"
     try:
         yield draft

@@ -2,6 +2,7 @@
 
 import itertools
 import reprlib
+import weakref
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
@@ -21,7 +22,7 @@ class Lookup:
     """A word that is a term as it stands is found without loading any stage."""
 
     def __init__(self, model: "Model") -> None:
-        self._model = model
+        self._model: Model = weakref.proxy(model)  # A model that is dropped then unmaps its files at once.
         self._spelling = Spelling(**model.record["spelling"])
         self._stages, self._asked = cache(self._installed), itertools.count()
 
@@ -44,12 +45,12 @@ class Lookup:
         return row
 
     def vector(self, word: str) -> Matrix:
-        if self.find(word) is None and (made := self.supplied(word)) is not None:
+        if self.find(word) is None and (made := self.unseen(word)) is not None:
             return made
         row = self.row(word)
         return row_range(self._model.vectors, row, row + 1)
 
-    def supplied(self, word: str) -> Matrix | None:
+    def unseen(self, word: str) -> Matrix | None:
         reducers = (stage for stage in self._stages("reducer") if stage.kind == "reducer")
         as_learned = not (self._model.spec.get("reducer") or self._model.spec.get("scalers"))
         stages = [*reducers, *(self._stages("learner") if as_learned else ())]

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, partial, reduce
-from itertools import takewhile
 from typing import TYPE_CHECKING, TypeAlias, cast
 
 import numpy as np
@@ -12,7 +11,7 @@ from attrs import evolve
 from dsmcore.counting.join import feature_suffix, join_spaces
 from dsmcore.errors import DsmError, StoreError, UnknownWordError, did_you_mean
 from dsmcore.stages.reducer import Reducer
-from dsmcore.stages.scaler import Scaler
+from dsmcore.stages.scaler import Scaler, apart_and_together
 from dsmcore.values.arrays import Array, Matrix, csr, offsets_of, stored_like
 from dsmcore.values.labels import Labels
 from dsmcore.values.space import Axis, Space
@@ -32,15 +31,12 @@ class Projection:
 
     def __init__(self, model: "Model") -> None:
         self._model = model
-        counted = (
-            "counts" in model.record["roles"] or "learner" in model.spec
-        )  # The latter says why it has none.
+        # A learner's model is asked for its counts too, and says why it has none.
+        counted = "counts" in model.record["roles"] or "learner" in model.spec
         self._counts: Sequence[Space] = model.context_counts if counted else [self._imported()]
         self._least = 0 if counted else -math.inf
         self._weights = [context.weight for context in model.stages("context")] or [1]
-        scalers: list[Scaler] = model.stages("scalers")
-        self._apart = list(takewhile(lambda scaler: not scaler.whole_rows, scalers))
-        self._together = scalers[len(self._apart) :]
+        self._apart, self._together = apart_and_together(model.stages("scalers"))
 
     @cached_property
     def features(self) -> Labels:

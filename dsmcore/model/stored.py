@@ -29,6 +29,11 @@ class StoredModel:
         self.created: str = version["created"]
         self.spec = SpecData(version["spec"])
 
+    @property
+    def reference(self) -> str:
+        """`name@version`, which stands for this model whatever is built later."""
+        return f"{self.name}@{self.version}"
+
     @cached_property
     def record(self) -> Mapping[str, Any]:
         """How the model came about: its steps, inputs and library versions."""
@@ -108,16 +113,9 @@ class StoredModel:
             make_stage(key.removesuffix("s"), s) for s in (stated if isinstance(stated, list) else [stated])
         ]
 
-    def why_no_counts(self) -> str:
-        """For a model that a learner made."""
-        made = (
-            f"{self.name!r} was made by the learner {self.spec['learner']['type']!r}, which keeps no counts"
-        )
-        return f"{made} of contexts. A model of the preset `ppmi-svd` has them."
-
     def _stored(self, role: str) -> list[Any]:
         if role == "counts" and self.spec.get("learner"):
-            raise DsmError(self.why_no_counts())
+            raise DsmError(why_no_counts(self))
         if role not in self.record["roles"]:
             raise DsmError(f"{self.name!r} was not built from anything that has its {role}.")
         if not self.has(role):
@@ -131,3 +129,9 @@ class StoredModel:
         if name not in self.space.parts:
             raise DsmError(f"{self.name!r} has no {name.replace('_', ' ')}. Reduce it with `svd` or `pca`.")
         return self.space.parts[name]
+
+
+def why_no_counts(model: StoredModel) -> str:
+    """For a model that a learner made."""
+    made = f"{model.name!r} was made by the learner {model.spec['learner']['type']!r}"
+    return f"{made}, which keeps no counts of contexts. A model of the preset `ppmi-svd` has them."

@@ -1,0 +1,1 @@
+"""The user's files: found, known by their content, read and written."""

@@ -1,0 +1,36 @@
+"""One value as text, which stays text in a terminal, a web page and a spreadsheet."""
+
+import html
+
+import numpy as np
+
+_CONTROLS = {code: repr(chr(code))[1:-1] for code in (*range(10), *range(11, 32), *range(127, 160))}
+
+
+def shown(value: object) -> str:
+    """A value as a reader should see it. Control characters are spelled out, so no word steers a terminal."""
+    if isinstance(value, np.ndarray | np.generic):
+        return shown(value.tolist())
+    if isinstance(value, float):
+        if value.is_integer() and abs(value) >= 100:
+            return f"{value:,.0f}"
+        return f"{value:.2e}" if 0 < abs(value) < 1e-3 else f"{value:,.4f}"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, int):
+        return f"{value:,}"
+    if isinstance(value, list | tuple):
+        items = list(map(shown, value))
+        return ("; " if any(", " in item for item in items) else ", ").join(items)
+    return "" if value is None else str(value).translate(_CONTROLS)
+
+
+def escaped(value: object) -> str:
+    """A value as HTML text. A `$` stands in an element of its own, so that no notebook sees a formula."""
+    return html.escape(shown(value)).replace("$", "<span>$</span>")
+
+
+def csv_cell(value: object) -> object:
+    """A cell that a spreadsheet shows as text, though it looks like a formula."""
+    risky = isinstance(value, str) and value.lstrip("'").startswith(("=", "+", "-", "@", "\t", "\r"))
+    return f"'{value}" if risky else value

@@ -1,0 +1,61 @@
+"""What all results share."""
+
+import io
+import math
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from dsmcore.results.cells import escaped, shown
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+
+
+class Result:
+    """Subclasses say how they look in a terminal, in HTML and as data."""
+
+    notes: Sequence[str] = ()
+
+    def __rich__(self) -> "RenderableType":
+        raise NotImplementedError
+
+    def _repr_html_(self) -> str:
+        raise NotImplementedError
+
+    def to_json(self) -> Any:
+        raise NotImplementedError
+
+    def __repr__(self) -> str:
+        from rich.console import Console
+
+        out = io.StringIO()
+        Console(file=out, force_jupyter=False, color_system=None).print(self)
+        return "\n".join(line.rstrip() for line in out.getvalue().splitlines())
+
+
+def jsonable(value: Any) -> Any:
+    """Any result as plain data. JSON has no NaN, so that becomes null."""
+    if isinstance(value, Result):
+        return jsonable(value.to_json())
+    if isinstance(value, np.ndarray | np.generic):
+        return jsonable(value.tolist())
+    if isinstance(value, Mapping):
+        return {key: jsonable(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [jsonable(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def framed(title: str, body: Sequence[Any], notes: Sequence[str]) -> "RenderableType":
+    from rich.console import Group
+    from rich.text import Text
+
+    heading = [Text(shown(title), style="bold")] if title else []
+    return Group(*heading, *body, *(Text(shown(note), style="dim") for note in notes))
+
+
+def framed_html(title: str, body: str, notes: Sequence[str]) -> str:
+    heading = f"<p><strong>{escaped(title)}</strong></p>" if title else ""
+    return heading + body + "".join(f"<p><small>{escaped(note)}</small></p>" for note in notes)

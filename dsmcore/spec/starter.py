@@ -1,0 +1,141 @@
+"""A commented spec to start from: a preset written out, for one corpus."""
+
+import os
+from collections import Counter
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, Literal, get_origin, get_type_hints
+
+import attrs
+import yaml
+
+from dsmcore.errors import DsmError
+from dsmcore.files.outputs import drafted
+from dsmcore.files.sources import Source, find_sources
+from dsmcore.plugins.catalogue import summary
+from dsmcore.plugins.registry import registry
+from dsmcore.runtime import observer
+from dsmcore.spec.conversion import describe
+from dsmcore.spec.layering import Overrides, layered
+from dsmcore.spec.nodes import Node
+from dsmcore.spec.parser import parse_spec
+from dsmcore.spec.spec import Spec
+from dsmcore.spec.writing import plain
+from dsmcore.store.store import Store
+
+_COMMENTS_AT = 30
+
+
+def init(
+    *corpus: str | os.PathLike[str],
+    preset: str = "ppmi-svd",
+    output: str | os.PathLike[str] | None = None,
+    overrides: Overrides = (),
+) -> Path:
+    """Write a commented spec for a corpus, by default named after it, and return its path."""
+    if not corpus:
+        raise DsmError("Name the corpus: files, folders or globs.")
+    paths = [Path(os.path.abspath(Path(path).expanduser())) for path in corpus]  # noqa: PTH100 (keeps links)
+    named = next(
+        (part for part in reversed(paths[0].parts[1:]) if part[0].isalnum() and "*" not in part), "model"
+    )
+    target = Path(
+        output or f"{named.partition('.')[0].replace(',', '-').replace('@', '-')}.yaml"
+    ).expanduser()
+    if target.exists():
+        raise DsmError(f"{target} exists already. Name another file with --output.")
+    faults: list[str] = []
+    base = {"extends": preset, "corpus": _corpus(paths)}
+    tree = layered(base, overrides, faults)
+    lines = _lines(parse_spec(tree, faults), tree, preset, target)
+    with drafted(target) as draft:
+        draft.write_text("\n".join(lines) + "\n", "utf-8")
+    return target
+
+
+def _corpus(paths: list[Path]) -> dict[str, Any]:
+    """The format of the commonest suffix. Where a folder has other files too, a glob leaves them out."""
+    sources, formats = find_sources(paths, ignore=[Store().root]), registry().formats
+    suffixes = Counter(source.suffix for source in sources)
+    suffix = max(suffixes, key=lambda own: (own in formats, suffixes[own], own))
+    corpus: dict[str, Any] = {"format": formats[suffix]} if suffix in formats else {}
+    others = [source for source in sources if source.suffix != suffix] if suffix in formats else []
+    if others:
+        more = f" and {len(others) - 5:,} more" * (len(others) > 5)
+        left_out = ", ".join(source.name for source in others[:5])
+        observer().noted(f"The spec reads the {suffix} files, and leaves out {left_out}{more}.")
+        kept = [source for source in sources if source.suffix == suffix]
+        paths = [pattern for path in paths for pattern in _narrowed(path, kept)]
+    return {"paths": paths, **corpus}
+
+
+def _narrowed(path: Path, kept: list[Source]) -> list[Path]:
+    if not path.is_dir():
+        return [path] if not path.is_file() or any(source.path == path for source in kept) else []
+    names = (source.path.name for source in kept if source.path.is_relative_to(path))
+    endings = {name[name.lower().rindex(kept[0].suffix) :].lower() for name in names}
+    # Windows saves .TXT beside .txt, and the spec should name the same files on every system.
+    cased = any(not source.path.name.endswith(tuple(endings)) for source in kept)
+    spelled = (
+        "".join(f"[{c}{c.upper()}]" if cased and c.isalpha() else c for c in own) for own in sorted(endings)
+    )
+    return [path / "**" / f"*{ending}" for ending in spelled]
+
+
+def _lines(spec: Spec, tree: Node, preset: str, target: Path) -> Iterator[str]:
+    folder = target.absolute().parent
+    yield f"# The preset {preset}, written out. Build it with: dsm build {target.name}"
+    yield "# `dsm plugins` lists the stages, and `dsm plugins NAME` all the settings of one."
+    yield f"\nname: {_value(spec.name or target.stem, folder)}\n\ncorpus:"
+    yield _commented(f"  format: {spec.reader.name}", summary(type(spec.reader)))
+    stated = {*tree.value["corpus"].value, "encoding"}
+    for settings in spec.files, spec.reader:
+        yield from _settings(settings, stated, "  ", folder, others=True)
+    stages: dict[str, Any] = {
+        "tokenizer": [spec.tokenizer],
+        "term": spec.terms,
+        "vocabulary": [spec.vocabulary],
+    }
+    stages |= {"context": spec.contexts, "learner": [spec.learner], "scalers": spec.scalers}
+    for key, own in (stages | {"reducer": spec.reducers, "metric": [spec.metric]}).items():
+        if own and own[0] is not None:
+            yield f"\n{key}:"
+            yield from _stages(own, tree.value.get(key, Node({})), folder)
+    yield f"\nseed: {spec.seed}"
+
+
+def _stages(stages: list[Any], node: Node, folder: Path) -> Iterator[str]:
+    listed = isinstance(node.value, list) and bool(node.value)
+    for stage, own in zip(stages, node.value if listed else [node], strict=True):
+        yield _commented(f"  {'- ' * listed}type: {stage.name}", summary(type(stage)))
+        stated = own.value if isinstance(own.value, dict) else ()
+        yield from _settings(stage, stated, "  " * (1 + listed), folder)
+
+
+def _settings(
+    owner: Any, stated: Collection[str], indent: str, folder: Path, others: bool = False
+) -> Iterator[str]:
+    """A line for each stated parameter and, with `others`, a comment for each of the rest."""
+    hints = get_type_hints(type(owner))
+    for field in attrs.fields(type(owner)):
+        if field.name in stated or others:
+            mark, value = "" if field.name in stated else "# ", _value(getattr(owner, field.name), folder)
+            choices = f" ({describe(hints[field.name])})" * (get_origin(hints[field.name]) is Literal)
+            yield _commented(f"{indent}{mark}{field.name}: {value}", field.metadata.get("doc", "") + choices)
+
+
+def _value(value: Any, folder: Path) -> str:
+    def relative(path: Path) -> str:
+        with suppress(ValueError):  # On Windows, no path leads from one drive to another.
+            path = Path(os.path.relpath(path, folder))
+        return path.as_posix()
+
+    text = yaml.safe_dump(
+        [plain(value, relative)], default_flow_style=True, allow_unicode=True, width=1 << 30
+    )
+    return text.strip()[1:-1]
+
+
+def _commented(line: str, comment: str) -> str:
+    return f"{line:<{_COMMENTS_AT}}  # {comment}" if comment else line

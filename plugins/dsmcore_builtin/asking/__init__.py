@@ -1,0 +1,1 @@
+"""What queries share: their options, checks, files and caches."""

@@ -1,0 +1,86 @@
+"""One idea has one name and one meaning, wherever it is met."""
+
+import json
+
+import pytest
+
+import dsmcore
+from dsmcore.spec.parser import load_spec
+from dsmcore.store.store import Store
+
+TEXT = [sentence.split() for sentence in ("a dog bites a man", "a cat bites a dog", "the man sees the cat")]
+
+
+@pytest.fixture
+def model():
+    return dsmcore.build({}, TEXT, name="m")
+
+
+def test_results_turn_into_plain_data(model, tmp_path):
+    (tmp_path / "pairs.txt").write_text("dog cat 3\ndog man 2\ncat sees 1\n")
+    scores = dsmcore.evaluate(model, "similarity", tmp_path / "pairs.txt", items=True)
+    assert (scores.low, scores.high) == tuple(scores.interval)
+    for result in model.explain("dog", "cat"), dsmcore.show(model), scores:
+        assert json.loads(json.dumps(result.to_json())) == result.to_json()
+
+
+def test_a_few_letters_of_an_id_remove_nothing(model):
+    with pytest.raises(dsmcore.StoreError, match="no model"):
+        dsmcore.remove(model.id[:3])
+    assert dsmcore.load(model.id[:4]).id == model.id
+
+
+def test_a_name_has_no_comma_since_evaluate_splits_there():
+    with pytest.raises(dsmcore.StoreError, match="comma"):
+        dsmcore.build({}, TEXT, name="a,b")
+
+
+def test_a_saved_spec_follows_a_new_seed(tmp_path):
+    (tmp_path / "saved.yaml").write_text(load_spec("ppmi-svd").data().to_yaml())
+    assert load_spec(tmp_path / "saved.yaml", ["seed=7"]).contexts[0].seed == 7
+
+
+def test_a_stage_is_replaced_only_if_its_type_changes():
+    assert load_spec("ppmi-svd", ["context.type=Surface"]).contexts[0].weighting == "triangular"
+    assert load_spec({"context": {"window": 2}}, ["context=surface"]).contexts[0].window == 2
+    assert load_spec({"context": {"window": 2}}, ["context=document"]).contexts[0].name == "document"
+
+
+def test_a_csv_export_comes_back_as_csv_and_is_never_overwritten_by_its_model(model, tmp_path):
+    model.export(tmp_path / "m.csv", format="csv")
+    copy = dsmcore.import_vectors(tmp_path / "m.csv", name="copy", format="csv")
+    assert list(copy["dog"]) == list(model["dog"])
+    with pytest.raises(dsmcore.DsmError, match="would replace"):
+        copy.export(tmp_path / "m.csv", limit=1)
+    with pytest.raises(dsmcore.DsmError, match="holds text"):
+        dsmcore.import_vectors(tmp_path / "m.csv", format="text")
+
+
+def test_a_failing_property_keeps_its_own_error(model):
+    broken = dsmcore.Model(Store(), "m", Store().resolve("m")[1])
+    broken.store = None
+    with pytest.raises(AttributeError, match="objects"):
+        _ = broken.space
+
+
+def test_the_home_folder_in_an_output(model, tmp_path, monkeypatch):
+    for variable in "HOME", "USERPROFILE":
+        monkeypatch.setenv(variable, str(tmp_path))
+    model.distances("dog", "cat", output="~/d.tsv")
+    assert (tmp_path / "d.tsv").read_text().startswith("\tdog\tcat\n")
+
+
+def test_a_model_of_turns_can_be_resampled(tmp_path):
+    for number in range(6):
+        (tmp_path / f"{number}.txt").write_text("Ann: a dog bites\nBob: a cat bites\n")
+    spec = {"corpus": {"paths": [tmp_path / "*.txt"], "turns": "label"}, "context": {"boundary": "turn"}}
+    assert dsmcore.build(spec).stability("dog", n=1, resamples=2).neighbours[0][0] == "cat"
+
+
+def test_the_picture_of_a_change_has_each_models_own_similarities(model):
+    later = dsmcore.build({}, [*TEXT[1:], ["a", "$dog$", "bites", "a", "dog"]], name="later")
+    table = model.plot_change(later, "dog", n=9).table
+    assert {*table.column("term")} == {*model, *later} - {"dog"}
+    for term, *scores in table:
+        expected = [pytest.approx(m.similarity("dog", term)) if term in m else None for m in (model, later)]
+        assert scores == expected

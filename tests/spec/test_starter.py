@@ -1,0 +1,47 @@
+import pytest
+
+import dsmcore
+from dsmcore.plugins.registry import registry
+from dsmcore.spec.parser import load_spec
+
+
+@pytest.fixture(autouse=True)
+def texts(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (folder := tmp_path / "my letters").mkdir()
+    (folder / "1.txt").write_text("a dog bites a man")
+    return folder
+
+
+@pytest.mark.parametrize(
+    "preset", [name for name in registry().presets if load_spec(name).reader.name == "text"]
+)
+def test_a_starter_means_its_preset(preset, texts):
+    path = dsmcore.init("my letters", preset=preset, output="my letters/../start.yaml")
+    assert load_spec(path).data() == load_spec({"extends": preset, "name": "start", "corpus": texts}).data()
+
+
+def test_every_commented_setting_can_be_switched_on():
+    path = dsmcore.init("my letters")
+    before, text = load_spec(path), path.read_text("utf-8")
+    assert "  # document: file" in text and "paths: [my letters]" in text
+    path.write_text(text.replace("\n  # ", "\n  "), "utf-8")
+    assert load_spec(path) == before
+
+
+def test_an_untidy_folder(texts, dsm):
+    (texts / "old").mkdir()
+    for name in "old/2.TXT", "notes.docx", "scan.pdf", "scan2.pdf", "list.csv", "Thumbs.db", "~$1.txt":
+        (texts / name).write_text("a cat")
+    assert "leaves out list.csv, notes.docx, scan.pdf" in dsm("init", "my letters", "--preset", "hal").stderr
+    assert list(dsmcore.build("my letters.yaml", overrides=["vocabulary.min_count=1"]).corpus.documents) == [
+        "1.txt",
+        "old/2.TXT",
+    ]
+    assert "exists already" in dsm("init", "my letters").stderr
+
+
+def test_a_spreadsheet(tmp_path):
+    (tmp_path / "sheet.csv").write_text("year;body\n1900;a dog\n")
+    reader = load_spec(dsmcore.init("sheet.csv", overrides=["corpus.text=body"])).reader
+    assert (reader.name, reader.text) == ("csv", ("body",))
