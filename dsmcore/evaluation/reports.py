@@ -16,7 +16,9 @@ class Evaluation(Report):
         lexicon, outcome = marks.lexicon, marks.outcome
         self.measure, self.score = exam.task.measure, exam.task.score(outcome.observations)
         self._resampled = bootstrap(exam.task.score, outcome.observations, resamples, seed)
-        self.low, self.high = (span := interval(self._resampled)) or (None, None)
+        span = interval(self._resampled)
+        self.low: float | None = span[0] if span else None
+        self.high: float | None = span[1] if span else None
         self.unknown_words = lexicon.unknown_words
         parts = {
             "model": lexicon.model.name,

@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal, get_origin, get_type_hints
@@ -105,7 +105,7 @@ def _lines(spec: Spec, tree: Node, preset: str, target: Path) -> Iterator[str]:
     yield f"\nseed: {spec.seed}"
 
 
-def _stages(stages: list[Any], node: Node, folder: Path) -> Iterator[str]:
+def _stages(stages: Sequence[Any], node: Node, folder: Path) -> Iterator[str]:
     listed = isinstance(node.value, list) and bool(node.value)
     for stage, own in zip(stages, node.value if listed else [node], strict=True):
         yield _commented(f"  {'- ' * listed}type: {stage.name}", summary(type(stage)))

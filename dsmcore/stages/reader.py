@@ -21,7 +21,7 @@ class Reader(Supplier):
     suffixes: ClassVar[tuple[str, ...]] = ()
     """How files of its format are usually named, as in ".csv"."""
 
-    encoding: str = param("utf-8", "How the files' bytes spell text.")
+    encoding: str = param("utf-8", "How the files' bytes spell text. Windows often saves cp1252 or utf-16.")
 
 
 class TextReader(Reader):

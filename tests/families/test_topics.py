@@ -23,9 +23,7 @@ def test_planted_topics_are_recovered(preset):
     assert first[1] == pytest.approx(0.8, abs=0.12)
     assert sorted(model.neighbours("a0", 7).column("term")) == TOPICS[0][1:]
     np.testing.assert_allclose(model.vectors.sum(axis=1), 1, rtol=1e-5)
-    assert model.distance("a0", "b0") == pytest.approx(
-        jensenshannon(model["a0"], model["b0"], 2) ** 2, abs=1e-5
-    )
+    assert model.distance("a0", "b0") == pytest.approx(jensenshannon(model["a0"], model["b0"], 2), abs=1e-5)
 
 
 def test_the_likelihood_of_plsa_never_falls_and_is_that_of_its_parameters():

@@ -145,9 +145,11 @@ def test_packs(tmp_path, edits, which):
 )
 def test_what_claims_to_be_huge_is_refused_in_little_memory(name, content, tmp_path, dsm):
     (tmp_path / name).write_bytes(content)
-    command = {"spec.yaml": ["build"], "big.mtx": ["import", "--format", "matrix-market"]}.get(
-        name, ["import"]
-    )
+    command = ["build" if name == "spec.yaml" else "import"]
+    if name == "big.mtx":
+        for axis in "rows", "columns":
+            (tmp_path / f"big.{axis}.txt").write_text("dog\n")
+        command = ["build", "ppmi-svd", "--set", "corpus.format=matrix-market", *tmp_path.glob("*.txt")]
     tracemalloc.start()
     done, peak = dsm(*command, tmp_path / name), tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()

@@ -45,7 +45,7 @@ def _f(table: Array, count: int) -> float:
 
 @register_jitable(_nrt=False)  # type: ignore[untyped-decorator]
 def _gain(table: Array, a: int, b: int) -> float:
-    return _f(table, a + b) - _f(table, a) - _f(table, b)
+    return float(_f(table, a + b) - _f(table, a) - _f(table, b))
 
 
 @kernel
@@ -112,7 +112,7 @@ def best_merge(window: Window) -> tuple[int, int]:
             gain = window.shared[a, b] + within - _f(table, ahead[a, b]) - _f(table, behind[a, b])
             gain += own[a] + own[b] - (degrees[a] + degrees[b]) * window.joint_logs[a, b]
             if gain > best + TIE:
-                best, chosen = gain, (a, b)
+                best, chosen = gain, (int(a), int(b))
     return chosen
 
 

@@ -74,7 +74,7 @@ def passages(corpus: Corpus) -> Array:
     starts = corpus.offsets["sentence"]
     long = np.flatnonzero(np.diff(starts) > PASSAGE_TOKENS)
     return np.unique(
-        np.concatenate([starts, *(np.arange(*starts[at : at + 2], PASSAGE_TOKENS) for at in long)])
+        np.concatenate([starts, *(np.arange(starts[at], starts[at + 1], PASSAGE_TOKENS) for at in long)])
     )
 
 

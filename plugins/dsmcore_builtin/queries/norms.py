@@ -100,7 +100,7 @@ def _learned(
     """For each scale: the estimates made without a word's own fold, and those from all the ratings."""
     from dsmcore_builtin.outside.ratings import Regression, feature_map
 
-    alike, held_out, estimates = defaultdict[bytes, list[str]](list), {}, {}
+    alike, held_out, estimates = defaultdict[bytes, list[str]](list), dict[str, Array](), dict[str, Array]()
     for name, ratings in rated.items():
         alike[np.isnan(ratings).tobytes()].append(name)
     for names in alike.values():

@@ -15,7 +15,6 @@ from dsmcore.runtime import observer, tracked, warn
 from dsmcore.stages.nearest import nearest
 from dsmcore.values.arrays import Array
 from dsmcore_builtin.clustering import cluster
-from dsmcore_builtin.comparing.shared import frequencies
 from dsmcore_builtin.evidence.features import has_features, shared_features
 from dsmcore_builtin.evidence.occurrences import why_no_text
 from dsmcore_builtin.pictures.chosen import Chosen
@@ -28,7 +27,7 @@ _Neighbour: TypeAlias = tuple[int, float, list[tuple[str, float]]]
 
 def held_rows(model: Model, words: int, included: Sequence[str]) -> Array:
     """The words that were asked for, then the commonest that the metric can place."""
-    known, placed = frequencies(model.space), model.scorer().comparable
+    known, placed = model.space.rows.commonness, model.scorer().comparable
     order = np.arange(len(model)) if known is None else np.argsort(-known, kind="stable")
     if included:
         model.placed(included)  # Refuses a zero vector.
@@ -57,7 +56,7 @@ def word_data(model: Model, rows: Array, n: int, first: int) -> dict[str, Any]:
         lines = {f"{terms[row]} {features[f]}": [documents[name], *text] for row, f, name, text in found}
     with _step("map"):
         points, groups = _map(model, rows)
-    known = frequencies(model.space)
+    known = model.space.rows.commonness
     return {
         "terms": [shown(model.terms[row]) for row in terms],
         "features": list(map(shown, features)),
