@@ -12,6 +12,7 @@ from dsmcore.store.names import Version, check_tag
 from dsmcore.store.store import Store, StoreLike
 
 _COLUMNS = "name", "version", "id", "tags", "terms", "dimensions", "size", "created"
+_SHORTEST_ID = 6  # A mistyped name must not remove a model by chance.
 
 
 def list_models(store: StoreLike = None, *, all_versions: bool = False) -> Table:
@@ -65,7 +66,7 @@ def tag(
 def remove(model: ModelLike, *, store: StoreLike = None, force: bool = False) -> Table:
     """Forget a version, or with a bare name all its versions. A tagged one needs `force`."""
     opened = model.store if isinstance(model, Model) else Store(store)
-    found = opened.matches(model.reference if isinstance(model, Model) else model)
+    found = opened.matches(model.reference if isinstance(model, Model) else model, _SHORTEST_ID)
     for name, version in found:
         if version["tags"] and not force:
             tagged = f"{name}@{version['version']} is tagged {', '.join(map(repr, version['tags']))}"

@@ -37,7 +37,11 @@ def gc(store: StoreLike = None, *, intermediate: bool = False, dry_run: bool = F
 def _deleted(store: Store, path: Path) -> bool:
     try:
         delete(path) if path.parent == store.drafts.folder else store.drafts.discard(path)
-    except StoreError as error:  # Windows keeps what an open model has mapped.
+    except StoreError as error:
+        if not isinstance(
+            error.__cause__, PermissionError
+        ):  # So Windows keeps what an open model has mapped.
+            raise
         warn(f"{path.name[:SHORT_ID]} stays, and may be in use. {error}")
         return False
     return True

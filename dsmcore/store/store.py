@@ -12,7 +12,6 @@ from dsmcore.store.names import Names, Version
 from dsmcore.store.objects import FORMAT, Objects
 
 StoreLike: TypeAlias = "Store | str | os.PathLike[str] | None"
-_SHORTEST_ID = 4  # A mistyped name should not stand for a model by chance.
 
 
 class Store:
@@ -57,7 +56,7 @@ class Store:
         """The name and version that `name`, `name@2`, `name@tag`, a tag or an id's start stand for."""
         return self.matches(reference)[-1]
 
-    def matches(self, reference: str) -> list[tuple[str, Version]]:
+    def matches(self, reference: str, shortest_id: int = 1) -> list[tuple[str, Version]]:
         """All that a reference stands for: a name's versions, or the versions that are one model."""
         name, at, which = reference.partition("@")
         if versions := self.names.history(name):
@@ -69,7 +68,7 @@ class Store:
         histories = self.names.histories()
         every = [(name, version) for name, versions in histories.items() for version in versions]
         found = [(name, version) for name, version in every if reference in version["tags"]]
-        if not found and len(reference) >= _SHORTEST_ID:
+        if not found and len(reference) >= shortest_id:
             found = [
                 (name, version) for name, version in every if version["id"].startswith(reference.lower())
             ]

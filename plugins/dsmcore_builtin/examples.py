@@ -40,9 +40,6 @@ _FILES: dict[str, dict[str, str | bytes]] = {
     },
 }
 _REDUCERS = ["svd", "pca", "ica", "nmf", "select", "kernel-pca", "isomap", "correspondence-analysis"]
-_TOPICS: dict[str, list[dict[str, Any]]] = {
-    name: [{"topics": 3, "iterations": 5}] for name in ("plsa", "lda")
-}
 _SETTINGS: dict[str, dict[str, list[dict[str, Any]]]] = {
     "term": {"column": [{"column": "tag"}]},
     "vocabulary": {"frequency": [{}, {"max_size": 9, "min_nonzero": 2}]},
@@ -65,7 +62,10 @@ _SETTINGS: dict[str, dict[str, list[dict[str, Any]]]] = {
         "fasttext": [{"dimensions": 8, "repeatable": True, "subsample": None, "buckets": 100}],
         "contextual": [{"layer": 1, "sample": 1}],
     },
-    "reducer": {name: [{"dimensions": 3}] for name in _REDUCERS} | _TOPICS,
+    "reducer": {
+        **{name: [{"dimensions": 3}] for name in _REDUCERS},
+        **{name: [{"topics": 3, "iterations": 5}] for name in ("plsa", "lda")},
+    },
     "metric": {
         "minkowski": [{}, {"p": 0.5}, {"p": 3}],
         "dice": [{}, {"weighted": True}],

@@ -17,7 +17,7 @@ LAYOUTS = {
         "1,café,tea,7.5\n2,sun,car,1.25\n",
     ),
     "choice": (
-        [("big", "large", ("red", "slow")), ("fast", "quick", ("old", "wet"))],
+        [("big", "large", ("red", "slow"), ""), ("fast", "quick", ("old", "wet"), "")],
         "big | large | red | slow\nfast | quick | old | wet\n",
         "target,correct,distract1,distract2,note\nbig,large,red,slow,easy\nfast,quick,old,wet,hard\n",
         "big,red,large,slow,b\nfast,old,wet,quick,c\n",

@@ -11,9 +11,10 @@ import numpy as np
 import pytest
 
 import dsmcore
-from dsmcore import DsmError, DsmWarning, Store, evaluate, sweep
+from dsmcore import DsmError, DsmWarning, evaluate, sweep
 from dsmcore.evaluation.exam import Exam
 from dsmcore.spec.stages import make_stage
+from dsmcore.store.store import Store
 from dsmcore_builtin import linalg
 from dsmcore_builtin.contexts.surface import Surface
 

@@ -26,7 +26,7 @@ def test_results_turn_into_plain_data(model, tmp_path):
 
 def test_a_few_letters_of_an_id_remove_nothing(model):
     with pytest.raises(dsmcore.StoreError, match="no model"):
-        dsmcore.remove(model.id[:3])
+        dsmcore.remove(model.id[:5])
     assert dsmcore.load(model.id[:4]).id == model.id
 
 

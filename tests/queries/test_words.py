@@ -39,6 +39,9 @@ def test_multiplied_analogies_as_in_gensim(either, peer):
     """The constant that guards the division is the paper's 0.001, where gensim has 0.000001."""
     wanted = dict(peer.most_similar_cosmul(["army", "vessels"], ["navy"], topn=20))
     for term, score in either.analogy("navy", "army", "vessels", method="multiply"):
+        if either.space.is_sparse:  # No similarity is negative, so none is shifted, as in the task.
+            a, b, c = (peer.similarity(term, word) for word in ("navy", "army", "vessels"))
+            wanted[term] = b * c / (a + 0.001)
         assert score == pytest.approx(wanted[term], rel=5e-3)
 
 

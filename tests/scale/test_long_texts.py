@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import dsmcore
-from dsmcore.files import decoding
+from dsmcore.files import decoding, sources
 from dsmcore.values import document
 from dsmcore.values.labels import Labels
 from dsmcore.values.numbering import Numbering
@@ -90,9 +90,9 @@ def test_a_file_that_is_unpacked_alongside_reads_the_same_and_may_be_damaged(
 
 
 def test_a_change_to_an_old_file_is_noticed_though_its_size_and_date_stay(tmp_path, monkeypatch):
-    monkeypatch.setattr(decoding, "_COARSEST_CLOCK", -(10**9))
+    monkeypatch.setattr(sources, "_COARSEST_CLOCK", -(10**9))
     (path := tmp_path / "a.txt").write_text("one")
-    source, before = decoding.Source.of(path), path.stat()
+    source, before = sources.Source.of(path), path.stat()
     source.check_unchanged()
     while path.stat().st_ctime_ns == before.st_ctime_ns:
         path.write_text("two")

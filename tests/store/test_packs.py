@@ -78,13 +78,13 @@ def test_with_its_corpus_a_pack_rebuilds_where_the_files_never_were(texts, tmp_p
     pack(model, tmp_path / "m.dsm", corpus=True)
     shutil.rmtree(texts)
     (tmp_path / "stop.txt").unlink()
-    copy = unpack(tmp_path / "m.dsm", tmp_path / "there", name="theirs")
+    copy = unpack(tmp_path / "m.dsm", store=tmp_path / "there", name="theirs")
     assert "the" not in copy
     assert verify(copy, rebuild=True).sound
     assert dsmcore.build(copy.spec, store=copy.store).id == model.id
     flip(next(copy.store.sources.rglob("a.txt")))
     assert not verify(copy).sound
-    remove("theirs", copy.store), remove("m", copy.store), gc(copy.store)
+    remove("theirs", store=copy.store), remove("m", store=copy.store), gc(copy.store)
     assert list(copy.store.sources.iterdir()) == []
 
 

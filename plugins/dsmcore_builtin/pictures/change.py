@@ -1,5 +1,7 @@
 """A word's neighbours in two models, each with its similarity in both."""
 
+from textwrap import fill
+
 import numpy as np
 
 from dsmcore.evaluation.lexicon import Lexicon
@@ -8,6 +10,8 @@ from dsmcore.figures.picture import COLOURS, GREY, Picture, drawing, label
 from dsmcore.model import Model
 from dsmcore.results import Table
 from dsmcore_builtin.comparing.shared import names_of
+
+_TITLE_WIDTH = 50
 
 
 def changed_company(models: tuple[Model, Model], word: str, n: int, title: str | None) -> Picture:
@@ -18,15 +22,16 @@ def changed_company(models: tuple[Model, Model], word: str, n: int, title: str |
     order = np.argsort(gains, kind="stable")
     terms, scores, places = [terms[row] for row in order], scores[order], np.arange(len(terms))
     with drawing(6.5, 1.6 + 0.24 * len(terms), [*terms, *names, word, title]) as picture:
-        axes = picture.add_subplot(title=title, ylim=(len(terms) - 0.3, -0.7))
+        axes = picture.add_subplot(ylim=(len(terms) - 0.3, -0.7))
+        axes.set_title(fill(title, _TITLE_WIDTH), pad=26)
         axes.hlines(places, *scores.T, color=GREY, linewidth=1, zorder=1)
         # The marks differ in fill too, for a page in black and white.
         marks = [
-            axes.scatter(own, places, s=36, edgecolors=colour, facecolors=fill, linewidths=1.4, zorder=2)
-            for own, colour, fill in zip(scores.T, COLOURS, ("white", COLOURS[1]), strict=False)
+            axes.scatter(own, places, s=36, edgecolors=colour, facecolors=face, linewidths=1.4, zorder=2)
+            for own, colour, face in zip(scores.T, COLOURS, ("white", COLOURS[1]), strict=False)
         ]
         axes.legend(
-            marks, list(map(label, names)), loc="lower right", bbox_to_anchor=(1, 1), ncols=2, borderaxespad=0
+            marks, list(map(label, names)), loc="lower left", bbox_to_anchor=(0, 1), ncols=2, borderaxespad=0
         )
         axes.set_yticks(places, list(map(label, terms)))
         axes.tick_params(axis="y", length=0)

@@ -21,19 +21,20 @@ class MatrixMarket(CountsReader):
     name = "matrix-market"
 
     def counts(self, sources: Sequence[Source]) -> Counts:
-        from scipy.io import mmread
+        from scipy.io import mminfo, mmread
 
         matrix, rows, columns = (_one(sources, ending) for ending in (".mtx", ".rows.txt", ".columns.txt"))
         terms, features = self._labels(rows), self._labels(columns)
         try:
             with open_bytes(matrix.path) as file:
-                cells = mmread(io.BytesIO(file.read().removeprefix(BOM_UTF8)), spmatrix=False)
-            if cells.shape != (len(terms), len(features)):
+                content = file.read().removeprefix(BOM_UTF8)
+            height, width, filled, *_ = mminfo(io.BytesIO(content))  # The reader would trust these sizes.
+            if (height, width) != (len(terms), len(features)):
                 labels = f"{len(terms):,} and {len(features):,} labels"
-                raise DsmError(
-                    f"it has {cells.shape[0]:,} rows and {cells.shape[1]:,} columns, but {labels}."
-                )
-            return checked_counts(cells, terms, features)
+                raise DsmError(f"it has {height:,} rows and {width:,} columns, but {labels}.")
+            if filled > len(content):
+                raise DsmError(f"its header states {filled:,} cells, but it has only {len(content):,} bytes.")
+            return checked_counts(mmread(io.BytesIO(content), spmatrix=False), terms, features)
         except InputError:
             raise
         except (DsmError, ValueError, OverflowError, MemoryError) as error:
