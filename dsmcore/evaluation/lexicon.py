@@ -96,6 +96,8 @@ class Lexicon:
         return np.where(finite, closeness, closeness[finite].min() - margin)
 
     def _look_up(self, word: str) -> int:
+        if not word:
+            return -1
         row = self.matcher.row(word)
         if row is not None and self._comparable[row]:
             return row

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from dsmcore.errors import DsmError
+from dsmcore.errors import DsmError, SpecError
 from dsmcore.model import Model
 from dsmcore.pipeline.building import carry_out
 from dsmcore.pipeline.plan import plan
@@ -39,14 +39,29 @@ def from_matrix(
     if hasattr(matrix, "columns"):
         terms = matrix.index if terms is None else terms
         features = matrix.columns if features is None else features
-        matrix = matrix.sparse.to_coo() if hasattr(matrix, "sparse") else matrix.to_numpy()
+        matrix = matrix.sparse.to_coo() if hasattr(matrix, "sparse") else _numbers(matrix)
     if terms is None:
         raise DsmError("Give the `terms`: one for each row of the matrix.")
     space = (checked_counts if counts else checked_space)(matrix, terms, features)
     reader = "matrix-market" if counts else "npz"
-    parsed = load_spec({**(spec or {}), "name": name, "corpus": {"format": reader}})
+    try:
+        parsed = load_spec({**(spec or {}), "name": name, "corpus": {"format": reader}})
+    except SpecError as error:
+        if counts or "needs counts" not in str(error):
+            raise
+        raise SpecError(f"{error} If the matrix holds counts, pass counts=True.") from error
     read = Step("read", "space", {"matrix": _digest(space), "counts": counts}, (), lambda: space)
     return carry_out(plan(parsed, read), Runner(Store(store)))
+
+
+def _numbers(frame: Any) -> Any:
+    for column, kind in frame.dtypes.items():
+        if kind.kind not in "biuf":
+            raise DsmError(f"The column {column!r} holds no numbers. If it has the terms, use `set_index`.")
+    if (gaps := frame.columns[frame.isna().any().to_numpy()]).size:
+        raise DsmError(f"The column {gaps[0]!r} has an empty cell. If that means zero, use `fillna(0)`.")
+    numbers = frame.to_numpy()
+    return numbers.astype(float) if numbers.dtype == object else numbers  # As pandas's own `Int64` gives.
 
 
 def _digest(space: Space) -> str:

@@ -63,9 +63,8 @@ def read_text(path: Path, encoding: str = "utf-8") -> str:
 
 
 _ENCODING_ADVICE = (
-    "Save the file as UTF-8, or name its `encoding` (corpus.encoding in a spec, --set encoding= on evaluate, "
-    "else --encoding): "
-    "files from Windows are often cp1252 or utf-16."
+    "Save the file as UTF-8, or name its `encoding` (in a spec corpus.encoding or corpus.metadata_encoding, "
+    "on evaluate --set encoding=, else --encoding): files from Windows are often cp1252 or utf-16."
 )
 
 

@@ -13,7 +13,7 @@ from attrs import field, frozen
 
 from dsmcore.errors import DsmError, InputError, did_you_mean
 from dsmcore.files.decoding import COMPRESSED, readable
-from dsmcore.runtime import parallel
+from dsmcore.runtime import parallel, warn
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -115,10 +115,23 @@ def _expand(path: Path) -> tuple[Path, list[Path]]:
         raise DsmError(
             f"No file or folder matches {str(path)[:300]}.{hint or ' Check the path of the corpus.'}"
         )
+    _note_other_cases(folder, pattern, matches)
     visited: set[Path] = set()
     return folder, [
         file for match in _wanted(folder / m for m in matches) for file in _files_at(match, visited)
     ]
+
+
+def _note_other_cases(folder: Path, pattern: Path, matches: list[str]) -> None:
+    if pattern.suffix[1:].isalnum():
+        wider = f"{pattern.with_suffix('')}{in_any_case(pattern.suffix)}"
+        if others := {*glob.glob(wider, root_dir=folder, recursive=True)} - {*matches}:  # noqa: PTH207
+            warn(f"{pattern} leaves out {len(others):,} files such as {min(others)}. {wider} takes them too.")
+
+
+def in_any_case(text: str) -> str:
+    """As a glob."""
+    return "".join(f"[{c.lower()}{c.upper()}]" if c.isalpha() else c for c in text)
 
 
 def _files_at(path: Path, visited: set[Path]) -> list[Path]:

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from dsmcore.model.projection import Projection
 
 MetricLike: TypeAlias = Metric | str | Mapping[str, Any] | None
+_NO_CONTEXTS = "none of its contexts was counted, or the scalers left none."
 
 
 class Model(StoredModel):
@@ -137,9 +138,10 @@ class Model(StoredModel):
         """The vectors of some words, or an error for the first that the metric cannot compare."""
         vectors, scorer = stack_rows([self._lookup.vector(word) for word in words]), self.scorer(metric)
         for index in np.flatnonzero(~scorer.places(vectors)).tolist():
+            learner = self.spec.get("learner")
             raise DsmError(
                 f"The vector of {words[index]!r} is all zero, so {scorer.metric.name} cannot compare it: "
-                "none of its contexts was counted, or the scalers left none."
+                + (f"the learner {learner['type']!r} has nothing on it." if learner else _NO_CONTEXTS)
             )
         return vectors
 

@@ -16,10 +16,7 @@ from dsmcore.spec.spec import Files
 from dsmcore.tables import Row, column_key, read_table
 from dsmcore.values.corpus import Corpus
 from dsmcore.values.document import Document, metadata_columns
-from dsmcore.values.where import Where
-
-NAME = "document"
-"""Under `where`, this stands for a document's name, unless its metadata has such a key."""
+from dsmcore.values.where import NAME, Where
 
 
 class SideTable:

@@ -1,6 +1,6 @@
 """From a tree of nodes to a `Spec`, finding all its faults in one go."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import attrs
@@ -29,6 +29,10 @@ def parse_spec(tree: Node, earlier_faults: list[str]) -> Spec:
     return _Parser(tree, list(earlier_faults)).spec()
 
 
+def _is_untyped(stage: Node) -> bool:
+    return isinstance(stage.value, dict) and "type" not in stage.value
+
+
 class _Parser:
     def __init__(self, tree: Node, faults: list[str]) -> None:
         self.faults = faults
@@ -48,7 +52,8 @@ class _Parser:
         if all((reader, *scalers, *reducers, metric)) and (learner or "learner" not in self.stated):
             self._check_chain(learner or reader, scalers, reducers, metric)
         if self.faults:
-            raise SpecError(*self.faults)
+            owners = {"context": contexts[:1], "learner": [learner], "reducer": reducers[:1]}
+            raise SpecError(*(self._misplaced(owners) or self.faults))
         # A preset's first stages fall away when the files have been through them already.
         has_tokens = isinstance(reader, TextReader | AnnotatedReader)
         spells = isinstance(reader, TextReader) or (has_tokens and "tokenizer" in self.stated)
@@ -69,6 +74,18 @@ class _Parser:
             metric=metric,
             seed=self.seed,
         )
+
+    def _misplaced(self, owners: Mapping[str, list[Any]]) -> list[str]:
+        """A window is the context's in one preset, and the learner's in another."""
+        typed = {key for key in owners if key in self.stated and not _is_untyped(self.stated[key])}
+        return [
+            node.fault(f"{key}.{setting}", f"this spec has no {key}. Did you mean {owner}.{setting}?")
+            for key in sorted(owners.keys() & self.stated.keys() - typed)
+            if "learner" in self.stated
+            for setting, node in self.stated[key].value.items()
+            for owner in sorted(typed)
+            if any(hasattr(stage, setting) for stage in owners[owner])
+        ]
 
     def _attempt(self, parse: Callable[..., Any], *arguments: Any, **keywords: Any) -> Any:
         try:

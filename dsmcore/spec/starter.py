@@ -1,6 +1,7 @@
 """A commented spec to start from: a preset written out, for one corpus."""
 
 import os
+import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
@@ -12,19 +13,21 @@ import yaml
 
 from dsmcore.errors import DsmError
 from dsmcore.files.outputs import drafted
-from dsmcore.files.sources import Source, find_sources
+from dsmcore.files.sources import Source, find_sources, in_any_case
 from dsmcore.plugins.catalogue import summary
 from dsmcore.plugins.registry import registry
-from dsmcore.runtime import observer
+from dsmcore.runtime import observer, warn
 from dsmcore.spec.conversion import describe
 from dsmcore.spec.layering import Overrides, layered
 from dsmcore.spec.nodes import Node
 from dsmcore.spec.parser import parse_spec
 from dsmcore.spec.spec import Spec
 from dsmcore.spec.writing import plain
+from dsmcore.stages.reader import TextReader
 from dsmcore.store.store import Store
 
 _COMMENTS_AT = 30
+_SUFFIXES, _UNFIT = re.compile(r"(\.\w{1,7})+$"), re.compile("[,@]")
 
 
 def init(
@@ -40,18 +43,27 @@ def init(
     named = next(
         (part for part in reversed(paths[0].parts[1:]) if part[0].isalnum() and "*" not in part), "model"
     )
-    target = Path(
-        output or f"{named.partition('.')[0].replace(',', '-').replace('@', '-')}.yaml"
-    ).expanduser()
+    target = Path(output or f"{_UNFIT.sub('-', _SUFFIXES.sub('', named))}.yaml").expanduser()
     if target.exists():
         raise DsmError(f"{target} exists already. Name another file with --output.")
     faults: list[str] = []
     base = {"extends": preset, "corpus": _corpus(paths)}
     tree = layered(base, overrides, faults)
-    lines = _lines(parse_spec(tree, faults), tree, preset, target)
+    spec = parse_spec(tree, faults)
+    _try_reading(spec)
+    lines = _lines(spec, tree, preset, target)
     with drafted(target) as draft:
         draft.write_text("\n".join(lines) + "\n", "utf-8")
     return target
+
+
+def _try_reading(spec: Spec) -> None:
+    """The spec is written all the same, since a line of it is likely to be the remedy."""
+    if isinstance(spec.reader, TextReader):
+        try:
+            next(spec.reader.documents(find_sources(spec.files.paths, ignore=[Store().root])[0]), None)
+        except DsmError as error:
+            warn(f"As it stands, the spec will not build. See its settings under `corpus`. {error}")
 
 
 def _corpus(paths: list[Path]) -> dict[str, Any]:
@@ -77,15 +89,12 @@ def _narrowed(path: Path, kept: list[Source]) -> list[Path]:
     endings = {name[name.lower().rindex(kept[0].suffix) :].lower() for name in names}
     # Windows saves .TXT beside .txt, and the spec should name the same files on every system.
     cased = any(not source.path.name.endswith(tuple(endings)) for source in kept)
-    spelled = (
-        "".join(f"[{c}{c.upper()}]" if cased and c.isalpha() else c for c in own) for own in sorted(endings)
-    )
-    return [path / "**" / f"*{ending}" for ending in spelled]
+    return [path / "**" / f"*{in_any_case(ending) if cased else ending}" for ending in sorted(endings)]
 
 
 def _lines(spec: Spec, tree: Node, preset: str, target: Path) -> Iterator[str]:
     folder = target.absolute().parent
-    yield f"# The preset {preset}, written out. Build it with: dsm build {target.name}"
+    yield f'# The preset {preset}, written out. Build it with: dsm build "{target.name}"'
     yield "# `dsm plugins` lists the stages, and `dsm plugins NAME` all the settings of one."
     yield f"\nname: {_value(spec.name or target.stem, folder)}\n\ncorpus:"
     yield _commented(f"  format: {spec.reader.name}", summary(type(spec.reader)))

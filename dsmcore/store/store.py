@@ -77,6 +77,7 @@ class Store:
             raise StoreError(f"{reference!r} could be any of these models: {candidates}. Name one.")
         if not found:
             advice = " See `dsm list`." if histories else " Build one, or check --store."
+            advice = " Name one model here." if "," in reference else advice
             raise StoreError(
                 f"There is no model {reference!r} in {self.root}.{did_you_mean(name, histories) or advice}"
             )

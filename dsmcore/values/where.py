@@ -12,6 +12,8 @@ from dsmcore.runtime import warn
 Value: TypeAlias = str | bool | float
 Wanted: TypeAlias = Mapping[str, Value] | tuple[Value, ...]
 
+NAME = "document"
+"""Under `where`, this stands for a document's name, unless its metadata has such a key."""
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 _ISO_DATE = re.compile(r"\d{4}-\d\d(?:-\d\d)?(?!\d)")
 _YEAR = re.compile(r"(?<!\d)\d{4}(?!\d)")
@@ -39,13 +41,15 @@ class Condition:
 
     def holds(self, value: str) -> bool:
         if value not in self._answers:
-            text = _text(value)
-            self._answers[value] = text in self.values or any(test(text) for test in self._tests.values())
+            self._answers[value] = any(
+                own in self.values or any(test(own) for test in self._tests.values())
+                for own in self._spellings(value)
+            )
         return self._answers[value]
 
     def doubts(self) -> Iterable[str]:
         """What the values seen so far suggest is a mistake."""
-        seen = {_text(value): value for value in self._answers}
+        seen = {own: value for value in self._answers for own in self._spellings(value)}
         for value in sorted(self.values - seen.keys()):
             if value not in self._tests or not any(map(self._tests[value], seen)):
                 known = ", ".join(sorted(filter(None, seen.values()))[:12])[:300]
@@ -55,6 +59,11 @@ class Condition:
         if any(map(_RANGE.fullmatch, self.values)):
             for text in [text for text in seen if _quantity(text) is None and text not in self.values][:1]:
                 yield f"`corpus.where`: left out where {self.key} is no number or date, as in {seen[text]!r}."
+
+    def _spellings(self, value: str) -> set[str]:
+        """A document goes by its file's name too, in whichever folder that lies."""
+        text = _text(value)
+        return {text, text.rpartition("/")[2]} if self.key.lower() == NAME else {text}
 
     def _test(self, value: str) -> Callable[[str], bool] | None:
         if found := _RANGE.fullmatch(value):

@@ -80,6 +80,9 @@ def test_a_missing_extra_names_its_install_command(preset, module, monkeypatch):
         ({"extends": "ppmi-svd", "learner": "ngram"}, "a `learner` or a `context`"),
         ({"learner": "ngram", "vocabulary": {"min_nonzero": 2}}, "vocabulary.min_nonzero"),
         ({"learner": "ngram", "corpus": {"format": "triples"}}, "needs text"),
+        ({"extends": "word2vec", "context": {"window": 2}}, "Did you mean learner.window"),
+        ({"extends": "word2vec", "reducer": {"dimensions": 9}}, "Did you mean learner.dimensions"),
+        ({"extends": "lda", "learner": {"topics": 5}}, "Did you mean reducer.topics"),
         ({"learner": "word2vec", "scalers": ["ppmi"]}, "needs counts"),
     ],
 )

@@ -160,3 +160,10 @@ def test_draws_are_seeded_and_follow_the_model():
     counts = Counter(drawn.column("sentence"))
     assert counts.keys() == {"a b", "a c d"} and counts["a b"] == pytest.approx(300, abs=30)
     assert model.generate("a c", n=1) == [("a c d",)]
+
+
+def test_a_full_stop_or_the_mark_starts_a_sentence(tmp_path):
+    (tmp_path / "a.txt").write_text("We won the war. We like the war films.")
+    model = dsmcore.build({"learner": {"type": "ngram", "smoothing": "none"}}, tmp_path / "a.txt")
+    assert dict(model.next_words("the war")) == {"</s>": 0.5, "films": 0.5}
+    assert model.next_words("the war.") == model.next_words("<s>") == model.next_words() == [("we", 1)]

@@ -2,11 +2,13 @@
 
 import json
 
+import pandas as pd
 import pytest
 
 import dsmcore
 from dsmcore.spec.parser import load_spec
 from dsmcore.store.store import Store
+from dsmcore_builtin.outside.ratings import read_ratings
 
 TEXT = [sentence.split() for sentence in ("a dog bites a man", "a cat bites a dog", "the man sees the cat")]
 
@@ -84,3 +86,29 @@ def test_the_picture_of_a_change_has_each_models_own_similarities(model):
     for term, *scores in table:
         expected = [pytest.approx(m.similarity("dog", term)) if term in m else None for m in (model, later)]
         assert scores == expected
+
+
+def test_frames_as_pandas_reads_them():
+    frame = pd.DataFrame({"x": [1, 0, 2], "y": [2, 5, 1]}, index=["a", "b", "c"])
+    model = dsmcore.from_matrix(frame.astype("Int64"))
+    assert list(model["b"]) == [0, 5]
+    assert sorted(model.plot_map(pd.Series(["k", "k", "l"], frame.index)).table.column("term")) == [
+        "a",
+        "b",
+        "c",
+    ]
+    for given, spec, advice in [
+        (frame.reset_index(), {}, "set_index"),
+        (frame.where(frame > 0), {}, "'x' has an empty cell"),
+        (frame, {"scalers": ["ppmi"]}, "counts=True"),
+    ]:
+        with pytest.raises(dsmcore.DsmError, match=advice):
+            dsmcore.from_matrix(given, spec=spec)
+
+
+def test_a_spreadsheets_total_is_no_word(tmp_path):
+    (path := tmp_path / "t.csv").write_text("word,x,y\ndog,3,1\ncat,1,2\nTotal,4,3\n")
+    with pytest.warns(dsmcore.DsmWarning, match="sum of the others"):
+        dsmcore.import_vectors(path)
+    with pytest.warns(dsmcore.DsmWarning, match="sum of the others"):
+        assert read_ratings(path, (), "utf-8")[0] == ["dog", "cat"]

@@ -58,9 +58,22 @@ def test_columns_are_never_guessed_among_several(back):
 
 
 def test_in_python_and_never_over_the_input(tmp_path):
-    (path := tmp_path / "in.csv").write_text("dog,cat\ndog,yak\n")
+    (path := tmp_path / "in.csv").write_text("w1,w2\ndog,cat\ndog,yak\n")
     found = dsmcore.load("a").similarities(path, also="b")
     assert found.table.column("b") == [pytest.approx(-0.8), None]
     assert found.models.column("scored") == [1, 1]
     with pytest.raises(dsmcore.DsmError, match="would replace"):
         dsmcore.load("a").similarities(path, output=path)
+
+
+def test_an_empty_cell_costs_only_its_own_row(back):
+    assert back("w1,w2,n\ndog,,1\ncat,cat,2\n").splitlines()[1:] == [
+        "dog,,1,NA,NA,(an empty cell)",
+        "cat,cat,2,1.000000,1.000000,",
+    ]
+
+
+def test_a_header_above_nothing_but_words(back, dsm, tmp_path):
+    assert back("Stim1,Stim2\ndog,cat\n").startswith("Stim1,Stim2,a,b,missing\n")
+    assert back("left,right\ndog,cat\n", "--columns", "left", "right").startswith("left,right,a,b,missing\n")
+    assert "line 1 (left right) is read as a pair" in dsm("similarities", "a", tmp_path / "in.csv").stderr

@@ -45,3 +45,20 @@ def test_a_spreadsheet(tmp_path):
     (tmp_path / "sheet.csv").write_text("year;body\n1900;a dog\n")
     reader = load_spec(dsmcore.init("sheet.csv", overrides=["corpus.text=body"])).reader
     assert (reader.name, reader.text) == ("csv", ("body",))
+
+
+def test_a_spec_that_cannot_build_yet_says_so(tmp_path, dsm):
+    (tmp_path / "St. Mary.CSV").write_text("year;Full Text\n1900;a dog\n")
+    assert "no column 'text'" in dsm("init", "St. Mary.CSV").stderr
+    assert "# text: [text]" in (tmp_path / "St. Mary.yaml").read_text("utf-8")
+
+
+def test_files_are_not_lost_to_their_folder_or_their_letter_case(texts):
+    (texts / "box").mkdir()
+    for name in "box/1850.txt", "1860.TXT", "1900.txt":
+        (texts / name).write_text("a cat")
+    model = dsmcore.build({"corpus": {"where": {"document": "18*"}}}, texts)
+    assert list(model.corpus.documents) == ["1860.TXT", "box/1850.txt"]
+    if not (texts / "1860.txt").exists():  # Else the file system ignores case.
+        with pytest.warns(dsmcore.DsmWarning, match="leaves out 1 files such as 1860.TXT"):
+            dsmcore.dry_run({}, texts / "*.txt")

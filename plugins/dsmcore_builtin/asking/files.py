@@ -30,6 +30,10 @@ def writing(output: Path, encoding: str = "utf-8") -> Iterator[IO[str]]:
     """A text file that appears whole, and is compressed if its suffix says so."""
     from xopen import xopen
 
+    if Path(output).suffix.lower() in (".xlsx", ".xls", ".ods"):
+        raise DsmError(
+            f"Cannot write a workbook such as {output}. Name a .csv file, which spreadsheets open."
+        )
     with drafted(output) as draft, xopen(draft, "wt", encoding=encoding, newline="", threads=0) as file:
         yield file
 

@@ -12,6 +12,7 @@ from attrs import evolve
 from dsmcore.results import csv_cell
 from dsmcore.runtime import warn
 from dsmcore.tables import Row, Sheet, read_table
+from dsmcore.tables.totals import ends_in_total
 from dsmcore.values.arrays import Array
 from dsmcore.values.space import Space
 from dsmcore_builtin.exchange.rows import check_size, is_number, labelled, not_finite, plain_numbers
@@ -33,6 +34,8 @@ def read_matrix(path: Path, encoding: str, header: bool | None, limit: int | Non
         keys.append(_unguarded(row.cells[key]))
         numbers += _vector(sheet, row, key).tobytes()
     vectors = np.frombuffer(numbers, np.float32).reshape(len(keys), sheet.width - key - 1)
+    if ends_in_total(keys, vectors):
+        warn(f"{path}: the row {keys[-1]!r} is the sum of the others. It is read as a word.")
     return labelled(path, keys, vectors, list(map(_unguarded, sheet.header[key + 1 :])))
 
 

@@ -7,8 +7,10 @@ from typing import Any
 import numpy as np
 
 from dsmcore.errors import InputError
+from dsmcore.runtime import warn
 from dsmcore.tables.columns import Columns
 from dsmcore.tables.numbers import MISSING
+from dsmcore.tables.totals import ends_in_total
 from dsmcore.values.arrays import Array
 
 _WORDS = "word", "term", "description", "lemma", "stimulus"
@@ -36,7 +38,11 @@ def read_ratings(path: Path, scales: Sequence[str], encoding: str) -> tuple[list
             ]
         )
 
-    return words, {name: numbers(column) for name, column in chosen.items()}
+    ratings = np.column_stack(list(map(numbers, chosen.values())))
+    if ends_in_total(words, ratings):
+        warn(f"{path}: the row {words[-1]!r} is the sum of the others, and is left out.")
+        words, ratings = words[:-1], ratings[:-1]
+    return words, dict(zip(chosen, ratings.T, strict=True))
 
 
 def feature_map(vectors: Array, seed: int) -> Any:

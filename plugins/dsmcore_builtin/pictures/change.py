@@ -8,10 +8,10 @@ from dsmcore.evaluation.lexicon import Lexicon
 from dsmcore.evaluation.matching import Matcher
 from dsmcore.figures.picture import COLOURS, GREY, Picture, drawing, label
 from dsmcore.model import Model
-from dsmcore.results import Table
+from dsmcore.results import Table, shown
 from dsmcore_builtin.comparing.shared import names_of
 
-_TITLE_WIDTH = 50
+_WIDTH = 50
 
 
 def changed_company(models: tuple[Model, Model], word: str, n: int, title: str | None) -> Picture:
@@ -21,17 +21,18 @@ def changed_company(models: tuple[Model, Model], word: str, n: int, title: str |
     gains = np.diff(np.where(np.isnan(scores), np.nanmin(scores), scores)).ravel()
     order = np.argsort(gains, kind="stable")
     terms, scores, places = [terms[row] for row in order], scores[order], np.arange(len(terms))
-    with drawing(6.5, 1.6 + 0.24 * len(terms), [*terms, *names, word, title]) as picture:
+    with drawing(6.5, 1.9 + 0.24 * len(terms), [*terms, *names, word, title]) as picture:
         axes = picture.add_subplot(ylim=(len(terms) - 0.3, -0.7))
-        axes.set_title(fill(title, _TITLE_WIDTH), pad=26)
+        axes.set_title(fill(shown(title), _WIDTH))
+        wrapped = [fill(shown(name), _WIDTH) for name in names]
         axes.hlines(places, *scores.T, color=GREY, linewidth=1, zorder=1)
         # The marks differ in fill too, for a page in black and white.
         marks = [
             axes.scatter(own, places, s=36, edgecolors=colour, facecolors=face, linewidths=1.4, zorder=2)
             for own, colour, face in zip(scores.T, COLOURS, ("white", COLOURS[1]), strict=False)
         ]
-        axes.legend(
-            marks, list(map(label, names)), loc="lower left", bbox_to_anchor=(0, 1), ncols=2, borderaxespad=0
+        picture.legend(
+            marks, wrapped, loc="outside lower center", ncols=1 if sum(map(len, wrapped)) > _WIDTH else 2
         )
         axes.set_yticks(places, list(map(label, terms)))
         axes.tick_params(axis="y", length=0)

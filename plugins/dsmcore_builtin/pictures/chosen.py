@@ -97,8 +97,6 @@ def _neighbours(model: Model, centres: list[str], n: int, metric: MetricLike) ->
 
 
 def _classed(given: Words) -> Mapping[str, str]:
-    return (
-        given
-        if isinstance(given, Mapping)
-        else dict.fromkeys([given] if isinstance(given, str) else given, "")
-    )
+    if hasattr(given, "items") and all(isinstance(word, str) for word, _ in given.items()):
+        return dict(given.items())  # A mapping, or a pandas series with the words as its index.
+    return dict.fromkeys([given] if isinstance(given, str) else given, "")

@@ -12,13 +12,14 @@ from dsmcore.results import Report, Table
 from dsmcore.values.arrays import Array
 from dsmcore_builtin.asking.limits import at_least
 from dsmcore_builtin.evidence.features import largest
-from dsmcore_builtin.language.models import LanguageModel, Stream
+from dsmcore_builtin.language.models import START, LanguageModel, Stream
 from dsmcore_builtin.language.ngrams import Ngrams, Smoothing
 from dsmcore_builtin.language.reading import language_model, ngrams_of, read, read_files
 from dsmcore_builtin.language.text import Text
 
 _Missing = Annotated[Literal["score", "skip"], "Score a word that the model lacks as <unk>, or leave it out."]
 _Encoding = Annotated[str | None, "How the file's bytes spell text.  [default: as the corpus's do]"]
+_ANY_WORD = " Xq"  # With a capital, as after the end of a sentence.
 _MOST_WORDS = 100_000
 _RANGE_OF_K = -7, 2  # Powers of ten.
 
@@ -129,10 +130,12 @@ def _stream(language: LanguageModel, text: Text, place: str) -> Stream:
 
 
 def _history(model: Model, text: str, start: bool) -> Array:
-    """The words of the text's last unit."""
-    language, found = language_model(model), read(model, [text])
-    words = found.words[found.starts[-2:][0] :]
-    return np.append(language.start, words) if language.marks and (start or len(found.sizes) > 1) else words
+    """The words of the unit that one more word would belong to."""
+    language, opened = language_model(model), text.lstrip().startswith(START)
+    found = read(model, [text.lstrip().removeprefix(START) + _ANY_WORD])
+    words = found.words[found.starts[-2:][0] : -1]
+    starts = start or opened or len(found.sizes) > 1
+    return np.append(language.start, words) if language.marks and starts else words
 
 
 def _scored(language: LanguageModel, stream: Stream, missing: str) -> tuple[Array, Array]:

@@ -36,7 +36,8 @@ def classes(
     rows = [
         (path, len(own), list(model.terms.take(own[:n]))) for path, own in zip(wanted, members, strict=True)
     ]
-    return Table(("bits", "size", "words"), rows, f"Classes of {model.name}")
+    notes = [f"{word} is in {paths.labels[paths.ids[model.row(word)]]}." for word in words]
+    return Table(("bits", "size", "words"), rows, f"Classes of {model.name}", notes)
 
 
 def fill_gap(model: Model, text: str, *, n: CountOption = 10) -> Table:

@@ -88,9 +88,13 @@ def _by_row(model: Model, words: Sequence[str], columns: dict[str, Array]) -> di
         rated[name] = np.where(
             times > 0, ratio(np.bincount(rows[known], ratings[known], len(model)), times), np.nan
         )
-        if np.count_nonzero(times) < _FEWEST or np.ptp(ratings[known]) == 0:
+        if np.count_nonzero(times) < _FEWEST:
             has = f"{model.name!r} has {np.count_nonzero(times):,} of the words rated on {name!r}"
-            raise DsmError(f"{has}. It takes at least {_FEWEST}, with ratings that differ.")
+            raise DsmError(f"{has}. It takes at least {_FEWEST}.")
+        if np.ptp(ratings[known]) == 0:
+            raise DsmError(
+                f"All the ratings under {name!r} are equal. Choose the other columns with --scale."
+            )
     return rated
 
 

@@ -1,5 +1,6 @@
 """A user's own table of word pairs, with each model's similarities added."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,6 +12,7 @@ from dsmcore.errors import DsmError, InputError
 from dsmcore.model import Model
 from dsmcore.model.queries import MetricOption
 from dsmcore.results import Report, Table
+from dsmcore.runtime import warn
 from dsmcore_builtin.asking.files import EncodingOption, check_output, writing
 
 if TYPE_CHECKING:
@@ -26,6 +28,7 @@ _USUAL = [
     ("first", "second"),
     ("word a", "word b"),
 ]
+_NUMBERED = re.compile(r"(\D+)1\t\1[2]")  # As in Stim1 and Stim2.
 
 
 class _Similarities(Report):
@@ -57,7 +60,7 @@ def similarities(
     others = [also] if isinstance(also, str | Model) else also
     lexicons = [Lexicon(Matcher(each), metric) for each in told_apart([model, *others], model.store)]
     table, places = _pairs(file, columns, encoding)
-    first, second = map(table.words, places)
+    first, second = map(table.cells, places)
     scores = [
         [None if np.isnan(s) else s for s in own.similarities(first, second).tolist()] for own in lexicons
     ]
@@ -96,6 +99,11 @@ def _pairs(path: Path, chosen: Sequence[str | int] | None, encoding: str) -> tup
         raise DsmError("`columns` takes two names or numbers.")
     named = [name for name in map(str, chosen or ()) if not name.isdecimal()]
     table = Columns(path, encoding, 2, named or [name for pair in _USUAL for name in pair])
+    if not table.sheet.header and _NUMBERED.fullmatch("\t".join(filter(None, table.rows[0].cells))):
+        table = Columns(path, encoding, 2, (), header=True)
+    if not table.sheet.header:
+        first = f"line {table.rows[0].line} ({' '.join(table.rows[0].cells)[:60]})"
+        warn(f"{path}: {first} is read as a pair. If it is a header, give its two names with --columns.")
     if chosen:
         return table, list(map(table.sheet.column, chosen))
     for pair in _USUAL:
@@ -109,6 +117,8 @@ def _pairs(path: Path, chosen: Sequence[str | int] | None, encoding: str) -> tup
 
 def _missing(lexicons: Sequence["Lexicon"], pair: tuple[str, str]) -> str:
     lacking = {word: [own.model.name for own in lexicons if not own.knows(word)] for word in pair}
+    if "" in lacking:
+        return "(an empty cell)"
     return " ".join(f"{word} ({' '.join(models)})" for word, models in lacking.items() if models)
 
 

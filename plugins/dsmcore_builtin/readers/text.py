@@ -83,7 +83,7 @@ def _check_suffix(source: Source) -> None:
     elif source.suffix in _MARKED_UP:
         advice = "Its tags would count as words. Save it without them, or try `corpus.format: vertical`."
     elif source.suffix in _NOT_TEXT:
-        advice = "Unpack or convert it, or leave it out with a glob such as *.txt."
+        advice = "Unpack it, or save it as text or CSV. `dsm init` writes a spec that leaves such files out."
     else:
         return
     raise InputError(source.path, None, f"a {source.suffix} file is not plain text. {advice}")
