@@ -7,6 +7,7 @@ from scipy.spatial.distance import cdist
 
 import dsmcore
 from dsmcore.conformance import ConformanceError, check
+from dsmcore.conformance.checks import UncheckedError
 from dsmcore.plugins.registry import KINDS, registry
 from dsmcore.stages import Context, Measure, Metric, Pairs, Reducer, RowScaler, Traits, param
 from dsmcore.stages.reader import TextReader
@@ -20,7 +21,12 @@ BUILT_IN = [stage for kind in KINDS for stage in registry().stages(kind).values(
 
 @pytest.mark.parametrize("stage", BUILT_IN, ids=lambda stage: f"{stage.kind}-{stage.name}")
 def test_every_built_in_passes(stage):
-    check(stage)
+    try:
+        check(stage)
+    except UncheckedError as error:
+        if stage.name not in ("spacy", "contextual", "wordnet"):  # These need more than `make test` installs.
+            raise
+        pytest.skip(str(error))
 
 
 class Blocks(Metric):
