@@ -10,14 +10,15 @@ import time
 from pathlib import Path
 
 import dsmcore
-from common import SIMILARITY_SETS, STORE, WORK, data, report, seconds, table_row, wiki_spec
+from common import STORE, WORK, data, report, seconds, table_row, wiki_spec
 from dsmcore.demo import demo_folder
 from dsmcore.plugins.registry import registry
 from dsmcore.spec.parser import load_spec
-from presets import COLUMNS, choice_questions, row
+from presets import COLUMNS, row
 
 SPEECHES = demo_folder() / "speeches"
-TASKS = {name: COLUMNS[name] for name in (*SIMILARITY_SETS, "Choice")}
+# The speeches have too few of the other sets' words.
+TASKS = {name: COLUMNS[name] for name in ("WS-353", "MEN", "SimLex", "MTurk", "AP", "Google")}
 PARSING = ["corpus.format=text", "tokenizer=spacy"]
 
 
@@ -35,7 +36,7 @@ def compare(folder):
     for preset in registry().presets:
         parsed = load_spec(preset).reader.name != "text"
         model, times[preset] = built(preset, folder / ("parsed" if parsed else preset), PARSING * parsed)
-        table_row([f"`{preset}`", f"{times[preset]:.1f}", *row(model, choice_questions(folder), TASKS)])
+        table_row([f"`{preset}`", f"{times[preset]:.1f}", *row(model, TASKS)])
     return times
 
 

@@ -60,7 +60,7 @@ def choice_questions(folder):
     return path
 
 
-def row(model, questions, columns=COLUMNS):
+def row(model, columns, questions=None):
     cells, coverages = [], []
     for name, (task, path, figure) in columns.items():
         start = time.perf_counter()
@@ -73,7 +73,7 @@ def row(model, questions, columns=COLUMNS):
         print(f"{model.name} on {name}: {time.perf_counter() - start:.1f} s", file=sys.stderr)
         cells.append(f"{result[figure]:.0f}" if figure == "global_score" else f"{result[figure]:.2f}")
         coverages.append(result.coverage)
-    return [*cells, f"{sum(coverages) / len(coverages):.0%}"]
+    return [*cells, f"{sum(coverages) / len(coverages):.0%}" if coverages else "-"]
 
 
 def main(count="1", *presets):
@@ -84,7 +84,7 @@ def main(count="1", *presets):
             start = time.perf_counter()
             model = build(wiki_spec(int(count), preset), name=preset, store=Path(folder) / "store")
             built = time.perf_counter() - start
-            table_row([f"`{preset}`", f"{built:.1f}", *row(model, choice_questions(folder))])
+            table_row([f"`{preset}`", f"{built:.1f}", *row(model, COLUMNS, choice_questions(folder))])
     print(LEGEND)
 
 
