@@ -14,6 +14,8 @@ from dsmcore.values.space import Space
 _PROGRAM = 400 << 20
 """Python with its libraries, the compiler, and the blocks in hand."""
 _A_LABEL, _A_VECTOR, _A_TOKEN, _A_THREAD = 300, 800, 20, 200 << 20
+_CHARACTERS_A_TOKEN = 5
+_CUT_IT_UP = " Or cut it up with `corpus.document: line` or `paragraph`."
 
 
 def affordable_threads(wanted: int) -> int:
@@ -28,7 +30,11 @@ def affordable_threads(wanted: int) -> int:
 def check_before_reading(read: Step) -> None:
     """The number of spellings follows from the size of the text by Heaps's law, as fitted to Wikipedia."""
     characters = sum(source.text_size for source in read.sources) if read.kind == "corpus" else 0
-    _check(_PROGRAM + _A_LABEL * 5 * characters**0.635, "this corpus")
+    spellings, longest = 5 * characters**0.635, read.longest_document // _CHARACTERS_A_TOKEN
+    if _A_TOKEN * longest > _A_LABEL * spellings:
+        _check(_PROGRAM + _A_TOKEN * longest, f"a document of about {longest:,} tokens", _CUT_IT_UP)
+    else:
+        _check(_PROGRAM + _A_LABEL * spellings, "this corpus")
 
 
 def check_step(step: Step, inputs: Sequence[object]) -> None:
@@ -38,8 +44,7 @@ def check_step(step: Step, inputs: Sequence[object]) -> None:
             labels = len(value.documents) + sum(len(layer.labels) for layer in value.layers.values())
             _check(_PROGRAM + _A_LABEL * labels / 2, f"{labels:,} spellings and names")
             longest = int(np.diff(value.offsets["document"]).max())
-            advice = " Or cut it up with `corpus.document: line` or `paragraph`."
-            _check(_PROGRAM + _A_TOKEN * longest, f"a document of {longest:,} tokens", advice)
+            _check(_PROGRAM + _A_TOKEN * longest, f"a document of {longest:,} tokens", _CUT_IT_UP)
         elif isinstance(value, Space) and step.kind == "space":
             rows, columns = value.shape
             _check(_PROGRAM + _A_VECTOR * (rows + columns) / 2, f"{rows:,} terms by {columns:,} features")

@@ -38,6 +38,8 @@ def reading_step(spec: Spec, store: Path) -> Step:
     step = Step("read", kind, described, (), lambda: _read(spec, sources), (*sources, *recipe.sources))
     if not isinstance(spec.reader, TextReader):
         return step
+    if spec.reader.file_is_document():
+        step = evolve(step, longest_document=max(source.text_size for source in sources))
     return evolve(step, grow=lambda objects: _raw_text(spec, sources, Earlier.closest(objects, described)))
 
 

@@ -29,6 +29,8 @@ class Step:
     sources: tuple[Source, ...] = ()
     grow: Callable[[Objects], Any] | None = None
     why_unrepeatable: Callable[[], str | None] = lambda: None
+    longest_document: int = 0
+    """In characters, if that is known before the step runs."""
 
     @cached_property
     def key(self) -> str:

@@ -13,7 +13,7 @@ import yaml
 
 from dsmcore.errors import DsmError
 from dsmcore.files.outputs import drafted
-from dsmcore.files.sources import Source, find_sources, in_any_case
+from dsmcore.files.sources import find_sources, in_any_case
 from dsmcore.plugins.catalogue import summary
 from dsmcore.plugins.registry import registry
 from dsmcore.runtime import observer, warn
@@ -47,7 +47,7 @@ def init(
     if target.exists():
         raise DsmError(f"{target} exists already. Name another file with --output.")
     faults: list[str] = []
-    base = {"extends": preset, "corpus": _corpus(paths)}
+    base = {"extends": preset, "corpus": _corpus(paths, target.resolve())}
     tree = layered(base, overrides, faults)
     spec = parse_spec(tree, faults)
     _try_reading(spec)
@@ -66,8 +66,8 @@ def _try_reading(spec: Spec) -> None:
             warn(f"As it stands, the spec will not build. See its settings under `corpus`. {error}")
 
 
-def _corpus(paths: list[Path]) -> dict[str, Any]:
-    """The format of the commonest suffix. Where a folder has other files too, a glob leaves them out."""
+def _corpus(paths: list[Path], spec: Path) -> dict[str, Any]:
+    """The format of the commonest suffix. A glob leaves out a folder's other files, and the spec itself."""
     sources, formats = find_sources(paths, ignore=[Store().root]), registry().formats
     suffixes = Counter(source.suffix for source in sources)
     suffix = max(suffixes, key=lambda own: (own in formats, suffixes[own], own))
@@ -77,18 +77,20 @@ def _corpus(paths: list[Path]) -> dict[str, Any]:
         more = f" and {len(others) - 5:,} more" * (len(others) > 5)
         left_out = ", ".join(source.name for source in others[:5])
         observer().noted(f"The spec reads the {suffix} files, and leaves out {left_out}{more}.")
-        kept = [source for source in sources if source.suffix == suffix]
-        paths = [pattern for path in paths for pattern in _narrowed(path, kept)]
+    if others or (suffix in formats and any(spec.is_relative_to(path.resolve()) for path in paths)):
+        kept = {source.path for source in sources if source.suffix == suffix}
+        paths = [pattern for path in paths for pattern in _narrowed(path, kept, suffix)]
     return {"paths": paths, **corpus}
 
 
-def _narrowed(path: Path, kept: list[Source]) -> list[Path]:
+def _narrowed(path: Path, kept: set[Path], suffix: str) -> list[Path]:
     if not path.is_dir():
-        return [path] if not path.is_file() or any(source.path == path for source in kept) else []
-    names = (source.path.name for source in kept if source.path.is_relative_to(path))
-    endings = {name[name.lower().rindex(kept[0].suffix) :].lower() for name in names}
+        files = [source.path for source in find_sources([path])]
+        return [path] if kept.issuperset(files) else [file for file in files if file in kept]
+    names = (file.name for file in kept if file.is_relative_to(path))
+    endings = {name[name.lower().rindex(suffix) :].lower() for name in names}
     # Windows saves .TXT beside .txt, and the spec should name the same files on every system.
-    cased = any(not source.path.name.endswith(tuple(endings)) for source in kept)
+    cased = any(not file.name.endswith(tuple(endings)) for file in kept)
     return [path / "**" / f"*{in_any_case(ending) if cased else ending}" for ending in sorted(endings)]
 
 

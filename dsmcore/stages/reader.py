@@ -30,6 +30,10 @@ class TextReader(Reader):
     @abstractmethod
     def documents(self, source: Source) -> Iterator[Document]: ...
 
+    def file_is_document(self) -> bool:
+        """If so, a budget that cannot hold the longest file's tokens is refused before they are read."""
+        return False
+
 
 class AnnotatedReader(Reader):
     """Reads text that is already split into tokens."""

@@ -30,7 +30,9 @@ class Columns:
         self.rows = [Row(row.line, [normalize("NFC", cell) for cell in row.cells]) for row in rows]
         if not self.rows:
             raise InputError(path, None, "the table has a header, but no items.")
-        if self.sheet.header and self.sheet.find(*names) is None:
+        known = len(set(map(column_key, names)).intersection(map(column_key, self.sheet.header)))
+        # Among nothing but words, a single usual name may well belong to an item.
+        if self.sheet.header and known < (1 if any(map(self.is_numeric, range(self.sheet.width))) else 2):
             observer().noted(f"{path}: {' '.join(self.sheet.header)[:80]!r} is read as the header.")
         self._free = [place for place in range(self.sheet.width) if any(self.cells(place))]
         if len(self._free) > least and self._is_index(self._free[0]):

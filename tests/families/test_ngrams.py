@@ -167,3 +167,36 @@ def test_a_full_stop_or_the_mark_starts_a_sentence(tmp_path):
     model = dsmcore.build({"learner": {"type": "ngram", "smoothing": "none"}}, tmp_path / "a.txt")
     assert dict(model.next_words("the war")) == {"</s>": 0.5, "films": 0.5}
     assert model.next_words("the war.") == model.next_words("<s>") == model.next_words() == [("we", 1)]
+
+
+def test_a_model_of_token_lists_takes_a_line_for_a_sentence():
+    model = dsmcore.build("ngram", [["a", "b"]] * 5)
+    assert model.probability("A b\na b").words.column("term") == ["a", "b", "</s>"] * 2
+
+
+@pytest.mark.parametrize(
+    ("term", "terms"),
+    [
+        ({"type": "phrases", "list": ["united states"]}, "the experimental united_states experiment"),
+        ("stem", "the experiment unit state experi"),
+        (["stem", {"type": "phrases", "list": ["united states"]}], "the experiment unit_state experi"),
+    ],
+)
+def test_a_query_has_the_terms_that_the_corpus_had(term, terms, tmp_path):
+    (tmp_path / "a.txt").write_text((sentence := "The experimental United States experiment. ") * 2)
+    model = dsmcore.build("ngram", tmp_path / "a.txt", overrides={"term": term, "learner.smoothing": "none"})
+    assert model.probability(sentence).words == [(word, 1) for word in (*terms.split(), "</s>")]
+
+
+def test_plain_text_is_spelled_as_an_annotated_corpus_was(tmp_path):
+    (tmp_path / "a.vrt").write_text("<s>\nDogs\tN\tdog\nbark\tV\tbark\n.\tP\t.\n</s>\n" * 2)
+    corpus = {"format": "vertical", "columns": ["form", "pos", "lemma"]}
+    model = dsmcore.build({"extends": "ngram", "corpus": corpus, "term": "lemma-pos"}, tmp_path / "a.vrt")
+    assert model.probability("Dog_N bark_v .").words.column("term") == ["dog_N", "bark_V", "</s>"]
+
+
+def test_a_history_of_characters(tmp_path):
+    (tmp_path / "a.txt").write_text("The the that.")
+    term, learner = {"type": "characters", "size": 1}, {"type": "ngram", "smoothing": "none"}
+    model = dsmcore.build({"extends": "ngram", "term": term, "learner": learner}, tmp_path / "a.txt")
+    assert model.next_words("th", n=1) == [("e", pytest.approx(2 / 3))]

@@ -77,3 +77,9 @@ def test_a_header_above_nothing_but_words(back, dsm, tmp_path):
     assert back("Stim1,Stim2\ndog,cat\n").startswith("Stim1,Stim2,a,b,missing\n")
     assert back("left,right\ndog,cat\n", "--columns", "left", "right").startswith("left,right,a,b,missing\n")
     assert "line 1 (left right) is read as a pair" in dsm("similarities", "a", tmp_path / "in.csv").stderr
+
+
+def test_a_first_pair_with_one_usual_name_is_no_header(tmp_path):
+    (tmp_path / "in.csv").write_text("prime,minister\ndog,cat\n")
+    with pytest.warns(dsmcore.DsmWarning, match="is read as a pair"):
+        assert dsmcore.load("a").similarities(tmp_path / "in.csv").pairs == 2

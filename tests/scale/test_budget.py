@@ -116,10 +116,13 @@ runpy.run_module("dsmcore", run_name="__main__")
     assert int(re.search(r"VmHWM:\s+(\d+)", built.stdout)[1]) * 1024 <= parse_size(least)
 
 
-def test_a_document_too_long_for_the_budget_is_named(text, monkeypatch):
+def test_a_document_too_long_for_the_budget_is_named(text, store, monkeypatch):
     monkeypatch.setattr("dsmcore.pipeline.affording._A_TOKEN", 10**6)
-    with pytest.raises(DsmError, match=r"a document of 3,\d\d\d tokens.*--memory \d.*document: line"):
+    with pytest.raises(DsmError, match=r"a document of about [\d,]+ tokens.*--memory \d.*document: line"):
         dsmcore.build({}, text["paths"], memory="1G")
+    assert not list(store.rglob("*.npy"))
+    with pytest.raises(DsmError, match=r"a document of 3,\d\d\d tokens.*--memory \d.*document: line"):
+        dsmcore.build({"corpus": text | {"document": "paragraph"}}, memory="1G")
     assert len(dsmcore.build({"corpus": text}, memory="1G")) > 100
 
 

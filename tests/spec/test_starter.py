@@ -62,3 +62,16 @@ def test_files_are_not_lost_to_their_folder_or_their_letter_case(texts):
     if not (texts / "1860.txt").exists():  # Else the file system ignores case.
         with pytest.warns(dsmcore.DsmWarning, match="leaves out 1 files such as 1860.TXT"):
             dsmcore.dry_run({}, texts / "*.txt")
+
+
+def test_a_spec_is_no_part_of_its_own_corpus(texts, monkeypatch):
+    monkeypatch.chdir(texts)
+    model = dsmcore.build(dsmcore.init(".", preset="hal"), overrides=["vocabulary.min_count=1"])
+    assert list(model.corpus.documents) == ["1.txt"]
+    with pytest.raises(dsmcore.DsmError, match=r"my letters\.yaml.*move it out of the corpus"):
+        dsmcore.build({}, ".")
+
+
+def test_a_glob_is_narrowed_too(texts):
+    (texts / "notes.md").write_text("a cat")
+    assert load_spec(dsmcore.init("my letters/*")).files.paths == (texts / "1.txt",)

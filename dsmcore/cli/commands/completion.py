@@ -8,7 +8,7 @@ from click.shell_completion import get_completion_class
 def command(context: click.Context, shell: str) -> None:
     """Print the script that lets Tab complete commands, models and words.
 
-    In bash or zsh, add this to the start-up file: eval "$(dsm completion bash)"
+    Add this to ~/.bashrc, or the same with zsh to ~/.zshrc: eval "$(dsm completion bash)"
     """
     completion = get_completion_class(shell)
     assert completion

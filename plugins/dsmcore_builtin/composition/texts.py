@@ -19,6 +19,8 @@ from dsmcore.values.corpus import Corpus, Document
 from dsmcore.values.spelling import Spelling
 from dsmcore_builtin.asking.memory import per_model
 from dsmcore_builtin.evidence.occurrences import why_no_text
+from dsmcore_builtin.terms.phrases import Phrases
+from dsmcore_builtin.terms.stream import Stream
 
 Composition: TypeAlias = Literal["sum", "centroid", "product", "convolution"]
 _WORD = re.compile(r"\w+(?:['’-]\w+)*")
@@ -61,13 +63,27 @@ def tokenized(model: Model, texts: Sequence[str]) -> Corpus:
     return with_terms(model, _tokenizer(model).tokenize(documents))
 
 
-def with_terms(model: Model, corpus: Corpus) -> Corpus:
-    """New tokens, with the terms that the model's stages make of their annotations."""
+def with_terms(model: Model, corpus: Corpus, *, annotated: bool = True) -> Corpus:
+    """New tokens, with the terms that the model's stages make of them. Bare words stand for their lemmas."""
     corpus = evolve(corpus, spelling=Spelling(**model.record["spelling"]))
     for stage in _term_stages(model):
-        check_corpus([stage], corpus)
-        corpus = stage.apply(corpus)
+        if annotated or not stage.needs():
+            check_corpus([stage], corpus)
+            corpus = stage.apply(corpus)
+        else:
+            corpus = corpus.with_terms(corpus.terms.mapped(stage.spell))
     return corpus
+
+
+def spelled(model: Model, corpus: Corpus) -> Corpus:
+    """After `with_terms`, the work of the stages that it leaves out. The phrases are those of the model."""
+    stages = model.stages("term")[len(_term_stages(model)) :]
+    for stage in stages:
+        corpus = corpus.with_terms(corpus.terms.mapped(stage.spell))
+    if not any(isinstance(stage, Phrases) for stage in stages):
+        return corpus
+    stream, phrases = Stream.of(corpus), [term.split("_") for term in model.terms if "_" in term]
+    return stream.joined(stream.matches(stream.terms, phrases)[0])
 
 
 def _split_plainly(model: Model, text: str, known: Container[str]) -> list[str]:

@@ -16,7 +16,7 @@ from dsmcore.stages.reader import AnnotatedReader, TextReader
 from dsmcore.values.corpus import Corpus
 from dsmcore_builtin.asking.families import learner_of
 from dsmcore_builtin.asking.memory import per_model
-from dsmcore_builtin.composition.texts import tokenized, with_terms
+from dsmcore_builtin.composition.texts import spelled, tokenized, with_terms
 from dsmcore_builtin.language.models import LanguageLearner, LanguageModel
 from dsmcore_builtin.language.ngrams import Ngrams
 from dsmcore_builtin.language.text import Text
@@ -36,9 +36,10 @@ def ngrams_of(model: Model) -> Ngrams:
 
 def read(model: Model, texts: Sequence[str]) -> Text:
     """Split as the corpus was. If that came as tokens, a line is a unit and blanks part its words."""
-    if model.spec.get("tokenizer") and isinstance(_reader(model), TextReader):
+    if model.spec["corpus"].get("paths") and isinstance(_reader(model), TextReader):
         return _numbered(model, tokenized(model, texts))
-    return _numbered(model, Corpus.of_tokens(line.split() for text in texts for line in text.splitlines()))
+    lines = Corpus.of_tokens(line.split() for text in texts for line in text.splitlines())
+    return _numbered(model, with_terms(model, lines, annotated=False))
 
 
 def read_files(model: Model, path: Path, encoding: str | None) -> Text:
@@ -58,6 +59,7 @@ def _reader(model: Model) -> Any:
 
 
 def _numbered(model: Model, corpus: Corpus) -> Text:
-    rows = (model.find(label) if label else -1 for label in corpus.terms.labels)
-    numbers = np.array([len(model) if row is None else row for row in rows], np.int32)
+    labels = (corpus := spelled(model, corpus)).terms.labels
+    rows = model.terms.positions(labels)
+    numbers = np.where(list(map(bool, labels)), np.where(rows < 0, len(model), rows), -1).astype(np.int32)
     return Text.numbered(corpus, numbers, model.spec["learner"].get("boundary", "sentence"), len(model))

@@ -25,7 +25,7 @@ class Contextual(Learner):
 
     name = "contextual"
 
-    encoder: str = param(DEFAULT_ENCODER, "An encoder on the Hugging Face hub, or its folder.")
+    encoder: str = param(DEFAULT_ENCODER, "An encoder on the Hugging Face hub, or its folder's full path.")
     revision: str = param("main", "A branch, tag or commit of it.")
     layer: int | None = param(
         None, "0 is the embeddings, and null the last. Low ones are quicker.", at_least=0

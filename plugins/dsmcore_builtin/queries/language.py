@@ -133,7 +133,7 @@ def _history(model: Model, text: str, start: bool) -> Array:
     """The words of the unit that one more word would belong to."""
     language, opened = language_model(model), text.lstrip().startswith(START)
     found = read(model, [text.lstrip().removeprefix(START) + _ANY_WORD])
-    words = found.words[found.starts[-2:][0] : -1]
+    words = found.words[found.starts[-2:][0] : len(found.words) - len(read(model, [_ANY_WORD]).words)]
     starts = start or opened or len(found.sizes) > 1
     return np.append(language.start, words) if language.marks and starts else words
 

@@ -99,6 +99,8 @@ def _pairs(path: Path, chosen: Sequence[str | int] | None, encoding: str) -> tup
         raise DsmError("`columns` takes two names or numbers.")
     named = [name for name in map(str, chosen or ()) if not name.isdecimal()]
     table = Columns(path, encoding, 2, named or [name for pair in _USUAL for name in pair])
+    if table.sheet.header and not named and not _usual_places(table):  # `prime minister` is a pair.
+        table = Columns(path, encoding, 2, ())
     if not table.sheet.header and _NUMBERED.fullmatch("\t".join(filter(None, table.rows[0].cells))):
         table = Columns(path, encoding, 2, (), header=True)
     if not table.sheet.header:
@@ -106,13 +108,15 @@ def _pairs(path: Path, chosen: Sequence[str | int] | None, encoding: str) -> tup
         warn(f"{path}: {first} is read as a pair. If it is a header, give its two names with --columns.")
     if chosen:
         return table, list(map(table.sheet.column, chosen))
-    for pair in _USUAL:
-        if len(places := [place for name in pair if (place := table.sheet.find(name)) is not None]) == 2:
-            return table, places
-    if len(places := table.free(numeric=False)) != 2:
+    if len(places := _usual_places(table) or table.free(numeric=False)) != 2:
         found = f"{len(places)} columns hold words ({', '.join(map(table.name, places[:20]))})"
         raise InputError(path, None, f"{found}, not 2. Name the pair's with --columns A B.")
     return table, places
+
+
+def _usual_places(table: "Columns") -> list[int]:
+    found = ([place for name in pair if (place := table.sheet.find(name)) is not None] for pair in _USUAL)
+    return next((places for places in found if len(places) == 2), [])
 
 
 def _missing(lexicons: Sequence["Lexicon"], pair: tuple[str, str]) -> str:

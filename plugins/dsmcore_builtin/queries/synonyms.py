@@ -52,7 +52,9 @@ def _questions(model: Model, chance: random.Random) -> Iterator[tuple[str, ...]]
     for target in chance.sample(words, len(words)):
         sense = first[target]
         answers = [
-            word for word in sense.lemma_names() if first.get(word) == sense and word[:3] != target[:3]
+            word
+            for word in sense.lemma_names()
+            if word in first and first[word] == sense and word[:3] != target[:3]
         ]
         if not answers or sense in used:
             continue

@@ -42,6 +42,9 @@ class Text(TextReader):
     def supplies(self) -> Collection[str]:
         return self.offers if self.turns else ()
 
+    def file_is_document(self) -> bool:
+        return self.document == "file"
+
     def documents(self, source: Source) -> Iterator[Document]:
         if not self.any_suffix:
             _check_suffix(source)
@@ -82,6 +85,8 @@ def _check_suffix(source: Source) -> None:
         advice += ", or set `corpus.any_suffix: true` if it is plain text after all."
     elif source.suffix in _MARKED_UP:
         advice = "Its tags would count as words. Save it without them, or try `corpus.format: vertical`."
+    elif source.suffix in (".yaml", ".yml"):
+        advice = "If it is the spec, move it out of the corpus, or name the texts by a glob such as *.txt."
     elif source.suffix in _NOT_TEXT:
         advice = "Unpack it, or save it as text or CSV. `dsm init` writes a spec that leaves such files out."
     else:
