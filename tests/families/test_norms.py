@@ -2,10 +2,10 @@ import csv
 
 import numpy as np
 import pytest
-from sklearn.linear_model import Ridge
+from sklearn.kernel_ridge import KernelRidge
 
 import dsmcore
-from dsmcore_builtin.outside.ratings import Regression
+from dsmcore_builtin.linalg.regression import KernelRegression
 
 RANDOM = np.random.default_rng(0)
 VECTORS, NOISE = RANDOM.normal(size=(400, 6)), RANDOM.normal(size=400)
@@ -33,12 +33,22 @@ def test_a_planted_scale_is_extended_and_noise_earns_nothing(model, ratings, tmp
     assert [bool(row["joy_rated"]) for row in rows] == [True] * 300 + [False] * 100
 
 
-def test_a_fold_is_fitted_as_scikit_learn_fits_the_other_words(monkeypatch):
-    monkeypatch.setattr(Regression, "PENALTIES", np.array([2.0]))
-    left_out = np.arange(400) % 4 == 0
-    weights, intercept = Regression(VECTORS, TRUTH[:, None]).fitted(left_out)
-    theirs = Ridge(2.0).fit(VECTORS[~left_out], TRUTH[~left_out])
-    assert [*weights[:, 0], *intercept] == pytest.approx([*theirs.coef_, theirs.intercept_])
+def test_a_fold_is_fitted_as_scikit_learn_fits_the_other_words():
+    fold, units = np.arange(400) % 4 == 0, VECTORS / np.linalg.norm(VECTORS, axis=1, keepdims=True)
+    values = np.column_stack([TRUTH, NOISE])[~fold]
+    theirs = KernelRidge(0.5, kernel="rbf", gamma=1).fit(units[~fold], values - values.mean(axis=0))
+    expected = theirs.predict(units[fold]) + values.mean(axis=0)
+    whole = KernelRegression(VECTORS, np.column_stack([TRUTH, NOISE]))
+    np.testing.assert_allclose(whole.held_out(fold), expected, atol=1e-4)
+    np.testing.assert_allclose(
+        KernelRegression(VECTORS[~fold], values).estimates(VECTORS[fold]), expected, atol=1e-4
+    )
+
+
+def test_too_many_ratings_are_sampled_and_still_judged_unseen(model, ratings, monkeypatch):
+    monkeypatch.setattr("dsmcore_builtin.queries.norms._MOST", 100)
+    joy, noise = (report := model.norms(ratings)).scales
+    assert joy[2] > 0.95 and noise[2] < 0.15 and "at most 100 words" in str(report)
 
 
 def test_a_german_spreadsheet_gives_the_same(model, ratings, tmp_path):

@@ -19,7 +19,8 @@ from dsmcore_builtin.asking.files import (
 )
 from dsmcore_builtin.asking.limits import at_least
 
-_FEWEST, _EXAMPLES, _COMMON, _AT_ONCE = 20, 6, 10_000, 8192
+_FEWEST, _EXAMPLES, _COMMON = 20, 6, 10_000
+_MOST = 20_000  # The kernel of so many words takes 1.6 GB.
 
 
 class _Norms(Report):
@@ -69,6 +70,8 @@ def norms(
 
     scales = Table(("scale", "words", "pearson", "spearman", "lowest", "highest"), map(row, rated))
     notes = [f"Correlations are of {folds}-fold cross-validation. The examples are common, unrated words."]
+    if max(scales.column("words")) > _MOST:
+        notes.append(f"A scale is learned from at most {_MOST:,} words, drawn by the seed.")
     report = _Norms(f"Norms from {Path(file).name}", {"rated_words": len(words), "scales": scales}, notes)
     given = {f"{name}_rated": np.where(np.isnan(own), np.array(None), own) for name, own in rated.items()}
     table = {"word": model.terms, **{name: own.round(4) for name, own in estimates.items()}, **given}
@@ -102,23 +105,19 @@ def _learned(
     model: Model, rated: dict[str, Array], folds: int, seed: int
 ) -> tuple[dict[str, Array], dict[str, Array]]:
     """For each scale: the estimates made without a word's own fold, and those from all the ratings."""
-    from dsmcore_builtin.outside.ratings import Regression, feature_map
+    from dsmcore_builtin.linalg.regression import KernelRegression
 
     alike, held_out, estimates = defaultdict[bytes, list[str]](list), dict[str, Array](), dict[str, Array]()
     for name, ratings in rated.items():
         alike[np.isnan(ratings).tobytes()].append(name)
     for names in alike.values():
-        rows = np.flatnonzero(~np.isnan(rated[names[0]]))
-        mapping = feature_map(model.vectors[rows], seed)
-        features, guesses = mapping.transform(model.vectors[rows]), np.full((len(model), len(names)), np.nan)
-        regression = Regression(features, np.column_stack([rated[name][rows] for name in names]))
-        fold_of = np.random.default_rng(seed).permutation(len(rows)) % folds
+        rows = np.random.default_rng(seed).permutation(np.flatnonzero(~np.isnan(rated[names[0]])))[:_MOST]
+        ratings = np.column_stack([rated[name][rows] for name in names])
+        regression, fold_of = KernelRegression(model.vectors[rows], ratings), np.arange(len(rows)) % folds
+        every = regression.estimates(model.vectors)
+        guesses = every.copy()  # A word past the sample is held out already.
         for fold in tracked(np.unique(fold_of), folds):
-            weights, intercepts = regression.fitted(fold_of == fold)
-            guesses[rows[fold_of == fold]] = features[fold_of == fold] @ weights + intercepts
-        weights, intercepts = regression.fitted(fold_of < 0)
-        blocks = (model.vectors[start : start + _AT_ONCE] for start in range(0, len(model), _AT_ONCE))
-        every = np.concatenate([mapping.transform(block) @ weights + intercepts for block in blocks])
+            guesses[rows[fold_of == fold]] = regression.held_out(fold_of == fold)
         held_out |= dict(zip(names, guesses.T, strict=True))
         estimates |= dict(zip(names, every.T, strict=True))
     return held_out, {name: estimates[name] for name in rated}
