@@ -80,7 +80,7 @@ def test_an_empty_text_is_mentioned(read):
         ("jsonl", f'{JSONL}{{"texts": "a"}}\n', "line 3: .*no field 'text'"),
         ("jsonl", f'{JSONL}{{"text": ["a"]}}\n', "line 3: .*must hold text"),
         ("jsonl", '[{"text": "a"}]', "line 1: this is not an object"),
-        ("jsonl", '{"a":' * 5000, "line 1: .*nested too deeply"),
+        ("jsonl", '{"a":' * 5000 + "1" + "}" * 5000, "line 1: .*nested too deeply"),
     ],
     ids=lambda value: value[-25:],
 )

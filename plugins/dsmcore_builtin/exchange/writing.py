@@ -64,11 +64,11 @@ def table(space: Space, path: Path) -> list[Path]:
             csv.writer(file, delimiter=separator, lineterminator="\n").writerow(
                 map(csv_cell, ("term", *space.features))
             )
-            keys = csv.writer(file, delimiter=separator, lineterminator=separator)
-            quoted = csv.writer(file, lineterminator=separator, quoting=csv.QUOTE_ALL)
+            keys = csv.writer(file, delimiter=separator, lineterminator="")
+            quoted = csv.writer(file, lineterminator="", quoting=csv.QUOTE_ALL)
             for term, numbers in _spelled(space, separator):
                 (keys if CELL.fullmatch(term) else quoted).writerow([csv_cell(term)])
-                file.write(numbers + "\n")
+                file.write(f"{separator}{numbers}\n")
         _check_table(space, draft)
     return [path]
 

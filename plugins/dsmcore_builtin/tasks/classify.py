@@ -143,21 +143,25 @@ def _text_vectors(rows: Sequence[Array], lexicon: Lexicon) -> Array:
 
 
 def _vector_classifier() -> Any:
-    from sklearn.linear_model import LogisticRegression
     from sklearn.pipeline import make_pipeline
     from sklearn.preprocessing import StandardScaler
 
-    return make_pipeline(StandardScaler(), LogisticRegression(C=0.1, max_iter=1000))
+    return make_pipeline(StandardScaler(), _logistic(10))
 
 
 def _word_classifier() -> Any:
     from sklearn.feature_extraction.text import TfidfVectorizer
-    from sklearn.linear_model import LogisticRegression
     from sklearn.pipeline import make_pipeline
 
-    return make_pipeline(
-        TfidfVectorizer(analyzer=list, sublinear_tf=True), LogisticRegression(C=10, max_iter=1000)
-    )
+    return make_pipeline(TfidfVectorizer(analyzer=list, sublinear_tf=True), _logistic(0.1))
+
+
+def _logistic(penalty: float) -> Any:
+    """scikit-learn 1.10 has `alpha` in place of its inverse, `C`."""
+    from sklearn.linear_model import LogisticRegression
+
+    named = {"alpha": penalty} if "alpha" in LogisticRegression().get_params() else {"C": 1 / penalty}
+    return LogisticRegression(max_iter=1000, **named)
 
 
 def _predictions(classifier: Any, inputs: Any, labels: Array, folds: Sequence[tuple[Array, Array]]) -> Array:

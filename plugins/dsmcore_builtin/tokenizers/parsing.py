@@ -53,10 +53,10 @@ class Spacy(Tokenizer):
             if (meta := Path(package) / "meta.json").is_file():
                 return {"model": self.model, "version": str(json.loads(read_text(meta))["version"])}
             return {"model": self.model, "version": metadata.version(package)}
-        except (metadata.PackageNotFoundError, OSError, ValueError, KeyError):
+        except (metadata.PackageNotFoundError, OSError, ValueError, KeyError) as error:
             require("spacy", "linguistic")
             advice = f"Run: python -m spacy download {self.model}"
-            raise DsmError(f"The spaCy pipeline {self.model!r} is not installed. {advice}") from None
+            raise DsmError(f"The spaCy pipeline {self.model!r} is not installed. {advice}") from error
 
     def tokenize(self, documents: Sequence[Document]) -> Corpus:
         paragraphs = [[list(_passages(text)) for text in _BLANK_LINE.split(d.text)] for d in documents]
