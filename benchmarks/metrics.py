@@ -19,7 +19,7 @@ def batch(model):
     theirs = seconds(lambda: listed.extend(map(peer.most_similar, words)))
     detail = f"{ours:.2f} s against {theirs:.2f} s"
     report("1,000 words' neighbours, times faster than gensim", theirs / ours, at_least=5, detail=detail)
-    same = np.mean(np.array(found.column("term")) == [term for ten in listed for term, _ in ten])
+    same = np.mean(np.array(found.column("neighbour")) == [term for ten in listed for term, _ in ten])
     report("share of those neighbours that equal gensim's", same, at_least=0.999)
 
 
