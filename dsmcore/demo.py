@@ -5,6 +5,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from dsmcore.errors import DsmError, install_hint
+from dsmcore.files.outputs import drafted_together, folder_for_outputs
 
 
 def demo_folder() -> Path:
@@ -20,7 +21,13 @@ def copy_demo(folder: str) -> Path:
     source, target = demo_folder(), Path(folder).expanduser()
     if target.exists():
         raise DsmError(f"{target} exists already. Name a new folder.")
-    (target / "speeches").mkdir(parents=True)
-    for file in (source / "metadata.csv", *(source / "speeches").iterdir()):
-        shutil.copyfile(file, target / file.relative_to(source))
+    files = source / "metadata.csv", *(source / "speeches").iterdir()
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with (
+        folder_for_outputs(target),
+        folder_for_outputs(target / "speeches"),
+        drafted_together({target / file.relative_to(source): False for file in files}) as drafts,
+    ):
+        for file, draft in zip(files, drafts, strict=True):
+            shutil.copyfile(file, draft)
     return target

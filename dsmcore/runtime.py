@@ -32,7 +32,9 @@ class Observer:
 
     def warned(self, message: str) -> None:
         """The result may not be what the user expected."""
-        warnings.warn(message, DsmWarning, stacklevel=3)
+        from dsmcore.results import shown
+
+        warnings.warn(shown(message), DsmWarning, stacklevel=3)
 
 
 class Relay(Observer):

@@ -4,6 +4,7 @@ import atexit
 import gc
 import importlib
 import io
+import os
 import pkgutil
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -14,8 +15,10 @@ from typing import IO, Any
 import click
 
 from dsmcore.cli import commands
+from dsmcore.cli.interrupts import handling_interrupts, undisguised
 from dsmcore.cli.screen import Screen, complain
 from dsmcore.errors import DsmError, did_you_mean
+from dsmcore.files.inputs import Inputs, gathering
 from dsmcore.runtime import running, warn
 
 _TASKS = {
@@ -43,9 +46,16 @@ class Refusal(click.ClickException):
 
 @contextmanager
 def explained() -> Iterator[None]:
-    """Turn what a user can put right into a message."""
+    """Run one command, with inputs of its own, and turn what a user can put right into a message."""
     try:
-        yield
+        with undisguised(), gathering(Inputs()):
+            yield
+        sys.stdout.flush()  # At exit, a full disk would get Python's own message.
+    except click.UsageError as error:
+        from dsmcore.results import shown
+
+        error.message = shown(error.message)
+        raise
     except BrokenPipeError:  # The reader has seen enough, and click ends quietly.
         raise
     except (DsmError, OSError) as error:
@@ -125,10 +135,20 @@ def _spare_last_collection() -> None:
         gc.freeze()
 
 
+def _drop_unwritten_output() -> None:
+    """The command has said that it cannot be written. Python would try once more, and say so again."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
 def main() -> None:
     gc.set_threshold(200_000)  # Imports make many objects and no garbage.
     atexit.register(_spare_last_collection)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # The same bytes under every locale.
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    dsm(prog_name="dsm", windows_expand_args=False)  # A word may be `?`, and globs are ours to expand.
+    atexit.register(_drop_unwritten_output)
+    with handling_interrupts():
+        dsm(prog_name="dsm", windows_expand_args=False)  # A word may be `?`, and globs are ours to expand.

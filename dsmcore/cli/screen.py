@@ -1,11 +1,15 @@
 """Results go to standard output; progress, warnings and errors to standard error."""
 
 import json
+import sys
+from contextlib import redirect_stdout
 from typing import TYPE_CHECKING, Any, Self
 
+import click
 from rich.console import Console
 from rich.text import Text
 
+from dsmcore.files.drafts import is_standard_output
 from dsmcore.runtime import Observer
 
 if TYPE_CHECKING:
@@ -13,10 +17,27 @@ if TYPE_CHECKING:
 
 
 def show(result: Any, as_json: bool = False) -> None:
+    """If the command wrote its file to standard output, that holds the file alone."""
+    context = click.get_current_context(silent=True)
+    files = [context.params.get(name) for name in ("file", "output", "save")] if context else []
+    with redirect_stdout(sys.stderr if any(map(is_standard_output, filter(None, files))) else sys.stdout):
+        _show(result, as_json)
+
+
+def show_text(text: str) -> None:
+    """CSV or YAML, which a file or a pipe gets exactly as it is."""
+    from dsmcore.results import shown
+
+    print(shown(text) if sys.stdout.isatty() else text, end="")
+
+
+def _show(result: Any, as_json: bool) -> None:
     from dsmcore.results import Table, jsonable, shown
+    from dsmcore.results.cells import CONTROLS
 
     if as_json:
-        print(json.dumps(jsonable(result), ensure_ascii=False, indent=2))
+        escapes = {code: f"\\u{code:04x}" for code in CONTROLS}
+        print(json.dumps(jsonable(result), ensure_ascii=False, indent=2).translate(escapes))
         for note in result.notes if isinstance(result, Table) else ():
             say(note)
     elif hasattr(result, "__rich__"):
@@ -56,6 +77,8 @@ class Screen(Observer):
     def started(self, task: str) -> None:
         from rich import progress
 
+        from dsmcore.results import shown
+
         self.finished("")
         console = Console(stderr=True)
         if not console.is_terminal:
@@ -63,7 +86,7 @@ class Screen(Observer):
         label = progress.TextColumn("{task.description}", markup=False)
         columns = progress.SpinnerColumn(), label, progress.BarColumn(), progress.TimeElapsedColumn()
         self._bar = progress.Progress(*columns, console=console, transient=True, redirect_stdout=False)
-        self._bar.add_task(task, total=None)
+        self._bar.add_task(shown(task), total=None)
         return self._bar.start()
 
     def advanced(self, done: float, total: float) -> None:

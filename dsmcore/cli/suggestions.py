@@ -12,6 +12,7 @@ from dsmcore.cli.queries import MODEL, QueryCommand
 from dsmcore.errors import DsmError
 from dsmcore.model import Model, load
 from dsmcore.plugins.registry import registry
+from dsmcore.results import shown
 from dsmcore.store.store import Store
 
 _MOST = 200
@@ -40,7 +41,9 @@ def values(
 
 
 def starting(candidates: Iterable[str], start: str) -> list[str]:
-    return list(islice((each for each in candidates if each.startswith((start, start.lower()))), _MOST))
+    """A word with control characters is not offered, since it would be put on the line as it is."""
+    matches = (each for each in candidates if each.startswith((start, start.lower())))
+    return list(islice((each for each in matches if shown(each) == each), _MOST))
 
 
 def completing(command: click.Command) -> click.Command:

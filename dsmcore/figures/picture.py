@@ -15,6 +15,7 @@ from matplotlib.rcsetup import cycler
 
 from dsmcore.errors import DsmError
 from dsmcore.figures.fonts import families_for
+from dsmcore.files.inputs import gathering, inputs
 from dsmcore.files.outputs import drafted
 from dsmcore.results import Table, shown
 
@@ -59,17 +60,23 @@ class Picture(Figure):
         FigureCanvasAgg(self)
         self.table = Table((), ())
         self.writers: dict[str, Callable[[Path], object]] = {}
+        self._inputs = inputs()
 
     def save(self, path: str | os.PathLike[str], dpi: int = 150) -> None:
         """Write the format that the suffix names."""
+        self.write(path, dpi, named=True)
+
+    def write(self, path: str | os.PathLike[str], dpi: int, *, named: bool) -> None:
+        """As `save`, but a path that the user has not `named` must be free."""
         suffix = Path(path).suffix.lower()
         if suffix not in (known := [*_IMAGES, *self.writers]):
             raise DsmError(f"Cannot tell what to write to {path}. End its name in one of {', '.join(known)}.")
-        with drafted(path) as draft:
+        with gathering(self._inputs), drafted(path, named=named) as draft:
             if suffix in self.writers:
                 self.writers[suffix](draft)
-            else:
-                self.savefig(draft, format=suffix[1:], dpi=dpi)
+            else:  # In memory, since matplotlib cannot close a PDF file that it failed to write.
+                self.savefig(image := io.BytesIO(), format=suffix[1:], dpi=dpi)
+                draft.write_bytes(image.getvalue())
 
     def savefig(self, *args: Any, **kwargs: Any) -> None:
         with _one_font_warning():

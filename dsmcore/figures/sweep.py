@@ -12,12 +12,14 @@ from matplotlib.axes import Axes
 from dsmcore.errors import InputError
 from dsmcore.figures.picture import GREY, Picture, drawing, label
 from dsmcore.files.decoding import read_lines
+from dsmcore.files.inputs import sparing_inputs
 from dsmcore.results import Table, jsonable
 
 _COLUMNS = "parameter", "value", "tuning", "held_out"
 _ACROSS = 3
 
 
+@sparing_inputs
 def plot_sweep(sweep: Mapping[str, Any] | str | os.PathLike[str]) -> Picture:
     """A panel for each parameter, strongest first. `sweep` is a result, or a file from `dsm sweep --json`."""
     effects, ranking = _tables(jsonable(sweep)) if isinstance(sweep, Mapping) else _read(Path(sweep))

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import IO
 
 from dsmcore.errors import DsmError, InputError
+from dsmcore.files.inputs import inputs
 from dsmcore.runtime import threads
 
 COMPRESSED = (".gz", ".bz2", ".xz")
@@ -17,6 +18,8 @@ _WORTH_A_HELPER = 1 << 21
 
 @contextmanager
 def readable(path: Path) -> Iterator[None]:
+    """Surrounds any reading of a user's file: it counts as an input, and a failure becomes a message."""
+    inputs().files.add(path.absolute())
     try:
         yield
     except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:

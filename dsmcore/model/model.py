@@ -2,14 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, wraps
 from types import MethodType
 from typing import TYPE_CHECKING, Any, TypeAlias, cast
 
 import numpy as np
 
 from dsmcore.errors import DsmError, did_you_mean
+from dsmcore.files.inputs import inputs, sparing_inputs
 from dsmcore.model.lookup import Lookup
+from dsmcore.model.origins import Origins
 from dsmcore.model.stored import StoredModel
 from dsmcore.plugins.registry import registry
 from dsmcore.results import Report, Table
@@ -173,7 +175,7 @@ class Model(StoredModel):
             raise AttributeError(
                 f"A model has no attribute or query {name!r}.{did_you_mean(name, dir(self))}"
             )
-        return MethodType(registry().queries[name], self)
+        return MethodType(_as_command(registry().queries[name]), self)
 
     def __dir__(self) -> list[str]:
         return [*super().__dir__(), *registry().queries]
@@ -199,7 +201,18 @@ ModelLike: TypeAlias = Model | str
 
 def load(model: ModelLike, store: StoreLike = None) -> Model:
     """The model that a name, `name@version` or an id's first characters stand for. A model is itself."""
-    if isinstance(model, Model):
-        return model
-    opened = Store(store)
-    return Model(opened, *opened.resolve(model))
+    if not isinstance(model, Model):
+        opened = Store(store)
+        model = Model(opened, *opened.resolve(model))
+    inputs().models.add(Origins(model))
+    return model
+
+
+def _as_command(query: Callable[..., Any]) -> Callable[..., Any]:
+    """The query, whose outputs spare its inputs and the files that its model was built from."""
+
+    @wraps(query)
+    def on_model(model: Model, /, *arguments: Any, **keywords: Any) -> Any:
+        return query(load(model), *arguments, **keywords)
+
+    return sparing_inputs(on_model)

@@ -4,7 +4,10 @@ import html
 
 import numpy as np
 
-_CONTROLS = {code: repr(chr(code))[1:-1] for code in (*range(10), *range(11, 32), *range(127, 160))}
+_DIRECTION_MARKS = 0x061C, 0x200E, 0x200F, *range(0x202A, 0x202F), *range(0x2066, 0x2070)
+CONTROLS = *range(10), *range(11, 32), *range(127, 160), 0x2028, 0x2029, *_DIRECTION_MARKS
+"""The characters that steer a terminal or reorder a line. Joiners are part of spelling, and are not here."""
+_SPELLED_OUT = {code: repr(chr(code))[1:-1] for code in CONTROLS}
 
 
 def shown(value: object) -> str:
@@ -22,7 +25,7 @@ def shown(value: object) -> str:
     if isinstance(value, list | tuple):
         items = list(map(shown, value))
         return ("; " if any(", " in item for item in items) else ", ").join(items)
-    return "" if value is None else str(value).translate(_CONTROLS)
+    return "" if value is None else str(value).translate(_SPELLED_OUT)
 
 
 def escaped(value: object) -> str:
@@ -34,3 +37,8 @@ def csv_cell(value: object) -> object:
     """A cell that a spreadsheet shows as text, though it looks like a formula."""
     risky = isinstance(value, str) and value.lstrip("'").startswith(("=", "+", "-", "@", "\t", "\r"))
     return f"'{value}" if risky else value
+
+
+def from_csv_cell(cell: str) -> str:
+    """Without the apostrophe that `csv_cell` puts before a formula."""
+    return cell[1:] if cell[:1] == "'" and csv_cell(cell[1:]) == cell else cell

@@ -44,7 +44,7 @@ def init(
         (part for part in reversed(paths[0].parts[1:]) if part[0].isalnum() and "*" not in part), "model"
     )
     target = Path(output or f"{_UNFIT.sub('-', _SUFFIXES.sub('', named))}.yaml").expanduser()
-    if target.exists():
+    if os.path.lexists(target):
         raise DsmError(f"{target} exists already. Name another file with --output.")
     faults: list[str] = []
     base = {"extends": preset, "corpus": _corpus(paths, target.resolve())}
@@ -52,7 +52,7 @@ def init(
     spec = parse_spec(tree, faults)
     _try_reading(spec)
     lines = _lines(spec, tree, preset, target)
-    with drafted(target) as draft:
+    with drafted(target, named=False) as draft:
         draft.write_text("\n".join(lines) + "\n", "utf-8")
     return target
 

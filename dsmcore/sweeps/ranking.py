@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from dsmcore.evaluation.statistics import RESAMPLES, bootstrap, interval
+from dsmcore.files.inputs import gathering, inputs
 from dsmcore.files.outputs import drafted
 from dsmcore.results import Report, Table
 from dsmcore.spec.writing import SpecData
@@ -30,7 +30,7 @@ class Sweep(Report):
     ) -> None:
         ranked = sorted(entries, key=lambda entry: -entry.scores.means[0])
         best = ranked[0]
-        self.spec = best.spec
+        self.spec, self._inputs = best.spec, inputs()
         failures = Table(
             (*best.values, "failure"), ((*s.values.values(), s.failure) for s in failed), "Failed"
         )
@@ -44,7 +44,7 @@ class Sweep(Report):
             "id": best.id,
             "winner": Table(("parameter", "value"), best.values.items(), "The winner"),
             "scores": _held_out(best.scores, book),
-            "ranking": _ranking(ranked, sum(len(exam.items) for exam in book.exams)),
+            "ranking": _ranking(ranked, sum(len(half.items) for own in book.halves for half in own)),
             "effects": _effects(entries),
             "failures": failures if failed else None,
         }
@@ -55,7 +55,7 @@ class Sweep(Report):
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the winner as a spec, which builds the very model that was scored."""
-        with drafted(path) as draft:
+        with gathering(self._inputs), drafted(path) as draft:
             draft.write_text(self.spec.to_yaml(), encoding="utf-8")
 
     def top(self, count: int) -> Report:
@@ -83,8 +83,8 @@ def _ranking(ranked: Sequence[Entry], items: int) -> Table:
 def _held_out(best: Scores, book: Scorebook) -> Table:
     def row(place: int) -> tuple[Any, ...]:
         exam, total = book.exams[place], len(book.halves[place][1].items)
-        resampled = bootstrap(exam.task.score, best.observations[place], RESAMPLES, book.seed)
-        limits = interval(resampled) or (None, None)
+        estimate = exam.task.estimate(best.observations[place], best.sources[place], seed=book.seed)
+        limits = (estimate.interval() if estimate else None) or (None, None)
         return exam.name, exam.task.measure, best.scores[place, 1], *limits, best.known[place, 1], total
 
     columns = "data", "measure", "score", "low", "high", "known", "total"

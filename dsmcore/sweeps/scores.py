@@ -13,23 +13,26 @@ from dsmcore.errors import DsmError
 from dsmcore.evaluation.exam import Exam
 from dsmcore.evaluation.lexicon import Lexicon, MissingRule
 from dsmcore.evaluation.matching import Matcher
-from dsmcore.files.outputs import drafted
+from dsmcore.files.drafts import draft_of
 from dsmcore.files.sources import find_sources
 from dsmcore.model import Model
 from dsmcore.pipeline.steps import Recipe
 from dsmcore.values.arrays import Array
+
+_VERSION = 2  # Of the split, and of what a file holds.
 
 
 @frozen(eq=False)
 class Scores:
     """Each array has a row for each exam, and columns for the tuning and the held-out half.
 
-    `observations` are the held-out half's, from which the winner's intervals are drawn.
+    `observations` and their `sources` are the held-out half's, from which the winner's intervals are drawn.
     """
 
     scores: Array
     known: Array
     observations: Sequence[Array]
+    sources: Sequence[Array]
 
     @property
     def means(self) -> Array:
@@ -43,7 +46,8 @@ class Scorebook:
         self.exams, self.missing, self.seed = exams, missing, seed
         self.halves = [(exam.half("tuning", seed), exam.half("held-out", seed)) for exam in exams]
         files = [[[s.name, s.digest] for s in find_sources([exam.path])] for exam in exams]
-        self.folder = root / digest([[Recipe().stage(exam.task) for exam in exams], files, missing, seed])
+        tasks = [Recipe().stage(exam.task) for exam in exams]
+        self.folder = root / digest([_VERSION, tasks, files, missing, seed])
 
     def score(self, model: Model) -> None:
         lexicon = Lexicon(Matcher(model), rule=self.missing)
@@ -54,18 +58,21 @@ class Scorebook:
                 f"The score on {self.exams[np.isfinite(scores).all(axis=1).argmin()].name} is undefined."
             )
         known = [[marks.known for _, marks in row] for row in sat]
+        held_out = [row[1][1] for row in sat]
+        arrays = [array for marks in held_out for array in (marks.outcome.observations, marks.sources)]
         self.folder.mkdir(parents=True, exist_ok=True)
-        with drafted(self._path(model.id)) as draft:
-            np.savez(draft, scores, known, *(row[1][1].outcome.observations for row in sat))
+        with draft_of(self._path(model.id)) as draft:
+            np.savez(draft.path, scores, known, *arrays)
+            draft.finish()
 
     def get(self, model_id: str) -> Scores | None:
         """None if the model has not been scored, or if a crash spoiled its file."""
         try:
             with self._path(model_id).open("rb") as file:
-                scores, known, *observations = np.load(file).values()
+                scores, known, *arrays = np.load(file).values()
         except (OSError, ValueError, EOFError, BadZipFile):
             return None
-        return Scores(scores, known, observations)
+        return Scores(scores, known, arrays[::2], arrays[1::2])
 
     def _path(self, model_id: str) -> Path:
         return self.folder / f"{model_id[:32]}.npz"

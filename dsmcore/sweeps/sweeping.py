@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from dsmcore.errors import DsmError, SpecError
+from dsmcore.files.inputs import sparing_inputs
 from dsmcore.pipeline.affording import check_before_reading
 from dsmcore.pipeline.building import CorpusLike, model_step
 from dsmcore.pipeline.resources import resources, working
@@ -23,6 +24,7 @@ from dsmcore.sweeps.trying import try_all
 from dsmcore.sweeps.workshop import Workshop
 
 
+@sparing_inputs
 def sweep(
     spec: SpecSource,
     corpus: CorpusLike = None,

@@ -110,7 +110,7 @@ def test_the_saved_winner_builds_the_model_that_was_scored(dsm, spec_of, tmp_pat
     )
     assert model.id == result["id"]
     assert (reported["score"], reported["low"], reported["high"]) == (alone.spearman, *alone.interval)
-    assert dsm("sweep", spec_of(), "--save", spec_of()).exit_code == 2
+    assert dsm("sweep", spec_of(), "--save", spec_of()).exit_code == 1
 
 
 def test_table_and_csv(dsm, spec_of, tmp_path):

@@ -42,7 +42,8 @@ def _save(draw: Callable[[], Any], output: Path, dpi: int, font: str | None, as_
 
     with rc_context({"font.family": [chosen_family(font)]} if font else {}):
         picture = draw()
-        picture.save(output, dpi)
+        source = click.get_current_context().get_parameter_source("output")
+        picture.write(output, dpi, named=source is not click.core.ParameterSource.DEFAULT)
     say(f"Wrote {output}")
     if as_json:
         show(picture.table, as_json)

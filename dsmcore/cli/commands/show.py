@@ -1,7 +1,7 @@
 import click
 
 from dsmcore.cli.options import json_option, store_option
-from dsmcore.cli.screen import show
+from dsmcore.cli.screen import show, show_text
 
 
 @click.command("show")
@@ -17,6 +17,6 @@ def command(model: str, spec: bool, inputs: bool, store: str | None, as_json: bo
 
     found = load(model, store)
     if spec and not as_json:
-        click.echo(found.spec.to_yaml(), nl=False)
+        show_text(found.spec.to_yaml())
     else:
         show(found.spec if spec else description.show(found, inputs=inputs or as_json), as_json)

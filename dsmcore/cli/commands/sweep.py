@@ -11,7 +11,7 @@ from dsmcore.cli.options import (
     store_option,
     threads_option,
 )
-from dsmcore.cli.screen import say, show
+from dsmcore.cli.screen import say, show, show_text
 
 
 @click.command("sweep")
@@ -52,12 +52,10 @@ def command(
 
     if as_csv and as_json:
         raise click.UsageError("Choose one of --csv and --json.")
-    if save and save.resolve() == Path(spec).resolve():
-        raise click.UsageError("--save would replace the sweep's own spec. Name another file.")
     tasks = {task: [data for own, data in evaluate if own == task] for task, _ in evaluate}
     result = sweep(spec, corpus or None, evaluate=tasks or None, **options)
     if as_csv:
-        click.echo(result.to_csv(), nl=False)
+        show_text(result.to_csv())
     else:
         show(result if as_json else result.top(n), as_json)
     if save:

@@ -10,7 +10,6 @@ from dsmcore.cli.queries import MODEL
 from dsmcore.cli.repl.session import Session, split
 from dsmcore.cli.suggestions import starting, takes_file, values
 from dsmcore.errors import DsmError
-from dsmcore.results import shown
 
 
 class Completions(Completer):
@@ -26,7 +25,7 @@ class Completions(Completer):
         except DsmError:  # The mistake is reported when the line is run.
             return
         for match in starting(candidates, start):
-            yield Completion(f'"{match}"' if " " in match else match, -len(typed), shown(match))
+            yield Completion(f'"{match}"' if " " in match else match, -len(typed), match)
 
     def _candidates(self, before: list[str], start: str) -> Iterable[str]:
         if not before:

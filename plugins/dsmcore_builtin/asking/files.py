@@ -1,32 +1,26 @@
 """The files that queries read and write."""
 
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Annotated, TypeAlias
 
 from dsmcore.errors import DsmError
-from dsmcore.files.outputs import drafted
-from dsmcore.model import Model
+from dsmcore.files.outputs import check_target, drafted
 from dsmcore.results import Table
 
 EncodingOption: TypeAlias = Annotated[str, "How the file's bytes spell text."]
 OutputOption: TypeAlias = Annotated[Path | None, "Also write the table to this CSV or TSV file."]
 
 
-def check_output(output: Path | None, model: Model, *inputs: Path | None) -> None:
-    """A result never takes the place of what it was made from."""
-    if output is not None and (target := Path(output).expanduser()).is_file():
-        for path in filter(None, [*inputs, *model.spec["corpus"].get("paths", ())]):
-            if os.path.isfile(path) and target.samefile(path):  # noqa: PTH113 (a glob may be no valid path)
-                raise DsmError(
-                    f"The result would replace {output}, which it is made from. Name another file."
-                )
+def check_output(output: Path | None, *_: object) -> None:
+    """Refuse before the work what `written` would refuse after it."""
+    if output is not None:
+        check_target(Path(output).expanduser())
 
 
 @contextmanager
-def writing(output: Path, encoding: str = "utf-8") -> Iterator[IO[str]]:
+def writing(output: Path, encoding: str = "utf-8", *, named: bool = True) -> Iterator[IO[str]]:
     """A text file that appears whole, and is compressed if its suffix says so."""
     from xopen import xopen
 
@@ -34,7 +28,10 @@ def writing(output: Path, encoding: str = "utf-8") -> Iterator[IO[str]]:
         raise DsmError(
             f"Cannot write a workbook such as {output}. Name a .csv file, which spreadsheets open."
         )
-    with drafted(output) as draft, xopen(draft, "wt", encoding=encoding, newline="", threads=0) as file:
+    with (
+        drafted(output, named=named) as draft,
+        xopen(draft, "wt", encoding=encoding, newline="", threads=0) as file,
+    ):
         yield file
 
 

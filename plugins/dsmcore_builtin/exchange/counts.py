@@ -7,39 +7,44 @@ from typing import Any
 
 import numpy as np
 
-from dsmcore.files.outputs import drafted
+from dsmcore.files.outputs import drafted, drafted_together
+from dsmcore.results import csv_cell
 from dsmcore.runtime import tracked
 from dsmcore.values.arrays import Array, row_blocks, row_range
 from dsmcore.values.space import Space
-from dsmcore_builtin.exchange.writing import CELL, all_opened, check_keys, guard_of, opened
+from dsmcore_builtin.exchange.receipts import is_listed, receipt
+from dsmcore_builtin.exchange.writing import CELL, check_keys, guard_of, opened
 
 
 def triples(counts: Space, path: Path) -> list[Path]:
     check_keys((*counts.terms, *counts.features), CELL, "triples")
+    terms, features = (np.array(list(map(csv_cell, own)), object) for own in (counts.terms, counts.features))
     with drafted(path) as draft, opened(draft) as file:
         writer = csv.writer(file, delimiter="\t", lineterminator="\n")
         writer.writerow(("target", "feature", "count"))
         for rows, columns, numbers in _cells(counts):
-            writer.writerows(
-                zip(counts.terms.take(rows), counts.features.take(columns), numbers, strict=True)
-            )
+            writer.writerows(zip(terms[rows], features[columns], numbers, strict=True))
     return [path]
 
 
 def matrix_market(counts: Space, path: Path) -> list[Path]:
     check_keys((*counts.terms, *counts.features), CELL, "matrix-market")
     stem = path.name.partition(".mtx")[0]
-    paths = [path, path.parent / f"{stem}.rows.txt", path.parent / f"{stem}.columns.txt"]
-    with all_opened(paths) as (matrix, *label_files):
-        matrix.write(f"%%MatrixMarket matrix coordinate {'integer' if _whole(counts) else 'real'} general\n")
-        matrix.write(f"{len(counts.rows)} {len(counts.columns)} {counts.cells.nnz}\n")
-        for rows, columns, numbers in _cells(counts):
-            matrix.write(
-                "".join(map("{} {} {}\n".format, (rows + 1).tolist(), (columns + 1).tolist(), numbers))
-            )
-        for file, labels in zip(label_files, (counts.terms, counts.features), strict=True):
-            file.write(guard_of(labels) + "".join(label + "\n" for label in labels))
-    return paths
+    lists = [path.parent / f"{stem}.{axis}.txt" for axis in ("rows", "columns")]
+    with drafted_together({path: True} | {own: is_listed(own, path) for own in lists}) as (main, *drafts):
+        for draft, labels in zip(drafts, (counts.terms, counts.features), strict=True):
+            with opened(draft) as file:
+                file.write(guard_of(labels) + "".join(label + "\n" for label in labels))
+        with opened(main) as file:
+            file.writelines(_matrix_text(counts, receipt(drafts)))
+    return [path, *lists]
+
+
+def _matrix_text(counts: Space, comment: str) -> Iterator[str]:
+    yield f"%%MatrixMarket matrix coordinate {'integer' if _whole(counts) else 'real'} general\n"
+    yield f"% {comment}\n{len(counts.rows)} {len(counts.columns)} {counts.cells.nnz}\n"
+    for rows, columns, numbers in _cells(counts):
+        yield "".join(map("{} {} {}\n".format, (rows + 1).tolist(), (columns + 1).tolist(), numbers))
 
 
 def _whole(counts: Space) -> bool:

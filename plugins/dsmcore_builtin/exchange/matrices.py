@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from attrs import evolve
 
-from dsmcore.results import csv_cell
+from dsmcore.results import from_csv_cell
 from dsmcore.runtime import warn
 from dsmcore.tables import Row, Sheet, read_table
 from dsmcore.tables.totals import ends_in_total
@@ -31,12 +31,12 @@ def read_matrix(path: Path, encoding: str, header: bool | None, limit: int | Non
     key = _key_column(sheet, top)
     keys, numbers = list[str](), bytearray()
     for row in islice(chain(top, rows), limit):
-        keys.append(_unguarded(row.cells[key]))
+        keys.append(from_csv_cell(row.cells[key]))
         numbers += _vector(sheet, row, key).tobytes()
     vectors = np.frombuffer(numbers, np.float32).reshape(len(keys), sheet.width - key - 1)
     if ends_in_total(keys, vectors):
         warn(f"{path}: the row {keys[-1]!r} is the sum of the others. It is read as a word.")
-    return labelled(path, keys, vectors, list(map(_unguarded, sheet.header[key + 1 :])))
+    return labelled(path, keys, vectors, list(map(from_csv_cell, sheet.header[key + 1 :])))
 
 
 def _starts_with_heading(path: Path, first: Row, second: Row) -> bool:
@@ -65,11 +65,6 @@ def _key_column(sheet: Sheet, top: Sequence[Row]) -> int:
         advice = "Add the words or, if these are the keys, a header that calls the column `word`."
         raise sheet.fault(top[0], f"the first column holds numbers, not words. {advice}")
     return margin
-
-
-def _unguarded(cell: str) -> str:
-    """Without the apostrophe that keeps a spreadsheet from running `=cmd`."""
-    return cell[1:] if csv_cell(cell[1:]) == cell else cell
 
 
 def _vector(sheet: Sheet, row: Row, key: int) -> Array:

@@ -3,7 +3,6 @@
 import csv
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
 from itertools import zip_longest
 from pathlib import Path
 from typing import IO, Any
@@ -11,7 +10,7 @@ from typing import IO, Any
 import numpy as np
 
 from dsmcore.errors import DsmError, InputError
-from dsmcore.files.outputs import drafted
+from dsmcore.files.outputs import drafted, drafted_together, folder_for_outputs
 from dsmcore.results import csv_cell
 from dsmcore.runtime import progress
 from dsmcore.values.arrays import Array, dense, row_range
@@ -19,10 +18,17 @@ from dsmcore.values.space import Space
 from dsmcore_builtin.exchange.archives import write_npz
 from dsmcore_builtin.exchange.detection import suffix_of
 from dsmcore_builtin.exchange.matrices import read_matrix
+from dsmcore_builtin.exchange.receipts import is_listed, receipt
 
 WORD = re.compile(r"[^ \t\r\n\0]+")
 CELL = re.compile(r"[^\t\r\n\0]+")
 _ANY = re.compile(r"[^\0]*")
+_PROJECTOR_CONFIG = """embeddings {
+  tensor_name: "vectors"
+  tensor_path: "vectors.tsv"
+  metadata_path: "metadata.tsv"
+}
+"""
 
 
 def word2vec(space: Space, path: Path) -> list[Path]:
@@ -87,13 +93,18 @@ def _check_table(space: Space, path: Path) -> None:
 def projector(space: Space, folder: Path) -> list[Path]:
     """What TensorBoard and projector.tensorflow.org load. With one column, metadata has no header."""
     check_keys(space.terms, re.compile(rf"(?=.*\S){CELL.pattern}"), "projector")
-    paths = [folder / name for name in ("vectors.tsv", "metadata.tsv", "projector_config.pbtxt")]
-    with _folder(folder), all_opened(paths) as (vectors, metadata, config):
-        vectors.writelines(numbers + "\n" for _, numbers in _spelled(space, "\t"))
-        metadata.writelines(term + "\n" for term in space.terms)
-        config.write('embeddings {\n  tensor_name: "vectors"\n')
-        config.write('  tensor_path: "vectors.tsv"\n  metadata_path: "metadata.tsv"\n}\n')
-    return paths
+    *tables, config = (folder / name for name in ("vectors.tsv", "metadata.tsv", "projector_config.pbtxt"))
+    earlier = {own: is_listed(own, config) for own in tables} | {config: _is_exported_config(config)}
+    with folder_for_outputs(folder), drafted_together(earlier) as drafts:
+        with opened(drafts[0]) as vectors, opened(drafts[1]) as metadata:
+            vectors.writelines(numbers + "\n" for _, numbers in _spelled(space, "\t"))
+            metadata.writelines(term + "\n" for term in space.terms)
+        drafts[2].write_bytes(f"# {receipt(drafts[:2])}\n{_PROJECTOR_CONFIG}".encode())
+    return list(earlier)
+
+
+def _is_exported_config(path: Path) -> bool:
+    return path.is_file() and re.sub(b"^#.*\n", b"", path.read_bytes()) == _PROJECTOR_CONFIG.encode()
 
 
 def check_keys(keys: Iterable[str], allowed: re.Pattern[str], format: str) -> None:
@@ -120,28 +131,6 @@ def opened(path: Path, mode: Any = "wt") -> IO[Any]:
 
     file: IO[Any] = xopen(path, mode, threads=0, newline="")
     return file
-
-
-@contextmanager
-def all_opened(paths: Iterable[Path]) -> Iterator[list[IO[str]]]:
-    """Files that belong together: none appears until all are written and closed."""
-    with ExitStack() as stack:
-        drafts = [stack.enter_context(drafted(path)) for path in paths]
-        yield [stack.enter_context(opened(draft)) for draft in drafts]
-
-
-@contextmanager
-def _folder(path: Path) -> Iterator[None]:
-    is_new = not path.is_dir()
-    try:
-        path.mkdir(exist_ok=True)
-    except OSError as error:
-        raise DsmError(f"Cannot make the folder {path}: {error.strerror}.") from error
-    try:
-        yield
-    finally:
-        if is_new and not any(path.iterdir()):
-            path.rmdir()
 
 
 def _rows(space: Space) -> Iterator[tuple[str, Array]]:

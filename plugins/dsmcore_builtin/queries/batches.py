@@ -34,7 +34,7 @@ def distances(
     output: OutputOption = None,
 ) -> Table:
     """Give the distance of every word, in the rows, to every word, in the columns."""
-    check_output(output, model, file)
+    check_output(output)
     found, vectors, notes = _vectors(model, _asked(words, file), metric, missing)
     if len(found) > _MATRIX_LIMIT:
         raise DsmError(f"A distance matrix holds at most {_MATRIX_LIMIT:,} words, not {len(found):,}.")
@@ -55,7 +55,7 @@ def batch_neighbours(
     output: OutputOption = None,
 ) -> Table:
     """List the neighbours of many words, far faster than one by one."""
-    check_output(output, model, file)
+    check_output(output)
     found, vectors, notes = _vectors(model, _asked(words, file), metric, missing)
     scorer, terms = model.scorer(metric), model.terms
     own = [[] if row is None else [row] for row in map(model.find, found)]

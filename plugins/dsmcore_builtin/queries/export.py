@@ -55,7 +55,6 @@ def export(
     from dsmcore_builtin.exchange.detection import suffix_of
 
     path = Path(file).expanduser()
-    files.check_output(path, model)
     if format is None and suffix_of(path) in _FOREIGN:
         raise DsmError(
             f"There is no export as {suffix_of(path)}. Try .csv for a spreadsheet, or .npz for numpy."

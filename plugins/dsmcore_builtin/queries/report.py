@@ -32,8 +32,7 @@ def report(
         limits = f"2 to {_MOST_WORDS:,} words (limit), and up to {_MOST_PAIRS:,} neighbours (limit times n)"
         raise DsmError(f"A report holds {limits}, not {limit:,} words with {n:,} each.")
     path, words = Path(output or f"{model.name}.html").expanduser(), [word] if isinstance(word, str) else word
-    with drafted(path) as draft:
-        draft.touch()  # A folder that cannot be written should not cost the whole wait.
+    with drafted(path, named=bool(output)) as draft:
         evaluations = [evaluating.evaluate(model, task, source) for task, source in evaluate]
         rows = held_rows(model, limit, words)
         # The very commonest words have dull neighbours.

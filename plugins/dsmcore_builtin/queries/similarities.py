@@ -13,7 +13,7 @@ from dsmcore.model import Model
 from dsmcore.model.queries import MetricOption
 from dsmcore.results import Report, Table
 from dsmcore.runtime import warn
-from dsmcore_builtin.asking.files import EncodingOption, check_output, writing
+from dsmcore_builtin.asking.files import EncodingOption, writing
 
 if TYPE_CHECKING:
     from dsmcore.evaluation.lexicon import Lexicon
@@ -56,7 +56,7 @@ def similarities(
     from dsmcore.evaluation.matching import Matcher
     from dsmcore.tables.extending import extended
 
-    check_output(output, model, file := Path(file).expanduser())
+    file = Path(file).expanduser()
     others = [also] if isinstance(also, str | Model) else also
     lexicons = [Lexicon(Matcher(each), metric) for each in told_apart([model, *others], model.store)]
     table, places = _pairs(file, columns, encoding)

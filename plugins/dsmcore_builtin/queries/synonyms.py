@@ -32,7 +32,7 @@ def synonym_questions(
     are about as common as the answer, and have no relation to the target.
     """
     at_least(1, n=n)
-    check_output(output, model)
+    check_output(output)
     source = f"generated from WordNet with seed {seed}"
     rows = [(*question, source) for question in islice(_questions(model, random.Random(seed)), n)]
     if not rows:

@@ -11,11 +11,7 @@ from dsmcore.model.queries import MetricOption
 from dsmcore.results import Report, csv_cell
 from dsmcore.runtime import tracked
 from dsmcore.stages.nearest import nearest
-from dsmcore_builtin.asking.files import (
-    check_output,
-    separator_for,
-    writing,
-)
+from dsmcore_builtin.asking.files import separator_for, writing
 from dsmcore_builtin.asking.limits import at_least
 
 
@@ -28,12 +24,12 @@ def thesaurus(
 ) -> Report:
     """Write the neighbours of the whole vocabulary: word, rank, neighbour and score."""
     at_least(1, n=n)
-    check_output(file := Path(output or f"{model.name}-thesaurus.csv"), model)
+    file = Path(output or f"{model.name}-thesaurus.csv")
     scorer, cells = model.scorer(metric), [csv_cell(term) for term in model.terms]
     rows = np.flatnonzero(scorer.comparable)
     vectors = model.vectors if len(rows) == len(model) else model.vectors[rows]
     found = tracked(nearest(scorer, vectors, n, rows[:, None].tolist()), len(rows))
-    with writing(file) as out:
+    with writing(file, named=bool(output)) as out:
         writer = csv.writer(out, delimiter=separator_for(file), lineterminator="\n")
         writer.writerow(("word", "rank", "neighbour", "score"))
         for row, (neighbours, scores) in zip(rows.tolist(), found, strict=True):

@@ -12,6 +12,7 @@ from attrs import evolve, frozen
 
 from dsmcore.errors import DsmError, InputError
 from dsmcore.files.sources import Source
+from dsmcore.results import from_csv_cell
 from dsmcore.runtime import tracked, warn
 from dsmcore.stages.base import param
 from dsmcore.stages.reader import CountsReader
@@ -32,6 +33,7 @@ class Triples(CountsReader):
     """
 
     name = "triples"
+    version = 2
 
     target: tuple[str | int, ...] = param((), "The column of targets. Several are joined with `-`.")
     feature: tuple[str | int, ...] = param((), "The column of features. Several are joined with `-`.")
@@ -76,7 +78,7 @@ class Triples(CountsReader):
                 warn(f"{doubt}, with the counts under {sheet.header[counted]!r}. If so, set `corpus.count`.")
         tested = [sheet.column(condition.key) for condition in where.conditions]
         for row in sheet:
-            if not tested or where.keeps(map(row.cells.__getitem__, tested)):
+            if not tested or where.keeps(from_csv_cell(row.cells[column]) for column in tested):
                 number = 1.0 if counted is None else count_in(sheet, row, counted)
                 yield _label(sheet, row, target), _label(sheet, row, feature), number
 
@@ -108,7 +110,7 @@ class Triples(CountsReader):
 
 
 def _label(sheet: Sheet, row: Row, columns: list[int]) -> str:
-    cells = [row.cells[column] for column in columns]
+    cells = [from_csv_cell(row.cells[column]) for column in columns]
     if not all(cells):
         raise sheet.fault(row, "the target or the feature is empty.")
     return normalize("NFC", "-".join(cells))
