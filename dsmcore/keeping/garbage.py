@@ -22,7 +22,8 @@ def gc(store: StoreLike = None, *, intermediate: bool = False, dry_run: bool = F
     """
     opened, rows = Store(store), []
     # Under the lock no build can start or name its model, so what is garbage stays garbage.
-    with opened.drafts.locked() if opened.exists else nullcontext(), ExitStack() as held:
+    # A dry run does without it, since taking a lock is a write.
+    with opened.drafts.locked() if opened.exists and not dry_run else nullcontext(), ExitStack() as held:
         for path, what in list(_garbage(opened, intermediate, held)) if opened.exists else ():
             size = Bytes(size_of(path))
             if dry_run or _deleted(opened, path):

@@ -1,6 +1,7 @@
 """A model with its provenance as one zip file."""
 
 import hashlib
+import io
 import json
 import os
 from collections.abc import Mapping
@@ -9,21 +10,24 @@ from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
 from dsmcore.errors import DsmError, StoreError
+from dsmcore.files.inputs import sparing_inputs
 from dsmcore.files.outputs import drafted
-from dsmcore.keeping.sources import planned_again, relocations
+from dsmcore.keeping.sharing import check_shareable, relocated, shared_spec, short_paths, without_folders
+from dsmcore.keeping.sources import input_files
 from dsmcore.model import Model, ModelLike, load
 from dsmcore.pipeline.summary import Bytes
 from dsmcore.results import Report
 from dsmcore.runtime import observer, tracked
 from dsmcore.store.files import sync
-from dsmcore.store.objects import MANIFEST
+from dsmcore.store.objects import MANIFEST, sealed
 from dsmcore.store.store import StoreLike, format_marker
 
 INDEX = "pack.json"
-Member = tuple[Path, str | None]
-"""A file, and the digest that it should have."""
+Member = tuple[Path | bytes, str | None]
+"""A file or its content, and the digest that it should have."""
 
 
+@sparing_inputs
 def pack(
     model: ModelLike,
     file: str | os.PathLike[str] | None = None,
@@ -34,16 +38,19 @@ def pack(
 ) -> Report:
     """Write a model to one file, by default `NAME.dsm`. Its text goes in only if `corpus` is set."""
     found = load(model, store)
+    check_shareable(found)
     path = Path(f"{found.name}.dsm" if file is None else file).expanduser()
     wanted = ["counts", "scaled"] * counts + ["corpus", "vocabulary"] * corpus
     roles = ["space", *filter(found.has, wanted)]
     keys = list(dict.fromkeys([found.id, *(key for role in roles for key in found.record["roles"][role])]))
     sources, places = _sources(found) if corpus else ({}, {})
-    version = found.store.resolve(found.reference)[1]
+    short = short_paths(found)
+    version = {**found.store.resolve(found.reference)[1], "spec": shared_spec(found)}
+    places = {short[stated]: place for stated, place in places.items()}
     index = {**format_marker(), "name": found.name, "version": version, "objects": keys, "places": places}
-    _write(
-        path, index, {name: member for key in keys for name, member in _members(found, key).items()} | sources
-    )
+    members = {name: member for key in keys for name, member in _members(found, key, short).items()}
+    with drafted(path, named=file is not None) as draft:
+        _write(draft, index, members | sources)
     holds = ["vectors", *roles[1:]] + ["input files"] * bool(sources)
     facts = {"file": str(path), "size": Bytes(path.stat().st_size), "id": found.id, "holds": holds}
     has_text = "corpus" in found.record["roles"]
@@ -51,10 +58,32 @@ def pack(
     return Report(f"Packed {found.reference}", facts, notes)
 
 
-def _members(model: Model, key: str) -> dict[str, Member]:
+def _members(model: Model, key: str, short: Mapping[str, str]) -> dict[str, Member]:
+    """An object's files. Those that tell how it was made are written anew, without the author's folders."""
     stored = model.store.objects.open(key)
-    digests = {name: about["sha256"] for name, about in stored.listed.items()} | {MANIFEST: None}
-    return {f"objects/{key}/{name}": (stored.folder / name, digest) for name, digest in digests.items()}
+    members: dict[str, Member] = {
+        n: (stored.folder / n, about["sha256"]) for n, about in stored.listed.items()
+    }
+    manifest = _shared_step(stored.manifest, "recipe", short)
+    if manifest["recipe"] != stored.manifest["recipe"]:
+        manifest["key"] = key
+    if key == model.id:
+        record = stored.files["model"]
+        steps = [_shared_step(step, "stages", short) for step in record["steps"]]
+        content = json.dumps({**record, "steps": steps}).encode()
+        about = {"sha256": hashlib.sha256(content).hexdigest(), "bytes": len(content)}
+        members["model.json"], manifest["files"] = (content, None), {**stored.listed, "model.json": about}
+    members[MANIFEST] = json.dumps(sealed(manifest)).encode(), None
+    return {f"objects/{key}/{name}": member for name, member in members.items()}
+
+
+def _shared_step(step: Mapping[str, Any], asked: str, short: Mapping[str, str]) -> dict[str, Any]:
+    shared = {
+        **step,
+        asked: relocated(step[asked], short),
+        "warnings": [*map(without_folders, step["warnings"])],
+    }
+    return shared | {name: without_folders(step[name]) for name in ("unrepeatable",) if name in step}
 
 
 def _sources(model: Model) -> tuple[dict[str, Member], dict[str, str]]:
@@ -62,23 +91,23 @@ def _sources(model: Model) -> tuple[dict[str, Member], dict[str, str]]:
     if not model.spec["corpus"].get("paths"):
         return {}, {}
     try:
-        planned, last = planned_again(model)
+        sources, places = input_files(model)
     except DsmError as error:
         advice = "If the corpus has only moved, build the model again from its new place."
         raise DsmError(f"Cannot pack the files of {model.reference}: {error} {advice}") from error
-    sources = (source for step in last.lineage() for source in step.sources)
-    return {f"sources/{s.digest}": (s.path, s.digest) for s in sources}, relocations(planned, last)
+    return {f"sources/{s.digest}": (s.path, s.digest) for s in sources}, places
 
 
 def _write(path: Path, index: Mapping[str, Any], members: Mapping[str, Member]) -> None:
     observer().started("pack")
-    with drafted(path) as draft, draft.open("wb") as file:
+    with path.open("wb") as file:
         with ZipFile(file, "w") as archive:
             archive.writestr(_entry(INDEX), json.dumps(index))
             for name, (source, digest) in tracked(members.items(), len(members)):
-                with source.open("rb") as given, archive.open(_entry(name), "w", force_zip64=True) as out:
+                given = io.BytesIO(source) if isinstance(source, bytes) else source.open("rb")
+                with given, archive.open(_entry(name), "w", force_zip64=True) as out:
                     if copy(given, out) != digest and digest:
-                        raise StoreError(f"{source} differs from its digest, so nothing was packed.")
+                        raise StoreError(f"{source!s} differs from its digest, so nothing was packed.")
         sync(file)
     observer().finished("pack")
 

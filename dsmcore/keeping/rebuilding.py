@@ -33,7 +33,7 @@ def rebuilt(models: Sequence[Model], corpus: CorpusLike) -> tuple[bool, Table]:
 
 
 def _comparisons(model: Model, corpus: CorpusLike) -> Iterator[tuple[str, bool, str]]:
-    planned, _ = planned_again(model, corpus)
+    planned = planned_again(model, corpus)
     roles = {step.key: role for role, steps in planned.roles.items() for step in steps}
     reasons = [step["unrepeatable"] for step in model.record["steps"] if "unrepeatable" in step]
     # The scratch store is elsewhere, so that a read-only store can be checked too.

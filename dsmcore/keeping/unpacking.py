@@ -11,7 +11,8 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 from dsmcore.errors import InputError, StoreError
 from dsmcore.keeping.packing import INDEX, copy
-from dsmcore.keeping.sources import inside, relocated, source_places
+from dsmcore.keeping.sharing import relocated, short_paths
+from dsmcore.keeping.sources import inside, source_places
 from dsmcore.model import Model, load
 from dsmcore.pipeline.summary import Bytes
 from dsmcore.runtime import observer, tracked
@@ -42,7 +43,7 @@ def unpack(
         opened.create()
         with opened.drafts.claim(pack.objects):
             _install(pack, opened)
-            spec = pack.spec(opened.sources / model_id)
+            spec = _local_spec(pack, opened, name)
             number = opened.names.add(name, model_id, spec, pack.version["created"])
     taken = {tag for version in opened.names.history(name) for tag in version["tags"]}
     for tag in sorted(set(pack.version["tags"]) - taken):
@@ -84,6 +85,20 @@ def _install(pack: "_Pack", store: Store) -> None:
                 if key not in store.objects:
                     move_into_place(draft, store.objects.path(key))
     observer().finished("unpack")
+
+
+def _local_spec(pack: "_Pack", store: Store, name: str) -> Any:
+    """A store that has the model already knows where the files lie that the pack only names."""
+    model_id = pack.version["id"]
+    spec, histories = pack.spec(store.sources / model_id), store.names.histories([])
+    for owner in sorted(histories, key=lambda owner: owner != name):
+        for version in reversed(histories[owner]):
+            if version["id"] == model_id:
+                known = Model(store, owner, version)
+                if not pack.index["places"]:
+                    return known.spec
+                return relocated(spec, {short: path for path, short in short_paths(known).items()})
+    return spec
 
 
 def _checked_record(staged: Mapping[str, StoredObject], model_id: str) -> Mapping[str, Any]:

@@ -72,12 +72,15 @@ def prepare(
     check_name(name)
     spec = attrs.evolve(spec, name=name)
     if documents is None:
-        # The store is no part of a corpus folder that holds it, but may itself hold an unpacked corpus.
-        unpacked = any(path.is_relative_to(store.sources) for path in spec.files.paths)
-        return plan(spec, reading_step(spec, store.objects.folder if unpacked else store.root))
+        return plan(spec, reading_step(spec, store_part_to_ignore(store, spec.files.paths)))
     stated = "tokenizer" in tree.value and not tree.value["tokenizer"].is_null
     spec = attrs.evolve(spec, tokenizer=spec.tokenizer if stated else None)
     return plan(spec, memory_step(spec, documents))
+
+
+def store_part_to_ignore(store: Store, corpus: Iterable[Path]) -> Path:
+    """The store is no part of a corpus folder that holds it, but may itself hold an unpacked corpus."""
+    return store.objects.folder if any(path.is_relative_to(store.sources) for path in corpus) else store.root
 
 
 def carry_out(planned: Plan, runner: Runner) -> Model:

@@ -80,11 +80,12 @@ class Drafts:
             yield
 
     def claimed(self) -> set[str]:
-        """The keys that running builds need. Hold the store's lock."""
+        """The keys that running builds need. Hold the store's lock to act on them."""
         keys: set[str] = set()
         for listed in filter(_is_ours, self.folder.glob("*.claim")):
             # A claim whose lock is free was left by a kill, and one that is gone has just ended.
-            with if_free(listed.with_suffix(".lock")) as free, suppress(FileNotFoundError):
+            # Without the store's lock, one may be seen before it is written.
+            with if_free(listed.with_suffix(".lock")) as free, suppress(FileNotFoundError, ValueError):
                 keys.update(() if free else json.loads(listed.read_bytes()))
         return keys
 
@@ -94,10 +95,12 @@ class Drafts:
 
 @contextmanager
 def if_free(path: Path) -> Iterator[bool]:
-    """Whether nobody else holds a lock, which is then held here."""
-    lock = _lock(path)
+    """Whether nobody else holds a lock, which is then held here. One that cannot be tried is not free."""
+    lock, free = _lock(path), False
     try:
-        yield _acquired(lock)
+        with suppress(OSError):
+            free = _acquired(lock)
+        yield free
     finally:
         lock.release()
 

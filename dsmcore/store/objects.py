@@ -79,12 +79,17 @@ def checked_manifest(content: bytes, key: str) -> dict[str, Any]:
         raise ValueError(f"it has format {manifest['format']}, and this release reads format {FORMAT}")
     if manifest.pop("sha256") != canonical_digest(manifest):
         raise ValueError("it differs from its digest")
-    if key_of(manifest["recipe"], manifest["inputs"]) != key:
+    # A recipe whose paths a pack has shortened does not give the key, so its manifest states it.
+    if manifest.get("key", key_of(manifest["recipe"], manifest["inputs"])) != key:
         raise ValueError("it belongs to another object")
     for name, about in manifest["files"].items():
         if not _FILE_NAME.fullmatch(name) or not KEY.fullmatch(about["sha256"]) or about["bytes"] < 0:
             raise ValueError(f"it lists the file {name!r} wrongly")
     return manifest
+
+
+def sealed(manifest: Mapping[str, Any]) -> dict[str, Any]:
+    return {**manifest, "sha256": canonical_digest(manifest)}
 
 
 def key_of(recipe: Mapping[str, Any], inputs: list[str]) -> str:
@@ -138,7 +143,7 @@ class Objects:
             files = write_value(draft, kind, value)
             seconds = round(record["seconds"] + time.perf_counter() - start, 3)
             manifest = {"format": FORMAT, "kind": kind, **record, "seconds": seconds, "files": files}
-            write_file(draft / MANIFEST, {**manifest, "sha256": canonical_digest(manifest)})
+            write_file(draft / MANIFEST, sealed(manifest))
             move_into_place(draft, self.path(key))
 
     def damage(self, key: str, *, thorough: bool = True) -> DamageError | None:

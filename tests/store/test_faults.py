@@ -1,6 +1,7 @@
 """Failed writes, kills, damage and builds at the same time."""
 
 import errno
+import json
 import multiprocessing
 import os
 import random
@@ -282,10 +283,31 @@ def test_a_read_only_store_answers_and_is_not_written_to(texts, model, store, tm
         assert verify("m", rebuild=True).sound
         assert set(dry_run(SPEC, texts).steps.column("status")) == {"cached"}
         assert pack("m", tmp_path / "m.dsm", corpus=True).id == model.id
+        assert gc(intermediate=True, dry_run=True).size > 0
         assert snapshot(store) == before
     finally:
         for path in paths:
             path.chmod(0o755)
+
+
+def test_a_claim_whose_lock_cannot_be_tried_is_respected(model, store, monkeypatch):
+    def refuse(*arguments, **keywords):
+        raise OSError(errno.EROFS, "Read-only file system")
+
+    (store / "drafts" / f"{'a' * 64}.claim").write_text(json.dumps(["a" * 64, *model.store.objects.keys()]))
+    monkeypatch.setattr("filelock.FileLock.acquire", refuse)
+    assert gc(intermediate=True, dry_run=True).size == 0
+
+
+@pytest.mark.filterwarnings("ignore:flock")
+def test_a_file_system_without_flock_builds_and_keeps_gc_out(texts, monkeypatch):
+    def unsupported(*arguments):
+        raise OSError(errno.ENOSYS, "Function not implemented")
+
+    monkeypatch.setattr(pytest.importorskip("fcntl"), "flock", unsupported)
+    freed = []
+    model, log = logged(texts, at={"svd": lambda: freed.append(gc().size)})
+    assert (freed, log.steps, verify(model).sound) == ([0], STEPS, True)
 
 
 def test_a_store_that_cannot_be_made_is_explained(texts):

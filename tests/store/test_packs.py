@@ -51,7 +51,7 @@ def test_a_pack_carries_the_model_and_its_provenance(model, tmp_path, dsm):
     copy = dsmcore.load("m@paper", tmp_path / "there")
     assert (copy.id, copy.spec, copy.created, dict(copy.record)) == (
         model.id,
-        model.spec,
+        {**model.spec, "corpus": {**model.spec["corpus"], "paths": ["./texts"]}},
         model.created,
         dict(model.record),
     )

@@ -16,7 +16,8 @@ def command(
 ) -> None:
     """Check the store, or one model, against its digests.
 
-    CORPUS tells --rebuild where the files lie now. The exit status is 1 if anything is wrong.
+    CORPUS tells --rebuild where the texts lie now. Tables and word lists are looked for beside them, or may
+    be named too. The exit status is 1 if anything is wrong.
     """
     from dsmcore.keeping.verifying import verify
 

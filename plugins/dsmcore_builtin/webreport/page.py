@@ -11,6 +11,7 @@ from string import Template
 from typing import Any
 
 from dsmcore.errors import DsmError
+from dsmcore.keeping.sharing import check_shareable, shared_spec, without_folders
 from dsmcore.model import Model
 from dsmcore.results import Report, Result, Table
 from dsmcore.runtime import warn
@@ -24,6 +25,7 @@ _NO_EVALUATIONS = "None was asked for. Add one with --evaluate similarity FILE, 
 
 def page(model: Model, data: Mapping[str, Any], evaluations: Sequence[Result]) -> bytes:
     """Always under `MOST_BYTES`: the least needed concordance lines give way until it fits."""
+    check_shareable(model)
     lines = kept = len(data["lines"])
     while len(content := _filled(model, _with_lines(data, kept), evaluations)) >= MOST_BYTES:
         if not kept:
@@ -52,7 +54,7 @@ def _filled(model: Model, data: Mapping[str, Any], evaluations: Sequence[Result]
     markup = {
         "corpus": _corpus(model)._repr_html_(),
         "evaluations": "".join(f"<div>{each._repr_html_()}</div>" for each in evaluations) or _NO_EVALUATIONS,
-        "recipe": model.spec._repr_html_(),
+        "recipe": shared_spec(model)._repr_html_(),
         "provenance": _provenance(model)._repr_html_(),
         "data": _packed(data),
         "style": _template("page.css"),
@@ -96,7 +98,10 @@ def _corpus(model: Model) -> Report:
 def _provenance(model: Model) -> Report:
     record, inputs = model.record, model.record["inputs"]
     more = [f"And {len(inputs) - _MOST_INPUTS:,} more files."] if len(inputs) > _MOST_INPUTS else []
-    steps = ((step["label"], step["key"][:12], step["seconds"], step["warnings"]) for step in record["steps"])
+    steps = (
+        (step["label"], step["key"][:12], step["seconds"], [*map(without_folders, step["warnings"])])
+        for step in record["steps"]
+    )
     read = ((each["name"], each["bytes"], each["sha256"]) for each in inputs[:_MOST_INPUTS])
     parts = {
         "model": f"{model.name}@{model.version}",
