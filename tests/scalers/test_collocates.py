@@ -53,6 +53,40 @@ def test_each_context_keeps_its_own_marginals():
     assert len(set(both.column("feature"))) == 4
 
 
+FILLER = list("abcdef")
+COUPLE = [[*FILLER, "hong", "kong", *FILLER]] * 4
+
+
+@pytest.mark.parametrize(
+    ("context", "feature"),
+    [
+        ({"window": 5}, "kong"),
+        ({"window": 5, "weighting": "triangular"}, "kong"),
+        ({"window": 5, "structured": True}, "kong-l"),
+        ({"window": 5, "structured": "position"}, "kong-l1"),
+        ({"type": "textual"}, "kong"),
+    ],
+)
+def test_log_dice_of_words_that_always_stand_together_is_14(context, feature):
+    model = dsmcore.build({"context": {"type": "surface", **context}, "scalers": ["log-dice"]}, COUPLE)
+    best = model.collocates("hong", measure="log-dice", n=1)
+    assert (model.space["hong", feature], best.column("log-dice")) == (14, [14])
+
+
+def test_log_dice_takes_the_words_own_frequencies_and_never_passes_14():
+    texts = [*COUPLE, ["kong"] * 8, ["x", "y"] * 9]
+    model = dsmcore.build({"context": {"window": 5}, "scalers": ["log-dice"]}, texts)
+    assert model.space["hong", "kong"] == pytest.approx(14 + log2(2 * 4 / (4 + 12)))
+    assert model.space["x", "y"] == 14
+
+
+def test_positive_log_dice_keeps_the_cells_above_the_table_s_expectation():
+    texts, measure = [*COUPLE, ["a", "hong", "a", "a", "b"] * 9], {"type": "log-dice", "positive": True}
+    table = dsmcore.build({}, texts).collocates("a", measure=["log-dice", measure])
+    assert {count > expected for _, count, expected, *_ in table} == {True, False}
+    assert all(kept == score * (count > expected) for _, count, expected, score, kept in table)
+
+
 def test_a_word_without_features_says_so():
     table = dsmcore.build({}, [["a", "b"], ["alone"]]).collocates("alone")
     assert (len(table), table.notes) == (0, ("No feature was counted at all with it.",))

@@ -113,7 +113,7 @@ def others(a, b, c, d):
         "simple-ll": sign * 2 * (a * log(a / E) - (a - E)),
         "log-dice": 14 + log2(2 * a / (R + C)),
         "log-likelihood": sign * stats.chi2_contingency([[a, b], [c, d]], False, "log-likelihood").statistic,
-        "chi-squared": sign * N * (abs(a * d - b * c) - N / 2) ** 2 / (R * C * (N - R) * (N - C)),
+        "chi-squared": sign * N * max(abs(a * d - b * c) - N / 2, 0) ** 2 / (R * C * (N - R) * (N - C)),
     }
 
 
@@ -155,6 +155,17 @@ def test_measures_agree_with_nltk_and_scipy():
     assert score("chi-squared", a, b, c, d) == pytest.approx(stats.chi2_contingency([[a, b], [c, d]])[0])
     plain = {"type": "chi-squared", "yates": False}
     assert score(plain, 1, 9, 9, 1) == pytest.approx(-stats.chi2_contingency([[1, 9], [9, 1]], False)[0])
+
+
+def test_yates_s_correction_stops_at_the_expected_count():
+    tables = [(a, 30 - a, 30 - a, 10**6 - 60 + a) for a in (0.2, 0.4, 0.6)]
+    found = [score("chi-squared", *table) for table in tables]
+    assert found == pytest.approx([stats.chi2_contingency(np.reshape(t, (2, 2)))[0] for t in tables])
+    assert found == pytest.approx([0, 0, 10.9], abs=0.05)
+
+
+def test_salience_does_not_grow_as_a_count_fades():
+    assert [score("salience", a, 30, 30, 10**6) for a in (0.01, 0.5, 1)] == [0, 0, 0]
 
 
 @pytest.mark.parametrize("table", [(8, 2, 1, 5), (1, 9, 11, 3), (3, 0, 0, 4), (4, 3, 2, 0), (5, 5, 5, 5)])

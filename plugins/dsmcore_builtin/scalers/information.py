@@ -8,8 +8,9 @@ from attrs import evolve, frozen
 from dsmcore.stages.base import param
 from dsmcore.stages.measure import Measure
 from dsmcore.stages.scaler import Scaling
+from dsmcore.values.arrays import Array, Matrix
 from dsmcore.values.contingency import Contingency, Floats
-from dsmcore.values.space import Space
+from dsmcore.values.space import Axis, Space
 
 
 class Frequency(Measure):
@@ -144,12 +145,47 @@ class Dice(Measure):
 
 
 class LogDice(Measure):
-    """14 + log₂(2a / (R + C)). Rychlý (2008)."""
+    """14 + log₂(2a / (f(x) + f(y))), at most 14, where f is a word's own frequency. Rychlý (2008).
+
+    A feature that is no word, such as a relation to one, has its total for f, and so do ready counts.
+    """
 
     name = "log-dice"
+    version = 2
+
+    def fit(self, space: Space) -> Scaling:
+        columns = _by_frequency(evolve(space.columns, frequencies=_sided_frequencies(space)))
+
+        def scale(block: Space) -> Matrix:
+            scores = LogDice().scale(evolve(block, rows=_by_frequency(block.rows), columns=columns))
+            return scores * (Pmi().scale(block) > 0) if self.positive else scores
+
+        return scale
 
     def score(self, t: Contingency) -> Floats:
-        return 14 + np.log2(2 * t.a / (t.R + t.C))
+        """`fit` puts the frequencies in the place of R and C."""
+        # A token can have the other word in its window twice, so a can pass the frequencies.
+        return 14 + np.log2(np.minimum(2 * t.a / (t.R + t.C), 1))
+
+
+def _by_frequency(axis: Axis) -> Axis:
+    return evolve(axis, totals=axis.commonness)
+
+
+def _sided_frequencies(space: Space) -> Array | None:
+    """A feature such as `bite-l` is counted all along one side of a window, but occurs as often as `bite`.
+
+    For a word that is no row, the frequency is estimated from its total.
+    """
+    known, totals, words = space.columns.frequencies, space.columns.totals, space.rows.frequencies
+    if known is not None or totals is None or words is None:
+        return known
+    if not all(feature.endswith(("-l", "-r")) for feature in space.features):
+        return None
+    rows = space.terms.positions(feature[:-2] for feature in space.features)
+    if not (found := rows >= 0).any():
+        return None
+    return np.where(found, words[rows], totals * words[rows[found]].sum() / totals[found].sum())
 
 
 class MutualExpectation(Measure):
@@ -163,10 +199,11 @@ class MutualExpectation(Measure):
 
 
 class Salience(Measure):
-    """log₂(a² / RC) · log₂ a. Pecina 9."""
+    """log₂(a² / RC) · log₂ a. Pecina 9. A count below 1 scores 0, as a count of 1 does."""
 
     name = "salience"
+    version = 2
     negative = "often"
 
     def score(self, t: Contingency) -> Floats:
-        return np.log2(t.a**2 / (t.R * t.C)) * np.log2(t.a)
+        return np.log2(t.a**2 / (t.R * t.C)) * np.log2(np.maximum(t.a, 1))

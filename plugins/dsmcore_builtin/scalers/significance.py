@@ -50,15 +50,19 @@ class LogLikelihood(Measure):
 
 @frozen
 class ChiSquared(Measure):
-    """χ² = N (|ad − bc| − N/2)² / (RC (N − R)(N − C)), negative when a < E, as in R's wordspace."""
+    """χ² = N (|ad − bc| − N/2)² / (RC (N − R)(N − C)), negative when a < E, as in R's wordspace.
+
+    It is 0 where a is within 0.5 of E, since the correction takes a no further than to E.
+    """
 
     name = "chi-squared"
+    version = 2
     negative = "below expectation"
 
     yates: bool = param(True, "Apply Yates's correction, the N/2 in the formula.")
 
     def score(self, t: Contingency) -> Floats:
-        return np.sign(t.excess) * _chi_squared(t, np.abs(t.excess) - 0.5 * self.yates)
+        return np.sign(t.excess) * _chi_squared(t, np.maximum(np.abs(t.excess) - 0.5 * self.yates, 0))
 
 
 class PearsonChiSquared(Measure):
