@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from dsmcore.errors import DsmError, UnknownWordError, did_you_mean
+from dsmcore.model.remembered import term_stages
 from dsmcore.values.arrays import Matrix, row_range
 from dsmcore.values.spelling import Spelling
 
@@ -69,7 +70,7 @@ class Lookup:
     def _installed(self, key: str) -> list[Any]:
         """The stages under a key of the spec, or none if their plugin is gone."""
         try:
-            return self._model.stages(key)
+            return term_stages(self._model) if key == "term" else self._model.stages(key)
         except DsmError:
             return []
 

@@ -3,6 +3,7 @@
 import hashlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import filterfalse
 from pathlib import Path
 from typing import Any
 
@@ -51,6 +52,8 @@ def memory_step(spec: Spec, documents: Iterable[Sequence[str]]) -> Step:
     corpus = _spelled(Corpus.of_tokens(documents), spec, "the token lists")
     form = corpus.layers["form"]
     digest = hashlib.sha256(ascii(list(form.labels)).encode())
+    # How tokens beyond ASCII are spelled depends on Python's Unicode tables.
+    digest.update("\0".join(corpus.spelling.terms(list(filterfalse(str.isascii, form.labels)))).encode())
     digest.update(form.ids.astype("<i4").tobytes() + corpus.offsets["document"].astype("<i8").tobytes())
     return Step("read", "corpus", {"tokens": digest.hexdigest(), **_spelling(spec)}, (), lambda: corpus)
 

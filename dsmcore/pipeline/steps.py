@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from attrs import frozen
+from attrs import fields, frozen
 
 from dsmcore.files.sources import Source
 from dsmcore.plugins.registry import registry
@@ -59,7 +59,9 @@ class Recipe:
 
     def stage(self, stage: Stage) -> dict[str, Any]:
         described = {"kind": stage.kind, "name": stage.name, "version": stage.version}
-        described["parameters"] = plain(stage, self.file, for_key=True)
+        places = {field.name for field in fields(type(stage)) if field.metadata.get("locates")}
+        parameters = plain(stage, self.file, for_key=True)
+        described["parameters"] = {name: value for name, value in parameters.items() if name not in places}
         extras = {"environment": dict(stage.environment())}
         extras["plugin"] = registry().origin(type(stage)).identity(type(stage))
         return described | {key: value for key, value in extras.items() if value}

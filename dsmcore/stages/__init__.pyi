@@ -2,6 +2,9 @@ from .base import Stage as Stage
 from .base import Traits as Traits
 from .base import param as param
 from .context import Context as Context
+from .environment import content_digest as content_digest
+from .environment import library_versions as library_versions
+from .environment import random_stream as random_stream
 from .learner import Learner as Learner
 from .measure import Measure as Measure
 from .metric import Metric as Metric

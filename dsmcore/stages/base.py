@@ -30,11 +30,14 @@ def param(
     above: float | None = None,
     at_most: float | None = None,
     added: bool = False,
+    locates: bool = False,
 ) -> Any:
     """A stage's parameter, with its help text and range. Its annotation says what a spec may put there.
 
     A `Path` enters the model's id by the file's content. A parameter named `seed` defaults to the spec's.
     Mark a parameter `added` if it came after a release: it then stays out of ids while at its default.
+    One that only `locates` something, such as a model's folder, stays out too: `environment` must then
+    say what is there.
     """
 
     def check(_: object, attribute: "attrs.Attribute[Any]", value: object) -> None:
@@ -48,7 +51,7 @@ def param(
             raise ParameterError(attribute.name, f"must be at most {at_most:,}, not {value}.")
 
     limits = {"at least": at_least, "above": above, "at most": at_most}
-    metadata = {"doc": doc, "added": added, "range": limits}
+    metadata = {"doc": doc, "added": added, "locates": locates, "range": limits}
     return attrs.field(default=default, validator=check, kw_only=True, metadata=metadata)
 
 
@@ -62,7 +65,10 @@ class Stage(ABC):
     """Raise this whenever the stage's output changes."""
 
     def environment(self) -> Mapping[str, str]:
-        """Whatever else decides the output and must enter the id, such as a language model's version."""
+        """Everything outside dsmcore that can change the output, by version or content. It enters the id.
+
+        No path belongs here, and no library that can only change how numbers are rounded.
+        """
         return {}
 
     def needs(self) -> tuple[str, ...]:

@@ -1,7 +1,7 @@
 """Readers turn files into the first value of a build. A spec picks one by `corpus.format`."""
 
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import ClassVar
 
 from attrs import frozen
@@ -9,6 +9,7 @@ from attrs import frozen
 from dsmcore.errors import DsmError
 from dsmcore.files.sources import Source
 from dsmcore.stages.base import param
+from dsmcore.stages.environment import python_unicode
 from dsmcore.stages.supplier import Supplier
 from dsmcore.values.corpus import Corpus, Document
 from dsmcore.values.space import Counts, Space
@@ -22,6 +23,10 @@ class Reader(Supplier):
     """How files of its format are usually named, as in ".csv"."""
 
     encoding: str = param("utf-8", "How the files' bytes spell text. Windows often saves cp1252 or utf-16.")
+
+    def environment(self) -> Mapping[str, str]:
+        """Words are spelled, and metadata is matched, as they are read."""
+        return python_unicode()
 
 
 class TextReader(Reader):
@@ -58,3 +63,7 @@ class VectorReader(Reader):
 
     @abstractmethod
     def space(self, sources: Sequence[Source]) -> Space: ...
+
+    def environment(self) -> Mapping[str, str]:
+        """The words of ready vectors stay as they are."""
+        return {}

@@ -1,6 +1,7 @@
 """Term stages decide what a token counts as: its stem, its lemma, part of a phrase."""
 
 from abc import abstractmethod
+from typing import ClassVar
 
 from dsmcore.stages.supplier import Supplier
 from dsmcore.values.corpus import Corpus
@@ -8,6 +9,9 @@ from dsmcore.values.corpus import Corpus
 
 class Term(Supplier):
     kind = "term"
+    word_by_word: ClassVar[bool] = False
+    """Whether each word's term is `spell` of it, as a stem is. A model then remembers these terms, and finds
+    its words in another `environment` too."""
 
     @abstractmethod
     def apply(self, corpus: Corpus) -> Corpus:

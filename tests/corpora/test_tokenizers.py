@@ -1,7 +1,5 @@
 """The tokenizers against plain regular expressions, and against spaCy itself."""
 
-import json
-
 import pytest
 import regex
 from hypothesis import given, settings
@@ -115,7 +113,7 @@ def test_spacy_builds_in_batches_with_progress(english, write, monkeypatch):
     assert terms(model.corpus).count("dog_N") == 3
     assert (model.corpus.heads, len(units(model.corpus, "sentence"))) == (None, 4)
     assert 0 < watcher.shares[0] < max(watcher.shares) == 1
-    assert make_stage("tokenizer", "spacy").environment()["version"].startswith("3.")
+    assert make_stage("tokenizer", "spacy").environment()["pipeline"].startswith("en_core_web_sm 3.")
 
 
 def test_one_long_file_shows_progress_too(english, write):
@@ -124,15 +122,21 @@ def test_one_long_file_shows_progress_too(english, write):
     assert any(0.3 < share < 0.7 for share in watcher.shares[:10])
 
 
-def test_a_pipelines_version_enters_the_id(english, write, tmp_path):
+def test_a_pipelines_content_enters_the_id_and_its_place_does_not(english, write, tmp_path):
     import spacy
 
-    spacy.blank("en").to_disk(folder := tmp_path / "pipeline")
-    spec, path = {"tokenizer": {"type": "spacy", "model": str(folder)}}, write("a.txt", "a b")
-    before, meta = dsmcore.build(spec, path).id, json.loads((folder / "meta.json").read_text())
-    assert dsmcore.build(spec, path).id == before
-    (folder / "meta.json").write_text(json.dumps(meta | {"version": "9.0.0"}))
-    assert dsmcore.build(spec, path).id != before
+    def built(folder):
+        return dsmcore.build({"tokenizer": {"type": "spacy", "model": str(folder)}}, path)
+
+    nlp, path = spacy.blank("en"), write("a.txt", "gimme that")
+    nlp.to_disk(tmp_path / "pipeline")
+    before = built(tmp_path / "pipeline")
+    assert str(tmp_path) not in str(before.record["steps"])
+    folder = (tmp_path / "pipeline").rename(tmp_path / "moved")
+    assert built(folder).id == before.id
+    nlp.tokenizer.add_special_case("gimme", [{"ORTH": "gim"}, {"ORTH": "me"}])
+    nlp.to_disk(folder)
+    assert ("gimme" in before.terms, "gim" in built(folder).terms) == (True, True)
 
 
 def test_spacy_takes_a_paragraph_past_its_own_limit(english):

@@ -56,6 +56,45 @@ def test_against_transformers_on_whole_sentences(corpus, layer):
         np.testing.assert_allclose(model.contextual_vector(word, text), plain(word, text), atol=1e-4)
 
 
+def test_a_decoder_s_inner_layer_is_not_normalised_as_its_last_is():
+    from transformers import AutoModel, AutoTokenizer
+
+    name, words = "distilbert/distilgpt2", ["the", "old", "bank"]
+    pieces = AutoTokenizer.from_pretrained(name)(" the old bank", return_tensors="pt")
+    states = AutoModel.from_pretrained(name)(**pieces, output_hidden_states=True).hidden_states
+    for layer in 2, 6:
+        learner = {"type": "contextual", "encoder": name, "layer": layer, "center": False}
+        model, expected = dsmcore.build({"learner": learner}, [words]), states[layer][0].detach().numpy()
+        np.testing.assert_allclose([model[word] for word in words], expected, atol=1e-3)
+        np.testing.assert_allclose(model.contextual_vector("bank", "the old bank"), expected[2], atol=1e-3)
+
+
+def test_every_word_of_a_sentence_past_the_encoder_s_limit_gets_its_vector():
+    words = [f"достопримечательность{a}{b}" for a in "бвгдклм" for b in "аеиоуыэюянпрст"]
+    learner = {"type": "contextual", "layer": 0, "center": False}
+    model = dsmcore.build({"learner": learner}, [words, ["short", "one"]])
+    assert len(words) == 98 and np.linalg.norm(model.vectors, axis=1).min() > 1
+    # An English encoder takes these letter by letter, so an eighth of the sentence is what fits.
+    alone = dsmcore.build({"learner": learner}, [words[-13:]])
+    np.testing.assert_allclose(model[words[-1]], model.contextual_vector(words[-1], " ".join(words)), 1e-4)
+    np.testing.assert_allclose(model[words[-1]], alone[words[-1]], atol=1e-4)
+
+
+def test_an_encoder_s_folder_enters_the_id_by_content(corpus, tmp_path):
+    def planned(folder):
+        return dsmcore.dry_run(
+            {"corpus": corpus, "learner": {"type": "contextual", "encoder": str(folder)}}
+        ).id
+
+    (folder := tmp_path / "encoder").mkdir()
+    (folder / "config.json").write_text("{}")
+    first = planned(folder)
+    folder = folder.rename(tmp_path / "moved")
+    assert planned(folder) == first
+    (folder / "config.json").rename(folder / "config.old")
+    assert planned(folder) != first
+
+
 def test_a_sample_uses_so_many_occurrences(corpus):
     model = contextual(corpus, sample=1, center=False)
     uses = [model.contextual_vector("bank", sentence) for sentence in RIVER + MONEY]

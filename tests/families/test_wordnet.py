@@ -1,3 +1,4 @@
+import zipfile
 from itertools import combinations, product
 
 import pytest
@@ -82,6 +83,35 @@ def test_generated_questions_are_seeded_marked_and_fit_the_choice_task(demo, dat
     result = dsmcore.evaluate(demo, "choice", tmp_path / "q.csv")
     assert result.used == 60 and result.accuracy > 0.35
     assert "generated" in repr(result)
+
+
+def test_the_zip_that_nltk_downloads_is_found_and_gives_the_same_model(monkeypatch, tmp_path):
+    import nltk
+
+    before, files = baseline("path"), wordnet._files(wordnet.folder())
+    (tmp_path / "corpora").mkdir()
+    with zipfile.ZipFile(packed := tmp_path / "corpora" / "wordnet.zip", "w") as archive:
+        for name in wordnet._FILES:
+            archive.writestr(f"wordnet/{name}", (files / name).read_bytes())
+    monkeypatch.setattr(wordnet, "_PLACES", ())
+    monkeypatch.setattr(nltk.data, "path", [str(tmp_path)])
+    monkeypatch.delenv("WNSEARCHDIR", raising=False)
+    monkeypatch.setenv("DSM_STORE", str(tmp_path / "other"))
+    try:
+        after = baseline("path")
+        assert str(packed) in str(wordnet.database().root)
+    finally:
+        wordnet.reopen()
+    assert (after.id, after.similarity("dog", "cat")) == (before.id, before.similarity("dog", "cat"))
+
+
+def test_every_file_of_the_database_enters_the_id(monkeypatch, tmp_path):
+    for name in wordnet._FILES:
+        (tmp_path / name).touch()
+    monkeypatch.setenv("WNSEARCHDIR", str(tmp_path))
+    before = dsmcore.dry_run("wordnet-path", [WORDS]).id
+    (tmp_path / "verb.exc").write_text("dove dive\n")
+    assert dsmcore.dry_run("wordnet-path", [WORDS]).id != before
 
 
 def test_a_missing_database_names_its_package(monkeypatch, tmp_path):

@@ -11,6 +11,7 @@ from attrs import evolve
 
 from dsmcore.errors import DsmError, UnknownWordError, did_you_mean
 from dsmcore.model import Model
+from dsmcore.model.remembered import term_stages
 from dsmcore.pipeline.needs import check_corpus
 from dsmcore.stages.term import Term
 from dsmcore.stages.tokenizer import Tokenizer
@@ -77,7 +78,7 @@ def with_terms(model: Model, corpus: Corpus, *, annotated: bool = True) -> Corpu
 
 def spelled(model: Model, corpus: Corpus) -> Corpus:
     """After `with_terms`, the work of the stages that it leaves out. The phrases are those of the model."""
-    stages = model.stages("term")[len(_term_stages(model)) :]
+    stages = _all_term_stages(model)[len(_term_stages(model)) :]
     for stage in stages:
         corpus = corpus.with_terms(corpus.terms.mapped(stage.spell))
     if not any(isinstance(stage, Phrases) for stage in stages):
@@ -96,10 +97,13 @@ def _tokenizer(model: Model) -> Tokenizer:
     return cast(Tokenizer, model.stages("tokenizer")[0])
 
 
+_all_term_stages = per_model(term_stages)
+
+
 @per_model
 def _term_stages(model: Model) -> list[Term]:
     """The last stages act through `Model.spell` where they can, so that none learns anew from a query."""
-    stages = model.stages("term")
+    stages = list(_all_term_stages(model))
     while stages and not stages[-1].needs() and type(stages[-1]).spell is not Term.spell:
         stages.pop()
     return stages

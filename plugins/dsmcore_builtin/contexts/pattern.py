@@ -9,6 +9,7 @@ from attrs import fields, frozen
 
 from dsmcore.runtime import warn
 from dsmcore.stages.base import ParameterError, param
+from dsmcore.stages.environment import regex_classes
 from dsmcore.values.corpus import Corpus, Layer
 from dsmcore.values.labels import Labels
 from dsmcore.values.pairs import Shard
@@ -53,6 +54,9 @@ class Pattern(Linked):
             raise ParameterError("classes", "applies only to stated patterns or to `generalize: classes`.")
         if not (self.file or self.classes):  # Files are read by a build, so that a model outlives them.
             self._stated.layers()
+
+    def environment(self) -> Mapping[str, str]:
+        return regex_classes(r"\w", r"\s")
 
     def needs(self) -> tuple[str, ...]:
         if self.around:

@@ -1,6 +1,6 @@
 """Holographic memory."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Literal
 
 import numpy as np
@@ -8,6 +8,7 @@ from attrs import evolve, frozen
 
 from dsmcore.runtime import parallel, tracked
 from dsmcore.stages.base import ParameterError, param
+from dsmcore.stages.environment import random_stream
 from dsmcore.stages.learner import Learner
 from dsmcore.values.arrays import Array, cut, ratio
 from dsmcore.values.corpus import Corpus
@@ -44,6 +45,9 @@ class Beagle(Learner):
     def __attrs_post_init__(self) -> None:
         if self.dimensions % 2:
             raise ParameterError("dimensions", f"must be even, not {self.dimensions}.")
+
+    def environment(self) -> Mapping[str, str]:
+        return random_stream(lambda random: random.random(100, np.float32))
 
     def learn(self, corpus: Corpus, vocabulary: Vocabulary) -> Space:
         rows = vocabulary.rows

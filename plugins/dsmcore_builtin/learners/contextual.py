@@ -6,6 +6,7 @@ import numpy as np
 from attrs import frozen
 
 from dsmcore.stages.base import Traits, param
+from dsmcore.stages.environment import random_stream
 from dsmcore.stages.learner import Learner
 from dsmcore.values.arrays import Array
 from dsmcore.values.corpus import Corpus
@@ -24,9 +25,12 @@ class Contextual(Learner):
     """
 
     name = "contextual"
+    version = 2
 
-    encoder: str = param(DEFAULT_ENCODER, "An encoder on the Hugging Face hub, or its folder's full path.")
-    revision: str = param("main", "A branch, tag or commit of it.")
+    encoder: str = param(
+        DEFAULT_ENCODER, "An encoder on the Hugging Face hub, or its folder's full path.", locates=True
+    )
+    revision: str = param("main", "A branch, tag or commit of it.", locates=True)
     layer: int | None = param(
         None, "0 is the embeddings, and null the last. Low ones are quicker.", at_least=0
     )
@@ -42,7 +46,7 @@ class Contextual(Learner):
         return Traits(dense=True, non_negative=False)
 
     def environment(self) -> Mapping[str, str]:
-        return {"revision": self.network.commit}
+        return self.network.environment() | random_stream(lambda random: random.permutation(100))
 
     def learn(self, corpus: Corpus, vocabulary: Vocabulary) -> Space:
         rows, words = vocabulary.rows, rows_by_id(vocabulary).take(corpus.term_ids)

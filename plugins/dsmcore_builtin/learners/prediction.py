@@ -1,7 +1,6 @@
 """Prediction models, which gensim trains on this corpus's own terms."""
 
 from collections.abc import Iterator, Mapping
-from importlib.metadata import version
 from itertools import pairwise
 from typing import Any, Literal
 
@@ -11,6 +10,7 @@ from attrs import frozen
 from dsmcore.errors import require
 from dsmcore.runtime import Observer, observer, threads
 from dsmcore.stages.base import ParameterError, Traits, param
+from dsmcore.stages.environment import library_versions, random_stream
 from dsmcore.stages.learner import Learner
 from dsmcore.values.arrays import Array
 from dsmcore.values.corpus import Corpus, Unit
@@ -54,7 +54,7 @@ class Word2vec(Learner):
 
     def environment(self) -> Mapping[str, str]:
         require("gensim", "word2vec")
-        return {"gensim": version("gensim").partition(".")[0]}
+        return library_versions("gensim") | random_stream(lambda random: random.random(100, np.float32))
 
     def why_unrepeatable(self) -> str | None:
         if self._workers == 1:

@@ -8,7 +8,6 @@ import numpy as np
 from attrs import frozen
 
 from dsmcore.errors import DsmError
-from dsmcore.files.sources import Source
 from dsmcore.stages.base import Traits, param
 from dsmcore.stages.learner import Learner
 from dsmcore.values.arrays import csr, offsets_of
@@ -36,9 +35,10 @@ class Wordnet(Learner):
         return Traits(non_negative=True)
 
     def environment(self) -> Mapping[str, str]:
-        return {"database": Source.of(wordnet.folder() / "data.noun").digest[:16]}
+        return wordnet.environment()
 
     def learn(self, corpus: Corpus, vocabulary: Vocabulary) -> Space:
+        wordnet.reopen()
         above = cache(wordnet.ancestors)
 
         def row(word: str) -> dict[str, float]:

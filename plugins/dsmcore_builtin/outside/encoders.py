@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 from functools import cache, lru_cache
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -13,12 +14,13 @@ from attrs import frozen
 from dsmcore.errors import DsmError, require
 from dsmcore.files.sources import find_sources
 from dsmcore.runtime import progress, threads
+from dsmcore.stages.environment import content_digest, library_versions
 from dsmcore.values.arrays import Array, cut, offsets_of
 from dsmcore.values.corpus import Corpus
 
 DEFAULT_ENCODER = "distilbert/distilbert-base-uncased"
 PASSAGE_TOKENS = 100
-"""A longer sentence is cut into passages, so that its pieces fit any encoder."""
+"""A longer sentence is cut into passages, since the work grows with the square of the length."""
 _BATCH_TOKENS = 1000
 
 
@@ -38,6 +40,11 @@ class Encoder:
             return hashlib.sha256(digests.encode()).hexdigest()
         return _commit(self.name, self.revision)
 
+    def environment(self) -> dict[str, str]:
+        """A folder's `commit` leaves out the names of its files, which decide how they are read."""
+        folder = {"files": content_digest(Path(self.name))} if Path(self.name).is_dir() else {}
+        return {"revision": self.commit} | folder | library_versions("transformers", "tokenizers")
+
     def at(self, corpus: Corpus, tokens: Array) -> Iterator[tuple[Array, Array]]:
         """The vectors of some tokens, in batches: places in `tokens`, and a vector for each."""
         starts, form = passages(corpus), corpus.layers["form"]
@@ -50,23 +57,38 @@ class Encoder:
     def encoded(self, texts: Sequence[Sequence[str]]) -> Iterator[tuple[int, Array]]:
         """Each text's number, and a vector for each of its words: the mean of the word's pieces."""
         tokenizer, network = _loaded(self.name, self.commit, self.layer)
-        torch, sizes = require("torch", "contextual"), np.array(list(map(len, texts)), np.int64)
-        torch.set_num_threads(threads())
+        require("torch", "contextual").set_num_threads(threads())
+        sizes = np.array(list(map(len, texts)), np.int64)
         order = np.argsort(sizes, kind="stable")  # Texts of one length need no padding.
         for first, stop in cut(offsets_of(sizes[order]), _BATCH_TOKENS) if texts else ():
             batch = order[first:stop].tolist()
-            given = [list(texts[number]) for number in batch]
-            pieces = tokenizer(
-                given, is_split_into_words=True, padding=True, truncation=True, return_tensors="pt"
-            )
-            with torch.inference_mode():
-                layers = network(**pieces, output_hidden_states=True).hidden_states
-            states = layers[-1 if self.layer is None else self.layer].float().numpy()
-            for place, number in enumerate(batch):
-                belongs = np.arange(sizes[number])[:, np.newaxis] == np.array(pieces.word_ids(place), float)
-                shares = belongs / belongs.sum(axis=1, keepdims=True).clip(1)
-                yield number, np.einsum("wp,pd->wd", shares.astype(np.float32), states[place])
+            parts = [_fitting(tokenizer, list(texts[number])) for number in batch]
+            vectors = self._word_vectors(tokenizer, network, list(chain.from_iterable(parts)))
+            for number, own in zip(batch, parts, strict=True):
+                yield number, np.concatenate(list(islice(vectors, len(own))))
             progress(stop, len(texts))
+
+    def _word_vectors(self, tokenizer: Any, network: Any, texts: list[list[str]]) -> Iterator[Array]:
+        """Only a single word can be too long here, and its first pieces then stand for it."""
+        pieces = tokenizer(
+            texts, is_split_into_words=True, padding=True, truncation=True, return_tensors="pt"
+        )
+        with require("torch", "contextual").inference_mode():
+            layers = network(**pieces, output_hidden_states=True).hidden_states
+        states = layers[-1 if self.layer is None else self.layer].float().numpy()
+        for place, words in enumerate(texts):
+            belongs = np.arange(len(words))[:, np.newaxis] == np.array(pieces.word_ids(place), float)
+            shares = belongs / belongs.sum(axis=1, keepdims=True).clip(1)
+            yield np.einsum("wp,pd->wd", shares.astype(np.float32), states[place])
+
+
+def _fitting(tokenizer: Any, words: list[str]) -> list[list[str]]:
+    """The words in halves, and those in halves, until the encoder can take all the pieces of each part."""
+    pieces = tokenizer(words, is_split_into_words=True)["input_ids"]
+    if len(words) < 2 or len(pieces) <= tokenizer.model_max_length:
+        return [words]
+    middle = len(words) // 2
+    return _fitting(tokenizer, words[:middle]) + _fitting(tokenizer, words[middle:])
 
 
 def passages(corpus: Corpus) -> Array:
@@ -100,14 +122,17 @@ def _loaded(name: str, commit: str, layer: int | None) -> tuple[Any, Any]:
         settings = transformers.AutoConfig.from_pretrained(**source)
         if settings.is_encoder_decoder or (layer or 0) > settings.num_hidden_layers:
             raise DsmError(f"{name!r} is not a plain encoder with a layer {layer or 0}.")
-        settings.num_hidden_layers = settings.num_hidden_layers if layer is None else max(layer, 1)
+        if layer is not None:  # One more stays, since many networks normalise what their last layer gives.
+            settings.num_hidden_layers = min(layer + 1, settings.num_hidden_layers)
         tokenizer = transformers.AutoTokenizer.from_pretrained(**source, add_prefix_space=True)
-        tokenizer.pad_token = tokenizer.pad_token or tokenizer.eos_token
-        return tokenizer, transformers.AutoModel.from_pretrained(
-            **source, config=settings, use_safetensors=True
-        ).eval()
+        network = transformers.AutoModel.from_pretrained(**source, config=settings, use_safetensors=True)
     except (OSError, ValueError) as error:
         raise _unavailable(name, error) from error
+    tokenizer.pad_token = tokenizer.pad_token or tokenizer.eos_token
+    tokenizer.padding_side = "right"  # On the left, padding would shift the words' positions.
+    if 0 < (positions := getattr(settings, "max_position_embeddings", 0)) < tokenizer.model_max_length:
+        tokenizer.model_max_length = positions - 2  # RoBERTa's kind keep two of them for padding.
+    return tokenizer, network.eval()
 
 
 def _unavailable(name: str, error: Exception) -> DsmError:

@@ -3,34 +3,66 @@
 import io
 import os
 import warnings
+import zipfile
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from dsmcore.errors import DsmError, require
+from dsmcore.stages.environment import digest_of, library_versions
 
-_PLACES = "/usr/share/wordnet", "/usr/local/WordNet-3.0/dict", "~/nltk_data/corpora/wordnet"
+_PLACES = "/usr/share/wordnet", "/usr/local/WordNet-3.0/dict"
+_IN_ZIP = "wordnet/"
+_FILES = [
+    name for pos in ("noun", "verb", "adj", "adv") for name in (f"data.{pos}", f"index.{pos}", f"{pos}.exc")
+]
 _LEXICOGRAPHER_FILES = 45
 PARTS_OF_SPEECH = {"n": "noun", "v": "verb", "a": "adjective", "s": "adjective", "r": "adverb"}
 
 
 def folder() -> Path:
+    """The folder of the database, or the zip file that `nltk.download` leaves in its place."""
     stated = os.environ.get("WNSEARCHDIR")
-    for place in [stated] if stated else _PLACES:
-        if ((found := Path(place).expanduser()) / "data.noun").is_file():
-            return found
+    for place in [Path(stated).expanduser()] if stated else _usual_places():
+        for found in place, place / "wordnet.zip":
+            if all((_files(found) / name).is_file() for name in _FILES):
+                return found
     raise DsmError(
         f"WordNet's database is not in {stated or 'any usual place'}. On Debian or Ubuntu, run: "
-        "sudo apt install wordnet-base. Elsewhere, set WNSEARCHDIR to the folder that holds its data.noun."
+        "sudo apt install wordnet-base. Elsewhere, run: python -m nltk.downloader wordnet. "
+        "WNSEARCHDIR, if it is set, must name the folder that holds its data.noun or wordnet.zip."
     )
 
 
+def _usual_places() -> Iterator[Path]:
+    yield from map(Path, _PLACES)
+    for data in require("nltk", "wordnet").data.path:
+        yield from (Path(data, "corpora", "wordnet"), Path(data, "corpora"))
+
+
+def _files(root: Path) -> Path | zipfile.Path:
+    return zipfile.Path(root, _IN_ZIP) if zipfile.is_zipfile(root) else root
+
+
+def environment() -> dict[str, str]:
+    """The database's content, and NLTK, which has the rules that find a word's base forms."""
+    files = _files(folder())
+    return {"database": digest_of((files / name).read_bytes() for name in _FILES)} | library_versions("nltk")
+
+
 def database() -> Any:
-    return _reader(folder())
+    return _reader(os.environ.get("WNSEARCHDIR"))
+
+
+def reopen() -> None:
+    """Read the files as they are, which may not be as they were when this process first opened them."""
+    _reader.cache_clear()
 
 
 @cache
-def _reader(root: Path) -> Any:
+def _reader(stated: str | None) -> Any:
+    root = folder()
     nltk = require("nltk", "wordnet")
 
     class Reader(nltk.corpus.reader.WordNetCorpusReader):  # type: ignore[misc, name-defined]
@@ -48,7 +80,7 @@ def _reader(root: Path) -> Any:
     nltk.data.path.append(str(root))  # NLTK reads only from the folders that it is told of.
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "The multilingual")
-        return Reader(str(root), None)
+        return Reader(str(root) if root.is_dir() else nltk.data.ZipFilePathPointer(str(root), _IN_ZIP), None)
 
 
 def senses_of(word: str) -> list[Any]:

@@ -1,7 +1,7 @@
 """Dimensions that are easier to read than an SVD's: independent components and non-negative factors."""
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
@@ -12,6 +12,7 @@ from dsmcore.blas import one_blas_thread
 from dsmcore.errors import DsmError
 from dsmcore.runtime import warn
 from dsmcore.stages.base import Traits, param
+from dsmcore.stages.environment import library_versions
 from dsmcore.stages.reducer import Reducer
 from dsmcore.values.arrays import Array, Matrix, ratio, values
 from dsmcore.values.space import Space
@@ -43,6 +44,9 @@ class Ica(SignedReducer):
     dimensions: int = dimensions_param(100)
     iterations: int = param(200, "Stop after so many rounds, with a warning.", at_least=1, at_most=100_000)
     seed: int = seed_param()
+
+    def environment(self) -> Mapping[str, str]:
+        return library_versions("scikit-learn")
 
     def apply(self, space: Space) -> Space:
         from dsmcore_builtin.linalg.svd import column_signs
@@ -90,6 +94,9 @@ class Nmf(Reducer):
     dimensions: int = dimensions_param(100)
     iterations: int = param(200, "Stop after so many rounds, with a warning.", at_least=1, at_most=100_000)
     seed: int = seed_param()
+
+    def environment(self) -> Mapping[str, str]:
+        return library_versions("scikit-learn")
 
     def apply(self, space: Space) -> Space:
         need_non_negative(self.name, space)

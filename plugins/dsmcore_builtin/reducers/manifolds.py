@@ -1,6 +1,7 @@
 """Reducers that are not linear. They need a number for every pair of terms, which limits their size."""
 
 from abc import abstractmethod
+from collections.abc import Mapping
 from typing import Literal
 
 import numpy as np
@@ -9,6 +10,7 @@ from attrs import frozen
 from dsmcore.errors import DsmError
 from dsmcore.runtime import warn
 from dsmcore.stages.base import param
+from dsmcore.stages.environment import library_versions
 from dsmcore.values.arrays import Array, Matrix
 from dsmcore.values.space import Space
 from dsmcore_builtin.reducers._axes import SignedReducer, attainable, dimensions_param, seed_param
@@ -94,6 +96,9 @@ class Isomap(_Embedding):
     name = "isomap"
 
     neighbours: int = param(10, "How many neighbours each term is linked to.", at_least=1, at_most=1000)
+
+    def environment(self) -> Mapping[str, str]:
+        return library_versions("scikit-learn")  # It chooses among equally near neighbours.
 
     def products(self, matrix: Matrix) -> Array:
         from scipy.sparse.csgraph import shortest_path

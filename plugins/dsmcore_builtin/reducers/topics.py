@@ -1,6 +1,7 @@
 """Topic models. Each is a way to share out the counts of the terms, and of the features, among topics."""
 
 from abc import abstractmethod
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from dsmcore.blas import one_blas_thread
 from dsmcore.errors import DsmError
 from dsmcore.runtime import parallel, progress
 from dsmcore.stages.base import Traits, param
+from dsmcore.stages.environment import library_versions, random_stream
 from dsmcore.stages.reducer import Reducer
 from dsmcore.values.arrays import Array, Matrix, ratio, row_blocks, row_sums, values
 from dsmcore.values.space import Space
@@ -58,6 +60,9 @@ class Plsa(TopicModel):
 
     name = "plsa"
 
+    def environment(self) -> Mapping[str, str]:
+        return random_stream(lambda random: random.dirichlet(np.ones(10), 10))
+
     def _shared_out(self, counts: Matrix) -> tuple[Array, Array, dict[str, Any]]:
         random, transposed, likelihoods = np.random.default_rng(self.seed), counts.T.tocsr(), []
         terms, features = (
@@ -89,6 +94,9 @@ class Lda(TopicModel):
     beta: float | None = param(
         None, "The prior of a topic's words; by default 1 / topics.", above=0, at_most=1
     )
+
+    def environment(self) -> Mapping[str, str]:
+        return library_versions("scikit-learn")
 
     def _shared_out(self, counts: Matrix) -> tuple[Array, Array, dict[str, Any]]:
         from sklearn.decomposition import LatentDirichletAllocation

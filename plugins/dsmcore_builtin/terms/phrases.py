@@ -1,5 +1,6 @@
 """Terms that are longer than a word."""
 
+from collections.abc import Mapping
 from typing import Literal
 
 import numpy as np
@@ -8,6 +9,7 @@ from attrs import frozen
 from dsmcore.errors import DsmError
 from dsmcore.runtime import warn
 from dsmcore.stages.base import param
+from dsmcore.stages.environment import regex_classes
 from dsmcore.stages.term import Term
 from dsmcore.values.arrays import Array
 from dsmcore.values.corpus import Corpus
@@ -40,6 +42,9 @@ class Phrases(Term):
             raise DsmError("a `list` is not scored. For listed and scored phrases, give `phrases` twice.")
         if self.measure == "npmi" and not -1 <= (self.threshold or 0) <= 1:
             raise DsmError(f"npmi runs from -1 to 1, so `threshold` cannot be {self.threshold:g}.")
+
+    def environment(self) -> Mapping[str, str]:
+        return {} if self.list is None else regex_classes(r"\w", r"\s")
 
     def apply(self, corpus: Corpus) -> Corpus:
         stream = Stream.of(corpus)

@@ -1,6 +1,6 @@
 """Terms that are smaller than a word."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from itertools import chain
 
 import numpy as np
@@ -8,6 +8,7 @@ from attrs import evolve, frozen
 
 from dsmcore.errors import DsmError
 from dsmcore.stages.base import param
+from dsmcore.stages.environment import library_versions
 from dsmcore.stages.term import Term
 from dsmcore.values.arrays import Array, offsets_of
 from dsmcore.values.corpus import Corpus, Layer
@@ -32,6 +33,9 @@ class Characters(Term):
     def __attrs_post_init__(self) -> None:
         if not self.size or not all(1 <= size <= MAX_SIZE for size in self.size):
             raise DsmError(f"`size` takes numbers from 1 to {MAX_SIZE}.")
+
+    def environment(self) -> Mapping[str, str]:
+        return library_versions("regex")
 
     def apply(self, corpus: Corpus) -> Corpus:
         import regex

@@ -10,6 +10,7 @@ from attrs import Factory, frozen
 
 from dsmcore.errors import DsmError, did_you_mean
 from dsmcore.stages.base import REQUIRED, param
+from dsmcore.stages.environment import library_versions
 from dsmcore.stages.term import Term
 from dsmcore.values.corpus import Corpus, Layer
 from dsmcore.values.labels import Labels
@@ -38,11 +39,15 @@ class Stem(Term):
 
     name = "stem"
     offers = ()
+    word_by_word = True
 
     language: str = param("english", "A Snowball language, such as german, or `porter`.")
 
     def __attrs_post_init__(self) -> None:
         self._stemmer()
+
+    def environment(self) -> Mapping[str, str]:
+        return library_versions("PyStemmer")
 
     def apply(self, corpus: Corpus) -> Corpus:
         return corpus.with_terms(corpus.terms.mapped(partial(_stemmed, self._stemmer())))

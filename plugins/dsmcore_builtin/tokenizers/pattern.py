@@ -1,6 +1,6 @@
 """Tokens as a regular expression defines them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import chain
 from operator import methodcaller
 from typing import Any
@@ -10,6 +10,7 @@ from attrs import frozen
 
 from dsmcore.errors import DsmError
 from dsmcore.stages.base import param
+from dsmcore.stages.environment import library_versions
 from dsmcore.values.arrays import Array, offsets_of
 from dsmcore.values.corpus import Corpus, Document, Layer
 from dsmcore.values.labels import Labels
@@ -36,6 +37,9 @@ class Regex(Punctuated):
 
     def __attrs_post_init__(self) -> None:
         self._compiled()
+
+    def environment(self) -> Mapping[str, str]:
+        return library_versions("regex")
 
     def tokenize(self, documents: Sequence[Document]) -> Corpus:
         text = " ".join([*(document.text for document in documents), ""])

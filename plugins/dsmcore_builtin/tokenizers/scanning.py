@@ -1,6 +1,5 @@
 """What the built-in tokenizers share: a scan of a batch of documents, and the units found in it."""
 
-import sys
 from collections.abc import Sequence
 from functools import cache
 
@@ -8,6 +7,7 @@ import numpy as np
 from attrs import frozen
 
 from dsmcore.errors import DsmError
+from dsmcore.stages.environment import every_character
 from dsmcore.values.arrays import Array, offsets_of
 from dsmcore.values.corpus import Corpus, Document, Layer
 from dsmcore.values.labels import Labels
@@ -66,7 +66,7 @@ def character_classes(word: str, joiners: str) -> Array:
 
     from dsmcore_builtin.tokenizers import kernels
 
-    every = np.arange(sys.maxunicode + 1, dtype="<u4").tobytes().decode("utf-32-le", "surrogatepass")
+    every = every_character()
     classes = np.full(len(every), kernels.OTHER, np.uint8)
     rules = {word: kernels.WORD, r"[\s\0\x1c-\x1f]": kernels.SPACE, r"[\n\u2028\u2029]": kernels.NEWLINE}
     for pattern, kind in rules.items():

@@ -1,10 +1,11 @@
 """The tokenizers that need no pattern and no language model."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from attrs import frozen
 
 from dsmcore.stages.base import param
+from dsmcore.stages.environment import regex_classes
 from dsmcore.stages.tokenizer import Tokenizer
 from dsmcore.values.corpus import Corpus, Document
 from dsmcore_builtin.tokenizers.scanning import scan
@@ -20,6 +21,9 @@ class Words(Punctuated):
 
     name = "words"
 
+    def environment(self) -> Mapping[str, str]:
+        return regex_classes(r"\w", r"\s")
+
     def tokenize(self, documents: Sequence[Document]) -> Corpus:
         return self.in_sentences(scan(documents, r"\w", joiners="'’-"))
 
@@ -32,6 +36,9 @@ class Whitespace(Tokenizer):
     offers = ()
 
     punctuation: bool = param(True, "Count tokens that have no letter or digit as terms too.")
+
+    def environment(self) -> Mapping[str, str]:
+        return regex_classes(r"\s")
 
     def tokenize(self, documents: Sequence[Document]) -> Corpus:
         found = scan(documents, r"\S")
