@@ -97,11 +97,8 @@ def test_the_zip_that_nltk_downloads_is_found_and_gives_the_same_model(monkeypat
     monkeypatch.setattr(nltk.data, "path", [str(tmp_path)])
     monkeypatch.delenv("WNSEARCHDIR", raising=False)
     monkeypatch.setenv("DSM_STORE", str(tmp_path / "other"))
-    try:
-        after = baseline("path")
-        assert str(packed) in str(wordnet.database().root)
-    finally:
-        wordnet.reopen()
+    after = baseline("path")
+    assert str(packed) in str(wordnet.database().root)
     assert (after.id, after.similarity("dog", "cat")) == (before.id, before.similarity("dog", "cat"))
 
 

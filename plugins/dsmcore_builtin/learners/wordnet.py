@@ -38,7 +38,7 @@ class Wordnet(Learner):
         return wordnet.environment()
 
     def learn(self, corpus: Corpus, vocabulary: Vocabulary) -> Space:
-        wordnet.reopen()
+        wordnet.refresh()
         above = cache(wordnet.ancestors)
 
         def row(word: str) -> dict[str, float]:

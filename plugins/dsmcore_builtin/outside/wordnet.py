@@ -5,7 +5,7 @@ import os
 import warnings
 import zipfile
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -55,8 +55,13 @@ def database() -> Any:
     return _reader(os.environ.get("WNSEARCHDIR"))
 
 
-def reopen() -> None:
-    """Read the files as they are, which may not be as they were when this process first opened them."""
+def refresh() -> None:
+    """Forget the open database if its files have moved or changed since the last call."""
+    _forget_others(folder(), environment()["database"])
+
+
+@lru_cache(maxsize=1)
+def _forget_others(root: Path, digest: str) -> None:
     _reader.cache_clear()
 
 
