@@ -13,7 +13,7 @@ from dsmcore.evaluation.exam import Exam, Half
 from dsmcore.evaluation.lexicon import Lexicon, MissingRule
 from dsmcore.evaluation.matching import Matcher
 from dsmcore.evaluation.reports import Evaluation, Evaluations
-from dsmcore.evaluation.statistics import RESAMPLES
+from dsmcore.evaluation.uncertainty import RESAMPLES
 from dsmcore.model import MetricLike, Model, ModelLike, load
 from dsmcore.spec.stages import make_stage
 from dsmcore.spec.writing import stage_data
@@ -38,6 +38,7 @@ def evaluate(
 ) -> Evaluation | Evaluations:
     """Score one model, or compare several, on files or named sets. Other keywords are the task's parameters.
 
+    A list of models, of whatever length, or several files give `Evaluations`.
     `half` keeps one side of a seeded split of the items. `items` adds `item_scores`, worst first.
     `resamples=0` leaves out the intervals.
     """
@@ -52,7 +53,7 @@ def evaluate(
         exam = exam.half(half, seed) if half else exam
         sat = exam.sit([Lexicon(matcher, metric, missing) for matcher in matchers])
         results.append([Evaluation(exam, marks, resamples, seed, items) for marks in sat])
-    return results[0][0] if len(exams) == len(matchers) == 1 else Evaluations(results)
+    return results[0][0] if len(exams) == 1 and isinstance(model, Model | str) else Evaluations(results)
 
 
 def seeded_task(task: Any, seed: int, parameters: Mapping[str, Any]) -> Task[Any]:

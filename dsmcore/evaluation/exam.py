@@ -10,20 +10,27 @@ import numpy as np
 from attrs import evolve, frozen
 
 from dsmcore.errors import DsmError, InputError, did_you_mean
+from dsmcore.evaluation.fitting import read_checked
 from dsmcore.evaluation.lexicon import Lexicon
+from dsmcore.evaluation.sources import HELD_OUT, TUNING, numbered, sides
 from dsmcore.stages.task import Outcome, Task
+from dsmcore.values.arrays import Array
 
 Half: TypeAlias = Literal["tuning", "held-out"]
 
 
 @frozen(eq=False)
 class Marks:
-    """One model's outcome. Of the exam's items it knew `known`, and `used` were scored."""
+    """One model's outcome. Of the exam's items it knew `known`, and `used` were scored.
+
+    `sources` numbers the sources of each observation.
+    """
 
     lexicon: Lexicon
     outcome: Outcome
     known: int
     used: int
+    sources: Array
 
 
 @frozen(eq=False)
@@ -40,10 +47,10 @@ class Exam:
         name = os.fspath(data)
         path, dataset = folder / Path(name).expanduser(), task.datasets.get(name.lower())
         if os.path.isfile(path) or (os.path.isdir(path) and not dataset):  # noqa: PTH112, PTH113
-            exam = cls(task, path.name, path, task.read(path))
+            exam = cls(task, path.name, path, read_checked(task, path))
         elif dataset:
             path = dataset.fetch()
-            exam = cls(task, name.lower(), path, task.read(path), dataset.credit)
+            exam = cls(task, name.lower(), path, read_checked(task, path), dataset.credit)
         else:
             names = f" The named sets of {task.name!r} are: {', '.join(task.datasets)}." * bool(task.datasets)
             raise DsmError(f"There is no file {str(path)!r}.{did_you_mean(name, task.datasets) or names}")
@@ -52,11 +59,11 @@ class Exam:
         return exam
 
     def half(self, half: Half, seed: int) -> "Exam":
-        """One side of a split that depends on the file and the seed, and on no model."""
-        groups = list(map(self.task.group, self.items))
-        distinct = dict.fromkeys(groups)
-        tunes = dict(zip(distinct, np.random.default_rng(seed).permutation(len(distinct)) % 2, strict=True))
-        chosen = (bool(tunes[group]) == (half == "tuning") for group in groups)
+        """One side of a split that depends on the file and the seed, and on no model. No source is in both."""
+        found = sides(numbered(list(map(self.task.sources, self.items))), seed)
+        chosen = found == (TUNING if half == "tuning" else HELD_OUT)
+        if not chosen.any():
+            raise DsmError(f"{self.name} has too few items with no word in common to be halved.")
         return evolve(self, name=f"{self.name} ({half} half)", items=list(compress(self.items, chosen)))
 
     def sit(self, lexicons: Sequence[Lexicon]) -> list[Marks]:
@@ -67,10 +74,18 @@ class Exam:
         usable = len(items) if skips else int(known.sum(axis=1).min())
         if usable < self.task.fewest:
             raise DsmError(self._too_few(usable, lexicons))
+        outcomes = [self.task.run(items, lexicon) for lexicon in lexicons]
         return [
-            Marks(lexicon, self.task.run(items, lexicon), int(own.sum()), len(items))
-            for lexicon, own in zip(lexicons, known, strict=True)
+            Marks(lexicon, outcome, int(own.sum()), len(items), self._sources(items, outcome))
+            for lexicon, outcome, own in zip(lexicons, outcomes, known, strict=True)
         ]
+
+    def _sources(self, items: Sequence[Any], outcome: Outcome) -> Array:
+        """Observations that belong to no single item each count as independent."""
+        observed, count = outcome.observed or items, len(outcome.observations)
+        if len(observed) != count:
+            return numbered([(place,) for place in range(count)])
+        return numbered(list(map(self.task.sources, observed)))
 
     def _too_few(self, usable: int, lexicons: Sequence[Lexicon]) -> str:
         models = " and ".join(repr(lexicon.model.name) for lexicon in lexicons)

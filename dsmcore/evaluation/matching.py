@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from functools import cached_property
 from unicodedata import normalize
 
@@ -45,7 +46,7 @@ class Matcher:
         for written in dict.fromkeys((word, stem)):
             if (row := self.model.find(written)) is not None:
                 return row
-        spellings = dict.fromkeys(_folded(form) for form in (word, stem, self.model.spell(stem)))
+        spellings = dict.fromkeys(folded(form) for form in (word, stem, self.model.spell(stem)))
         for spelling in spellings:
             for row in self._variants.get(spelling, ()):
                 if not (word_class and self._is_tagged) or self._class_of(row) == word_class:
@@ -69,10 +70,16 @@ class Matcher:
             term = terms[row]
             if self._is_tagged and (parts := _SUFFIXED.fullmatch(term)):
                 term = parts[1]
-            variants[_folded(term)].append(row)
+            variants[folded(term)].append(row)
         return variants
 
 
-def _folded(word: str) -> str:
+def spelled_alike(words: Iterable[str]) -> list[str]:
+    """Each word as it was first written, of those that differ only in case."""
+    firsts: dict[str, str] = {}
+    return [firsts.setdefault(folded(word), word) for word in words]
+
+
+def folded(word: str) -> str:
     """A phrase matches whether its words are joined by blanks or by underscores."""
     return normalize("NFC", word).lower().replace(" ", "_")

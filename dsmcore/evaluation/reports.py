@@ -5,7 +5,7 @@ from itertools import combinations
 from typing import Any
 
 from dsmcore.evaluation.exam import Exam, Marks, missing_note
-from dsmcore.evaluation.statistics import bootstrap, interval, p_value
+from dsmcore.evaluation.uncertainty import Test
 from dsmcore.results import Report, Result, Table, jsonable
 
 
@@ -15,8 +15,9 @@ class Evaluation(Report):
     def __init__(self, exam: Exam, marks: Marks, resamples: int, seed: int, items: bool) -> None:
         lexicon, outcome = marks.lexicon, marks.outcome
         self.measure, self.score = exam.task.measure, exam.task.score(outcome.observations)
-        self._resampled = bootstrap(exam.task.score, outcome.observations, resamples, seed)
-        span = interval(self._resampled)
+        self._estimate = exam.task.estimate(outcome.observations, marks.sources, resamples, seed)
+        span = self._estimate.interval() if self._estimate else None
+        self._caveat = _why_no_interval(exam) if resamples and not span else ""
         self.low: float | None = span[0] if span else None
         self.high: float | None = span[1] if span else None
         self.unknown_words = lexicon.unknown_words
@@ -37,7 +38,7 @@ class Evaluation(Report):
             "item_scores": outcome.item_scores() if items else None,
         }
         title = f"{lexicon.model.name} on {exam.name}"
-        super().__init__(title, parts, list(filter(None, [missing_note(self.unknown_words)])))
+        super().__init__(title, parts, list(filter(None, [missing_note(self.unknown_words), self._caveat])))
 
     def to_json(self) -> Any:
         return jsonable({**self.parts, "measure": self.measure, "unknown_words": self.unknown_words})
@@ -67,10 +68,10 @@ class Evaluations(Report):
         pairs = [_compared(a, b) for results in by_exam for a, b in combinations(results, 2)]
         compared = "data", "model", "other", "difference", "low", "high", "p"
         parts = {"task": first.task, "missing": first.missing, "scores": scores}
-        parts["comparisons"] = Table(compared, pairs, "Paired bootstrap: model less other") if pairs else None
+        parts["comparisons"] = Table(compared, pairs, "Paired test: model less other") if pairs else None
         parts["item_scores"] = None if first.item_scores is None else _all_items(self.results)
         credits = dict.fromkeys(f"{r.data}: {r.credit}" for r in self.results if r.credit)
-        super().__init__("", parts, list(credits))
+        super().__init__("", parts, [*credits, *dict.fromkeys(r._caveat for r in self.results if r._caveat)])
 
     def to_json(self) -> Any:
         return jsonable(
@@ -81,10 +82,15 @@ class Evaluations(Report):
         return _csv(self.results)
 
 
+def _why_no_interval(exam: Exam) -> str:
+    if not exam.task.has_interval:
+        return f"The {exam.task.measure} has no interval or test: each item's result depends on the others."
+    return f"{exam.name} has too few independent items, or too little variation, for an interval."
+
+
 def _compared(a: Evaluation, b: Evaluation) -> tuple[Any, ...]:
-    differences = a._resampled - b._resampled
-    low, high = interval(differences) or (None, None)
-    return a.data, a.model, b.model, a.score - b.score, low, high, p_value(differences)
+    test = a._estimate.less(b._estimate).test() if a._estimate and b._estimate else Test()
+    return a.data, a.model, b.model, a.score - b.score, test.low, test.high, test.p
 
 
 def _all_items(results: Sequence[Evaluation]) -> Table:

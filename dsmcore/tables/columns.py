@@ -2,12 +2,16 @@
 
 import re
 from collections.abc import Sequence
+from itertools import islice
 from pathlib import Path
 from unicodedata import normalize
+
+from attrs import evolve
 
 from dsmcore.errors import InputError
 from dsmcore.runtime import observer
 from dsmcore.tables import Row, column_key, read_table
+from dsmcore.tables.headings import names_columns, starts_with_header
 from dsmcore.tables.numbers import MISSING, marks_of
 
 _INDEX_NAMES = {"", "id", "index", "no", "no.", "nr", "unnamed:0"}
@@ -28,6 +32,10 @@ class Columns:
         self.sheet = read_table(path, encoding, columns=least, names=names, header=header)
         rows = self.sheet.ragged() if ragged else self.sheet
         self.rows = [Row(row.line, [normalize("NFC", cell) for cell in row.cells]) for row in rows]
+        if header is None and not self.sheet.header and self._starts_with_header():
+            top, *self.rows = self.rows
+            self.sheet = evolve(self.sheet, header=tuple(top.cells), start=self.rows[0].line)
+            self.rows = [row for row in self.rows if row.cells != top.cells]
         if not self.rows:
             raise InputError(path, None, "the table has a header, but no items.")
         known = len(set(map(column_key, names)).intersection(map(column_key, self.sheet.header)))
@@ -49,7 +57,7 @@ class Columns:
         return cells
 
     def name(self, column: int) -> str:
-        return (self.sheet.header and self.sheet.header[column]) or str(column + 1)
+        return "".join(self.sheet.header[column : column + 1]) or str(column + 1)
 
     def named(self, *names: str, chosen: str | None = None) -> int | None:
         """Claim the column that the user chose, else the first that has one of the usual names."""
@@ -80,14 +88,29 @@ class Columns:
         return len(set(self.cells(column)))
 
     def is_numeric(self, column: int) -> bool:
-        sample = [cell for cell in self.cells(column) if cell.lower() not in MISSING][:200]
+        cells = (row.cells[column] for row in self.rows if column < len(row.cells))
+        sample = list(islice((cell for cell in cells if cell.lower() not in MISSING), 200))
         return 2 * sum(bool(marks_of(cell)) for cell in sample) > len(sample)
 
     def fault(self, row: Row, problem: str) -> InputError:
         return self.sheet.fault(row, problem)
+
+    def _starts_with_header(self) -> bool:
+        """Whether the first row is a header, though it has none of the names that were asked for."""
+        return False
 
     def _is_index(self, column: int) -> bool:
         if self.sheet.header and column_key(self.sheet.header[column]) in _INDEX_NAMES:
             return True
         cells = self.cells(column)
         return all(cell.removesuffix(".").isdecimal() for cell in cells) and len(set(cells)) == len(cells)
+
+
+class ItemColumns(Columns):
+    """A test set, where a header must never be scored, whatever it calls the columns."""
+
+    def _starts_with_header(self) -> bool:
+        rows = [row.cells for row in self.rows]
+        if any(map(self.is_numeric, range(self.sheet.width))):  # A header of words has been found by now.
+            return len(rows) > 1 and names_columns(rows[0])
+        return starts_with_header(rows)

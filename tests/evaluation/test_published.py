@@ -8,7 +8,6 @@ from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import pytest
-from gensim.models import KeyedVectors
 from scipy.stats.contingency import crosstab
 
 import dsmcore
@@ -97,8 +96,8 @@ def test_esslli_has_three_levels(wordspace, data):
 
 
 @pytest.mark.parametrize("name", ["EN-WS-353-ALL.txt", "EN-SIMLEX-999.txt"])
-def test_gensim_agrees_on_real_ratings(demo, data, name):
-    peer, path = KeyedVectors(demo.vectors.shape[1]), data / "eval/similarity" / name
+def test_gensim_agrees_on_real_ratings(gensim, demo, data, name):
+    peer, path = gensim.models.KeyedVectors(demo.vectors.shape[1]), data / "eval/similarity" / name
     peer.add_vectors(list(demo.terms), demo.vectors)
     pearson, spearman, unknown = peer.evaluate_word_pairs(path)
     result = evaluate(demo, "similarity", path, resamples=0)

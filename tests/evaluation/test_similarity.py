@@ -6,7 +6,6 @@ import json
 
 import numpy as np
 import pytest
-from gensim.models import KeyedVectors
 from scipy import sparse, stats
 
 from dsmcore import DsmError, evaluate
@@ -48,8 +47,8 @@ def test_missing_word_rules(model, ratings, cosine, file_of, rule):
 
 
 @pytest.mark.parametrize("rule", ["skip", "zero"])
-def test_gensim_agrees(model, vectors, ratings, file_of, rule):
-    peer = KeyedVectors(6)
+def test_gensim_agrees(gensim, model, vectors, ratings, file_of, rule):
+    peer = gensim.models.KeyedVectors(6)
     peer.add_vectors(list(vectors), list(vectors.values()))
     path = file_of([(a.upper(), b, rating) for a, b, rating in ratings + UNKNOWN])
     pearson, spearman, unknown = peer.evaluate_word_pairs(path, dummy4unknown=rule == "zero")
@@ -97,14 +96,12 @@ def test_words_are_matched_across_case_and_suffix(model_of, file_of, terms, word
     assert scores.get(word) == (term and pytest.approx(model.similarity(term, first)))
 
 
-def test_the_interval_is_a_seeded_percentile_bootstrap(model, ratings, cosine, file_of):
+def test_the_interval_is_near_a_bootstraps_where_words_have_no_effect(model, ratings, cosine, file_of):
     path, both = file_of(ratings), ([row[2] for row in ratings], [cosine(a, b) for a, b, _ in ratings])
     peer = stats.bootstrap(
         both, lambda x, y: stats.spearmanr(x, y)[0], paired=True, method="percentile", n_resamples=1000, rng=5
     )
-    first, again, other = (evaluate(model, "similarity", path, seed=seed).interval for seed in (0, 0, 1))
-    assert first == again != other
-    assert first == pytest.approx(tuple(peer.confidence_interval), abs=0.025)
+    assert evaluate(model, "similarity", path).interval == pytest.approx(peer.confidence_interval, abs=0.03)
     assert evaluate(model, "similarity", path, resamples=0).interval is None
 
 
@@ -131,13 +128,22 @@ def test_models_are_compared_on_the_items_that_all_know(model, model_of, vectors
 
 def test_the_comparison_is_paired(model, model_of, vectors, ratings, file_of):
     twin = model_of({word: 2 * vector for word, vector in vectors.items()}, "twin")
-    assert evaluate([model, twin], "similarity", file_of(ratings)).comparisons[0][3:] == (0, 0, 0, 1)
+    assert evaluate([model, twin], "similarity", file_of(ratings)).comparisons[0][3:] == (0, None, None, 1)
 
 
-def test_halves_part_the_items_and_keep_mirrored_pairs_together(ratings, file_of):
+def test_a_list_of_one_model_gives_what_a_list_of_several_does(model, ratings, file_of):
+    one, two = (evaluate([model] * count, "similarity", file_of(ratings)) for count in (1, 2))
+    assert type(one) is type(two)
+    assert one.scores[0][2:] == two.scores[0][2:]
+
+
+def test_halves_share_no_word(ratings, file_of):
     exam = Exam.of(make_stage("task", "similarity"), file_of(ratings + [(b, a, 1) for a, b, _ in ratings]))
-    tuning, held_out = ({frozenset(i[:2]) for i in exam.half(h, 0).items} for h in ("tuning", "held-out"))
-    assert (len(tuning), len(held_out), len(tuning | held_out)) == (40, 40, 80)
+    halves = [exam.half(half, 0).items for half in ("tuning", "held-out")]
+    tuning, held_out = ({word for item in half for word in item[:2]} for half in halves)
+    assert not tuning & held_out
+    assert list(map(len, halves)) == [sum({*i[:2]} <= own for i in exam.items) for own in (tuning, held_out)]
+    assert min(map(len, halves)) > 40
     assert exam.half("tuning", 0).items != exam.half("tuning", 1).items
 
 

@@ -5,7 +5,6 @@ from itertools import product
 
 import numpy as np
 import pytest
-from gensim.models import KeyedVectors
 from scipy import stats
 from scipy.cluster import hierarchy
 from sklearn.linear_model import LogisticRegression
@@ -17,6 +16,7 @@ from sklearn.preprocessing import StandardScaler, normalize
 from dsmcore import DsmError, evaluate
 from dsmcore_builtin import clustering
 from dsmcore_builtin.tasks import analogy, priming
+from dsmcore_builtin.tasks.classify import Classify
 
 
 def drawn(vectors, rows, size):
@@ -120,21 +120,29 @@ def test_priming_against_a_loop_and_scipy(model, vectors, cosine, file_of, monke
     for row in [*result.relations.to_json(), {"relation": None, **result}]:
         own = [(cosine(p, t), control(t, r)) for p, t, r, _ in pairs if row["relation"] in (r, None)]
         related, controls = np.transpose(own)
-        differences, test = related - controls, stats.ttest_rel(related, controls)
+        differences = related - controls
         wanted = (
             len(own),
             related.mean(),
             controls.mean(),
             differences.mean() / differences.std(ddof=1),
-            *test,
         )
-        found = [row[name] for name in ("pairs", "related", "control", "effect_size", "t", "p")]
+        found = [row[name] for name in ("pairs", "related", "control", "effect_size")]
         assert found == pytest.approx(wanted, abs=1e-5)
     assert len(result.relations) == 2
     assert result.item_scores.column("difference") == pytest.approx(sorted(differences), abs=1e-6)
     both = related, [pair[3] for pair in pairs]
     correlations = pytest.approx((stats.spearmanr(*both)[0], stats.pearsonr(*both)[0]), abs=1e-6)
     assert (result.reaction_times[0][:2], result.reaction_times[0][2:]) == (("RT", 30), correlations)
+
+
+def test_the_priming_test_takes_out_what_is_usual_for_the_prime_and_the_target(model, cosine, file_of):
+    pairs = [(f"w{n}", f"w{n + 20}") for n in range(20)]
+    scores = np.array([[cosine(prime, target) for prime, _ in pairs] for _, target in pairs])
+    of_prime, of_target = ((scores.sum(axis) - scores.diagonal()) / 19 for axis in (0, 1))
+    wanted = stats.ttest_1samp(scores.diagonal() - of_target - (of_prime - of_prime.mean()), 0)
+    result = evaluate(model, "priming", file_of(pairs))
+    assert (result.t, result.p) == pytest.approx(tuple(wanted), abs=1e-5)
 
 
 def test_priming_needs_controls(model, file_of):
@@ -147,9 +155,11 @@ def test_priming_needs_controls(model, file_of):
 
 @pytest.mark.parametrize("method", ["add", "multiply"])
 @pytest.mark.parametrize("limit", [None, 30])
-def test_analogies_against_gensim_and_the_formula(model, vectors, file_of, monkeypatch, method, limit):
+def test_analogies_against_gensim_and_the_formula(
+    gensim, model, vectors, file_of, monkeypatch, method, limit
+):
     monkeypatch.setattr(analogy, "_SCORES_AT_ONCE", 400)
-    kept, peer = list(vectors)[:limit], KeyedVectors(6)
+    kept, peer = list(vectors)[:limit], gensim.models.KeyedVectors(6)
     peer.add_vectors(kept, [vectors[word] for word in kept])
 
     def by_product(a, b, c):
@@ -181,6 +191,34 @@ def test_a_tied_analogy_is_wrong(model_of, file_of):
     path = file_of("man king woman queen\n")
     assert evaluate(model_of(vectors), "analogy", path).accuracy == 1
     assert evaluate(model_of(vectors | {"empress": [0, 1, 1]}), "analogy", path).accuracy == 0
+
+
+@pytest.mark.parametrize("limit", [None, 6])
+def test_case_does_not_count_in_analogies(gensim, model_of, file_of, limit):
+    vectors = {
+        "man": [1, 0, 0],
+        "king": [1, 0, 1],
+        "woman": [0, 1, 0],
+        "Woman": [-0.3, 1, 0.7],
+        "Queen": [0, 1, 1],
+        "cow": [1, 1, 0],
+        "queen": [0, 0.1, -1],
+    }
+    peer = gensim.models.KeyedVectors(3)
+    path = file_of(": family\nman king woman queen\nman king woman cow\n")
+    peer.add_vectors(list(vectors), list(vectors.values()))
+    result = evaluate(model_of(vectors), "analogy", path, limit=limit, items=True)
+    assert result.accuracy == peer.evaluate_word_analogies(path, restrict_vocab=limit or 7)[0] == 0.5
+    assert result.item_scores.column("answer") == ["Queen", "Queen"]
+
+
+@pytest.mark.parametrize("task", ["relations", "priming"])
+def test_a_capital_makes_no_second_concept_or_prime(model, file_of, task):
+    rows = [(f"w{n // 2}", f"w{n + 10}", ("coord", "random")[n % 4 == 1]) for n in range(20)]
+    mixed = [(a.upper() if n % 2 else a, *rest) for n, (a, *rest) in enumerate(rows)]
+    header = ("concept", "relatum", "relation") if task == "relations" else ("prime", "target", "relation")
+    plain, cased = (evaluate(model, task, file_of([header, *own])) for own in (rows, mixed))
+    assert (cased.score, cased.interval) == (plain.score, plain.interval)
 
 
 # Relations
@@ -225,9 +263,9 @@ def test_classify_against_scikit_learn(model, vectors, labelled, file_of):
     )
     result = evaluate(model, "classify", file_of([("text", "label"), *labelled]), seed=3, items=True)
     assert result.accuracy == np.mean(predicted == labels) > result.bag_of_words
-    outcomes = Counter(row[3:] for row in result.item_scores)
-    wins, losses = outcomes[True, False], outcomes[False, True]
-    assert result.p == pytest.approx(2 * stats.binom.cdf(losses, wins + losses, 0.5))
+    leads = [int(row[3]) - int(row[4]) for row in result.item_scores]
+    t = stats.ttest_1samp(leads, 0).statistic / np.sqrt(Classify.inflation)
+    assert result.p == pytest.approx(2 * stats.t.sf(t, 59))
 
 
 def test_the_baseline_sees_words_that_the_model_lacks(model, labelled, file_of):

@@ -22,7 +22,9 @@ from dsmcore.errors import SpecError
 @click.option("--set", "settings", multiple=True, metavar="KEY=VALUE", help="A task's parameter: limit=5000.")
 @click.option("--half", type=click.Choice(["tuning", "held-out"]), help="Score one seeded half of the items.")
 @click.option("--items", is_flag=True, help="List the items too, worst first.")
-@click.option("--resamples", default=1000, show_default=True, help="The size of the bootstrap; 0 for none.")
+@click.option(
+    "--resamples", default=1000, show_default=True, help="The jackknife's batch; 0 for no intervals."
+)
 @click.option("--seed", default=0, show_default=True, help="Decides resamples, halves, folds and clusters.")
 @click.option("--csv", "as_csv", is_flag=True, help="Print the result as CSV.")
 @json_option
@@ -50,7 +52,8 @@ def command(
         raise click.UsageError("Choose one of --csv and --json.")
     with running(threads):
         chosen = _with_settings(task, settings, options["seed"]) if settings else task
-        result = evaluate([name.strip() for name in model.split(",")], chosen, *data, **options)
+        names = [name.strip() for name in model.split(",")]
+        result = evaluate(names if len(names) > 1 else names[0], chosen, *data, **options)
     if as_csv:
         click.echo(result.to_csv(), nl=False)
     else:

@@ -1,7 +1,7 @@
 """Analogies: a is to b as c is to what?"""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -10,12 +10,16 @@ from attrs import frozen
 
 from dsmcore.errors import InputError
 from dsmcore.evaluation.lexicon import Lexicon
+from dsmcore.evaluation.matching import folded
+from dsmcore.evaluation.shapes import Fit, Shape
+from dsmcore.evaluation.sources import bare
 from dsmcore.files.decoding import read_lines
 from dsmcore.results import Table
 from dsmcore.runtime import parallel
 from dsmcore.stages.base import param
 from dsmcore.stages.task import Outcome, Task
-from dsmcore.tables.columns import Columns
+from dsmcore.tables.columns import ItemColumns
+from dsmcore.tables.headings import names_columns
 from dsmcore.values.arrays import Array
 from dsmcore_builtin.tasks import _datasets
 
@@ -42,9 +46,12 @@ class Analogy(Task[Question]):
     With s the metric's similarity, 3CosAdd scores a word x by s(x, b) − s(x, a) + s(x, c), and 3CosMul by
     s(x, b) s(x, c) / (s(x, a) + 0.001), after moving s to (s + 1) / 2 if vectors can be negative
     (Levy and Goldberg 2014). A tie is wrong, as is a missing word under the rules `worst` and `zero`.
+    Letter case does not count: `Queen` is right for `queen`, and `King` cannot answer a question with `king`.
     """
 
     name = "analogy"
+    version = 2
+    heading = "word1, word2, word3, word4"
     datasets = _datasets.ANALOGY
 
     method: Literal["add", "multiply"] = param("add", "Which gives the main score. Both are reported.")
@@ -52,10 +59,10 @@ class Analogy(Task[Question]):
 
     def read(self, path: Path) -> Sequence[Question]:
         lines = [(number, line) for number, line in read_lines(path, self.encoding) if line.strip()]
-        if any(line.startswith(":") for _, line in lines[:5]):
+        if _has_sections([line for _, line in lines[:5]]):
             return list(_under_headings(path, lines))
         lettered = bool(lines and _LETTERS.search(lines[0][1]))  # Each letter alone could be a word.
-        table = Columns(path, self.encoding, 4, _HEADINGS, header=lettered or None)
+        table = ItemColumns(path, self.encoding, 4, _HEADINGS, header=lettered or None)
         named = [table.named(f"word{n}", letter) for n, letter in enumerate("abc", 1)]
         named.append(table.named(*_ANSWERS))
         section = table.named(*_SECTIONS)
@@ -69,6 +76,23 @@ class Analogy(Task[Question]):
     def words(self, item: Question) -> Sequence[str]:
         return item[1:]
 
+    def sources(self, item: Question) -> tuple[Hashable, Hashable]:
+        return frozenset(map(bare, item[1:3])), frozenset(map(bare, item[3:]))
+
+    @classmethod
+    def fit(cls, shape: Shape) -> Fit:
+        if _has_sections(shape.first_lines):
+            return Fit.NAMED
+        if len(shape.words) < 4:
+            return Fit.NONE
+        if shape.names("w(ord)?3|c", "|".join(_ANSWERS)):
+            return Fit.NAMED
+        if _reuses_pairs(shape):
+            return Fit.NAMED if not shape.header else Fit.LIKELY
+        if shape.numbers:
+            return Fit.NONE
+        return Fit.LIKELY if len(shape.words) <= 5 and not shape.is_short else Fit.POSSIBLE
+
     def usable(self, items: Sequence[Question], lexicon: Lexicon) -> Sequence[bool]:
         return list(self._rows(items, lexicon).min(axis=1) >= 0)
 
@@ -76,8 +100,9 @@ class Analogy(Task[Question]):
         rows = self._rows(items, lexicon)
         asked = rows.min(axis=1) >= 0
         answers = np.full((len(items), 2), -1)
-        answers[asked] = _Solver(lexicon, self._candidates(lexicon)).answers(rows[asked])
-        right = (answers == rows[:, 3:]) & asked[:, None]
+        solver = _Solver(lexicon, self._candidates(lexicon))
+        answers[asked] = solver.answers(rows[asked])
+        right = (solver.spellings(answers) == solver.spellings(rows[:, 3:])) & (answers >= 0)
         main = _METHODS.index(self.method)
 
         def item_scores() -> Table:
@@ -98,7 +123,13 @@ class Analogy(Task[Question]):
         """The four rows of each question, with -1 for a word that is missing or past the limit."""
         words = [word for item in items for word in item[1:]]
         rows = lexicon.rows(words).reshape(-1, 4)
-        beyond = ~np.isin(rows, self._candidates(lexicon))
+        candidates, terms = self._candidates(lexicon), lexicon.model.terms
+        if len(outside := np.setdiff1d(rows[(rows >= 0) & (rows < len(terms))], candidates)):
+            ranked = lexicon.matcher.commonest_first
+            within = {folded(terms[row]): row for row in ranked[np.isin(ranked, candidates)][::-1].tolist()}
+            variants = {row: within.get(folded(terms[row]), row) for row in outside.tolist()}
+            rows = np.reshape([variants.get(row, row) for row in rows.ravel().tolist()], rows.shape)
+        beyond = ~np.isin(rows, candidates)
         if self.limit is None or self.limit >= len(lexicon.model):
             beyond[:, :3] = False  # A supplied vector can ask a question, though it cannot answer one.
         lexicon.missing.update(dict.fromkeys(words[place] for place in np.flatnonzero(beyond)))
@@ -113,6 +144,14 @@ class _Solver:
         space = space if len(candidates) == len(space.rows) else space.take(candidates)
         self.lexicon, self.candidates, self.scorer = lexicon, candidates, lexicon.metric.scorer(space)
         self.signed = bool(space.matrix.min() < 0)
+        spelled = [folded(term) for term in lexicon.model.terms.take(candidates)]
+        numbers = {spelling: number for number, spelling in enumerate(spelled)}
+        self._spellings = np.array([numbers[spelling] for spelling in spelled])
+
+    def spellings(self, rows: Array) -> Array:
+        """A number that candidates share if they differ only in case, and -1 for any other row."""
+        places = np.searchsorted(self.candidates, rows).clip(max=len(self.candidates) - 1)
+        return np.where(self.candidates[places] == rows, self._spellings[places], -1)
 
     def answers(self, questions: Array) -> Array:
         """For each question, the row that each method finds best, or -1 for a tie."""
@@ -126,10 +165,10 @@ class _Solver:
         words, asked = np.unique(questions, return_inverse=True)
         scores = self.scorer.against_all(self.lexicon.vectors(words))
         similarities = np.ascontiguousarray(self.lexicon.metric.similarity(scores), np.float32)
-        own = np.where(np.isin(words, self.candidates), np.searchsorted(self.candidates, words), -1)
+        own = self.spellings(words)
         parts = np.array_split(asked.reshape(-1, 3), 1 + len(questions) // 500)
         return np.concatenate(
-            list(parallel(lambda p: best_answers(similarities, p, own, self.signed), parts))
+            list(parallel(lambda p: best_answers(similarities, p, own, self._spellings, self.signed), parts))
         )
 
 
@@ -151,13 +190,26 @@ def _by_section(items: Sequence[Question], right: Array) -> Table:
     return Table(("section", "used", *_METHODS), rows, "Accuracy by section")
 
 
+def _reuses_pairs(shape: Shape) -> bool:
+    """Whether most rows end in a pair that begins another, which only analogies do."""
+    a, b, c, d = (column.cells for column in shape.words[-4:])
+    begun = set(zip(a, b, strict=True))
+    return 2 * sum(pair in begun for pair in zip(c, d, strict=True)) > len(c)
+
+
+def _has_sections(first_lines: Sequence[str]) -> bool:
+    return any(line.startswith(":") for line in first_lines)
+
+
 def _under_headings(path: Path, lines: Sequence[tuple[int, str]]) -> Iterator[Question]:
     """word2vec's own layout: `: section`, then four words a line."""
-    section = "all"
+    section, top = "all", [number for number, _ in lines[:2]]
     for number, line in lines:
         if line.lstrip().startswith(":"):
             section = line.strip()[1:].strip()
-        elif len(words := line.split()) == 4:
+        elif (words := line.split())[0].startswith(("#", "//")) or (number in top and names_columns(words)):
+            continue
+        elif len(words) == 4:
             yield Question(section, *words)
-        elif not words[0].startswith(("#", "//")):
+        else:
             raise InputError(path, number, f"expected four words or `: section`, but found {len(words)}.")

@@ -10,10 +10,11 @@ from attrs import frozen
 
 from dsmcore.errors import DsmError
 from dsmcore.evaluation.lexicon import Lexicon
+from dsmcore.evaluation.shapes import Fit, Shape
 from dsmcore.results import Table
 from dsmcore.stages.base import param
 from dsmcore.stages.task import Outcome, Task
-from dsmcore.tables.columns import Columns
+from dsmcore.tables.columns import ItemColumns
 from dsmcore.values.arrays import Array
 from dsmcore_builtin.clustering import Method, cluster, contingency, entropy
 from dsmcore_builtin.tasks import _datasets
@@ -44,11 +45,14 @@ class Categories(Task[Member]):
 
     Each column of classes is a level, and the finest gives the main score. With several, the global score
     is 100 × (Σ purity − Σ entropy), as in the ESSLLI 2008 shared task. Under the rules `worst` and `zero`,
-    a missing word is misplaced and has the highest entropy.
+    a missing word is misplaced and has the highest entropy. Purity has no interval, as one word can
+    change every cluster.
     """
 
     name = "categories"
     measure = "purity"
+    has_interval = False
+    heading = "word, class"
     fewest = 3
     datasets = _datasets.CATEGORIES
 
@@ -57,7 +61,7 @@ class Categories(Task[Member]):
     seed: int = param(0, "Decides where bisection and k-means start.", at_least=0, at_most=2**32 - 1)
 
     def read(self, path: Path) -> Sequence[Member]:
-        table = Columns(path, self.encoding, 2, ("word", "noun", "class", "category"))
+        table = ItemColumns(path, self.encoding, 2, ("word", "noun", "class", "category"))
         word = table.named(*_WORDS)
         if word is None:
             word = table.claim(max(table.free(numeric=False), key=table.variety, default=None), "the words")
@@ -77,6 +81,18 @@ class Categories(Task[Member]):
 
     def words(self, item: Member) -> Sequence[str]:
         return (item.word,)
+
+    @classmethod
+    def fit(cls, shape: Shape) -> Fit:
+        if shape.names("|".join(_WORDS), f"({_LEVEL.pattern}).*") and not shape.has_texts:
+            return Fit.NAMED
+        if not shape.words or (shape.has_fractions and not shape.names(f"({_LEVEL.pattern}).*")):
+            return Fit.NONE
+        listed = sum(column.repeats < 1.5 for column in shape.words) == 1 < len(shape.words)
+        return Fit.LIKELY if listed and not (shape.has_texts or shape.is_short) else Fit.POSSIBLE
+
+    def chooses_columns(self) -> bool:
+        return bool(self.levels)
 
     def run(self, items: Sequence[Member], lexicon: Lexicon) -> Outcome:
         found = [self._cluster(items, lexicon, level) for level in items[0].classes]

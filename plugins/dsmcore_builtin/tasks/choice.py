@@ -10,10 +10,12 @@ import numpy as np
 from attrs import frozen
 
 from dsmcore.evaluation.lexicon import Lexicon
+from dsmcore.evaluation.shapes import Fit, Shape
+from dsmcore.evaluation.sources import bare
 from dsmcore.results import Table
 from dsmcore.stages.task import Outcome, Task
 from dsmcore.tables import Row
-from dsmcore.tables.columns import Columns
+from dsmcore.tables.columns import ItemColumns
 from dsmcore.values.arrays import offsets_of
 
 _TARGETS = "target", "question", "stem", "word"
@@ -38,9 +40,10 @@ class Choice(Task[Choices]):
     """
 
     name = "choice"
+    heading = "target, correct, distractor1, distractor2"
 
     def read(self, path: Path) -> Sequence[Choices]:
-        table = Columns(path, self.encoding, 3, (*_TARGETS[:2], *_ANSWERS[:2], "distract1"), ragged=True)
+        table = ItemColumns(path, self.encoding, 3, (*_TARGETS[:2], *_ANSWERS[:2], "distract1"), ragged=True)
         answer, target, named = table.named(*_ANSWERS), table.named(*_TARGETS), table.matching(_OPTIONS)
         mark = table.named("generated")
         target = table.claim(target, "the target")
@@ -70,6 +73,20 @@ class Choice(Task[Choices]):
     def words(self, item: Choices) -> Sequence[str]:
         return item.target, item.correct, *item.distractors
 
+    def sources(self, item: Choices) -> tuple[str, str]:
+        return bare(item.target), bare(item.correct)
+
+    @classmethod
+    def fit(cls, shape: Shape) -> Fit:
+        if len(shape.words) < 3:
+            return Fit.NONE
+        if shape.names("|".join(_ANSWERS), _OPTIONS.pattern) or shape.names("(distract|foil|option).*"):
+            return Fit.NAMED
+        if any(number not in range(1, 10) for column in shape.numbers for number in column):
+            return Fit.NONE  # The only number in a question is its key.
+        plain = len(shape.varied) >= 3 and not (shape.has_texts or shape.is_short)
+        return Fit.LIKELY if plain else Fit.POSSIBLE
+
     def run(self, items: Sequence[Choices], lexicon: Lexicon) -> Outcome:
         options = [self.words(item)[1:] for item in items]
         targets = [item.target for item, own in zip(items, options, strict=True) for _ in own]
@@ -93,7 +110,7 @@ class Choice(Task[Choices]):
         )
 
 
-def _ends_in_key(table: Columns) -> bool:
+def _ends_in_key(table: ItemColumns) -> bool:
     """Whether the last column names one of the options, by letter, by number or by repeating it."""
     last = table.cells(table.sheet.width - 1)
     repeats = all(cell in row.cells[1:-1] for cell, row in zip(last, table.rows, strict=True))

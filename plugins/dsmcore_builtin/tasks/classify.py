@@ -12,12 +12,15 @@ from attrs import frozen
 from dsmcore.blas import one_blas_thread
 from dsmcore.errors import DsmError, InputError
 from dsmcore.evaluation.lexicon import Lexicon
+from dsmcore.evaluation.shapes import Fit, Shape
+from dsmcore.evaluation.sources import numbered
+from dsmcore.evaluation.uncertainty import Estimate
 from dsmcore.files.decoding import read_text
 from dsmcore.files.sources import find_sources
 from dsmcore.results import Table
 from dsmcore.stages.base import param
 from dsmcore.stages.task import Outcome, Task
-from dsmcore.tables.columns import Columns
+from dsmcore.tables.columns import ItemColumns
 from dsmcore.values.arrays import Array, Matrix, csr, dense, is_sparse, offsets_of
 from dsmcore_builtin.composition.texts import split_words
 
@@ -37,13 +40,17 @@ class Classify(Task[Labelled]):
     """The cross-validated accuracy of logistic regression on each text's mean unit word vector.
 
     The baseline is the same classifier on tf-idf weights of the words, in the same folds, and `p` is
-    McNemar's exact test between the two. A sparse model lends its 5,000 heaviest features. The metric plays
+    a paired test between the two. A sparse model lends its 5,000 heaviest features. The metric plays
     no part. A text is missing if none of its words is known: `worst` counts it wrong, and `zero` gives it
     a zero vector.
     """
 
     name = "classify"
+    version = 2
+    heading = "text, label"
     fewest = 4
+    # Each text helps to train the classifiers that judge the others. See benchmarks/intervals.py.
+    inflation = 1.3
 
     folds: int = param(5, "How many folds. Fewer are used if no label has this many texts.", at_least=2)
     text: str | None = param(None, "The column of texts, by name or number.")
@@ -54,7 +61,7 @@ class Classify(Task[Labelled]):
         if path.is_dir():
             return [self._filed(source.path, source.name) for source in find_sources([path])]
         chosen = [name for name in (self.text, self.label) if name and not name.isdecimal()]
-        table = Columns(path, self.encoding, 2, (*_TEXTS[:2], *_LABELS[:3], *chosen))
+        table = ItemColumns(path, self.encoding, 2, (*_TEXTS[:2], *_LABELS[:3], *chosen))
         text, label = table.named(*_TEXTS, chosen=self.text), table.named(*_LABELS, chosen=self.label)
         if text is None:
             longest = max(
@@ -79,20 +86,30 @@ class Classify(Task[Labelled]):
         return item.text.split()
 
     def group(self, item: Labelled) -> Hashable:
-        return item.text
+        return " ".join(item.text.casefold().split())
+
+    @classmethod
+    def fit(cls, shape: Shape) -> Fit:
+        if shape.is_folder or shape.names("|".join(_TEXTS), "|".join(_LABELS)):
+            return Fit.NAMED
+        if shape.has_texts and (shape.numbers or any(column.repeats >= 2 for column in shape.words)):
+            return Fit.LIKELY
+        return Fit.POSSIBLE if shape.has_texts or (shape.words and not shape.has_fractions) else Fit.NONE
+
+    def chooses_columns(self) -> bool:
+        return bool(self.text or self.label)
 
     def usable(self, items: Sequence[Labelled], lexicon: Lexicon) -> Sequence[bool]:
         return [bool((lexicon.rows(words) >= 0).any()) for words in _split(items, lexicon)]
 
     def run(self, items: Sequence[Labelled], lexicon: Lexicon) -> Outcome:
-        from scipy.stats import binomtest
-
         texts, labels = _split(items, lexicon), np.array([item.label for item in items])
         rows, folds = list(map(lexicon.rows, texts)), self._folds(items, labels)
         predicted = _predictions(_vector_classifier(), _text_vectors(rows, lexicon), labels, folds)
         right = (predicted == labels) & [lexicon.rule != "worst" or (own >= 0).any() for own in rows]
         baseline = _predictions(_word_classifier(), texts, labels, folds) == labels
-        wins, losses = int((right & ~baseline).sum()), int((baseline & ~right).sum())
+        sources = numbered(list(map(self.sources, items)))
+        lead = Estimate.of_mean(right.astype(float) - baseline, sources, self.inflation)
 
         def item_scores() -> Table:
             starts = [" ".join(item.text.split())[:_SHOWN_CHARACTERS] for item in items]
@@ -102,7 +119,7 @@ class Classify(Task[Labelled]):
 
         figures = {
             "bag_of_words": baseline.mean(),
-            "p": binomtest(wins, wins + losses).pvalue if wins + losses else 1.0,
+            "p": lead.test().p,
             "commonest_label": max(Counter(labels).values()) / len(labels),
             "folds": len(folds),
         }
@@ -112,8 +129,8 @@ class Classify(Task[Labelled]):
         """Stratified, with the copies of a text in one fold."""
         from sklearn.model_selection import StratifiedKFold
 
-        first: dict[str, int] = {}
-        originals = np.array([first.setdefault(item.text, place) for place, item in enumerate(items)])
+        first: dict[Hashable, int] = {}
+        originals = np.array([first.setdefault(self.group(item), place) for place, item in enumerate(items)])
         distinct = np.unique(originals)
         sizes = sorted(Counter(labels[distinct]).values())
         if len(sizes) < 2 or sizes[-2] < 2:

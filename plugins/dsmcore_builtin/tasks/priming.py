@@ -11,18 +11,23 @@ from attrs import frozen
 
 from dsmcore.errors import DsmError
 from dsmcore.evaluation.lexicon import Lexicon
+from dsmcore.evaluation.matching import spelled_alike
+from dsmcore.evaluation.shapes import Fit, Shape
+from dsmcore.evaluation.sources import bare, numbered
 from dsmcore.evaluation.statistics import pearson, spearman
+from dsmcore.evaluation.uncertainty import Estimate
 from dsmcore.results import Table
 from dsmcore.stages.base import param
 from dsmcore.stages.task import Outcome, Task
-from dsmcore.tables.columns import Columns
+from dsmcore.tables.columns import ItemColumns
 from dsmcore.tables.numbers import MISSING
-from dsmcore.values.arrays import Array
+from dsmcore.values.arrays import Array, ratio
 from dsmcore.values.labels import Labels
 from dsmcore_builtin.tasks import _datasets
 
 _TIME = re.compile(r"(?<![a-z])(rts?|reaction|latency|response.?time)", re.IGNORECASE)
 _TARGETS_AT_ONCE = 512
+_HIGHEST_RATING = 100  # Milliseconds go beyond it.
 
 
 class PrimedPair(NamedTuple):
@@ -37,11 +42,14 @@ class Priming(Task[PrimedPair]):
     """Each pair's closeness against its control: the target's mean closeness to the relation's other primes.
 
     The effect size is Cohen's d for paired samples, mean(difference) / sd(difference), and the test is a
-    two-sided paired t-test. Closeness is also correlated with each column of reaction times.
+    two-sided paired t-test that allows for repeated words, and for each prime being the others' control.
+    Closeness is also correlated with each column of reaction times.
     """
 
     name = "priming"
     measure = "effect_size"
+    version = 2
+    heading = "prime, target"
     fewest = 3
     datasets = _datasets.PRIMING
 
@@ -50,11 +58,11 @@ class Priming(Task[PrimedPair]):
     )
 
     def read(self, path: Path) -> Sequence[PrimedPair]:
-        table = Columns(path, self.encoding, 2, ("prime", "target", "targetword", "relation"))
+        table = ItemColumns(path, self.encoding, 2, ("prime", "target", "targetword", "relation"))
         named = table.named("prime", "primeword", "cue", "unrelated"), table.named("target", "targetword")
         relation = table.named("relation", "relation1", "type", "condition")
         primes, targets = (_uncapitalised(table.words(table.claim(c, "the prime or target"))) for c in named)
-        if relation is None and not table.sheet.header:
+        if relation is None and named == (None, None):
             relation = next(iter(table.free(numeric=False)), None)
         relations = [""] * len(primes) if relation is None else table.cells(relation)
         relations = [name.lower() or ("all" if relation is None else "(none)") for name in relations]
@@ -69,19 +77,45 @@ class Priming(Task[PrimedPair]):
     def words(self, item: PrimedPair) -> Sequence[str]:
         return item.prime, item.target
 
+    def sources(self, item: PrimedPair) -> tuple[str, str]:
+        return bare(item.prime), bare(item.target)
+
+    @classmethod
+    def fit(cls, shape: Shape) -> Fit:
+        if len(shape.words) < 2:
+            return Fit.NONE
+        if shape.names("prime(word)?|cue|unrelated", "target(word)?"):
+            return Fit.NAMED
+        timed = any(map(_TIME.search, shape.header)) or all(
+            max(column, default=0) > _HIGHEST_RATING for column in shape.numbers
+        )
+        paired = len(shape.varied) == 2 and shape.words[0].repeats < 3 and not shape.has_texts
+        return Fit.LIKELY if paired and timed and (shape.numbers or not shape.is_short) else Fit.POSSIBLE
+
+    def chooses_columns(self) -> bool:
+        return bool(self.times)
+
     def run(self, items: Sequence[PrimedPair], lexicon: Lexicon) -> Outcome:
         places = defaultdict(list)
         for place, item in enumerate(items):
             places[item.relation].append(place)
         scores, controlled = np.empty((len(items), 2)), np.empty(len(items), bool)
+        lent = np.zeros(len(items))
         for own in places.values():
-            scores[own], controlled[own] = _against_controls([items[place] for place in own], lexicon)
+            scores[own], lent[own], controlled[own] = _against_controls([items[i] for i in own], lexicon)
         if controlled.sum() < 2:
             raise DsmError(
                 "Too few usable pairs have a control: a relation needs several primes and targets."
             )
         related, control = lexicon.by_rule(scores).T
         tested = np.flatnonzero(controlled)
+        observations = np.column_stack([related - control, lent])
+
+        def test(own: Array) -> dict[str, Any]:
+            sources = numbered([self.sources(items[place]) for place in own])
+            found = Estimate.of_mean(observations[own, 0] - lent[own], sources).test()
+            means = {"pairs": len(own), "related": related[own].mean(), "control": control[own].mean()}
+            return {**means, "effect_size": self.score(observations[own]), "t": found.t, "p": found.p}
 
         def item_scores() -> Table:
             order = tested[np.argsort((related - control)[tested], kind="stable")]
@@ -93,18 +127,19 @@ class Priming(Task[PrimedPair]):
             )
 
         groups = {name: [place for place in own if controlled[place]] for name, own in places.items()}
-        rows = (
-            {"relation": name, **_test(related[own], control[own])} for name, own in groups.items() if own
-        )
-        figures = _test(related[tested], control[tested])
+        rows = ({"relation": name, **test(np.array(own))} for name, own in groups.items() if own)
+        figures = test(tested)
         by_relation = Table(
             ("relation", *figures), _largest_first(row.values() for row in rows), "By relation"
         )
         figures |= {"relations": by_relation, "reaction_times": _correlations(items, related)}
-        return Outcome((related - control)[tested], item_scores, figures)
+        return Outcome(observations[tested], item_scores, figures, [items[place] for place in tested])
 
     def score(self, observations: Array) -> float:
-        return _effect_size(observations)
+        """What the primes lend sums to zero. It counts only when a pair is left out, prime and all."""
+        differences, lent = observations.T
+        spread = differences.std(ddof=1) if len(differences) > 1 else 0
+        return float((differences - lent).mean() / spread) if spread > 1e-12 else np.nan
 
 
 def _uncapitalised(words: list[str]) -> list[str]:
@@ -112,34 +147,38 @@ def _uncapitalised(words: list[str]) -> list[str]:
     return list(map(str.lower, words)) if "".join(words).isupper() else words
 
 
-def _against_controls(pairs: Sequence[PrimedPair], lexicon: Lexicon) -> tuple[Array, Array]:
-    """Each pair's score and its control's, and whether the relation has a prime that is not its target's."""
-    primes, targets = (Labels(dict.fromkeys(side)) for side in zip(*(p[:2] for p in pairs), strict=True))
-    columns, rows = primes.positions(p.prime for p in pairs), targets.positions(p.target for p in pairs)
+def _against_controls(pairs: Sequence[PrimedPair], lexicon: Lexicon) -> tuple[Array, Array, Array]:
+    """Each pair's score and its control's, what its prime lends to controls, and whether it has a control."""
+    spelled = spelled_alike(pair.prime for pair in pairs), spelled_alike(pair.target for pair in pairs)
+    primes, targets = (Labels(dict.fromkeys(side)) for side in spelled)
+    columns, rows = primes.positions(spelled[0]), targets.positions(spelled[1])
     found, controlled = np.empty((len(pairs), 2)), np.empty(len(pairs), bool)
+    sums, counts = np.zeros((2, len(primes)))
     for start in range(0, len(targets), _TARGETS_AT_ONCE):
         scores = lexicon.scores_between(targets[start : start + _TARGETS_AT_ONCE], primes)
         inside = (rows >= start) & (rows < start + len(scores))
         cells, others = (rows[inside] - start, columns[inside]), np.ones(scores.shape, bool)
         others[cells] = False
-        controls = np.ma.masked_array(scores, ~others | np.isnan(scores)).mean(axis=1).filled(np.nan)
-        found[inside] = np.column_stack([scores[cells], controls[cells[0]]])
+        controls = np.ma.masked_array(scores, ~others | np.isnan(scores))
+        found[inside] = np.column_stack([scores[cells], controls.mean(axis=1).filled(np.nan)[cells[0]]])
         controlled[inside] = others.sum(axis=1)[cells[0]] > 0
-    return found, controlled
+        sums += controls.sum(axis=0).filled(0)
+        counts += controls.count(axis=0)
+    usual = np.where(counts > 0, ratio(sums, counts), np.nan)
+    return found, _lent(usual, columns, controlled, lexicon), controlled
 
 
-def _effect_size(differences: Array) -> float:
-    spread = differences.std(ddof=1) if len(differences) > 1 else 0
-    return float(differences.mean() / spread) if spread > 1e-12 else np.nan
+def _lent(usual: Array, columns: Array, controlled: Array, lexicon: Lexicon) -> Array:
+    """How much each pair's prime raises the controls, given each prime's usual score with other targets.
 
-
-def _test(related: Array, control: Array) -> dict[str, Any]:
-    from scipy.special import stdtr
-
-    size = _effect_size(related - control)
-    t = size * np.sqrt(len(related))
-    means = {"pairs": len(related), "related": related.mean(), "control": control.mean()}
-    return {**means, "effect_size": size, "t": t, "p": 2 * stdtr(len(related) - 1, -abs(t))}
+    A prime that is close to everything raises its own pair and the controls alike, so it adds no error.
+    """
+    lends, lent = np.isfinite(usual)[columns] & controlled, np.zeros(len(columns))
+    if lends.any():
+        own = columns[lends]
+        closeness, weights = lexicon.by_rule(usual[own]), 1 / np.bincount(own)[own]
+        lent[lends] = (closeness - np.average(closeness, weights=weights)) * weights / weights.mean()
+    return lent
 
 
 def _largest_first(rows: Iterable[Iterable[Any]]) -> list[tuple[Any, ...]]:

@@ -9,10 +9,13 @@ from attrs import frozen
 
 from dsmcore.errors import DsmError
 from dsmcore.evaluation.lexicon import Lexicon
+from dsmcore.evaluation.matching import spelled_alike
+from dsmcore.evaluation.shapes import Fit, Shape
+from dsmcore.evaluation.sources import bare
 from dsmcore.results import Table
 from dsmcore.stages.base import param
 from dsmcore.stages.task import Outcome, Task
-from dsmcore.tables.columns import Columns
+from dsmcore.tables.columns import ItemColumns
 from dsmcore.values.arrays import Array
 from dsmcore.values.labels import Labels
 from dsmcore_builtin.tasks import _datasets
@@ -35,13 +38,15 @@ class Relations(Task[Relatum]):
     """
 
     name = "relations"
+    version = 2
+    heading = "concept, relatum, relation"
     fewest = 2
     datasets = _datasets.RELATIONS
 
     wanted: tuple[str, ...] = param((), "The relations that count as right. By default, all but `random`.")
 
     def read(self, path: Path) -> Sequence[Relatum]:
-        table = Columns(path, self.encoding, 3, ("word1", "word2", "concept", "relatum", "relation"))
+        table = ItemColumns(path, self.encoding, 3, ("word1", "word2", "concept", "relatum", "relation"))
         word, relation = table.named("word2", "relatum"), table.named("relation", "rel", "type", "label")
         concept = table.claim(table.named("word1", "concept", "target"), "the concept")
         if relation is None and len(free := table.free(numeric=False)[-2:]) == 2:
@@ -61,11 +66,22 @@ class Relations(Task[Relatum]):
         return item.concept, item.word
 
     def group(self, item: Relatum) -> Hashable:
-        return item.concept.casefold()
+        return bare(item.concept)
+
+    @classmethod
+    def fit(cls, shape: Shape) -> Fit:
+        if len(shape.words) < 3:
+            return Fit.NONE
+        if shape.names("word1|concept", "word2|relatum|word", "relation|rel|type|label"):
+            return Fit.NAMED if len(shape.words) == 3 or not shape.names("word3") else Fit.POSSIBLE
+        listed = shape.words[0].repeats >= 2 and any(column.are_labels for column in shape.words[2:])
+        plain = len(shape.varied) <= 2 and len(shape.words) <= 4 and not shape.numbers
+        return Fit.LIKELY if listed and plain else Fit.POSSIBLE
 
     def run(self, items: Sequence[Relatum], lexicon: Lexicon) -> Outcome:
         first, second, kinds = zip(*items, strict=True)
         closeness = lexicon.closeness(first, second)
+        first = tuple(spelled_alike(first))
         concepts, relations = Labels(dict.fromkeys(first)), Labels(sorted(set(kinds)))
         owners = concepts.positions(first)
         best = np.full((len(concepts), len(relations)), -np.inf)

@@ -9,11 +9,14 @@ from attrs import frozen
 
 from dsmcore.errors import DsmError, InputError
 from dsmcore.evaluation.lexicon import Lexicon
+from dsmcore.evaluation.shapes import Fit, Shape
+from dsmcore.evaluation.sources import bare
 from dsmcore.evaluation.statistics import pearson, ranks, spearman
 from dsmcore.results import Table
 from dsmcore.stages.base import param
 from dsmcore.stages.task import Outcome, Task
-from dsmcore.tables.columns import Columns
+from dsmcore.tables import column_key
+from dsmcore.tables.columns import ItemColumns
 from dsmcore.values.arrays import Array
 from dsmcore_builtin.tasks import _datasets
 
@@ -35,13 +38,15 @@ class Similarity(Task[RatedPair]):
 
     name = "similarity"
     measure = "spearman"
+    is_correlation = True
+    heading = "word1, word2, rating"
     fewest = 2
     datasets = _datasets.SIMILARITY
 
     rating: str | None = param(None, "The column of ratings, by name or number, if there are several.")
 
     def read(self, path: Path) -> Sequence[RatedPair]:
-        table = Columns(path, self.encoding, 3, ("word1", "word2"))
+        table = ItemColumns(path, self.encoding, 3, ("word1", "word2"))
         first, second = table.named("word1", "w1"), table.named("word2", "w2")
         rating = table.named(*_RATINGS, chosen=self.rating)
         words = [table.words(table.claim(column, "one of the two words")) for column in (first, second)]
@@ -50,6 +55,21 @@ class Similarity(Task[RatedPair]):
 
     def words(self, item: RatedPair) -> Sequence[str]:
         return item.word1, item.word2
+
+    def sources(self, item: RatedPair) -> tuple[str, str]:
+        return bare(item.word1), bare(item.word2)
+
+    @classmethod
+    def fit(cls, shape: Shape) -> Fit:
+        if len(shape.words) < 2 or not shape.numbers:
+            return Fit.NONE
+        if shape.names("w(ord)?1", "w(ord)?2") or set(shape.header) & set(map(column_key, _RATINGS)):
+            return Fit.NAMED
+        paired = len(shape.words) == 2 or (len(shape.varied) == 2 and len(shape.numbers) == 1)
+        return Fit.LIKELY if paired else Fit.POSSIBLE
+
+    def chooses_columns(self) -> bool:
+        return self.rating is not None
 
     def run(self, items: Sequence[RatedPair], lexicon: Lexicon) -> Outcome:
         first, second, ratings = zip(*items, strict=True)
@@ -71,7 +91,7 @@ class Similarity(Task[RatedPair]):
         return spearman(*observations.T)
 
 
-def _only_numbers(table: Columns) -> int:
+def _only_numbers(table: ItemColumns) -> int:
     """The column of ratings when no name tells. With no numbers at all, reading it says what is wrong."""
     found = table.free(numeric=True) or table.free(numeric=False)[-1:]
     if len(found) != 1:

@@ -1,0 +1,204 @@
+"""Whether intervals and tests hold their level, in seeded simulations. Usage: intervals.py [RUNS [NAME]]
+
+Each run draws a new test set, words and all, and two models that are equally good. The file is not named
+coverage.py, since numba would import it in place of the package of that name.
+"""
+
+import sys
+import tempfile
+from functools import cache, partial
+from itertools import permutations
+
+import numpy as np
+from scipy.special import ndtri
+
+from dsmcore.evaluation.lexicon import Lexicon
+from dsmcore.evaluation.matching import Matcher
+from dsmcore.evaluation.sources import HELD_OUT, TUNING, numbered, sides
+from dsmcore.exchange.memory import from_matrix
+from dsmcore.spec.stages import make_stage
+from dsmcore_builtin.tasks.analogy import Question
+from dsmcore_builtin.tasks.choice import Choices
+from dsmcore_builtin.tasks.classify import Labelled
+from dsmcore_builtin.tasks.priming import PrimedPair
+from dsmcore_builtin.tasks.relations import Relatum
+from dsmcore_builtin.tasks.similarity import RatedPair
+
+task = cache(partial(make_stage, "task"))
+WORDS, PAIRS = 300, 10_000
+
+
+def sources_of(name, items):
+    return numbered(list(map(task(name).sources, items)))
+
+
+def noise(random, links, shared):
+    """A standard normal value for each item. The two sources that it `links` explain the share `shared`."""
+    effects = random.normal(size=links.max() + 1)[links].sum(axis=1)
+    return np.sqrt(shared / 2) * effects + np.sqrt(1 - shared) * random.normal(size=len(links))
+
+
+def links_among(random, words, count):
+    return random.permutation(np.column_stack(np.triu_indices(words, 1)))[:count]
+
+
+def judged(name, sources, truth, first, second):
+    """Each result is an interval with the value that it should cover, or a p-value where nothing differs."""
+    a, b = (task(name).estimate(observations, sources) for observations in (first, second))
+    return {"interval": (a.interval(), truth), "two models": a.less(b).test().p}
+
+
+def similarity(random, pairs, words, shared):
+    links, agreement = links_among(random, words, pairs), random.uniform(0.2, 0.8)
+    human = noise(random, links, shared)
+    models = (agreement * human + np.sqrt(1 - agreement**2) * noise(random, links, shared) for _ in "ab")
+    sources = sources_of("similarity", [RatedPair(f"w{a}", f"w{b}", 0) for a, b in links])
+    truth = 6 / np.pi * np.arcsin(agreement / 2)  # Spearman's correlation of two normal variables.
+    return judged("similarity", sources, truth, *(np.column_stack([human, model]) for model in models))
+
+
+def answered(random, name, items, links, shared, accuracy=None):
+    accuracy = accuracy or random.uniform(0.1, 0.9)
+    right = (noise(random, links, shared) < ndtri(accuracy) for _ in "ab")
+    return judged(name, sources_of(name, items), accuracy, *right)
+
+
+def choice(random, targets, each):
+    links = np.column_stack([np.arange(targets).repeat(each), targets + np.arange(targets * each)])
+    return answered(random, "choice", [Choices(f"w{a}", f"w{b}", ()) for a, b in links], links, 0.8)
+
+
+def relations(random, concepts):
+    items = [Relatum(f"w{n}", "", "") for n in range(concepts)]
+    return answered(random, "relations", items, np.arange(2 * concepts).reshape(-1, 2), 0)
+
+
+def analogy(random, sections, pairs, accuracy=None):
+    links = np.concatenate(
+        [np.array(list(permutations(range(pairs), 2))) + pairs * n for n in range(sections)]
+    )
+    items = [Question("", f"a{a}", f"b{a}", f"a{b}", f"b{b}") for a, b in links.tolist()]
+    return answered(random, "analogy", items, links, 0.6, accuracy)
+
+
+def sweep(random, pairs, words):
+    """The winner of 20 settings that are equally good, but for their luck with each word and pair."""
+    links = links_among(random, words, pairs)
+    human, half = noise(random, links, 0.4), sides(links, int(random.integers(2**32)))
+    settings = [np.column_stack([human, 0.6 * human + 0.8 * noise(random, links, 0.4)]) for _ in range(20)]
+    winner = max(settings, key=lambda own: task("similarity").score(own[half == TUNING]))
+    estimate = task("similarity").estimate(winner[half == HELD_OUT], links[half == HELD_OUT])
+    return {"interval": (estimate.interval(), 6 / np.pi * np.arcsin(0.3))}
+
+
+@cache
+def lexicons():
+    """Two models. Word 2n primes word 2n + 1, and some words are closer to everything than others are."""
+
+    def lexicon(seed):
+        random = np.random.default_rng(seed)
+        vectors = random.normal(size=(2 * PAIRS, 20)) + 0.5 * random.normal(size=(PAIRS, 20)).repeat(
+            2, axis=0
+        )
+        vectors[:, 0] += random.exponential(3, 2 * PAIRS)
+        model = from_matrix(vectors, [f"w{n}" for n in range(2 * PAIRS)], name=f"m{seed}", store=store().name)
+        return Lexicon(Matcher(model))
+
+    return lexicon(1), lexicon(2)
+
+
+@cache
+def store():
+    return tempfile.TemporaryDirectory()
+
+
+@cache
+def true_priming():
+    items = [PrimedPair(f"w{2 * n}", f"w{2 * n + 1}", str(n // 500), {}) for n in range(PAIRS)]
+    return task("priming").run(items, lexicons()[0]).figures["effect_size"]
+
+
+def priming(random, pairs):
+    drawn = random.choice(PAIRS, pairs, replace=False)
+    items = [PrimedPair(f"w{2 * n}", f"w{2 * n + 1}", "", {}) for n in drawn]
+    observed = (task("priming").run(items, lexicon).observations for lexicon in lexicons())
+    return judged("priming", sources_of("priming", items), true_priming(), *observed)
+
+
+def unprimed(random, targets, each):
+    drawn = 2 * random.choice(PAIRS, (targets, 1 + each), replace=False)
+    items = [PrimedPair(f"w{prime}", f"w{own[0]}", "", {}) for own in drawn for prime in own[1:]]
+    return {"t-test": task("priming").run(items, lexicons()[0]).figures["p"]}
+
+
+def classify(random, texts, signal):
+    """The labels follow both models alike. Without `signal`, the bag of words is as good as they are."""
+    drawn = random.integers(WORDS, size=(texts, 6))
+    leaning = np.array([lexicon.model.vectors[:WORDS, 1] for lexicon in lexicons()])
+    leaning = sum((own - own.mean()) / own.std() for own in leaning)[drawn].sum(axis=1) / np.sqrt(12)
+    labels = signal * leaning + random.normal(size=texts) > 0
+    items = [Labelled(" ".join(f"w{n}" for n in own), str(y)) for own, y in zip(drawn, labels, strict=True)]
+    outcomes = [task("classify").run(items, lexicon) for lexicon in lexicons()]
+    found = judged("classify", sources_of("classify", items), None, *(o.observations for o in outcomes))
+    found["score"] = outcomes[0].observations.mean()
+    return found if signal else {**found, "baseline": outcomes[0].figures["p"]}
+
+
+DESIGNS = {
+    "similarity, 12 pairs of 24 words": partial(similarity, pairs=12, words=24, shared=0.4),
+    "similarity, 65 pairs of 48 words": partial(similarity, pairs=65, words=48, shared=0.4),
+    "similarity, 65 pairs, words have no effect": partial(similarity, pairs=65, words=48, shared=0),
+    "similarity, 200 pairs of 80 words": partial(similarity, pairs=200, words=80, shared=0.4),
+    "choice, 5 questions": partial(choice, targets=5, each=1),
+    "choice, 20 questions": partial(choice, targets=20, each=1),
+    "choice, 80 questions": partial(choice, targets=80, each=1),
+    "choice, 10 targets with 4 questions each": partial(choice, targets=10, each=4),
+    "choice, 100 targets with 5 questions each": partial(choice, targets=100, each=5),
+    "relations, 12 concepts": partial(relations, concepts=12),
+    "relations, 200 concepts": partial(relations, concepts=200),
+    "analogy, 132 questions of 12 pairs": partial(analogy, sections=1, pairs=12),
+    "analogy, 4,940 questions of 260 pairs, 6% right": partial(analogy, sections=13, pairs=20, accuracy=0.06),
+    "priming, 12 pairs": partial(priming, pairs=12),
+    "priming, 150 pairs": partial(priming, pairs=150),
+    "priming, no effect, 12 pairs": partial(unprimed, targets=12, each=1),
+    "priming, no effect, 50 targets with 3 primes each": partial(unprimed, targets=50, each=3),
+    "sweep, 65 pairs of 48 words": partial(sweep, pairs=65, words=48),
+    "sweep, 350 pairs of 430 words": partial(sweep, pairs=350, words=430),
+    "classify, 40 texts, random labels": partial(classify, texts=40, signal=0),
+    "classify, 40 texts": partial(classify, texts=40, signal=3),
+    "classify, 300 texts, random labels": partial(classify, texts=300, signal=0),
+    "classify, 300 texts": partial(classify, texts=300, signal=3),
+}
+
+
+def levels(design, runs):
+    """The percentage of intervals that cover, and of each test's p-values below 0.05, among those given."""
+    random = np.random.default_rng(0)
+    results = [DESIGNS[design](random) for _ in range(runs)]
+    usual = np.mean([result.pop("score", 0) for result in results])  # Cross-validation has no other truth.
+    found = {}
+    for name in results[0]:
+        if name == "interval":
+            spans = ((span, truth or usual) for span, truth in (result[name] for result in results) if span)
+            found[name] = 100 * np.mean([low <= truth <= high for (low, high), truth in spans])
+        elif given := [result[name] for result in results if result[name] is not None]:
+            found[name] = 100 * np.mean(np.array(given) < 0.05)
+    return found
+
+
+def main(runs="1000", name=""):
+    from common import table_row
+
+    table_row(["design", "runs", "95% interval covers", "two models, p < 0.05", "task's own p < 0.05", ""])
+    table_row(["---", *["---:"] * 4, "---"])
+    for design in (design for design in DESIGNS if design.startswith(name)):
+        count = int(runs) // (5 if design.startswith("classify") else 1)  # Each run trains 20 classifiers.
+        found = levels(design, count)
+        met = all(abs(level - (95 if what == "interval" else 5)) <= 3 for what, level in found.items())
+        cells = found.get("interval"), found.get("two models"), found.get("t-test", found.get("baseline"))
+        shown = ("" if cell is None else f"{cell:.1f}%" for cell in cells)
+        table_row([design, f"{count:,}", *shown, "met" if met else "MISSED"])
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
