@@ -1,4 +1,4 @@
-# Each target installs what it needs into .venv, so Python 3.11 or later and make are enough.
+# Each target installs what it needs into .venv, so Python 3.11 to 3.14 and make are enough.
 PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 

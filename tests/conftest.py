@@ -28,17 +28,17 @@ settings.load_profile("seeded")
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
-    return _failed_if_skipped_in_ci((yield))
+    return _failed_if_it_may_not_skip((yield))
 
 
 @pytest.hookimpl(wrapper=True)
 def pytest_make_collect_report():
-    return _failed_if_skipped_in_ci((yield))
+    return _failed_if_it_may_not_skip((yield))
 
 
-def _failed_if_skipped_in_ci(report):
-    if report.skipped and os.environ.get("CI"):
-        report.outcome, report.longrepr = "failed", f"CI allows no skip: {report.longrepr}"
+def _failed_if_it_may_not_skip(report):
+    if report.skipped and os.environ.get("DSM_NO_SKIPS"):
+        report.outcome, report.longrepr = "failed", f"DSM_NO_SKIPS allows no skip: {report.longrepr}"
     return report
 
 
@@ -62,6 +62,12 @@ def data():
     if not (folder := os.environ.get("DSM_DATA")) or not Path(folder).is_dir():
         pytest.skip("DSM_DATA does not name the folder of real data")
     return Path(folder).resolve()
+
+
+@pytest.fixture(scope="session")
+def gensim():
+    """A peer that has no build for the newest Python."""
+    return pytest.importorskip("gensim")
 
 
 @pytest.fixture(scope="session")

@@ -61,6 +61,10 @@ class Checks(ABC, Generic[S]):
         return []
 
     def _runs(self) -> None:
+        try:
+            self.stage.environment()
+        except DsmError as error:  # What it needs from outside, such as a database, is not on this machine.
+            raise UncheckedError(str(error)) from error
         self.output(self.sample())
 
     def check_described(self) -> None:

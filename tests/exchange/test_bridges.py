@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from gensim.models import KeyedVectors, Word2Vec
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV
@@ -20,19 +19,19 @@ COUNTS = np.array([[4, 0, 1], [0, 3, 2]])
 PETS = {"dog": [1, 0], "cat": [0.8, 0.2], "car": [0, 1], "bus": [0.2, 0.8]}
 
 
-def test_to_gensim_and_back(model, tmp_path):
+def test_to_gensim_and_back(gensim, model, tmp_path):
     theirs = model.to_gensim()
     assert theirs.similarity("dog", "cat") == pytest.approx(model.similarity("dog", "cat"), abs=1e-6)
     theirs.save_word2vec_format(str(tmp_path / "v.txt"))
-    for keyed in (theirs, KeyedVectors.load_word2vec_format(str(tmp_path / "v.txt"))):
+    for keyed in (theirs, gensim.models.KeyedVectors.load_word2vec_format(str(tmp_path / "v.txt"))):
         again = dsmcore.from_gensim(keyed)
         assert (again.terms, again.vectors.tobytes()) == (model.terms, model.vectors.tobytes())
     theirs.vectors[:] = 0
     assert model.vectors.any()
 
 
-def test_from_a_whole_gensim_model():
-    trained = Word2Vec([["a", "b", "a"]], vector_size=3, min_count=1, workers=1, epochs=1)
+def test_from_a_whole_gensim_model(gensim):
+    trained = gensim.models.Word2Vec([["a", "b", "a"]], vector_size=3, min_count=1, workers=1, epochs=1)
     assert np.array_equal(dsmcore.from_gensim(trained)["b"], trained.wv["b"])
     with pytest.raises(DsmError, match="not dict"):
         dsmcore.from_gensim({})
@@ -101,7 +100,7 @@ def test_the_vectorizer_works_in_a_searched_and_pickled_pipeline():
         search.predict("my cat")
 
 
-def test_the_documented_examples_run():
+def test_the_documented_examples_run(gensim):
     page = (Path(__file__).parents[2] / "docs" / "exchange.md").read_text("utf-8")
     exec("\n".join(re.findall(r"```python\n(.*?)```", page, re.S)), {})
     assert dsmcore.list_models().column("name") == ["back", "model", "toy"]

@@ -8,7 +8,6 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
-from gensim.models import KeyedVectors
 from scipy import sparse
 from scipy.io import mmread
 
@@ -52,9 +51,9 @@ def out(tmp_path):
         ("v.txt", "glove", {"no_header": True}),
     ],
 )
-def test_gensim_loads_our_exports(model, out, dsm, file, format, options):
+def test_gensim_loads_our_exports(gensim, model, out, dsm, file, format, options):
     assert dsm("export", "m", out / file, *(["--format", format] if format else [])).exit_code == 0
-    theirs = KeyedVectors.load_word2vec_format(str(out / file), **options)
+    theirs = gensim.models.KeyedVectors.load_word2vec_format(str(out / file), **options)
     assert theirs.index_to_key == list(model.terms)
     assert np.array_equal(theirs.vectors, model.vectors)
     assert [word for word, _ in theirs.most_similar("dog", topn=3)] == model.neighbours("dog", 3).column(

@@ -10,8 +10,6 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from gensim.models import KeyedVectors
-from gensim.test.utils import datapath
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -97,15 +95,19 @@ def test_binary_needs_no_telling_name(read, end):
         ("pang_lee_polarity_fasttext.vec", {"encoding": "latin-1"}),
     ],
 )
-def test_the_files_in_gensim_s_wheel(name, options):
-    theirs = KeyedVectors.load_word2vec_format(datapath(name), **options)
+def test_the_files_in_gensim_s_wheel(gensim, name, options):
+    datapath = pytest.importorskip("gensim.test.utils").datapath
+    theirs = gensim.models.KeyedVectors.load_word2vec_format(datapath(name), **options)
     ours = dsmcore.import_vectors(datapath(name), encoding=options.get("encoding", "utf-8"))
     assert_same(ours, theirs.index_to_key, theirs.vectors)
 
 
 @pytest.mark.parametrize("options", [{}, {"binary": True}, {"write_header": False}])
-def test_what_gensim_exports(tmp_path, options):
-    theirs = KeyedVectors.load_word2vec_format(datapath("euclidean_vectors.bin"), binary=True, limit=500)
+def test_what_gensim_exports(gensim, tmp_path, options):
+    datapath = pytest.importorskip("gensim.test.utils").datapath
+    theirs = gensim.models.KeyedVectors.load_word2vec_format(
+        datapath("euclidean_vectors.bin"), binary=True, limit=500
+    )
     theirs.save_word2vec_format(str(tmp_path / "v"), **options)
     assert_same(dsmcore.import_vectors(tmp_path / "v"), theirs.index_to_key, theirs.vectors)
 
@@ -218,14 +220,22 @@ def test_a_number_that_is_not_finite_names_its_word(read, value):
         (binary()[:-5], "byte 7.: the file is cut short in the vector of '1984'"),
         (binary(header=b"99999999 3\n"), "states 99,999,999 words, but there are 5"),
         (binary(header=b"5 2\n"), "(byte|word) "),
-        (Path(datapath("pretrained.vec")).read_bytes(), "states 3 words, but there are 1"),
         (pickle.dumps(TERMS), "pickle"),
-        (Path(datapath("toy-model.bin")).read_bytes(), "whole fastText model"),
         (b"PK\x03\x04 and no more", "not a sound .npz"),
     ],
     ids=lambda value: ascii(value)[:20],
 )
 def test_a_damaged_file_is_refused_with_its_place(read, content, message):
+    with pytest.raises(DsmError, match=message):
+        read(content)
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [("pretrained.vec", "states 3 words, but there are 1"), ("toy-model.bin", "whole fastText model")],
+)
+def test_an_unfit_file_in_gensim_s_wheel_is_refused(read, name, message):
+    content = Path(pytest.importorskip("gensim.test.utils").datapath(name)).read_bytes()
     with pytest.raises(DsmError, match=message):
         read(content)
 

@@ -38,6 +38,8 @@ QUERIES = {
 def test_a_preset_builds_reloads_and_answers(preset, dsm, store):
     if preset == "contextual" and not find_spec("transformers"):
         pytest.skip("the extra `contextual` is not installed")
+    if preset in ("word2vec", "fasttext"):
+        pytest.importorskip("gensim")
     if preset.startswith("wordnet"):
         try:
             wordnet.folder()

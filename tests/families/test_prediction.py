@@ -2,10 +2,11 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from gensim.models import FastText, Word2Vec
 
 import dsmcore
 from families.texts import grammatical, learned
+
+models = pytest.importorskip("gensim.models")
 
 SMALL = {"dimensions": 12, "subsample": None, "window": 2, "epochs": 3}
 
@@ -21,12 +22,14 @@ def peer(kind, model, **settings):
 @pytest.mark.parametrize("method", ["skip-gram", "cbow"])
 def test_one_thread_gives_gensims_own_vectors(method):
     model = learned(grammatical(), {"type": "word2vec", "method": method, "repeatable": True, **SMALL})
-    np.testing.assert_array_equal(model.vectors, peer(Word2Vec, model, sg=method == "skip-gram")[list(model)])
+    np.testing.assert_array_equal(
+        model.vectors, peer(models.Word2Vec, model, sg=method == "skip-gram")[list(model)]
+    )
 
 
 def test_fasttext_answers_for_an_unseen_word_after_a_reload():
     name = learned(grammatical(), {"type": "fasttext", "buckets": 500, "repeatable": True, **SMALL}).name
-    theirs = peer(FastText, model := dsmcore.load(name), sg=1, bucket=500)
+    theirs = peer(models.FastText, model := dsmcore.load(name), sg=1, bucket=500)
     assert "horses" not in model
     for word in "horse", "horses", "café":
         np.testing.assert_allclose(model[word], theirs[word], atol=1e-6)

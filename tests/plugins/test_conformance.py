@@ -24,7 +24,7 @@ def test_every_built_in_passes(stage):
     try:
         check(stage)
     except UncheckedError as error:
-        if stage.name not in ("spacy", "contextual", "wordnet"):  # These need more than `make test` installs.
+        if stage.name not in ("spacy", "contextual", "wordnet", "word2vec", "fasttext"):  # These need extras.
             raise
         pytest.skip(str(error))
 

@@ -13,10 +13,8 @@ from queries.stories import build
 
 
 @pytest.fixture(scope="module")
-def peer(either):
-    from gensim.models import KeyedVectors
-
-    vectors = KeyedVectors(either.vectors.shape[1])
+def peer(gensim, either):
+    vectors = gensim.models.KeyedVectors(either.vectors.shape[1])
     vectors.add_vectors(list(either.terms), np.array([either[term] for term in either.terms]))
     return vectors
 
