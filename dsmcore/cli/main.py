@@ -54,8 +54,9 @@ def explained() -> Iterator[None]:
     except click.UsageError as error:
         from dsmcore.results import shown
 
-        error.message = shown(error.message)
-        raise
+        if (escaped := shown(message := error.format_message())) == message:
+            raise
+        raise click.UsageError(escaped, error.ctx) from error
     except BrokenPipeError:  # The reader has seen enough, and click ends quietly.
         raise
     except (DsmError, OSError) as error:

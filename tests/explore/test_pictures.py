@@ -146,8 +146,8 @@ def test_ratings(toy):
 
 def test_a_sweeps_effects(dsm, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    words = list("abcdefgh")
-    Path("text.txt").write_text(" ".join(np.random.default_rng(0).choice(words, 300)))
+    words = list("abcdefghijklmnop")
+    Path("text.txt").write_text(" ".join(np.random.default_rng(0).choice(words, 600)))
     Path("pairs.txt").write_text("".join(f"{a} {b} {i}\n" for i, (a, b) in enumerate(combinations(words, 2))))
     Path("s.yaml").write_text("sweep: {context.window: [1, 2], metric: [cosine, manhattan]}")
     printed = dsm("sweep", "s.yaml", "text.txt", "--evaluate", "similarity", "pairs.txt", "--json").stdout
