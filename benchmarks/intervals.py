@@ -19,7 +19,13 @@ from dsmcore.exchange.memory import from_matrix
 from dsmcore.spec.stages import make_stage
 from dsmcore_builtin.tasks.analogy import Question
 from dsmcore_builtin.tasks.choice import Choices
-from dsmcore_builtin.tasks.classify import Labelled
+from dsmcore_builtin.tasks.classify import (
+    Labelled,
+    _predictions,
+    _text_vectors,
+    _vector_classifier,
+    _word_classifier,
+)
 from dsmcore_builtin.tasks.priming import PrimedPair
 from dsmcore_builtin.tasks.relations import Relatum
 from dsmcore_builtin.tasks.similarity import RatedPair
@@ -138,10 +144,17 @@ def classify(random, texts, signal):
     leaning = sum((own - own.mean()) / own.std() for own in leaning)[drawn].sum(axis=1) / np.sqrt(12)
     labels = signal * leaning + random.normal(size=texts) > 0
     items = [Labelled(" ".join(f"w{n}" for n in own), str(y)) for own, y in zip(drawn, labels, strict=True)]
-    outcomes = [task("classify").run(items, lexicon) for lexicon in lexicons()]
-    found = judged("classify", sources_of("classify", items), None, *(o.observations for o in outcomes))
-    found["score"] = outcomes[0].observations.mean()
-    return found if signal else {**found, "baseline": outcomes[0].figures["p"]}
+    folds, sources = task("classify")._folds(items, labels), sources_of("classify", items)
+
+    def right(classifier, inputs):  # The task's own `run` would train the baseline once for each model.
+        return _predictions(classifier, inputs, labels, folds) == labels
+
+    first, second = (right(_vector_classifier(), _text_vectors(drawn, lexicon)) for lexicon in lexicons())
+    found = judged("classify", sources, None, first, second) | {"score": np.mean([first, second])}
+    if not signal:
+        baseline = right(_word_classifier(), [item.text.split() for item in items])
+        found["baseline"] = judged("classify", sources, None, first, baseline)["two models"]
+    return found
 
 
 DESIGNS = {
@@ -192,7 +205,7 @@ def main(runs="1000", name=""):
     table_row(["design", "runs", "95% interval covers", "two models, p < 0.05", "task's own p < 0.05", ""])
     table_row(["---", *["---:"] * 4, "---"])
     for design in (design for design in DESIGNS if design.startswith(name)):
-        count = int(runs) // (5 if design.startswith("classify") else 1)  # Each run trains 20 classifiers.
+        count = int(runs) // (5 if design.startswith("classify") else 1)  # Each run trains many classifiers.
         found = levels(design, count)
         met = all(abs(level - (95 if what == "interval" else 5)) <= 3 for what, level in found.items())
         cells = found.get("interval"), found.get("two models"), found.get("t-test", found.get("baseline"))

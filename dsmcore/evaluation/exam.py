@@ -63,7 +63,7 @@ class Exam:
         found = sides(numbered(list(map(self.task.sources, self.items))), seed)
         chosen = found == (TUNING if half == "tuning" else HELD_OUT)
         if not chosen.any():
-            raise DsmError(f"{self.name} has too few items with no word in common to be halved.")
+            raise DsmError(f"{self.name} has too few items with no word in common to halve.")
         return evolve(self, name=f"{self.name} ({half} half)", items=list(compress(self.items, chosen)))
 
     def sit(self, lexicons: Sequence[Lexicon]) -> list[Marks]:

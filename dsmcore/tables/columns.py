@@ -32,9 +32,9 @@ class Columns:
         self.sheet = read_table(path, encoding, columns=least, names=names, header=header)
         rows = self.sheet.ragged() if ragged else self.sheet
         self.rows = [Row(row.line, [normalize("NFC", cell) for cell in row.cells]) for row in rows]
-        if header is None and not self.sheet.header and self._starts_with_header():
+        if self.rows and header is None and not self.sheet.header and self._starts_with_header():
             top, *self.rows = self.rows
-            self.sheet = evolve(self.sheet, header=tuple(top.cells), start=self.rows[0].line)
+            self.sheet = evolve(self.sheet, header=tuple(top.cells), start=top.line + 1)
             self.rows = [row for row in self.rows if row.cells != top.cells]
         if not self.rows:
             raise InputError(path, None, "the table has a header, but no items.")
@@ -112,5 +112,5 @@ class ItemColumns(Columns):
     def _starts_with_header(self) -> bool:
         rows = [row.cells for row in self.rows]
         if any(map(self.is_numeric, range(self.sheet.width))):  # A header of words has been found by now.
-            return len(rows) > 1 and names_columns(rows[0])
+            return names_columns(rows[0])
         return starts_with_header(rows)

@@ -28,8 +28,6 @@ def names_columns(cells: Sequence[str]) -> bool:
 
 def starts_with_header(rows: Sequence[Sequence[str]]) -> bool:
     """Whether the first row names columns, or has a value of its own above a column of a few labels."""
-    if len(rows) < 2:
-        return False
     columns = zip(*rows, strict=False)
     return names_columns(rows[0]) or any(_stands_apart([*map(str.lower, column)]) for column in columns)
 

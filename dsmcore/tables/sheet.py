@@ -109,7 +109,22 @@ class Sheet:
     def _needs_quoting(self) -> bool:
         """If every line is a whole row as it stands, a lone quote is a character, as in a list of tokens."""
         rows = (Row(number, split(line, self.separator)) for number, line in self._lines())
-        return self.width == 1 or not all(row.fits(self.width) for row in rows if any(row.cells))
+        whole = self.width > 1 and all(row.fits(self.width) for row in rows if any(row.cells))
+        return not whole or self._quotes_texts()
+
+    def _quotes_texts(self) -> bool:
+        """A text of two lines with a comma in the first makes each line look whole. Tokens have no blanks."""
+        if self.separator not in ",;":
+            return False
+        found = False
+        try:
+            for row in records(self.path, self._lines(), self.separator, lambda: True):
+                if not row.fits(self.width):
+                    return False
+                found = found or any("\n" in cell and " " in cell for cell in row.cells)
+        except InputError:
+            return False
+        return found
 
 
 def read_table(

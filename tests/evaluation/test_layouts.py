@@ -74,6 +74,7 @@ def test_layouts(file_of, task, text):
         ("categories", "word,class\ncat,animal\ndog,\n", "line 3: column class is empty"),
         ("priming", "prime,target,RT\na,b,500\nc,d,slow\ne,f,600\n", "line 3: column 'RT'"),
         ("analogy", ": family\nman king woman\n", "line 2: expected four words"),
+        ("categories", "name,group\n", "a header, but no items"),
         ("relations", "concept,relatum,relation\n", "a header, but no items"),
         ("classify", "text,a,b\nGood film,x,y\nBad film,y,x\n", "which column has the labels"),
     ],
@@ -81,6 +82,11 @@ def test_layouts(file_of, task, text):
 def test_a_faulty_file_is_not_misread(file_of, task, text, message):
     with pytest.raises(DsmError, match=message):
         make_stage("task", task).read(file_of(text))
+
+
+def test_a_quoted_text_of_two_lines_is_one_item(file_of):
+    path = file_of('text,label\n"Good, very\ngood",up\nA bad film,down\n')
+    assert make_stage("task", "classify").read(path) == [("Good, very\ngood", "up"), ("A bad film", "down")]
 
 
 def test_a_doubtful_header_is_mentioned(dsm, file_of):

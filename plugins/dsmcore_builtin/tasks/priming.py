@@ -133,7 +133,7 @@ class Priming(Task[PrimedPair]):
             ("relation", *figures), _largest_first(row.values() for row in rows), "By relation"
         )
         figures |= {"relations": by_relation, "reaction_times": _correlations(items, related)}
-        return Outcome(observations[tested], item_scores, figures, [items[place] for place in tested])
+        return Outcome(observations[tested], item_scores, figures, [items[i] for i in tested.tolist()])
 
     def score(self, observations: Array) -> float:
         """What the primes lend sums to zero. It counts only when a pair is left out, prime and all."""
