@@ -149,10 +149,16 @@ def test_matrix_market_files_saved_on_windows(model, out):
     assert (set(again.terms), again["old", "café"]) == (set(model.terms), model.counts["old", "café"])
 
 
+def test_a_large_sparse_model_is_not_spelled_out_for_gensim(gensim):
+    labels = [f"w{number}" for number in range(10_000)]
+    with pytest.raises(DsmError, match="100,000,000 numbers"):
+        dsmcore.from_matrix(sparse.eye_array(10_000, dtype=np.float32), labels, labels).to_gensim()
+
+
 def test_a_large_sparse_model_is_spelled_out_only_on_request(out):
     labels = [f"w{number}" for number in range(10_000)]
     model = dsmcore.from_matrix(sparse.eye_array(10_000, dtype=np.float32), labels, labels)
-    for act in (lambda: model.export(out / "v.txt"), model.to_gensim, model.to_pandas):
+    for act in (lambda: model.export(out / "v.txt"), model.to_pandas):
         with pytest.raises(DsmError, match="100,000,000 numbers"):
             act()
     model.export(out / "v.npz")

@@ -112,13 +112,13 @@ def test_lines_give_way_to_the_limit_of_size(toy, opened, monkeypatch):
     limit = toy.report().bytes - 500
     monkeypatch.setattr("dsmcore_builtin.webreport.page.MOST_BYTES", limit)
     with pytest.warns(dsmcore.DsmWarning, match="the report keeps"):
-        file = Path(toy.report().file)
+        file = Path(toy.report(output="small.html").file)
     written = file.read_bytes()
     assert len(written) < limit
     assert "19 of the model's 19" in opened(file).inner_text("#holds")
     monkeypatch.setattr("dsmcore_builtin.webreport.page.MOST_BYTES", 1000)
     with pytest.raises(dsmcore.DsmError, match="would exceed"):
-        toy.report()
+        toy.report(output=file)
     assert file.read_bytes() == written
 
 
