@@ -1,4 +1,4 @@
-"""A model's recipe, run again on documents drawn from its corpus. Nothing is stored."""
+"""A model's recipe, run again on parts of its corpus. Nothing is stored."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 from attrs import evolve
 
-from dsmcore.errors import DsmError
 from dsmcore.model import Model
 from dsmcore.pipeline.plan import plan
 from dsmcore.pipeline.steps import Step
@@ -19,17 +18,16 @@ from dsmcore.values.space import Space
 _ALREADY_APPLIED = "corpus", "tokenizer", "term"
 
 
-def resampled_spaces(model: Model, resamples: int, seed: int = 0) -> Iterator[Space]:
-    """Spaces built from as many documents as the corpus has, drawn with replacement."""
-    corpus, random = model.corpus, np.random.default_rng(seed)
-    count = len(corpus.documents)
-    if count < 2:
-        advice = "Build the model with `corpus.document` set to paragraph or line."
-        raise DsmError(f"The corpus of {model.name!r} is one document, so it cannot be resampled. {advice}")
-    for _ in range(resamples):
-        drawn = corpus.take(np.sort(random.integers(count, size=count)))
-        # A document drawn twice must be two features of a term-by-document matrix.
-        yield rebuilt(model, evolve(drawn, documents=Labels(map(str, range(count)))))
+def split_spaces(model: Model, parts: int, random: np.random.Generator) -> Iterator[Space]:
+    """The documents are dealt at random into equal parts, and each part gives a space.
+
+    A part is repeated up to the size of the corpus, so that settings like `min_count` keep their meaning.
+    """
+    corpus = model.corpus
+    for dealt in np.array_split(random.permutation(len(corpus.documents)), parts):
+        part = corpus.take(np.tile(np.sort(dealt), parts))
+        # Each copy of a document must be a feature of its own in a term-by-document matrix.
+        yield rebuilt(model, evolve(part, documents=Labels(map(str, range(len(part.documents))))))
 
 
 def rebuilt(model: Model, corpus: Corpus) -> Space:

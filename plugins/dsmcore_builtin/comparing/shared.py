@@ -25,10 +25,11 @@ def shared_rows(a: Model, b: Model) -> tuple[Array, Array, Array]:
     return in_a[order], in_b[in_a[order]], rarer[order]
 
 
-def neighbour_rows(space: Space, metric: Metric, k: int) -> Array:
-    """The `k` nearest rows of every row."""
-    themselves = [[row] for row in range(len(space.rows))]
-    return np.array([rows for rows, _ in nearest(metric.scorer(space), space.matrix, k, themselves)])
+def neighbour_rows(space: Space, metric: Metric, k: int, among: int) -> Array:
+    """For every row, the `k` nearest of the first `among` rows."""
+    scorer = metric.scorer(space.take(np.arange(among)))
+    themselves = [[row] if row < among else [] for row in range(len(space.rows))]
+    return np.array([rows for rows, _ in nearest(scorer, space.matrix, k, themselves)])
 
 
 def overlaps(a: Array, b: Array) -> Array:
