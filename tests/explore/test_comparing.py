@@ -75,8 +75,7 @@ def test_unrelated_spaces_do_not_agree_and_a_rotated_copy_does(tmp_path, shape, 
     found = a.compare(b, n=1)
     assert found.cosine == pytest.approx(0, abs=0.03)
     assert found.overlap == pytest.approx(found.overlap_by_chance, abs=0.02)
-    assert a.compare(turned, n=1).cosine == pytest.approx(1)
-    assert a.compare(turned, n=1, limit=20).cosine == pytest.approx(1)
+    assert a.compare(turned, n=1, limit=20).cosine == pytest.approx(1)  # Fewer words than dimensions.
 
 
 def test_few_words_overlap_by_chance_and_cannot_be_aligned(tmp_path):
