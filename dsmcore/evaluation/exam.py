@@ -59,7 +59,7 @@ class Exam:
         return exam
 
     def half(self, half: Half, seed: int) -> "Exam":
-        """One side of a split that depends on the file and the seed, and on no model. No source is in both."""
+        """One side of a split that depends on the file and the seed, not on a model. No source is in both."""
         found = sides(numbered(list(map(self.task.sources, self.items))), seed)
         chosen = found == (TUNING if half == "tuning" else HELD_OUT)
         if not chosen.any():

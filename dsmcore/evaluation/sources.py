@@ -1,6 +1,7 @@
 """What items are made from. Items that share a source, such as a word, tend to fail or succeed together."""
 
 from collections.abc import Hashable, Sequence
+from itertools import cycle
 
 import numpy as np
 
@@ -33,15 +34,14 @@ def numbered(sources: Sequence[Sequence[Hashable]]) -> Array:
 def sides(sources: Array, seed: int) -> Array:
     """Each item's half, such that no source is in both. An item with a source in each is in `NEITHER`.
 
-    Items come in a seeded order. Each follows its sources, or takes them to the smaller half if they are new.
+    In a seeded order, items whose sources are all new go to the halves in turn. The rest follow.
     """
     placed: dict[int, int] = {}
-    found, sizes = np.full(len(sources), NEITHER), [0, 0]
-    for item in np.random.default_rng(seed).permutation(len(sources)):
-        own = sources[item].tolist()
-        taken = {placed[source] for source in own if source in placed} or {sizes.index(min(sizes))}
-        if len(taken) == 1:
-            found[item] = side = taken.pop()
-            placed.update(dict.fromkeys(own, side))
-            sizes[side] += 1
-    return found
+    shuffled, turns = np.random.default_rng(seed).permutation(sources).tolist(), cycle((TUNING, HELD_OUT))
+    for own in shuffled:
+        if placed.keys().isdisjoint(own):
+            placed.update(dict.fromkeys(own, next(turns)))
+    for first, second in shuffled:
+        placed.setdefault(second, placed.setdefault(first, placed.get(second, NEITHER)))
+    halves = np.reshape([placed[source] for source in sources.ravel().tolist()], (-1, 2))
+    return np.where(halves[:, 0] == halves[:, 1], halves[:, 0], NEITHER)

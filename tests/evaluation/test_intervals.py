@@ -79,7 +79,7 @@ def test_no_pair_of_an_analogy_is_in_both_halves(file_of):
     halves = [exam.half(half, 0).items for half in ("tuning", "held-out")]
     tuning, held_out = ({word.lower() for item in half for word in item[1:]} for half in halves)
     assert len(tuning | held_out) == len(tuning) + len(held_out) == 40
-    assert min(map(len, halves)) > len(rows) / 10
+    assert min(map(len, halves)) == 2 * 10 * 9
 
 
 def test_a_word_that_is_in_every_pair_is_no_obstacle(model, file_of):

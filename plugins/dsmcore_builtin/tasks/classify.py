@@ -50,7 +50,7 @@ class Classify(Task[Labelled]):
     heading = "text, label"
     fewest = 4
     # Each text helps to train the classifiers that judge the others. See benchmarks/intervals.py.
-    inflation = 1.3
+    inflation = 1.5
 
     folds: int = param(5, "How many folds. Fewer are used if no label has this many texts.", at_least=2)
     text: str | None = param(None, "The column of texts, by name or number.")
