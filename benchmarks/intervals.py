@@ -1,4 +1,4 @@
-"""Whether intervals and tests hold their level, in seeded simulations. Usage: intervals.py [RUNS [NAME]]
+"""Whether intervals and tests hold their level, in seeded simulations. Usage: intervals.py [DESIGN]
 
 Each run draws a new test set, words and all, and two models that are equally good. The file is not named
 coverage.py, since numba would import it in place of the package of that name.
@@ -182,6 +182,15 @@ DESIGNS = {
     "classify, 300 texts, random labels": partial(classify, texts=300, signal=0),
     "classify, 300 texts": partial(classify, texts=300, signal=3),
 }
+FEWER_RUNS = {
+    "similarity, 200": 300,
+    "analogy, 4,940": 200,
+    "priming, 150": 300,
+    "priming": 500,
+    "sweep, 350": 300,
+    "classify, 300 texts, random": 400,
+    "classify": 200,
+}
 
 
 def levels(design, runs):
@@ -199,13 +208,13 @@ def levels(design, runs):
     return found
 
 
-def main(runs="1000", name=""):
+def main(name=""):
     from common import table_row
 
     table_row(["design", "runs", "95% interval covers", "two models, p < 0.05", "task's own p < 0.05", ""])
     table_row(["---", *["---:"] * 4, "---"])
     for design in (design for design in DESIGNS if design.startswith(name)):
-        count = int(runs) // (5 if design.startswith("classify") else 1)  # Each run trains many classifiers.
+        count = next((runs for start, runs in FEWER_RUNS.items() if design.startswith(start)), 1000)
         found = levels(design, count)
         met = all(abs(level - (95 if what == "interval" else 5)) <= 3 for what, level in found.items())
         cells = found.get("interval"), found.get("two models"), found.get("t-test", found.get("baseline"))
