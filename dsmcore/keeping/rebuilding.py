@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from dsmcore.errors import DsmError
-from dsmcore.keeping.sources import planned_again
+from dsmcore.keeping.sources import planned_again, software_changes
 from dsmcore.model import Model
 from dsmcore.pipeline.building import CorpusLike, carry_out
 from dsmcore.pipeline.runner import Runner
@@ -34,17 +34,26 @@ def rebuilt(models: Sequence[Model], corpus: CorpusLike) -> tuple[bool, Table]:
 
 def _comparisons(model: Model, corpus: CorpusLike) -> Iterator[tuple[str, bool, str]]:
     planned = planned_again(model, corpus)
-    roles = {step.key: role for role, steps in planned.roles.items() for step in steps}
+    parts = {
+        key: (role, step.key)
+        for role, steps in planned.roles.items()
+        for key, step in zip(model.record["roles"][role], steps, strict=True)
+    }
+    software = "; ".join(map(str, software_changes(model, planned)))
     reasons = [step["unrepeatable"] for step in model.record["steps"] if "unrepeatable" in step]
+    agreeing = True
     # The scratch store is elsewhere, so that a read-only store can be checked too.
     with tempfile.TemporaryDirectory(prefix="dsm-rebuild-", ignore_cleanup_errors=True) as folder:
         with running(min(threads(), model.record["threads"])):
             scratch = carry_out(planned, Runner(Store(folder))).store
-        for key, role in roles.items():
+        for key, (role, new) in parts.items():
             if key in model.store.objects:
-                same, outcome = _compare(model.store.objects.open(key), scratch.objects.open(key))
+                same, outcome = _compare(model.store.objects.open(key), scratch.objects.open(new))
                 excuse = f". It is not repeatable: {reasons[0]}" if reasons and not same else ""
                 yield role, same, outcome + excuse
+                agreeing &= same
+    if software:
+        yield "software", agreeing, f"differs, and so would the id: {software}"
 
 
 def _compare(old: StoredObject, new: StoredObject) -> tuple[bool, str]:

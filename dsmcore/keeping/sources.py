@@ -8,7 +8,7 @@ from typing import Any
 
 from dsmcore.errors import DsmError, StoreError
 from dsmcore.files.sources import Source, find_sources
-from dsmcore.keeping.difference import in_brief, input_changes, release_changes
+from dsmcore.keeping.difference import Change, in_brief, input_changes, release_changes
 from dsmcore.keeping.finding import Finder
 from dsmcore.keeping.sharing import name_of, relocated, side_files
 from dsmcore.model import Model
@@ -19,7 +19,7 @@ from dsmcore.pipeline.runner import Runner
 
 
 def planned_again(model: Model, corpus: CorpusLike = None) -> Plan:
-    """The plan of a model, or an error that says why its files and stages no longer give it."""
+    """The plan of a model, or an error that says why its files no longer give it. Software may differ."""
     given: list[Any] = [corpus] if isinstance(corpus, str | os.PathLike) else list(corpus or ())
     in_memory = not all(isinstance(item, str | os.PathLike) for item in given)
     finder = Finder(model, () if in_memory else given)
@@ -31,16 +31,20 @@ def planned_again(model: Model, corpus: CorpusLike = None) -> Plan:
     for places in finder.placings():
         spec = relocated(model.spec, places)
         planned = prepare(spec, given if in_memory else finder.corpus, model.store, name=model.name)
-        if (last := model_step(planned, Runner(model.store))).key == model.id:
+        last = model_step(planned, Runner(model.store))
+        same_files = inputs_of(last) == model.record["inputs"]
+        if last.key == model.id or (same_files and software_changes(model, planned)):
             return planned
-    steps = [step_record(step, model.store) for step in last.lineage()]
-    changes = [
-        *input_changes(model.record["inputs"], inputs_of(last)),
-        *release_changes(stored_steps(model), steps),
-    ]
+    changes = [*input_changes(model.record["inputs"], inputs_of(last)), *software_changes(model, planned)]
     raise DsmError(
         f"its spec now gives another id: {in_brief(changes) or 'the data or the software differ'}."
     )
+
+
+def software_changes(model: Model, planned: Plan) -> list[Change]:
+    """The stages whose version, plugin or libraries are not those that built the model."""
+    steps = model_step(planned, Runner(model.store)).lineage()
+    return list(release_changes(stored_steps(model), [step_record(step, model.store) for step in steps]))
 
 
 def _seems_there(path: Path) -> bool:

@@ -135,7 +135,10 @@ def _new(cells: Matrix, stretch: Array | float, counts: Space) -> Space:
     """New rows over the columns of `counts`, each taken for a term that is in a single document."""
     totals, height = cells.sum(axis=1) * stretch, cells.shape[0]
     once: Array = np.ones(height, np.int64)
-    rows = Axis(Axis.numbered(height).labels, totals, totals, once)
+    known, sums = counts.rows.frequencies, counts.rows.totals
+    # A token adds several counts to its row, such as one for each place in its window.
+    frequencies = totals if known is None or sums is None else totals * (known.sum() / (sums.sum() or 1))
+    rows = Axis(Axis.numbered(height).labels, totals, frequencies, once)
     return evolve(counts, cells=stored_like(cells, counts.cells), rows=rows, denominator=1)
 
 

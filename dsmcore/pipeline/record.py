@@ -8,6 +8,7 @@ from typing import Any
 import attrs
 
 from dsmcore.model import Model
+from dsmcore.model.remembered import word_stems
 from dsmcore.pipeline.plan import Plan
 from dsmcore.pipeline.steps import Step
 from dsmcore.runtime import threads
@@ -26,7 +27,16 @@ def model_record(planned: Plan, last: Step, store: Store) -> dict[str, Any]:
         "inputs": inputs_of(last),
         "threads": threads(),
         "versions": {"python": platform.python_version()} | {name: version(name) for name in _LIBRARIES},
+        **_stems(planned, store),
     }
+
+
+def _stems(planned: Plan, store: Store) -> dict[str, Any]:
+    """With these, a model finds its words under another stemmer even when it has lost its corpus."""
+    if "corpus" not in planned.roles or not any(stage.word_by_word for stage in planned.spec.terms):
+        return {}
+    corpus, words = (store.objects.get(planned.roles[role][0].key, role) for role in ("corpus", "vocabulary"))
+    return {"stems": word_stems(planned.spec.terms, corpus, words)}
 
 
 def inputs_of(last: Step) -> list[dict[str, Any]]:

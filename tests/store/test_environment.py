@@ -110,6 +110,22 @@ def test_a_model_finds_its_words_under_another_stemmer(tmp_path, other_stemmer):
     assert model.find("zebras") is None
 
 
+def test_a_pack_without_the_corpus_finds_its_words_too(tmp_path, other_stemmer):
+    row = stemmed(tmp_path).row("university")
+    dsmcore.pack("stems", tmp_path / "stems.dsm")
+    other_stemmer()
+    model = dsmcore.unpack(tmp_path / "stems.dsm", store=tmp_path / "other")
+    assert (model.has("corpus"), model.row("university")) == (False, row)
+
+
+def test_a_rebuild_under_other_software_is_judged_by_its_result(tmp_path, upgrade, other_stemmer):
+    model = stemmed(tmp_path)
+    upgrade("PyStemmer")
+    assert dsmcore.verify(model, rebuild=True).sound
+    other_stemmer()
+    assert not dsmcore.verify(model, rebuild=True).sound
+
+
 def test_it_finds_its_phrases_too(tmp_path, other_stemmer):
     phrases = ["Los Angeles", "state university"]
     rows = list(map(stemmed(tmp_path, {"type": "phrases", "list": phrases}).row, phrases))

@@ -3,7 +3,7 @@ from typing import Any
 import click
 
 from dsmcore.cli.options import json_option, store_option, threads_option
-from dsmcore.cli.screen import show
+from dsmcore.cli.screen import show, show_text
 from dsmcore.errors import SpecError
 
 
@@ -55,7 +55,7 @@ def command(
         names = [name.strip() for name in model.split(",")]
         result = evaluate(names if len(names) > 1 else names[0], chosen, *data, **options)
     if as_csv:
-        click.echo(result.to_csv(), nl=False)
+        show_text(result.to_csv())
     else:
         show(result, as_json)
 

@@ -13,7 +13,7 @@ EncodingOption: TypeAlias = Annotated[str, "How the file's bytes spell text."]
 OutputOption: TypeAlias = Annotated[Path | None, "Also write the table to this CSV or TSV file."]
 
 
-def check_output(output: Path | None, *_: object) -> None:
+def check_output(output: Path | None) -> None:
     """Refuse before the work what `written` would refuse after it."""
     if output is not None:
         check_target(Path(output).expanduser())

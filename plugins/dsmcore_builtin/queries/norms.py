@@ -49,7 +49,7 @@ def norms(
         raise DsmError(
             f"{model.name!r} has sparse vectors. Use a dense model, such as the preset `ppmi-svd`."
         )
-    check_output(output, model, file)
+    check_output(output)
     words, columns = read_ratings(Path(file), [scale] if isinstance(scale, str) else scale or (), encoding)
     rated = _by_row(model, words, columns)
     held_out, estimates = _learned(model, rated, folds, seed)
