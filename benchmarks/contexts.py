@@ -8,9 +8,9 @@ import Stemmer
 
 import dsmcore
 from common import STORE, data, report, seconds, wiki_spec
-from dsmcore.counting.finish import finish
+from dsmcore.data.counting.merging import finish
+from dsmcore.data.pairs import Shard
 from dsmcore.spec.stages import make_stage
-from dsmcore.values.pairs import Shard
 
 HEARST = {"type": "pattern", "patterns": "hearst", "targets": "pairs"}
 RIVALS = {"document": "document", "sentence-wide textual": "textual", "Hearst set": HEARST}

@@ -11,8 +11,8 @@ from pathlib import Path
 
 import dsmcore
 from common import STORE, WORK, data, report, seconds, table_row, wiki_spec
-from dsmcore.demo import demo_folder
-from dsmcore.plugins.registry import registry
+from dsmcore.io.demo import demo_folder
+from dsmcore.registry.plugins import registry
 from dsmcore.spec.parser import load_spec
 from presets import COLUMNS, row
 

@@ -12,23 +12,23 @@ from itertools import permutations
 import numpy as np
 from scipy.special import ndtri
 
-from dsmcore.evaluation.lexicon import Lexicon
-from dsmcore.evaluation.matching import Matcher
 from dsmcore.evaluation.sources import HELD_OUT, TUNING, numbered, sides
-from dsmcore.exchange.memory import from_matrix
+from dsmcore.interop.matrices import from_matrix
 from dsmcore.spec.stages import make_stage
-from dsmcore_builtin.tasks.analogy import Question
-from dsmcore_builtin.tasks.choice import Choices
-from dsmcore_builtin.tasks.classify import (
+from dsmcore.stages.lexicon import Lexicon
+from dsmcore.stages.matching import Matcher
+from dsmcore_builtin.stages.tasks.analogy import Question
+from dsmcore_builtin.stages.tasks.choice import Choices
+from dsmcore_builtin.stages.tasks.classify import (
     Labelled,
     _predictions,
     _text_vectors,
     _vector_classifier,
     _word_classifier,
 )
-from dsmcore_builtin.tasks.priming import PrimedPair
-from dsmcore_builtin.tasks.relations import Relatum
-from dsmcore_builtin.tasks.similarity import RatedPair
+from dsmcore_builtin.stages.tasks.priming import PrimedPair
+from dsmcore_builtin.stages.tasks.relations import Relatum
+from dsmcore_builtin.stages.tasks.similarity import RatedPair
 
 task = cache(partial(make_stage, "task"))
 WORDS, PAIRS = 300, 10_000

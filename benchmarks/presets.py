@@ -7,8 +7,8 @@ from pathlib import Path
 
 from common import SIMILARITY_SETS, WORK, data, table_row, wiki_spec
 from dsmcore import DsmError, build
-from dsmcore.evaluation.evaluating import evaluate
-from dsmcore.plugins.registry import registry
+from dsmcore.evaluation.evaluate import evaluate
+from dsmcore.registry.plugins import registry
 from dsmcore.spec.parser import load_spec
 from dsmcore.stages.reader import TextReader
 

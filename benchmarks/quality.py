@@ -9,7 +9,7 @@ import numpy as np
 
 import dsmcore
 from common import SIMILARITY_SETS, STORE, WORK, data, report, table_row, wiki_spec
-from dsmcore.exchange.importing import import_vectors
+from dsmcore.interop.vector_files import import_vectors
 from peers import skip_gram_vectors
 
 LEADS = {1: 0.04, 3: 0.03, 10: 0.01}

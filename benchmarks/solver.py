@@ -7,9 +7,9 @@ import numpy as np
 from scipy.sparse.linalg import svds
 
 from common import seconds, table_row
-from dsmcore.runtime import parallel, threads
-from dsmcore_builtin.linalg import panels, tall, truncated_svd
-from dsmcore_builtin.linalg.slabs import Slab
+from dsmcore._base.runtime import parallel, threads
+from dsmcore_builtin.shared.linalg import panels, tall, truncated_svd
+from dsmcore_builtin.shared.linalg.slabs import Slab
 
 QUERIES = 2000
 

@@ -14,8 +14,8 @@ from itertools import islice
 import numpy as np
 
 import dsmcore
-from dsmcore_builtin.comparing.forecast import forecast
-from dsmcore_builtin.queries.stability import splits
+from dsmcore_builtin.queries.comparison.forecast import forecast
+from dsmcore_builtin.queries.comparison.stability import splits
 
 CORPORA, WORDS, NEIGHBOURS, PAIRS, LEVEL, SEED = 8, 20, 10, 10, 0.9, 2026
 SPARSE = {"vocabulary": {"min_count": 10}, "context": {"type": "surface", "window": 4}, "scalers": ["ppmi"]}

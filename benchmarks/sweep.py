@@ -5,7 +5,7 @@ import tempfile
 
 from common import SIMILARITY_SETS, WORK, data, report, seconds, wiki_spec
 from dsmcore import build
-from dsmcore.sweeps.sweeping import sweep
+from dsmcore.evaluation.sweeps.sweep import sweep
 
 GRID = {
     "context.window": [2, 5, 10],

@@ -13,7 +13,7 @@ from hypothesis import HealthCheck, settings
 
 import dsmcore
 from dsmcore.cli.main import dsm as dsm_command
-from dsmcore.demo import demo_folder
+from dsmcore.io.demo import demo_folder
 
 settings.register_profile(
     "seeded",

@@ -3,10 +3,10 @@
 import numpy as np
 from scipy.sparse import csr_array
 
+from dsmcore._base.arrays import dense
+from dsmcore.data.labels import Labels
+from dsmcore.data.space import Counts
 from dsmcore.spec.stages import make_stage
-from dsmcore.values.arrays import dense
-from dsmcore.values.labels import Labels
-from dsmcore.values.space import Counts
 
 
 def counts_of(rows):

@@ -14,12 +14,12 @@ from typing import IO, Any
 
 import click
 
+from dsmcore._base.runtime import running, warn
 from dsmcore.cli import commands
 from dsmcore.cli.interrupts import handling_interrupts, undisguised
 from dsmcore.cli.screen import Screen, complain
 from dsmcore.errors import DsmError, did_you_mean
-from dsmcore.files.inputs import Inputs, gathering
-from dsmcore.runtime import running, warn
+from dsmcore.io.inputs import Inputs, gathering
 
 _TASKS = {
     "Build": "demo init build import",

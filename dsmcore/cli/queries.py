@@ -16,7 +16,7 @@ from dsmcore.cli.options import json_option, store_option
 from dsmcore.cli.screen import show
 from dsmcore.model import Model, load
 from dsmcore.model.queries import CORE_QUERIES
-from dsmcore.plugins.registry import registry
+from dsmcore.registry.plugins import registry
 
 PICTURE = "plot_"
 """A query whose name begins so returns a figure, and belongs under `dsm plot`."""

@@ -9,8 +9,8 @@ import click
 from rich.console import Console
 from rich.text import Text
 
-from dsmcore.files.drafts import is_standard_output
-from dsmcore.runtime import Observer
+from dsmcore._base.runtime import Observer
+from dsmcore.io.drafts import is_standard_output
 
 if TYPE_CHECKING:
     from rich.progress import Progress

@@ -11,7 +11,7 @@ from click.shell_completion import CompletionItem
 from dsmcore.cli.queries import MODEL, QueryCommand
 from dsmcore.errors import DsmError
 from dsmcore.model import Model, load
-from dsmcore.plugins.registry import registry
+from dsmcore.registry.plugins import registry
 from dsmcore.results import shown
 from dsmcore.store.store import Store
 

@@ -10,13 +10,13 @@ from typing import Any, Generic, TypeVar
 import attrs
 import numpy as np
 
+from dsmcore._base.arrays import dense
+from dsmcore._base.runtime import running
 from dsmcore.errors import DsmError
-from dsmcore.runtime import running
 from dsmcore.spec.conversion import instance
 from dsmcore.spec.nodes import from_data
 from dsmcore.spec.writing import plain
 from dsmcore.stages.base import Stage
-from dsmcore.values.arrays import dense
 
 S = TypeVar("S", bound=Stage)
 

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from dsmcore.conformance import samples
 from dsmcore.conformance.checks import Checks, expect, snapshot
-from dsmcore.counting.finish import finish
-from dsmcore.counting.tally import tally
+from dsmcore.data.corpus import SHARD_TOKENS
+from dsmcore.data.counting.merging import finish
+from dsmcore.data.counting.tally import tally
+from dsmcore.data.pairs import Shard
+from dsmcore.data.space import Counts
 from dsmcore.stages.context import Context
-from dsmcore.values.corpus import SHARD_TOKENS
-from dsmcore.values.pairs import Shard
-from dsmcore.values.space import Counts
 
 
 class ContextChecks(Checks[Context]):

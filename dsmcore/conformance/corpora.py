@@ -6,11 +6,11 @@ import numpy as np
 
 from dsmcore.conformance import samples
 from dsmcore.conformance.checks import Checks, expect
+from dsmcore.data.corpus import Corpus, Document
+from dsmcore.data.vocabulary import Vocabulary
 from dsmcore.stages.selector import Selector
 from dsmcore.stages.term import Term
 from dsmcore.stages.tokenizer import Tokenizer
-from dsmcore.values.corpus import Corpus, Document
-from dsmcore.values.vocabulary import Vocabulary
 
 
 class TokenizerChecks(Checks[Tokenizer]):

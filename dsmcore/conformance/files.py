@@ -13,17 +13,17 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from dsmcore._base.arrays import Array, values
 from dsmcore.conformance.checks import Checks, UncheckedError, expect, snapshot
 from dsmcore.conformance.corpora import expect_well_formed
-from dsmcore.evaluation.lexicon import Lexicon
-from dsmcore.evaluation.matching import Matcher
-from dsmcore.files.sources import Source
-from dsmcore.pipeline.building import build
+from dsmcore.data.corpus import Corpus
+from dsmcore.data.space import Space
+from dsmcore.io.sources import Source
+from dsmcore.pipeline.build import build
+from dsmcore.stages.lexicon import Lexicon
+from dsmcore.stages.matching import Matcher
 from dsmcore.stages.reader import AnnotatedReader, CountsReader, Reader, TextReader, VectorReader
 from dsmcore.stages.task import Task
-from dsmcore.values.arrays import Array, values
-from dsmcore.values.corpus import Corpus
-from dsmcore.values.space import Space
 
 S = TypeVar("S", Reader, Task[Any])
 

@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 
 import attrs
 
+from dsmcore._base.runtime import Observer, running, tracked
 from dsmcore.conformance.checks import Checks, ConformanceError, UncheckedError
 from dsmcore.conformance.contexts import ContextChecks
 from dsmcore.conformance.corpora import SelectorChecks, TermChecks, TokenizerChecks
@@ -16,9 +17,8 @@ from dsmcore.conformance.files import ReaderChecks, TaskChecks
 from dsmcore.conformance.learners import LearnerChecks
 from dsmcore.conformance.matrices import ReducerChecks, ScalerChecks
 from dsmcore.conformance.metrics import MetricChecks
-from dsmcore.plugins.registry import registry, sound
+from dsmcore.registry.plugins import registry, sound
 from dsmcore.results import Table
-from dsmcore.runtime import Observer, running, tracked
 from dsmcore.stages.base import Stage
 
 _Example: TypeAlias = tuple[Stage, Path | None]

@@ -2,13 +2,13 @@
 
 import numpy as np
 
+from dsmcore._base.arrays import values
 from dsmcore.conformance import samples
 from dsmcore.conformance.checks import Checks, expect
+from dsmcore.data.corpus import Corpus
+from dsmcore.data.space import Space
+from dsmcore.data.vocabulary import Vocabulary
 from dsmcore.stages.learner import Learner
-from dsmcore.values.arrays import values
-from dsmcore.values.corpus import Corpus
-from dsmcore.values.space import Space
-from dsmcore.values.vocabulary import Vocabulary
 
 
 class LearnerChecks(Checks[Learner]):

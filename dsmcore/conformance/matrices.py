@@ -7,14 +7,14 @@ from typing import TypeVar
 import attrs
 import numpy as np
 
+from dsmcore._base.arrays import dense, stack_rows, values
 from dsmcore.conformance import samples
 from dsmcore.conformance.checks import Checks, close, expect
+from dsmcore.data.space import Space
 from dsmcore.errors import DsmError
 from dsmcore.stages.base import Traits
 from dsmcore.stages.reducer import Reducer
 from dsmcore.stages.scaler import Scaler
-from dsmcore.values.arrays import dense, stack_rows, values
-from dsmcore.values.space import Space
 
 S = TypeVar("S", Scaler, Reducer)
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from dsmcore._base.arrays import Array
 from dsmcore.conformance import samples
 from dsmcore.conformance.checks import Checks, close, expect
+from dsmcore.data.space import Space
 from dsmcore.stages.metric import Metric
-from dsmcore.values.arrays import Array
-from dsmcore.values.space import Space
 
 
 class MetricChecks(Checks[Metric]):

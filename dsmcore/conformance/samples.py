@@ -6,12 +6,12 @@ import numpy as np
 from attrs import evolve
 from scipy.sparse import csr_array
 
+from dsmcore._base.arrays import Array, offsets_of
+from dsmcore.data.corpus import Corpus, Document, Layer
+from dsmcore.data.labels import Labels
+from dsmcore.data.space import Counts, Space
+from dsmcore.data.vocabulary import Vocabulary
 from dsmcore.spec.stages import make_stage
-from dsmcore.values.arrays import Array, offsets_of
-from dsmcore.values.corpus import Corpus, Document, Layer
-from dsmcore.values.labels import Labels
-from dsmcore.values.space import Counts, Space
-from dsmcore.values.vocabulary import Vocabulary
 
 _NOUNS = ["dogs", "cats", "animals", "birds", "cafés", "towns", "ships", "boats", "猫", "people"]
 _VERBS = ["chased", "watched", "followed", "liked"]

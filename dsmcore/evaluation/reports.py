@@ -4,40 +4,41 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 from typing import Any
 
-from dsmcore.evaluation.exam import Exam, Marks, missing_note
-from dsmcore.evaluation.uncertainty import Test
+from dsmcore.evaluation.item_set import ItemSet, Scored
 from dsmcore.results import Report, Result, Table, jsonable
+from dsmcore.stages.lexicon import missing_note
+from dsmcore.stages.uncertainty import Test
 
 
 class Evaluation(Report):
     """One model on one file. `score` is the task's main measure, which also goes by its own name."""
 
-    def __init__(self, exam: Exam, marks: Marks, resamples: int, seed: int, items: bool) -> None:
-        lexicon, outcome = marks.lexicon, marks.outcome
-        self.measure, self.score = exam.task.measure, exam.task.score(outcome.observations)
-        self._estimate = exam.task.estimate(outcome.observations, marks.sources, resamples, seed)
+    def __init__(self, item_set: ItemSet, scored: Scored, resamples: int, seed: int, items: bool) -> None:
+        lexicon, outcome = scored.lexicon, scored.outcome
+        self.measure, self.score = item_set.task.measure, item_set.task.score(outcome.observations)
+        self._estimate = item_set.task.estimate(outcome.observations, scored.sources, resamples, seed)
         span = self._estimate.interval() if self._estimate else None
-        self._caveat = _why_no_interval(exam) if resamples and not span else ""
+        self._caveat = _why_no_interval(item_set) if resamples and not span else ""
         self.low: float | None = span[0] if span else None
         self.high: float | None = span[1] if span else None
         self.unknown_words = lexicon.unknown_words
         parts = {
             "model": lexicon.model.name,
-            "task": exam.task.name,
-            "data": exam.name,
+            "task": item_set.task.name,
+            "data": item_set.name,
             "metric": lexicon.metric.name,
             self.measure: self.score,
             "interval": span,
             **outcome.figures,
-            "used": marks.used,
-            "total": len(exam.items),
-            "coverage": marks.known / len(exam.items),
+            "used": scored.used,
+            "total": len(item_set.items),
+            "coverage": scored.known / len(item_set.items),
             "missing": lexicon.rule,
             "missing_words": len(self.unknown_words),
-            "credit": exam.credit,
+            "credit": item_set.credit,
             "item_scores": outcome.item_scores() if items else None,
         }
-        title = f"{lexicon.model.name} on {exam.name}"
+        title = f"{lexicon.model.name} on {item_set.name}"
         super().__init__(title, parts, list(filter(None, [missing_note(self.unknown_words), self._caveat])))
 
     def to_json(self) -> Any:
@@ -60,12 +61,12 @@ class Evaluation(Report):
 class Evaluations(Report):
     """Several models or files. `results` has the `Evaluation` of each model on each file."""
 
-    def __init__(self, by_exam: Sequence[Sequence[Evaluation]]) -> None:
-        self.results = [result for results in by_exam for result in results]
+    def __init__(self, by_item_set: Sequence[Sequence[Evaluation]]) -> None:
+        self.results = [result for results in by_item_set for result in results]
         first = self.results[0]
         columns = "data", "model", first.measure, "low", "high", "used", "total", "coverage"
         scores = Table(columns, ([r._row()[name] for name in columns] for r in self.results), "Scores")
-        pairs = [_compared(a, b) for results in by_exam for a, b in combinations(results, 2)]
+        pairs = [_compared(a, b) for results in by_item_set for a, b in combinations(results, 2)]
         compared = "data", "model", "other", "difference", "low", "high", "p"
         parts = {"task": first.task, "missing": first.missing, "scores": scores}
         parts["comparisons"] = Table(compared, pairs, "Paired test: model less other") if pairs else None
@@ -82,10 +83,12 @@ class Evaluations(Report):
         return _csv(self.results)
 
 
-def _why_no_interval(exam: Exam) -> str:
-    if not exam.task.has_interval:
-        return f"The {exam.task.measure} has no interval or test: each item's result depends on the others."
-    return f"{exam.name} has too few independent items, or too little variation, for an interval."
+def _why_no_interval(item_set: ItemSet) -> str:
+    if not item_set.task.has_interval:
+        return (
+            f"The {item_set.task.measure} has no interval or test: each item's result depends on the others."
+        )
+    return f"{item_set.name} has too few independent items, or too little variation, for an interval."
 
 
 def _compared(a: Evaluation, b: Evaluation) -> tuple[Any, ...]:

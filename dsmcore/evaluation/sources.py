@@ -5,8 +5,8 @@ from itertools import cycle
 
 import numpy as np
 
-from dsmcore.evaluation.matching import folded, split_tag
-from dsmcore.values.arrays import Array
+from dsmcore._base.arrays import Array
+from dsmcore.stages.matching import folded, split_tag
 
 TUNING, HELD_OUT, NEITHER = 0, 1, -1
 

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 from attrs import evolve
 
+from dsmcore._base.arrays import Array, dense
+from dsmcore.data.space import Axis, Space
 from dsmcore.errors import DsmError
-from dsmcore.values.arrays import Array, dense
-from dsmcore.values.space import Axis, Space
 
 if TYPE_CHECKING:
     from dsmcore.model import Model

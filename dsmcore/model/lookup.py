@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from dsmcore._base.arrays import Matrix, row_range
+from dsmcore.data.spelling import Spelling
 from dsmcore.errors import DsmError, UnknownWordError, did_you_mean
-from dsmcore.model.remembered import term_stages
-from dsmcore.values.arrays import Matrix, row_range
-from dsmcore.values.spelling import Spelling
+from dsmcore.model.stems import term_stages
 
 if TYPE_CHECKING:
     from dsmcore.model import Model

@@ -8,19 +8,19 @@ from typing import TYPE_CHECKING, Any, TypeAlias, cast
 
 import numpy as np
 
+from dsmcore._base.arrays import Array, Matrix, dense, stack_rows
+from dsmcore.data.space import Space
 from dsmcore.errors import DsmError, did_you_mean
-from dsmcore.files.inputs import inputs, sparing_inputs
+from dsmcore.io.inputs import inputs, sparing_inputs
+from dsmcore.model.input_files import Origins
 from dsmcore.model.lookup import Lookup
-from dsmcore.model.origins import Origins
 from dsmcore.model.stored import StoredModel
-from dsmcore.plugins.registry import registry
+from dsmcore.registry.plugins import registry
 from dsmcore.results import Report, Table
 from dsmcore.spec.stages import make_stage
 from dsmcore.stages.metric import Metric, Scorer
 from dsmcore.stages.nearest import nearest
 from dsmcore.store.store import Store, StoreLike
-from dsmcore.values.arrays import Array, Matrix, dense, stack_rows
-from dsmcore.values.space import Space
 
 if TYPE_CHECKING:
     from dsmcore.model.projection import Projection
@@ -151,13 +151,13 @@ class Model(StoredModel):
 
     def to_gensim(self, *, dense: bool = False) -> Any:
         """The vectors as gensim's `KeyedVectors`. A large sparse model must be asked for as `dense`."""
-        from dsmcore.exchange.peers import to_gensim
+        from dsmcore.model.conversion import to_gensim
 
         return to_gensim(self, dense=dense)
 
     def to_pandas(self, *, dense: bool = False) -> Any:
         """The vectors as a data frame, with a row for each term."""
-        from dsmcore.exchange.peers import to_pandas
+        from dsmcore.model.conversion import to_pandas
 
         return to_pandas(self, dense=dense)
 

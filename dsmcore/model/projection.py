@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, TypeAlias, cast
 import numpy as np
 from attrs import evolve
 
-from dsmcore.counting.join import feature_suffix, join_spaces
+from dsmcore._base.arrays import Array, Matrix, csr, offsets_of, stored_like
+from dsmcore.data.counting.join import feature_suffix, join_spaces
+from dsmcore.data.labels import Labels
+from dsmcore.data.space import Axis, Space
 from dsmcore.errors import DsmError, StoreError, UnknownWordError, did_you_mean
 from dsmcore.stages.reducer import Reducer
 from dsmcore.stages.scaler import Scaler, apart_and_together
-from dsmcore.values.arrays import Array, Matrix, csr, offsets_of, stored_like
-from dsmcore.values.labels import Labels
-from dsmcore.values.space import Axis, Space
 
 if TYPE_CHECKING:
     from dsmcore.model import Model

@@ -1,13 +1,11 @@
 """The queries that every model answers. They live in the frame, so asking them loads no other query."""
 
 from collections.abc import Callable
-from typing import Annotated, Any, TypeAlias
+from typing import Any
 
 from dsmcore.model import Model
 from dsmcore.results import Table
-
-MetricOption: TypeAlias = Annotated[str | None, "Another metric: a name, or '{type: minkowski, p: 3}'."]
-CountOption: TypeAlias = Annotated[int, "How many to show."]
+from dsmcore_builtin.queries.options import CountOption, MetricOption
 
 
 def neighbours(model: Model, word: str, *, n: CountOption = 10, metric: MetricOption = None) -> Table:

@@ -4,19 +4,19 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, cast
 
+from dsmcore._base.arrays import Array, Matrix
+from dsmcore.data.labels import Labels
+from dsmcore.data.space import Axis, Counts, Space
 from dsmcore.errors import DsmError, SpecError, StoreError
 from dsmcore.spec.stages import make_stage
 from dsmcore.spec.writing import SpecData
 from dsmcore.stages.metric import Metric
 from dsmcore.store.codecs import ROLE_KINDS
 from dsmcore.store.store import Store
-from dsmcore.values.arrays import Array, Matrix
-from dsmcore.values.labels import Labels
-from dsmcore.values.space import Axis, Counts, Space
 
 if TYPE_CHECKING:
-    from dsmcore.values.corpus import Corpus
-    from dsmcore.values.vocabulary import Vocabulary
+    from dsmcore.data.corpus import Corpus
+    from dsmcore.data.vocabulary import Vocabulary
 
 
 class StoredModel:
@@ -56,7 +56,7 @@ class StoredModel:
     @cached_property
     def counts(self) -> Counts:
         """The counts of all contexts side by side."""
-        from dsmcore.counting.join import join_counts
+        from dsmcore.data.counting.join import join_counts
 
         return self.context_counts[0] if len(self.context_counts) == 1 else join_counts(self.context_counts)
 

@@ -5,18 +5,18 @@ from functools import partial
 
 import numpy as np
 
-from dsmcore.counting.finish import finish
+from dsmcore._base.arrays import cut
+from dsmcore._base.memory.budget import budget
+from dsmcore._base.runtime import OnceEach, cluster, observer, running, spread
+from dsmcore.data.corpus import Corpus
+from dsmcore.data.counting.merging import finish
+from dsmcore.data.pairs import Shard
+from dsmcore.data.space import Counts
+from dsmcore.data.vocabulary import Vocabulary
 from dsmcore.errors import DsmError
-from dsmcore.memory.budget import budget
-from dsmcore.pipeline.needs import check_corpus
-from dsmcore.runtime import OnceEach, cluster, observer, running, spread
+from dsmcore.pipeline.annotation_needs import check_corpus
 from dsmcore.stages.context import Context
 from dsmcore.stages.selector import Selector
-from dsmcore.values.arrays import cut
-from dsmcore.values.corpus import Corpus
-from dsmcore.values.pairs import Shard
-from dsmcore.values.space import Counts
-from dsmcore.values.vocabulary import Vocabulary
 
 SHARE_OF_BUDGET = 0.3
 _MOST_TOKENS = 1 << 30

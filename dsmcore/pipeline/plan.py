@@ -6,20 +6,19 @@ from typing import Any
 
 from attrs import evolve, frozen
 
-from dsmcore.pipeline.needs import check_corpus, check_spec
+from dsmcore._base.runtime import warn
+from dsmcore.data.corpus import Corpus
+from dsmcore.data.space import Counts, Space
+from dsmcore.data.vocabulary import Vocabulary
+from dsmcore.pipeline.annotation_needs import check_corpus, check_spec
 from dsmcore.pipeline.steps import Step, stage_step
-from dsmcore.runtime import warn
 from dsmcore.spec.spec import Spec
 from dsmcore.stages.base import Stage
 from dsmcore.stages.context import Context
 from dsmcore.stages.learner import Learner
 from dsmcore.stages.reducer import Reducer
-from dsmcore.stages.scaler import Scaler, apart_and_together
-from dsmcore.stages.scaling import Pass
+from dsmcore.stages.scaler import Pass, Scaler, apart_and_together
 from dsmcore.stages.selector import Selector
-from dsmcore.values.corpus import Corpus
-from dsmcore.values.space import Counts, Space
-from dsmcore.values.vocabulary import Vocabulary
 
 _WHEN_EMPTY = "Check its settings. If it weighs by documents and there is only one, set `corpus.document`."
 
@@ -130,7 +129,7 @@ def _scaling(matrices: Sequence[Step], weights: list[float], scalers: Sequence[S
     apart, together = apart_and_together(scalers)
 
     def join(*spaces: Space) -> Space:
-        from dsmcore.counting.join import join_spaces
+        from dsmcore.data.counting.join import join_spaces
 
         return join_spaces(spaces, weights)
 

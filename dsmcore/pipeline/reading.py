@@ -10,19 +10,19 @@ from typing import Any
 import numpy as np
 from attrs import asdict, evolve
 
+from dsmcore._base.runtime import tracked, warn
+from dsmcore.data.corpus import Corpus, Document
+from dsmcore.data.labels import Labels
+from dsmcore.data.space import Space
+from dsmcore.data.where import Where
 from dsmcore.errors import DsmError
-from dsmcore.files.sources import Source, find_sources
-from dsmcore.pipeline.growing import Earlier
+from dsmcore.io.sources import Source, find_sources
+from dsmcore.pipeline.incremental import Earlier
 from dsmcore.pipeline.selection import Selection
 from dsmcore.pipeline.steps import Recipe, Step
 from dsmcore.pipeline.tokenizing import Tokenizing
-from dsmcore.runtime import tracked, warn
 from dsmcore.spec.spec import Files, Spec
 from dsmcore.stages.reader import AnnotatedReader, CountsReader, TextReader, VectorReader
-from dsmcore.values.corpus import Corpus, Document
-from dsmcore.values.labels import Labels
-from dsmcore.values.space import Space
-from dsmcore.values.where import Where
 
 
 def reading_step(spec: Spec, store: Path) -> Step:

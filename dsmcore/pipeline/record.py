@@ -7,13 +7,13 @@ from typing import Any
 
 import attrs
 
+from dsmcore._base.runtime import threads
+from dsmcore.data.spelling import Spelling
 from dsmcore.model import Model
-from dsmcore.model.remembered import word_stems
+from dsmcore.model.stems import word_stems
 from dsmcore.pipeline.plan import Plan
 from dsmcore.pipeline.steps import Step
-from dsmcore.runtime import threads
 from dsmcore.store.store import Store
-from dsmcore.values.spelling import Spelling
 
 _LIBRARIES = "dsmcore", "numpy", "scipy", "numba", "scikit-learn", "regex"
 

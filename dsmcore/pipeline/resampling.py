@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 from attrs import evolve
 
+from dsmcore._base.runtime import Observer, running
+from dsmcore.data.corpus import Corpus
+from dsmcore.data.labels import Labels
+from dsmcore.data.space import Space
 from dsmcore.model import Model
 from dsmcore.pipeline.plan import plan
 from dsmcore.pipeline.steps import Step
-from dsmcore.runtime import Observer, running
 from dsmcore.spec.parser import load_spec
-from dsmcore.values.corpus import Corpus
-from dsmcore.values.labels import Labels
-from dsmcore.values.space import Space
 
 _ALREADY_APPLIED = "corpus", "tokenizer", "term"
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from dsmcore.memory.budget import Budget, budget, spelled_size, within
-from dsmcore.memory.scratch import scratch_in
-from dsmcore.memory.watch import watching
-from dsmcore.pipeline.affording import affordable_threads
-from dsmcore.runtime import Observer, observer, running, threads
+from dsmcore._base.memory.budget import Budget, budget, spelled_size, within
+from dsmcore._base.memory.pages import watching
+from dsmcore._base.memory.scratch import scratch_in
+from dsmcore._base.runtime import Observer, observer, running, threads
+from dsmcore.pipeline.memory_needs import affordable_threads
 
 
 @contextmanager
@@ -22,7 +22,7 @@ def resources(
     with within(own), running(observer=watcher), ExitStack() as stack:
         stack.enter_context(running(affordable_threads(cores or threads())))
         if scheduler is not None:
-            from dsmcore.cluster.connection import connected
+            from dsmcore.pipeline.cluster.client import connected
 
             stack.enter_context(running(cluster=stack.enter_context(connected(scheduler))))
         yield

@@ -5,16 +5,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from dsmcore.files.sources import check_unchanged
-from dsmcore.pipeline.affording import check_step
+from dsmcore._base.runtime import Observer, Relay, observer, running, warn
+from dsmcore.data.corpus import Corpus
+from dsmcore.data.space import Space
+from dsmcore.data.vocabulary import Vocabulary
+from dsmcore.io.sources import check_unchanged
+from dsmcore.pipeline.memory_needs import check_step
 from dsmcore.pipeline.resources import working
 from dsmcore.pipeline.steps import Step
-from dsmcore.plugins.registry import registry
-from dsmcore.runtime import Observer, Relay, observer, running, warn
+from dsmcore.registry.plugins import registry
 from dsmcore.store.store import Store
-from dsmcore.values.corpus import Corpus
-from dsmcore.values.space import Space
-from dsmcore.values.vocabulary import Vocabulary
 
 
 class Runner:

@@ -8,15 +8,15 @@ from unicodedata import normalize
 import numpy as np
 from attrs import evolve
 
+from dsmcore._base.runtime import warn
+from dsmcore.data.corpus import Corpus
+from dsmcore.data.document import Document, metadata_columns
+from dsmcore.data.where import NAME, Where
 from dsmcore.errors import DsmError, InputError, did_you_mean
-from dsmcore.files.decoding import COMPRESSED
-from dsmcore.files.sources import Source
-from dsmcore.runtime import warn
+from dsmcore.io.decoding import COMPRESSED
+from dsmcore.io.sources import Source
+from dsmcore.io.tables import Row, column_key, read_table
 from dsmcore.spec.spec import Files
-from dsmcore.tables import Row, column_key, read_table
-from dsmcore.values.corpus import Corpus
-from dsmcore.values.document import Document, metadata_columns
-from dsmcore.values.where import NAME, Where
 
 
 class SideTable:

@@ -7,8 +7,8 @@ from typing import Any
 
 from attrs import fields, frozen
 
-from dsmcore.files.sources import Source
-from dsmcore.plugins.registry import registry
+from dsmcore.io.sources import Source
+from dsmcore.registry.plugins import registry
 from dsmcore.spec.writing import plain
 from dsmcore.stages.base import Stage
 from dsmcore.store.objects import Objects, key_of

@@ -8,15 +8,15 @@ from itertools import groupby
 import numpy as np
 from attrs import Factory, define, evolve
 
+from dsmcore._base.arrays import offsets_of
+from dsmcore._base.memory.budget import budget
+from dsmcore._base.runtime import Relay, cluster, observer, progress, running, spread, threads
+from dsmcore.data.corpus import Corpus, Layer
+from dsmcore.data.document import Document, metadata_columns, unfinished_units
+from dsmcore.data.labels import Labels
 from dsmcore.errors import DsmError
-from dsmcore.memory.budget import budget
-from dsmcore.pipeline.growing import Earlier, Fingerprint, Known
-from dsmcore.runtime import Relay, cluster, observer, progress, running, spread, threads
+from dsmcore.pipeline.incremental import Earlier, Fingerprint, Known
 from dsmcore.stages.tokenizer import Tokenizer
-from dsmcore.values.arrays import offsets_of
-from dsmcore.values.corpus import Corpus, Layer
-from dsmcore.values.document import Document, metadata_columns, unfinished_units
-from dsmcore.values.labels import Labels
 
 _CHARACTERS_A_TOKEN = 5
 _KNOWN_TOKENS = 1 << 22
@@ -164,7 +164,7 @@ def _going_on(part: Corpus, units: Sequence[str]) -> Corpus:
 
 def _in_order(corpus: Corpus) -> Corpus:
     """With labels as they first appear, a corpus has the same bytes however it was cut and joined."""
-    from dsmcore.pipeline.kernels import renumber
+    from dsmcore.data.kernels import renumber
 
     def ordered(name: str, layer: Layer) -> Layer:
         ids = np.ascontiguousarray(layer.ids, np.int32).view()

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from dsmcore.errors import SpecError, did_you_mean
-from dsmcore.files.decoding import read_text
-from dsmcore.plugins.registry import registry
+from dsmcore.io.decoding import read_text
+from dsmcore.registry.plugins import registry
 from dsmcore.spec.nodes import MAX_DEPTH, Node, from_data
 from dsmcore.spec.stages import DEFAULTS, spelled_out
 from dsmcore.spec.yaml_text import from_yaml

@@ -5,8 +5,8 @@ from typing import Any
 
 import attrs
 
+from dsmcore._base.runtime import warn
 from dsmcore.errors import DsmError, SpecError
-from dsmcore.runtime import warn
 from dsmcore.spec.conversion import convert, instance, unknown_key
 from dsmcore.spec.layering import STAGE_KEYS, Overrides, SpecSource, layered
 from dsmcore.spec.nodes import Node

@@ -7,8 +7,8 @@ from typing import Any, Literal, TypeAlias, Union, get_args, get_origin, get_typ
 
 import attrs
 
-from dsmcore.plugins.catalogue import summary
-from dsmcore.plugins.registry import registry
+from dsmcore.registry.plugins import registry
+from dsmcore.spec.catalogue import summary
 from dsmcore.spec.layering import STAGE_KEYS
 from dsmcore.spec.spec import Files
 from dsmcore.spec.writing import default_of

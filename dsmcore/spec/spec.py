@@ -6,6 +6,7 @@ from typing import Any
 
 from attrs import Factory, frozen
 
+from dsmcore.data.where import Wanted, Where
 from dsmcore.spec.writing import SpecData, plain, stage_data
 from dsmcore.stages.base import param
 from dsmcore.stages.context import Context
@@ -17,7 +18,6 @@ from dsmcore.stages.scaler import Scaler
 from dsmcore.stages.selector import Selector
 from dsmcore.stages.term import Term
 from dsmcore.stages.tokenizer import Tokenizer
-from dsmcore.values.where import Wanted, Where
 
 
 @frozen

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from dsmcore.errors import DsmError, SpecError
-from dsmcore.plugins.registry import registry
+from dsmcore.registry.plugins import registry
 from dsmcore.spec.conversion import convert, instance
 from dsmcore.spec.nodes import Node, from_data
 from dsmcore.stages.base import Stage

@@ -1,7 +1,7 @@
 """What all stages share: a name, a version, and parameters that check themselves."""
 
 from abc import ABC
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any, ClassVar, Literal
 
 import attrs
@@ -89,3 +89,15 @@ class Traits:
     dense: bool = False
     unit_rows: bool = False
     weighted: Literal["target", "feature"] | None = None
+
+
+ANY_COLUMN = "*"
+
+
+class Supplier(Stage):
+    offers: ClassVar[tuple[str, ...] | None] = None
+    """The annotations that it can add to forms, sentences, paragraphs and documents. None is "not stated"."""
+
+    def supplies(self) -> Collection[str] | None:
+        """The most that it adds with its present parameters."""
+        return self.offers

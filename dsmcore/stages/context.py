@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 
 from attrs import frozen
 
+from dsmcore.data.pairs import Pairs, Shard
+from dsmcore.data.space import Counts
+from dsmcore.data.vocabulary import Vocabulary
 from dsmcore.stages.base import Stage, param
-from dsmcore.values.pairs import Pairs, Shard
-from dsmcore.values.space import Counts
-from dsmcore.values.vocabulary import Vocabulary
 
 
 @frozen
@@ -27,7 +27,7 @@ class Context(Stage):
 
     def count(self, shards: Sequence[Shard]) -> Counts:
         """The sum of all pairs. Override this only to reach the same counts faster."""
-        from dsmcore.counting.tally import tally
+        from dsmcore.data.counting.tally import tally
 
         return tally(self.fitted(shards).pairs, shards)
 
@@ -43,6 +43,6 @@ class Context(Stage):
 
     def merge(self, parts: Iterable[Counts], vocabulary: Vocabulary) -> Counts:
         """What `count` would give for all the shards together. Override it if `count` has its own order."""
-        from dsmcore.counting.merging import commonest_first, summed
+        from dsmcore.data.counting.merging import commonest_first, summed
 
         return commonest_first(summed(parts), vocabulary)

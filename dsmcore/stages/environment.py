@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from dsmcore.files.sources import find_sources
+from dsmcore.io.sources import find_sources
 
 
 def library_versions(*distributions: str) -> dict[str, str]:

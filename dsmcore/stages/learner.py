@@ -2,11 +2,11 @@
 
 from abc import abstractmethod
 
+from dsmcore._base.arrays import Array
+from dsmcore.data.corpus import Corpus
+from dsmcore.data.space import Space
+from dsmcore.data.vocabulary import Vocabulary
 from dsmcore.stages.base import Stage, Traits
-from dsmcore.values.arrays import Array
-from dsmcore.values.corpus import Corpus
-from dsmcore.values.space import Space
-from dsmcore.values.vocabulary import Vocabulary
 
 
 class Learner(Stage):

@@ -6,12 +6,12 @@ from typing import ClassVar, Literal
 import numpy as np
 from attrs import evolve, frozen
 
+from dsmcore._base.arrays import Matrix, dense, with_values
+from dsmcore.data.contingency import Contingency, Floats
+from dsmcore.data.space import Space
 from dsmcore.errors import DsmError
 from dsmcore.stages.base import Traits, param
 from dsmcore.stages.scaler import RowScaler
-from dsmcore.values.arrays import Matrix, dense, with_values
-from dsmcore.values.contingency import Contingency, Floats
-from dsmcore.values.space import Space
 
 _AT_ONCE = 1 << 15  # A formula's many temporaries should fit the processor's cache together.
 

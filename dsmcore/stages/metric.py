@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from dsmcore._base.arrays import Array, Matrix, row_blocks, row_range, stack_rows, stored_like, values
+from dsmcore.data.space import Axis, Space
 from dsmcore.errors import DsmError
 from dsmcore.stages.base import Stage, Traits
 from dsmcore.stages.nearest import shortlists
-from dsmcore.values.arrays import Array, Matrix, row_blocks, row_range, stack_rows, stored_like, values
-from dsmcore.values.space import Axis, Space
 
 
 class Metric(Stage):

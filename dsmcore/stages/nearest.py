@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from dsmcore._base.arrays import Array, Matrix, cut, is_sparse, offsets_of, row_range, stored_like
+from dsmcore._base.runtime import progress
 from dsmcore.errors import DsmError
-from dsmcore.runtime import progress
-from dsmcore.values.arrays import Array, Matrix, cut, is_sparse, offsets_of, row_range, stored_like
 
 if TYPE_CHECKING:
     from dsmcore.stages.metric import Scorer

@@ -6,14 +6,13 @@ from typing import ClassVar
 
 from attrs import frozen
 
+from dsmcore.data.corpus import Corpus, Document
+from dsmcore.data.space import Counts, Space
+from dsmcore.data.where import Where
 from dsmcore.errors import DsmError
-from dsmcore.files.sources import Source
-from dsmcore.stages.base import param
+from dsmcore.io.sources import Source
+from dsmcore.stages.base import Supplier, param
 from dsmcore.stages.environment import python_unicode
-from dsmcore.stages.supplier import Supplier
-from dsmcore.values.corpus import Corpus, Document
-from dsmcore.values.space import Counts, Space
-from dsmcore.values.where import Where
 
 
 @frozen

@@ -4,10 +4,10 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from typing import ClassVar
 
+from dsmcore._base.arrays import Array, Matrix
+from dsmcore.data.space import Space
 from dsmcore.errors import DsmError
 from dsmcore.stages.base import Stage, Traits
-from dsmcore.values.arrays import Array, Matrix
-from dsmcore.values.space import Space
 
 
 class Reducer(Stage):

@@ -1,14 +1,18 @@
 """Scalers change the numbers in a matrix, and leave its rows and columns as they are."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
-from typing import ClassVar
+from collections.abc import Callable, Sequence
+from typing import ClassVar, TypeAlias
 
+import numpy as np
+
+from dsmcore._base.arrays import Array, Matrix, arrays_of, csr, is_sparse, row_blocks, values, with_values
+from dsmcore._base.memory.scratch import zeros
+from dsmcore._base.memory.spool import stacked
+from dsmcore._base.runtime import observer, parallel, tracked
+from dsmcore.data.space import Space
+from dsmcore.errors import DsmError
 from dsmcore.stages.base import Stage, Traits
-from dsmcore.stages.scaling import Pass
-from dsmcore.stages.scaling import Scaling as Scaling
-from dsmcore.values.arrays import Matrix
-from dsmcore.values.space import Space
 
 
 class Scaler(Stage):
@@ -49,3 +53,72 @@ class RowScaler(Scaler):
 
     def fit(self, space: Space) -> Scaling:
         return self.scale
+
+
+Scaling: TypeAlias = Callable[[Space], Matrix]
+"""Takes a block of rows as float64, and gives their new numbers. It must leave the block as it is."""
+
+
+class Pass:
+    """Scalers that share one pass over a space. Only the first may have to look at its cells to be fitted.
+
+    `filled` tells afterwards, for each scaler, whether it left any cell other than zero.
+    """
+
+    def __init__(self, scalers: Sequence["Scaler"], space: Space) -> None:
+        self._space, self._scalers, rescaled = space, scalers, space.with_matrix(space.cells)
+        self._scalings = [scaler.fit(rescaled if place else space) for place, scaler in enumerate(scalers)]
+        self.filled = [False] * len(scalers)
+
+    def result(self) -> Space:
+        space = self._space
+        if is_sparse(self._scaled((0, min(1, len(space.rows))), first=True)):
+            ranges = row_blocks(space.cells, 1 << 17)
+            blocks = tracked(parallel(self._scaled, ranges), len(ranges))
+            return space.with_matrix(stacked(map(arrays_of, blocks), len(space.columns)))
+        result = zeros(space.shape, np.float32)
+        ranges = row_blocks(result)
+        for (start, stop), block in zip(
+            ranges, tracked(parallel(self._scaled, ranges), len(ranges)), strict=True
+        ):
+            result[start:stop] = block
+        return space.with_matrix(result)
+
+    def _scaled(self, rows: tuple[int, int], first: bool = False) -> Matrix:
+        """Each result is rounded as the store would round it, so sharing a pass changes no number."""
+        block, matrix = self._space.block(*rows), None
+        for place, (scaler, scale) in enumerate(zip(self._scalers, self._scalings, strict=True)):
+            if matrix is not None:
+                block = block.with_matrix(with_values(matrix, values(matrix).astype(np.float64)))
+            matrix = _stored(scale(block), scaler)
+            if first and block.is_sparse and not is_sparse(matrix):
+                _check_consent(scaler, *self._space.shape)
+            if not is_sparse(matrix) or matrix.nnz:
+                self.filled[place] = True
+        return matrix
+
+
+def _stored(block: Matrix, scaler: "Scaler") -> Matrix:
+    """The block in single precision, and if it is sparse, without the cells that became zero."""
+    with np.errstate(over="ignore"):
+        data: Array = values(block).astype(np.float32)
+    if not np.isfinite(data).all():
+        raise DsmError(f"The scaler {scaler.name!r} gave a number that is not finite, or is above 3e38.")
+    if not is_sparse(block) or (kept := data != 0).all():
+        return with_values(block, data)
+    filled = np.flatnonzero(kept)
+    return csr(
+        data.take(filled), block.indices.take(filled), np.searchsorted(filled, block.indptr), block.shape[1]
+    )
+
+
+def _check_consent(scaler: "Scaler", height: int, width: int) -> None:
+    from rich.filesize import decimal
+
+    size = f"{height:,} by {width:,} cells, which take {decimal(4 * height * width)}"
+    if not getattr(scaler, "dense", False):
+        raise DsmError(
+            f"The scaler {scaler.name!r} would make the sparse matrix dense: {size}. "
+            "To allow that, give it `dense: true`. Or move it after a reducer."
+        )
+    observer().noted(f"The scaler {scaler.name!r} makes the matrix dense: {size}.")

@@ -2,10 +2,10 @@
 
 from abc import abstractmethod
 
+from dsmcore.data.corpus import Corpus
+from dsmcore.data.space import Counts
+from dsmcore.data.vocabulary import Vocabulary
 from dsmcore.stages.base import Stage
-from dsmcore.values.corpus import Corpus
-from dsmcore.values.space import Counts
-from dsmcore.values.vocabulary import Vocabulary
 
 
 class Selector(Stage):

@@ -8,13 +8,13 @@ from typing import Any, ClassVar, Generic, TypeVar
 import numpy as np
 from attrs import evolve, field, frozen
 
-from dsmcore.evaluation.datasets import Dataset
-from dsmcore.evaluation.lexicon import Lexicon
-from dsmcore.evaluation.shapes import Fit, Shape
-from dsmcore.evaluation.uncertainty import RESAMPLES, Estimate, jackknife
+from dsmcore._base.arrays import Array
 from dsmcore.results import Table
 from dsmcore.stages.base import Stage, param
-from dsmcore.values.arrays import Array
+from dsmcore.stages.datasets import Dataset
+from dsmcore.stages.lexicon import Lexicon
+from dsmcore.stages.task_files import Fit, Shape
+from dsmcore.stages.uncertainty import RESAMPLES, Estimate, jackknife
 
 Item = TypeVar("Item")
 

@@ -3,8 +3,8 @@
 from abc import abstractmethod
 from typing import ClassVar
 
-from dsmcore.stages.supplier import Supplier
-from dsmcore.values.corpus import Corpus
+from dsmcore.data.corpus import Corpus
+from dsmcore.stages.base import Supplier
 
 
 class Term(Supplier):

@@ -6,10 +6,9 @@ from typing import ClassVar
 
 from attrs import frozen
 
-from dsmcore.stages.base import param
-from dsmcore.stages.supplier import Supplier
-from dsmcore.values.corpus import Corpus, Document
-from dsmcore.values.spelling import Spelling
+from dsmcore.data.corpus import Corpus, Document
+from dsmcore.data.spelling import Spelling
+from dsmcore.stages.base import Supplier, param
 
 
 @frozen

@@ -10,11 +10,11 @@ from typing import Any
 import attrs
 import numpy as np
 
+from dsmcore._base.arrays import Array, Matrix, csr
+from dsmcore.data.labels import Labels
+from dsmcore.data.space import Axis, Counts, Space
+from dsmcore.data.spelling import Spelling
 from dsmcore.store.typed import Files, Lazy, array_in, labels_in
-from dsmcore.values.arrays import Array, Matrix, csr
-from dsmcore.values.labels import Labels
-from dsmcore.values.space import Axis, Counts, Space
-from dsmcore.values.spelling import Spelling
 
 ROLE_KINDS = {"corpus": "corpus", "vocabulary": "vocabulary"} | dict.fromkeys(
     ("counts", "scaled", "space"), "space"
@@ -119,7 +119,7 @@ def _corpus_files(corpus: Any) -> Files:
 
 
 def _corpus(files: Files) -> Any:
-    from dsmcore.values.corpus import Corpus, Layer
+    from dsmcore.data.corpus import Corpus, Layer
 
     about, spaces = files["about"], array_in(files, "spaces", "integers", None)
     documents = labels_in(files, "documents")
@@ -155,7 +155,7 @@ def _vocabulary_files(vocabulary: Any) -> Files:
 
 
 def _vocabulary(files: Files) -> Any:
-    from dsmcore.values.vocabulary import Vocabulary
+    from dsmcore.data.vocabulary import Vocabulary
 
     types, type_of = _axis("types", files), array_in(files, "type_of", "integers", None)
     masks = {name: array_in(files, name, "booleans", len(types)) for name in _MASKS}

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
+from dsmcore._base.arrays import Array, is_sparse
 from dsmcore.store.files import reading
 from dsmcore.store.objects import KEY, StoredObject
-from dsmcore.values.arrays import Array, is_sparse
 
 _STEP = {
     "label": str,

@@ -11,7 +11,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from dsmcore.runtime import observer
+from dsmcore._base.runtime import observer
 from dsmcore.store.files import delete, move_into_place, write_file, writing
 
 NOBODY = "0" * 64

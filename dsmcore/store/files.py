@@ -16,8 +16,8 @@ from typing import Any
 
 import numpy as np
 
+from dsmcore._base.memory.pages import track
 from dsmcore.errors import StoreError
-from dsmcore.memory.pages import track
 
 _WORTH_A_THREAD = 1 << 22
 _parsing = threading.Lock()  # numpy reads a header with `ast`, which fails on two threads in Python 3.11.
@@ -107,7 +107,7 @@ def _write(path: Path, pieces: Sequence[Any]) -> None:
 
 def _taken_over(array: Any, header: bytes, path: Path) -> bool:
     """An array that lies in a scratch file is moved, not copied. Windows cannot move a mapped file."""
-    from dsmcore.memory.scratch import HEAD, file_of
+    from dsmcore._base.memory.scratch import HEAD, file_of
 
     if os.name != "posix" or sys.byteorder != "little" or len(header) != HEAD or not (held := file_of(array)):
         return False

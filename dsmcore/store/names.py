@@ -10,8 +10,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from dsmcore._base.runtime import warn
 from dsmcore.errors import StoreError
-from dsmcore.runtime import warn
 from dsmcore.store.drafts import Drafts
 from dsmcore.store.files import DamageError, reading, sync_folder, writing
 from dsmcore.store.objects import KEY

@@ -11,8 +11,8 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from dsmcore._base.runtime import parallel
 from dsmcore.errors import StoreError
-from dsmcore.runtime import parallel
 from dsmcore.store.codecs import decode, encode
 from dsmcore.store.drafts import Drafts
 from dsmcore.store.files import (

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 
-from dsmcore.values.arrays import Array
-from dsmcore.values.labels import Labels
+from dsmcore._base.arrays import Array
+from dsmcore.data.labels import Labels
 
 Files = Mapping[str, Any]
 _KINDS = {"numbers": "iuf", "integers": "iu", "booleans": "b"}

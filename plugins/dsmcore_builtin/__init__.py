@@ -5,9 +5,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from dsmcore.plugins.discovery import defined_in, stages_in
-from dsmcore.plugins.hooks import hookimpl
+from dsmcore.registry.hooks import hookimpl
 from dsmcore.stages.base import Stage
+from dsmcore_builtin.stages_discovery import defined_in, stages_in
 
 
 @hookimpl

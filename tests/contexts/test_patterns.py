@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 
 import dsmcore
 from contexts.worlds import VIEWS, assert_counts_as_listed, cells, worlds
-from dsmcore_builtin.contexts.pattern import Pattern
-from dsmcore_builtin.contexts.patterns.around import Around
-from dsmcore_builtin.contexts.patterns.language import PatternError, parse, written
-from dsmcore_builtin.contexts.patterns.mining import Mining
-from dsmcore_builtin.contexts.patterns.parts import tokens_in
+from dsmcore_builtin.stages.contexts.pattern import Pattern
+from dsmcore_builtin.stages.contexts.patterns.around import Around
+from dsmcore_builtin.stages.contexts.patterns.language import PatternError, parse, written
+from dsmcore_builtin.stages.contexts.patterns.mining import Mining
+from dsmcore_builtin.stages.contexts.patterns.parts import tokens_in
 
 # A piece of a pattern is its text, and a function from a sentence and a start to where it can end.
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import dsmcore
 from contexts.worlds import UNITS, assert_counts_as_listed, cells, occurrences, worlds
-from dsmcore_builtin.contexts.surface import Surface
+from dsmcore_builtin.stages.contexts.surface import Surface
 
 BITES = [s.split() for s in ("a dog bite a man", "the man 's dog bite a dog", "a dog bite a man")]
 WEIGHTS = {

@@ -4,9 +4,9 @@ from hypothesis import strategies as st
 
 import dsmcore
 from contexts.worlds import RELATIONS, VIEWS, Token, World, assert_counts_as_listed, cells, worlds
-from dsmcore.counting.finish import finish
+from dsmcore.data.counting.merging import finish
 from dsmcore.spec.stages import make_stage
-from dsmcore_builtin.contexts.syntactic import Syntactic
+from dsmcore_builtin.stages.contexts.syntactic import Syntactic
 
 BITES = [
     "a/1/det dog/2/subj bite a/4/det man/2/obj",

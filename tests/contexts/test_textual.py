@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import dsmcore
 from contexts.worlds import UNITS, assert_counts_as_listed, worlds
-from dsmcore_builtin.contexts.textual import Document, Textual
+from dsmcore_builtin.stages.contexts.textual import Document, Textual
 
 
 def textual_loop(world, unit, once):

@@ -8,13 +8,13 @@ import numpy as np
 import pytest
 from hypothesis import strategies as st
 
-from dsmcore.counting.tally import tally
-from dsmcore.values.corpus import Corpus, Layer
-from dsmcore.values.labels import Labels
-from dsmcore.values.pairs import Shard
-from dsmcore.values.space import Axis
-from dsmcore.values.spelling import Spelling
-from dsmcore.values.vocabulary import OTHER, Vocabulary
+from dsmcore.data.corpus import Corpus, Layer
+from dsmcore.data.counting.tally import tally
+from dsmcore.data.labels import Labels
+from dsmcore.data.pairs import Shard
+from dsmcore.data.space import Axis
+from dsmcore.data.spelling import Spelling
+from dsmcore.data.vocabulary import OTHER, Vocabulary
 
 WORDS = ["a", "bb", "ccc", "of", "e"]
 RELATIONS = ["nsubj", "nsubj:pass", "obj", "obl", "case"]

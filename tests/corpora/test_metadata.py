@@ -7,7 +7,7 @@ import pytest
 import dsmcore
 from corpora.viewing import SAVED, TREEBANK, units
 from dsmcore import DsmError, DsmWarning
-from dsmcore.demo import demo_folder
+from dsmcore.io.demo import demo_folder
 
 TABLE = """\
 file,Party,year,date,lang

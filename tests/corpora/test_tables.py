@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dsmcore import DsmError, DsmWarning
-from dsmcore.tables import read_table
+from dsmcore.io.tables import read_table
 
 PAIRS = [("cat", "dog", 7.5), ("sun", "moon", 6.0), ("tea", "cup", 0.25)]
 

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 import dsmcore
 from corpora.viewing import TREEBANK, labels, terms, units
 from dsmcore import DsmError, DsmWarning
+from dsmcore.data.corpus import Corpus
 from dsmcore.spec.stages import make_stage
-from dsmcore.values.corpus import Corpus
 
 
 @pytest.fixture

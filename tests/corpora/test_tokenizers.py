@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 import dsmcore
 from corpora.viewing import TREEBANK, labels, terms, units
 from dsmcore import DsmError
-from dsmcore.runtime import Observer
+from dsmcore._base.runtime import Observer
+from dsmcore.data.corpus import Document
 from dsmcore.spec.stages import make_stage
-from dsmcore.values.corpus import Document
-from dsmcore_builtin.tokenizers import pattern
+from dsmcore_builtin.stages.tokenizers import pattern
 
 WORD = r"\w+(?:['’-]\w+)*"
 CHARACTERS = st.sampled_from("aB1_ \n\t'’-.\"é\u0301猫😀\xa0") | st.characters(

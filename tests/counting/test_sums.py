@@ -9,12 +9,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import dsmcore
-from dsmcore.counting import rows, tally
-from dsmcore.counting.rows import Occurrences, sum_cells
-from dsmcore.runtime import running
-from dsmcore.values.labels import Labels
-from dsmcore.values.pairs import Pairs, Shard
-from dsmcore.values.space import Counts
+from dsmcore._base.runtime import running
+from dsmcore.data.counting import rows, tally
+from dsmcore.data.counting.rows import Occurrences, sum_cells
+from dsmcore.data.labels import Labels
+from dsmcore.data.pairs import Pairs, Shard
+from dsmcore.data.space import Counts
 
 WIDTH = 9000
 COLUMNS = st.sampled_from([0, 1, 63, 64, 4095, 4096, 8191, 8192, WIDTH - 1])  # The bitmap's edges.

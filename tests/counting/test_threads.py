@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 import dsmcore
-from dsmcore.counting import rows
-from dsmcore.values.corpus import Corpus
+from dsmcore.data.corpus import Corpus
+from dsmcore.data.counting import rows
 
 CONTEXTS = [
     {"type": "surface", "weighting": "gaussian", "subsample": 0.01, "structured": "position"},

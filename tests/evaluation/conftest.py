@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from dsmcore.exchange.memory import from_matrix
+from dsmcore.interop.matrices import from_matrix
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from dsmcore import DsmError
-from dsmcore.evaluation.exam import Exam
+from dsmcore.evaluation.item_set import ItemSet
 from dsmcore.spec.stages import make_stage
 
 ROWS = {
@@ -20,7 +20,7 @@ ROWS = {
 
 
 def items(task, path, **parameters):
-    return Exam.of(make_stage("task", {"type": task, **parameters}), path).items
+    return ItemSet.of(make_stage("task", {"type": task, **parameters}), path).items
 
 
 @pytest.mark.parametrize(

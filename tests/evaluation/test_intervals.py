@@ -9,10 +9,10 @@ import pytest
 from scipy import stats
 
 from dsmcore import DsmError, evaluate
-from dsmcore.evaluation.exam import Exam
+from dsmcore.evaluation.item_set import ItemSet
 from dsmcore.evaluation.sources import numbered
-from dsmcore.evaluation.uncertainty import Estimate, jackknife
 from dsmcore.spec.stages import make_stage
+from dsmcore.stages.uncertainty import Estimate, jackknife
 
 
 @pytest.fixture(scope="module")
@@ -75,8 +75,8 @@ def test_what_cannot_hold_is_not_printed(model, ratings, file_of):
 def test_no_pair_of_an_analogy_is_in_both_halves(file_of):
     rows = [(f"a{a}", f"b{a}", f"a{b}", f"b{b}") for a, b in permutations(range(20), 2)]
     rows += [(b.upper(), a, d, c) for a, b, c, d in rows]
-    exam = Exam.of(make_stage("task", "analogy"), file_of(rows))
-    halves = [exam.half(half, 0).items for half in ("tuning", "held-out")]
+    item_set = ItemSet.of(make_stage("task", "analogy"), file_of(rows))
+    halves = [item_set.half(half, 0).items for half in ("tuning", "held-out")]
     tuning, held_out = ({word.lower() for item in half for word in item[1:]} for half in halves)
     assert len(tuning | held_out) == len(tuning) + len(held_out) == 40
     assert min(map(len, halves)) == 2 * 10 * 9

@@ -12,11 +12,11 @@ from scipy.stats.contingency import crosstab
 
 import dsmcore
 from dsmcore import DsmError, evaluate
-from dsmcore.evaluation.datasets import Dataset
-from dsmcore.exchange.importing import import_vectors
-from dsmcore.plugins.registry import registry
+from dsmcore.interop.vector_files import import_vectors
+from dsmcore.registry.plugins import registry
 from dsmcore.spec.stages import make_stage
-from dsmcore_builtin.tasks.similarity import Similarity
+from dsmcore.stages.datasets import Dataset
+from dsmcore_builtin.stages.tasks.similarity import Similarity
 
 FILES = {
     "eval/similarity/EN-MC-30.txt": (30, "car", "automobile", 3.92),

@@ -9,8 +9,8 @@ import pytest
 from scipy import sparse, stats
 
 from dsmcore import DsmError, evaluate
-from dsmcore.evaluation.exam import Exam
-from dsmcore.exchange.memory import from_matrix
+from dsmcore.evaluation.item_set import ItemSet
+from dsmcore.interop.matrices import from_matrix
 from dsmcore.spec.stages import make_stage
 
 UNKNOWN = [("w1", "gone", 2.5), ("Gone", "w2", 7.5), ("w3", "gone", 1.5)]
@@ -138,13 +138,17 @@ def test_a_list_of_one_model_gives_what_a_list_of_several_does(model, ratings, f
 
 
 def test_halves_share_no_word(ratings, file_of):
-    exam = Exam.of(make_stage("task", "similarity"), file_of(ratings + [(b, a, 1) for a, b, _ in ratings]))
-    halves = [exam.half(half, 0).items for half in ("tuning", "held-out")]
+    item_set = ItemSet.of(
+        make_stage("task", "similarity"), file_of(ratings + [(b, a, 1) for a, b, _ in ratings])
+    )
+    halves = [item_set.half(half, 0).items for half in ("tuning", "held-out")]
     tuning, held_out = ({word for item in half for word in item[:2]} for half in halves)
     assert not tuning & held_out
-    assert list(map(len, halves)) == [sum({*i[:2]} <= own for i in exam.items) for own in (tuning, held_out)]
+    assert list(map(len, halves)) == [
+        sum({*i[:2]} <= own for i in item_set.items) for own in (tuning, held_out)
+    ]
     assert min(map(len, halves)) > 40
-    assert exam.half("tuning", 0).items != exam.half("tuning", 1).items
+    assert item_set.half("tuning", 0).items != item_set.half("tuning", 1).items
 
 
 @pytest.mark.parametrize(

@@ -12,11 +12,11 @@ import pytest
 
 import dsmcore
 from dsmcore import DsmError, DsmWarning, evaluate, sweep
-from dsmcore.evaluation.exam import Exam
+from dsmcore.evaluation.item_set import ItemSet
 from dsmcore.spec.stages import make_stage
 from dsmcore.store.store import Store
-from dsmcore_builtin import linalg
-from dsmcore_builtin.contexts.surface import Surface
+from dsmcore_builtin.shared import linalg
+from dsmcore_builtin.stages.contexts.surface import Surface
 
 BASE = """\
 corpus: {paths: [corpus.txt], document: line}
@@ -92,9 +92,9 @@ def test_effects_are_means_by_value(spec_of):
 
 
 def test_the_held_out_half_has_no_say(spec_of, tmp_path, file_of):
-    before, exam = sweep(spec_of()), Exam.of(make_stage("task", "similarity"), tmp_path / "pairs.txt")
-    held_out = exam.half("held-out", 0).items
-    file_of([(*item[:2], -item[2]) if item in held_out else item for item in exam.items], "pairs.txt")
+    before, item_set = sweep(spec_of()), ItemSet.of(make_stage("task", "similarity"), tmp_path / "pairs.txt")
+    held_out = item_set.half("held-out", 0).items
+    file_of([(*item[:2], -item[2]) if item in held_out else item for item in item_set.items], "pairs.txt")
     after = sweep(tmp_path / "grid.yaml")
     assert (after.id, after.resumed, after.held_out) == (before.id, 0, pytest.approx(-before.held_out))
 

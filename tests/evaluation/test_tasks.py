@@ -14,9 +14,9 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler, normalize
 
 from dsmcore import DsmError, evaluate
-from dsmcore_builtin import clustering
-from dsmcore_builtin.tasks import analogy, priming
-from dsmcore_builtin.tasks.classify import Classify
+from dsmcore_builtin.shared import clustering
+from dsmcore_builtin.stages.tasks import analogy, priming
+from dsmcore_builtin.stages.tasks.classify import Classify
 
 
 def drawn(vectors, rows, size):

@@ -13,7 +13,7 @@ from scipy.io import mmread
 
 import dsmcore
 from dsmcore.errors import DsmError, DsmWarning
-from dsmcore_builtin.readers.vectors import Vectors
+from dsmcore_builtin.stages.readers.vectors import Vectors
 from store.shelf import build
 
 FORMATS = ["word2vec", "word2vec-binary", "glove", "npz", "csv"]

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 
 import dsmcore
 from dsmcore.errors import DsmError, DsmWarning
-from dsmcore_builtin.readers.vectors import Vectors
+from dsmcore_builtin.stages.readers.vectors import Vectors
 
 TERMS = ("Dog", "dog", "café", "猫", "1984")
 VECTORS = np.array([[0.5, -1.25, 2], [1e-5, 3, 0], [-0.75, 1, 1], [4, 0.125, -2], [1, 2, 3]], np.float32)

@@ -11,7 +11,7 @@ from typing import Annotated, Literal
 import pytest
 
 from dsmcore import Model
-from dsmcore.plugins.registry import registry
+from dsmcore.registry.plugins import registry
 
 
 def echo_back(

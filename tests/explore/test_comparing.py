@@ -7,8 +7,8 @@ from scipy.linalg import orthogonal_procrustes
 
 import dsmcore
 from dsmcore.pipeline.resampling import rebuilt, split_spaces
-from dsmcore_builtin.comparing.alignment import procrustes
-from dsmcore_builtin.comparing.change import beyond_frequency
+from dsmcore_builtin.queries.comparison.alignment import procrustes
+from dsmcore_builtin.queries.comparison.change import beyond_frequency
 
 PPMI = {"scalers": ["ppmi"]}
 

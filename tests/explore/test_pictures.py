@@ -11,9 +11,9 @@ from scipy.spatial.distance import pdist, squareform
 from sklearn.decomposition import PCA
 
 import dsmcore
-from dsmcore.figures.labels import place_labels
-from dsmcore.figures.picture import drawing
-from dsmcore_builtin.pictures.projection import mds
+from dsmcore.io.figures.picture import drawing
+from dsmcore_builtin.queries.pictures.labels import place_labels
+from dsmcore_builtin.queries.pictures.projection import mds
 
 
 def points(picture):

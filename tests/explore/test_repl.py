@@ -9,7 +9,7 @@ from prompt_toolkit.document import Document
 
 from dsmcore.cli.repl.completion import Completions
 from dsmcore.cli.repl.session import Session, split
-from dsmcore.plugins.registry import registry
+from dsmcore.registry.plugins import registry
 
 
 def test_quotes_count_only_around_whole_words():

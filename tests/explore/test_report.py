@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 import dsmcore
-from dsmcore_builtin.webreport.quotes import closest_occurrences, pieces
+from dsmcore_builtin.queries.sharing.webpage.quotes import closest_occurrences, pieces
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
 
@@ -110,13 +110,13 @@ def test_a_line_is_the_closest_counted_occurrence_as_written(tmp_path):
 
 def test_lines_give_way_to_the_limit_of_size(toy, opened, monkeypatch):
     limit = toy.report().bytes - 500
-    monkeypatch.setattr("dsmcore_builtin.webreport.page.MOST_BYTES", limit)
+    monkeypatch.setattr("dsmcore_builtin.queries.sharing.webpage.page.MOST_BYTES", limit)
     with pytest.warns(dsmcore.DsmWarning, match="the report keeps"):
         file = Path(toy.report(output="small.html").file)
     written = file.read_bytes()
     assert len(written) < limit
     assert "19 of the model's 19" in opened(file).inner_text("#holds")
-    monkeypatch.setattr("dsmcore_builtin.webreport.page.MOST_BYTES", 1000)
+    monkeypatch.setattr("dsmcore_builtin.queries.sharing.webpage.page.MOST_BYTES", 1000)
     with pytest.raises(dsmcore.DsmError, match="would exceed"):
         toy.report(output=file)
     assert file.read_bytes() == written

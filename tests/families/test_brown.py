@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array
 
-from dsmcore_builtin.learners.brown import merges
+from dsmcore_builtin.stages.learners.brown import merges
 from families.texts import CLASSES, grammatical, learned
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import dsmcore
-from dsmcore_builtin.outside import encoders
+from dsmcore_builtin.shared import encoders
 
 pytestmark = pytest.mark.skipif(
     not find_spec("transformers"), reason="the extra `contextual` is not installed"

@@ -9,10 +9,10 @@ import numpy as np
 import pytest
 
 import dsmcore
-from dsmcore.demo import demo_folder
-from dsmcore.plugins.registry import registry
+from dsmcore.io.demo import demo_folder
+from dsmcore.registry.plugins import registry
 from dsmcore.spec.parser import load_spec
-from dsmcore_builtin.outside import wordnet
+from dsmcore_builtin.shared import wordnet
 
 PRESETS = [name for name in registry().presets if load_spec(name).learner or name in ("plsa", "lda")]
 QUERIES = {

@@ -5,7 +5,7 @@ import pytest
 from sklearn.kernel_ridge import KernelRidge
 
 import dsmcore
-from dsmcore_builtin.linalg.regression import KernelRegression
+from dsmcore_builtin.shared.linalg.regression import KernelRegression
 
 RANDOM = np.random.default_rng(0)
 VECTORS, NOISE = RANDOM.normal(size=(400, 6)), RANDOM.normal(size=400)
@@ -46,7 +46,7 @@ def test_a_fold_is_fitted_as_scikit_learn_fits_the_other_words():
 
 
 def test_too_many_ratings_are_sampled_and_still_judged_unseen(model, ratings, monkeypatch):
-    monkeypatch.setattr("dsmcore_builtin.queries.norms._MOST", 100)
+    monkeypatch.setattr("dsmcore_builtin.queries.words.norms._MOST", 100)
     joy, noise = (report := model.norms(ratings)).scales
     assert joy[2] > 0.95 and noise[2] < 0.15 and "at most 100 words" in str(report)
 

@@ -4,7 +4,7 @@ from itertools import combinations, product
 import pytest
 
 import dsmcore
-from dsmcore_builtin.outside import wordnet
+from dsmcore_builtin.shared import wordnet
 from families.texts import learned
 
 WORDS = ["dog", "cat", "car", "automobile", "wheel", "oak", "river", "happiness"]

@@ -8,7 +8,7 @@ import pytest
 import dsmcore
 from dsmcore.spec.parser import load_spec
 from dsmcore.store.store import Store
-from dsmcore_builtin.outside.ratings import read_ratings
+from dsmcore_builtin.queries.words.ratings import read_ratings
 
 TEXT = [sentence.split() for sentence in ("a dog bites a man", "a cat bites a dog", "the man sees the cat")]
 

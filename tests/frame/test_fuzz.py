@@ -14,8 +14,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import dsmcore
-from dsmcore.files.sources import Source
-from dsmcore.plugins.registry import registry
+from dsmcore.io.sources import Source
+from dsmcore.registry.plugins import registry
 from dsmcore.spec.parser import load_spec
 from dsmcore.spec.stages import make_stage
 

@@ -11,9 +11,9 @@ import pytest
 from numba.core import caching
 
 import dsmcore
-from dsmcore.kernels import kernel
-from dsmcore.memory.budget import Budget, within
-from dsmcore.memory.scratch import scratch_in, zeros
+from dsmcore._base.kernels import kernel
+from dsmcore._base.memory.budget import Budget, within
+from dsmcore._base.memory.scratch import scratch_in, zeros
 from dsmcore.store import files
 
 TEXT = [["a", "dog", "bites", "a", "man"]]

@@ -14,8 +14,8 @@ import click
 import dsmcore
 from dsmcore import conformance, stages
 from dsmcore.cli.main import by_task, dsm
-from dsmcore.plugins import hooks
-from dsmcore.plugins.registry import KINDS, registry
+from dsmcore.registry import hooks
+from dsmcore.registry.plugins import KINDS, registry
 from dsmcore.spec.parser import KEYS
 from dsmcore.spec.spec import Files
 from dsmcore.spec.writing import default_of

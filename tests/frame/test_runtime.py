@@ -2,9 +2,9 @@
 
 import pytest
 
+from dsmcore._base.runtime import parallel, running, threads
 from dsmcore.errors import DsmError
-from dsmcore.files.outputs import drafted
-from dsmcore.runtime import parallel, running, threads
+from dsmcore.io.outputs import drafted
 
 
 @pytest.mark.parametrize("count", [1, 3])

@@ -12,11 +12,11 @@ from scipy.spatial import distance
 from scipy.stats import entropy
 
 import dsmcore
-from dsmcore.plugins.registry import registry
+from dsmcore.data.labels import Labels
+from dsmcore.data.space import Axis, Counts, Space
+from dsmcore.registry.plugins import registry
 from dsmcore.spec.stages import make_stage
 from dsmcore.stages.reader import CountsReader, VectorReader
-from dsmcore.values.labels import Labels
-from dsmcore.values.space import Axis, Counts, Space
 
 
 def space_of(rows, sparse=False, dtype=np.float32):

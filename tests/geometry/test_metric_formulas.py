@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from dsmcore.plugins.registry import registry
+from dsmcore.registry.plugins import registry
 from dsmcore.spec.stages import make_stage
 from dsmcore.stages.nearest import nearest
 from geometry.spaces import FORMULAS, METRICS, RANKS, counts, scorer_of, scores

@@ -14,9 +14,9 @@ from scipy.sparse import csr_array
 
 import dsmcore
 from dsmcore.errors import DsmError, SpecError, UnknownWordError
-from dsmcore.plugins.registry import registry
+from dsmcore.registry.plugins import registry
 from dsmcore.stages.reducer import Reducer
-from dsmcore_builtin.metrics.cosine import Cosine
+from dsmcore_builtin.stages.metrics.cosine import Cosine
 from geometry.spaces import counts, model_of
 
 TEXT = "The Dog bit the man. The dog saw the cat. The cat saw the man. A café dog bit a café man. Zebra."

@@ -3,7 +3,7 @@
 import pytest
 
 import dsmcore
-from dsmcore.demo import demo_folder
+from dsmcore.io.demo import demo_folder
 
 COUNTRIES = {"britain", "germany", "russia", "spain", "prussia", "belgium", "italy", "french", "itali"}
 GOODS = {"corn", "grain", "cotton", "sugar", "flour", "crop", "crops", "pork", "beef", "food"}

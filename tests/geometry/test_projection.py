@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 import dsmcore
+from dsmcore._base.arrays import dense
 from dsmcore.errors import DsmError
 from dsmcore.model.folding import scaled_feature
-from dsmcore.values.arrays import dense
 
 _rng = np.random.default_rng(0)
 DOCUMENTS = [[f"w{n % 40}" for n in _rng.zipf(1.3, 50)] for _ in range(30)]

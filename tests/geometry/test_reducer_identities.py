@@ -6,10 +6,10 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 from scipy.spatial.distance import pdist
 
+from dsmcore._base.arrays import dense
 from dsmcore.errors import DsmError
-from dsmcore.plugins.registry import registry
+from dsmcore.registry.plugins import registry
 from dsmcore.spec.stages import make_stage
-from dsmcore.values.arrays import dense
 from geometry.spaces import counts, matrices, reduced, scores, space_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::dsmcore.errors.DsmWarning")

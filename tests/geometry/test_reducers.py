@@ -8,9 +8,9 @@ from scipy.stats import chi2_contingency, entropy
 from sklearn.decomposition import PCA, KernelPCA
 from sklearn.manifold import Isomap
 
+from dsmcore.data.space import Axis
 from dsmcore.errors import DsmError, DsmWarning
 from dsmcore.spec.stages import make_stage
-from dsmcore.values.space import Axis
 from geometry.spaces import counts, reduced, space_of
 
 

@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 
-from dsmcore.exchange.memory import from_matrix
+from dsmcore.interop.matrices import from_matrix
 
 
 @pytest.mark.parametrize("metric", ["cosine", "angle"])
 @pytest.mark.parametrize("n", [5, 1000])
 def test_the_sketch_loses_no_neighbour(monkeypatch, metric, n):
-    monkeypatch.setattr("dsmcore_builtin.metrics.cosine._FEWEST_CELLS_TO_SKETCH", 0)
+    monkeypatch.setattr("dsmcore_builtin.stages.metrics.cosine._FEWEST_CELLS_TO_SKETCH", 0)
     random = np.random.default_rng(0)
     vectors = random.normal(size=(400, 37)).astype(np.float32)
     vectors[:100] = vectors[0] + 0.02 * vectors[100:200]  # Closer together than rounding can tell.

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from dsmcore.memory.budget import Budget, within
-from dsmcore.runtime import running
-from dsmcore_builtin.linalg import panels, products, tall
+from dsmcore._base.memory.budget import Budget, within
+from dsmcore._base.runtime import running
+from dsmcore_builtin.shared.linalg import panels, products, tall
 
 
 @pytest.fixture

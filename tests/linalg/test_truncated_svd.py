@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from dsmcore.runtime import Observer, running
-from dsmcore_builtin.linalg import lanczos, svd, truncated_svd
+from dsmcore._base.runtime import Observer, running
+from dsmcore_builtin.shared.linalg import lanczos, svd, truncated_svd
 
 
 @pytest.fixture(params=["direct", "lanczos"])

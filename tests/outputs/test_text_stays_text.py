@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 import dsmcore
+from dsmcore._base.runtime import warn
 from dsmcore.cli.screen import show_text
 from dsmcore.results import shown
-from dsmcore.runtime import warn
 
 FORMULAS = ["=1+1", "'=1+1", "+a", "-ing", "@name", "'tis", "dog"]
 REVERSING = "ab\u202ecd"

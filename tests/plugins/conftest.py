@@ -5,7 +5,7 @@ from textwrap import dedent
 
 import pytest
 
-from dsmcore.plugins.registry import registry
+from dsmcore.registry.plugins import registry
 
 
 @pytest.fixture(autouse=True)

@@ -6,15 +6,15 @@ from attrs import evolve, field, frozen
 from scipy.spatial.distance import cdist
 
 import dsmcore
+from dsmcore._base.arrays import dense, values, with_values
 from dsmcore.conformance import ConformanceError, check
 from dsmcore.conformance.checks import UncheckedError
-from dsmcore.plugins.registry import KINDS, registry
+from dsmcore.data.corpus import Corpus, Document
+from dsmcore.data.space import Counts
+from dsmcore.registry.plugins import KINDS, registry
 from dsmcore.stages import Context, Measure, Metric, Pairs, Reducer, RowScaler, Traits, param
 from dsmcore.stages.reader import TextReader
 from dsmcore.stages.term import Term
-from dsmcore.values.arrays import dense, values, with_values
-from dsmcore.values.corpus import Corpus, Document
-from dsmcore.values.space import Counts
 
 BUILT_IN = [stage for kind in KINDS for stage in registry().stages(kind).values()]
 

@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from dsmcore.plugins import hooks
+from dsmcore.registry import hooks
 
 DOCS = Path(__file__).parents[2] / "docs"
 

@@ -6,7 +6,7 @@ import pytest
 
 import dsmcore
 from dsmcore import DsmError, DsmWarning
-from dsmcore.plugins.registry import registry
+from dsmcore.registry.plugins import registry
 
 GOOD = '''
 import dsmcore

@@ -1,7 +1,7 @@
 import pytest
 
 import dsmcore
-from dsmcore.demo import demo_folder
+from dsmcore.io.demo import demo_folder
 
 WINDOWS = [
     {"type": "surface", "window": 5, "weighting": "triangular", "subsample": 1e-3},

@@ -5,8 +5,8 @@ import pytest
 from scipy.spatial.distance import cosine
 
 import dsmcore
-from dsmcore.demo import demo_folder
-from dsmcore.exchange.memory import from_matrix
+from dsmcore.interop.matrices import from_matrix
+from dsmcore.io.demo import demo_folder
 from queries.stories import from_texts, marked
 
 ALL = 10**6

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import dsmcore
-from dsmcore.exchange.memory import from_matrix
+from dsmcore.interop.matrices import from_matrix
 from dsmcore.results import Report, Table, jsonable
 from queries.stories import from_texts
 

@@ -9,8 +9,8 @@ from scipy.linalg import circulant
 from scipy.spatial.distance import cosine
 
 import dsmcore
-from dsmcore.exchange.memory import from_matrix
-from dsmcore_builtin.composition.texts import split_texts
+from dsmcore.interop.matrices import from_matrix
+from dsmcore_builtin.shared.terms.texts import split_texts
 from queries.stories import build, from_texts
 
 TEXTS = {

@@ -7,8 +7,8 @@ import pytest
 from scipy.spatial.distance import cdist
 
 import dsmcore
-from dsmcore.exchange.memory import from_matrix
-from dsmcore_builtin.composition.expressions import parse
+from dsmcore.interop.matrices import from_matrix
+from dsmcore_builtin.queries.words.expressions import parse
 from queries.stories import build
 
 

@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import dsmcore
-from dsmcore.demo import demo_folder
-from dsmcore.values.space import Axis, Space
-from dsmcore_builtin.reducers.subword import Subword
+from dsmcore.data.space import Axis, Space
+from dsmcore.io.demo import demo_folder
+from dsmcore_builtin.stages.reducers.subword import Subword
 
 WORDS = st.text("abé猫", min_size=1, max_size=6)
 

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 import dsmcore
-from dsmcore.memory import scratch, spool
+from dsmcore._base.memory import scratch, spool
 from dsmcore.pipeline import counting
-from dsmcore.plugins.registry import registry
-from dsmcore_builtin.linalg import products
+from dsmcore.registry.plugins import registry
+from dsmcore_builtin.shared.linalg import products
 
 
 @pytest.fixture

@@ -14,11 +14,11 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 import dsmcore
 from dsmcore import DsmError, DsmWarning
-from dsmcore.blas import one_blas_thread
-from dsmcore.memory.budget import available, parse_size, resident, spelled_size
+from dsmcore._base.memory.budget import available, parse_size, resident, spelled_size
+from dsmcore._base.runtime import one_blas_thread
+from dsmcore.data.labels import Labels
 from dsmcore.stages import Context, Pairs, Reducer
-from dsmcore.values.labels import Labels
-from dsmcore_builtin.linalg import svd
+from dsmcore_builtin.shared.linalg import svd
 
 CONTEXTS = [
     {"type": "surface", "weighting": "triangular", "subsample": 0.01},
@@ -117,7 +117,7 @@ runpy.run_module("dsmcore", run_name="__main__")
 
 
 def test_a_document_too_long_for_the_budget_is_named(text, store, monkeypatch):
-    monkeypatch.setattr("dsmcore.pipeline.affording._A_TOKEN", 10**6)
+    monkeypatch.setattr("dsmcore.pipeline.memory_needs._A_TOKEN", 10**6)
     with pytest.raises(DsmError, match=r"a document of about [\d,]+ tokens.*--memory \d.*document: line"):
         dsmcore.build({}, text["paths"], memory="1G")
     assert not list(store.rglob("*.npy"))

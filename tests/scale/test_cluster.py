@@ -11,10 +11,10 @@ from attrs import frozen
 
 import dsmcore
 from dsmcore import DsmError, DsmWarning
-from dsmcore.cluster import connection
+from dsmcore.pipeline.cluster import client as connection
 from dsmcore.stages import Context, Measure
-from dsmcore_builtin.contexts.surface import Surface
-from dsmcore_builtin.tokenizers.words import Words
+from dsmcore_builtin.stages.contexts.surface import Surface
+from dsmcore_builtin.stages.tokenizers.words import Words
 
 distributed = pytest.importorskip("distributed")
 
@@ -117,7 +117,7 @@ def test_a_build_has_the_bytes_of_a_local_one(scheduler, text, tmp_path, digests
 
 def test_spacy_parses_on_the_workers(scheduler, tmp_path, digests, monkeypatch):
     pytest.importorskip("en_core_web_sm")
-    monkeypatch.setattr("dsmcore_builtin.tokenizers.parsing.Spacy.batch_characters", 40)
+    monkeypatch.setattr("dsmcore_builtin.stages.tokenizers.parsing.Spacy.batch_characters", 40)
     (path := tmp_path / "a.txt").write_text(
         "A dog bit a man.\nThe man's dog bit a cat.\nCats chase mice.\n" * 3
     )
@@ -154,7 +154,7 @@ def test_a_sweep_has_the_scores_and_failures_of_a_local_one(
     local = dsmcore.sweep(grid, store=tmp_path / "local")
     nothing_here()
     monkeypatch.setattr(
-        "dsmcore.sweeps.scores.Scorebook.score", lambda *_: pytest.fail("it ran in the client")
+        "dsmcore.evaluation.sweeps.scores.Scorebook.score", lambda *_: pytest.fail("it ran in the client")
     )
     remote = dsmcore.sweep(grid, scheduler=scheduler)
     assert (len(remote.ranking), remote.failed) == (8, 4) and remote.to_json() == local.to_json()

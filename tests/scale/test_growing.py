@@ -7,8 +7,8 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 import dsmcore
-from dsmcore_builtin.readers.text import Text
-from dsmcore_builtin.tokenizers.words import Words
+from dsmcore_builtin.stages.readers.text import Text
+from dsmcore_builtin.stages.tokenizers.words import Words
 
 SPEC = {"tokenizer": "words", "context": {"type": "surface", "window": 2, "subsample": 0.01}}
 

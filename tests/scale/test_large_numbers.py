@@ -3,19 +3,19 @@
 import numpy as np
 import pytest
 
-from dsmcore.counting.merging import summed
-from dsmcore.memory import spool
-from dsmcore.memory.scratch import scratch_in
-from dsmcore.values.arrays import csr, row_range
-from dsmcore.values.corpus import Corpus, Layer
-from dsmcore.values.labels import Labels
-from dsmcore.values.pairs import Shard
-from dsmcore.values.space import Axis, Counts
-from dsmcore.values.vocabulary import Vocabulary
-from dsmcore_builtin.contexts.surface import Surface
-from dsmcore_builtin.linalg import panels
-from dsmcore_builtin.linalg.slabs import Slab
-from dsmcore_builtin.vocabulary.kernels import count_types
+from dsmcore._base.arrays import csr, row_range
+from dsmcore._base.memory import spool
+from dsmcore._base.memory.scratch import scratch_in
+from dsmcore.data.corpus import Corpus, Layer
+from dsmcore.data.counting.merging import summed
+from dsmcore.data.labels import Labels
+from dsmcore.data.pairs import Shard
+from dsmcore.data.space import Axis, Counts
+from dsmcore.data.vocabulary import Vocabulary
+from dsmcore_builtin.shared.linalg import panels
+from dsmcore_builtin.shared.linalg.slabs import Slab
+from dsmcore_builtin.stages.contexts.surface import Surface
+from dsmcore_builtin.stages.vocabulary.kernels import count_types
 
 FAR = 2**31 + 10
 

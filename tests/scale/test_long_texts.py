@@ -10,11 +10,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import dsmcore
-from dsmcore.files import decoding, sources
-from dsmcore.values import document
-from dsmcore.values.labels import Labels
-from dsmcore.values.numbering import Numbering
-from dsmcore.values.spelling import Spelling
+from dsmcore.data import document
+from dsmcore.data.labels import Labels
+from dsmcore.data.layer import Numbering
+from dsmcore.data.spelling import Spelling
+from dsmcore.io import decoding, sources
 
 LABELS = st.lists(
     st.text("a\0é猫\U0001f600", max_size=12) | st.sampled_from(["\udc80", "abcdefgh", "abcdefg"])

@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from dsmcore.plugins.registry import registry
-from dsmcore.runtime import running
+from dsmcore._base.runtime import running
+from dsmcore.registry.plugins import registry
 from dsmcore.spec.stages import make_stage
 from dsmcore.stages import Contingency, Measure, Traits
 from scaling import counts_of, scaled

@@ -7,7 +7,7 @@ import yaml
 from jsonschema import Draft7Validator
 
 import dsmcore
-from dsmcore.plugins.registry import registry
+from dsmcore.registry.plugins import registry
 from dsmcore.spec.parser import load_spec
 
 

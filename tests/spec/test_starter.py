@@ -1,7 +1,7 @@
 import pytest
 
 import dsmcore
-from dsmcore.plugins.registry import registry
+from dsmcore.registry.plugins import registry
 from dsmcore.spec.parser import load_spec
 
 

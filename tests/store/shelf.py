@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 import dsmcore
-from dsmcore.runtime import Observer
+from dsmcore._base.runtime import Observer
 from dsmcore.store.files import canonical_digest
 
 SPEC = {

@@ -18,15 +18,15 @@ import numpy as np
 import pytest
 
 import dsmcore
+from dsmcore._base.runtime import running
 from dsmcore.errors import DsmError, StoreError
-from dsmcore.keeping.catalogue import remove, tag
-from dsmcore.keeping.description import show
-from dsmcore.keeping.forecast import dry_run
-from dsmcore.keeping.garbage import gc
-from dsmcore.keeping.packing import pack
-from dsmcore.keeping.unpacking import unpack
-from dsmcore.keeping.verifying import verify
-from dsmcore.runtime import running
+from dsmcore.manage.gc import gc
+from dsmcore.manage.pack import pack
+from dsmcore.manage.show import show
+from dsmcore.manage.unpack import unpack
+from dsmcore.manage.verify import verify
+from dsmcore.manage.versions import remove, tag
+from dsmcore.pipeline.dry_run import dry_run
 from dsmcore.store.store import Store
 from store.shelf import SPEC, STEPS, build, flip, folder_of, logged, snapshot
 

@@ -7,10 +7,10 @@ import pytest
 
 import dsmcore
 from dsmcore.errors import StoreError
-from dsmcore.exchange.memory import from_matrix
-from dsmcore.keeping.catalogue import history, list_models, remove, tag
-from dsmcore.keeping.garbage import gc
-from dsmcore.keeping.verifying import verify
+from dsmcore.interop.matrices import from_matrix
+from dsmcore.manage.gc import gc
+from dsmcore.manage.verify import verify
+from dsmcore.manage.versions import history, list_models, remove, tag
 from store.shelf import STEPS, build, flip, folder_of, logged, snapshot
 
 

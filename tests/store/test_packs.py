@@ -10,11 +10,11 @@ import pytest
 
 import dsmcore
 from dsmcore.errors import DsmError
-from dsmcore.keeping.catalogue import remove, tag
-from dsmcore.keeping.garbage import gc
-from dsmcore.keeping.packing import pack
-from dsmcore.keeping.unpacking import unpack
-from dsmcore.keeping.verifying import verify
+from dsmcore.manage.gc import gc
+from dsmcore.manage.pack import pack
+from dsmcore.manage.unpack import unpack
+from dsmcore.manage.verify import verify
+from dsmcore.manage.versions import remove, tag
 from store.shelf import build, flip, folder_of, forge
 
 

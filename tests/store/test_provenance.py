@@ -8,13 +8,13 @@ import numpy as np
 import pytest
 
 import dsmcore
-from dsmcore.keeping.description import show
-from dsmcore.keeping.difference import diff
-from dsmcore.keeping.forecast import dry_run
-from dsmcore.keeping.garbage import gc
-from dsmcore.keeping.verifying import verify
-from dsmcore.plugins.registry import registry
-from dsmcore.runtime import running
+from dsmcore._base.runtime import running
+from dsmcore.manage.diff import diff
+from dsmcore.manage.gc import gc
+from dsmcore.manage.show import show
+from dsmcore.manage.verify import verify
+from dsmcore.pipeline.dry_run import dry_run
+from dsmcore.registry.plugins import registry
 from store.shelf import SPEC, STEPS, build, flip, folder_of, forge, logged
 
 

@@ -16,8 +16,8 @@ from attrs import frozen
 
 import dsmcore
 from dsmcore.errors import DsmError
-from dsmcore.keeping.sharing import shared_spec, without_folders
-from dsmcore.plugins.registry import registry
+from dsmcore.manage.sharing import shared_spec, without_folders
+from dsmcore.registry.plugins import registry
 from dsmcore.stages import Term, param
 from store.shelf import SPEC, Log, build, write_texts
 

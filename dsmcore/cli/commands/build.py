@@ -38,7 +38,7 @@ def command(
 
     CORPUS is files, folders or globs, and takes the place of the spec's own paths.
     """
-    from dsmcore.pipeline.building import carry_out, prepare
+    from dsmcore.pipeline.build import carry_out, prepare
     from dsmcore.pipeline.resources import resources
     from dsmcore.pipeline.runner import Runner
     from dsmcore.pipeline.summary import build_summary
@@ -47,7 +47,7 @@ def command(
     runner = Runner(Store(store))
     with resources(threads, memory, None if dry_run else scheduler):
         if dry_run:
-            from dsmcore.keeping import forecast
+            from dsmcore.pipeline import dry_run as forecast
 
             return show(
                 forecast.dry_run(spec, corpus or None, name=name, store=store, overrides=overrides), as_json

@@ -22,8 +22,8 @@ _NEXT = (
 @json_option
 def command(copy: str | None, threads: int | None, store: str | None, as_json: bool) -> None:
     """Build a model of the State of the Union addresses, and query it."""
-    from dsmcore.demo import copy_demo, demo_folder
-    from dsmcore.pipeline.building import build
+    from dsmcore.io.demo import copy_demo, demo_folder
+    from dsmcore.pipeline.build import build
     from dsmcore.results import Report, Table
 
     if copy:

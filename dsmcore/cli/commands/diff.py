@@ -11,6 +11,6 @@ from dsmcore.cli.screen import show
 @json_option
 def command(a: str, b: str, store: str | None, as_json: bool) -> None:
     """Show where two models' specs and inputs differ."""
-    from dsmcore.keeping.difference import diff
+    from dsmcore.manage.diff import diff
 
     show(diff(a, b, store=store), as_json)

@@ -45,8 +45,8 @@ def command(
     MODEL may be several, joined by commas, which are then compared. `dsm plugins task` lists the tasks.
     DATA is files, or the names of published sets such as simlex.
     """
-    from dsmcore.evaluation.evaluating import evaluate
-    from dsmcore.runtime import running
+    from dsmcore._base.runtime import running
+    from dsmcore.evaluation.evaluate import evaluate
 
     if as_csv and as_json:
         raise click.UsageError("Choose one of --csv and --json.")
@@ -61,7 +61,7 @@ def command(
 
 
 def _with_settings(task: str, settings: tuple[str, ...], seed: int) -> Any:
-    from dsmcore.evaluation.evaluating import seeded_task
+    from dsmcore.evaluation.evaluate import seeded_task
     from dsmcore.spec.layering import read_overrides
 
     faults: list[str] = []

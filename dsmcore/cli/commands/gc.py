@@ -13,6 +13,6 @@ from dsmcore.cli.screen import show
 @json_option
 def command(intermediate: bool, dry_run: bool, store: str | None, as_json: bool) -> None:
     """Free the space of whatever no name reaches."""
-    from dsmcore.keeping.garbage import gc
+    from dsmcore.manage.gc import gc
 
     show(gc(store, intermediate=intermediate, dry_run=dry_run), as_json)

@@ -10,6 +10,6 @@ from dsmcore.cli.screen import show
 @json_option
 def command(model: str, store: str | None, as_json: bool) -> None:
     """List a name's versions, and what changed between them."""
-    from dsmcore.keeping.catalogue import history
+    from dsmcore.manage.versions import history
 
     show(history(model, store=store), as_json)

@@ -22,10 +22,10 @@ from dsmcore.cli.screen import show
 @json_option
 def command(file: str, threads: int | None, as_json: bool, **options: Any) -> None:
     """Make a model of word2vec, GloVe, fastText, CSV or .npz vectors."""
-    from dsmcore.exchange.importing import import_vectors
+    from dsmcore._base.runtime import running
+    from dsmcore.interop.vector_files import import_vectors
     from dsmcore.pipeline.summary import model_facts
     from dsmcore.results import Report
-    from dsmcore.runtime import running
 
     with running(threads):
         model = import_vectors(file, **options)

@@ -16,8 +16,8 @@ from dsmcore.cli.screen import show
 @json_option
 def command(corpus: tuple[str, ...], as_json: bool, **options: Any) -> None:
     """Write a commented spec for a corpus, to edit and build."""
+    from dsmcore.manage.init import init
     from dsmcore.results import Report
-    from dsmcore.spec.starter import init
 
     path = init(*corpus, **options)
     show(

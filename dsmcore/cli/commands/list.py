@@ -12,6 +12,6 @@ from dsmcore.cli.screen import show
 @json_option
 def command(all_versions: bool, store: str | None, as_json: bool) -> None:
     """List the models in the store."""
-    from dsmcore.keeping.catalogue import list_models
+    from dsmcore.manage.versions import list_models
 
     show(list_models(store, all_versions=all_versions), as_json)

@@ -19,6 +19,6 @@ def command(
     model: str, file: str | None, corpus: bool, counts: bool, store: str | None, as_json: bool
 ) -> None:
     """Write a model and its provenance to one file, by default NAME.dsm."""
-    from dsmcore.keeping.packing import pack
+    from dsmcore.manage.pack import pack
 
     show(pack(model, file, store=store, counts=counts, corpus=corpus), as_json)

@@ -11,7 +11,7 @@ from dsmcore.cli.main import Group, write_commands
 from dsmcore.cli.options import json_option
 from dsmcore.cli.queries import PICTURE, QueryCommand
 from dsmcore.cli.screen import say, show
-from dsmcore.plugins.registry import registry
+from dsmcore.registry.plugins import registry
 
 
 def _picture_options(name: str) -> list[click.Parameter]:
@@ -38,7 +38,7 @@ def _picture_options(name: str) -> list[click.Parameter]:
 def _save(draw: Callable[[], Any], output: Path, dpi: int, font: str | None, as_json: bool) -> None:
     from matplotlib import rc_context
 
-    from dsmcore.figures.fonts import chosen_family
+    from dsmcore.io.figures.fonts import chosen_family
 
     with rc_context({"font.family": [chosen_family(font)]} if font else {}):
         picture = draw()
@@ -84,6 +84,6 @@ def command() -> None:
 @json_option
 def sweep(file: Path, **options: Any) -> None:
     """Draw each parameter's effect, from the output of `dsm sweep --json`."""
-    from dsmcore.figures.sweep import plot_sweep
+    from dsmcore.evaluation.sweeps.plot import plot_sweep
 
     _save(lambda: plot_sweep(file), **options)

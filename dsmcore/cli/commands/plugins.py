@@ -3,7 +3,7 @@ import click
 from dsmcore.cli.options import json_option
 from dsmcore.cli.screen import show
 from dsmcore.errors import DsmError, did_you_mean
-from dsmcore.plugins.registry import KINDS, registry
+from dsmcore.registry.plugins import KINDS, registry
 from dsmcore.stages.base import Stage
 
 
@@ -15,7 +15,7 @@ from dsmcore.stages.base import Stage
 @json_option
 def command(words: tuple[str, ...], check: bool, origin: str | None, markdown: bool, as_json: bool) -> None:
     """List the stages with their parameters and origin, or describe or check some."""
-    from dsmcore.plugins import catalogue
+    from dsmcore.spec import catalogue
 
     stages, named = _chosen([word.lower() for word in words])
     stages = _from(origin, stages) if origin else stages

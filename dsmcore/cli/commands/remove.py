@@ -11,6 +11,6 @@ from dsmcore.cli.screen import show
 @json_option
 def command(model: str, force: bool, store: str | None, as_json: bool) -> None:
     """Forget one version of a model, or all versions of a name."""
-    from dsmcore.keeping.catalogue import remove
+    from dsmcore.manage.versions import remove
 
     show(remove(model, store=store, force=force), as_json)

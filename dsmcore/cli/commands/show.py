@@ -12,7 +12,7 @@ from dsmcore.cli.screen import show, show_text
 @json_option
 def command(model: str, spec: bool, inputs: bool, store: str | None, as_json: bool) -> None:
     """Show what a model is and how it was made."""
-    from dsmcore.keeping import description
+    from dsmcore.manage import show as description
     from dsmcore.model import load
 
     found = load(model, store)

@@ -48,7 +48,7 @@ def command(
 
     SPEC lists the values under `sweep`. Run the command again to resume, or to see the result once more.
     """
-    from dsmcore.sweeps.sweeping import sweep
+    from dsmcore.evaluation.sweeps.sweep import sweep
 
     if as_csv and as_json:
         raise click.UsageError("Choose one of --csv and --json.")

@@ -13,6 +13,6 @@ from dsmcore.cli.screen import show
 @json_option
 def command(model: str, tag: str, move: bool, delete: bool, store: str | None, as_json: bool) -> None:
     """Label a version, so that NAME@TAG always stands for it."""
-    from dsmcore.keeping import catalogue
+    from dsmcore.manage import versions as catalogue
 
     show(catalogue.tag(model, tag, store=store, move=move, delete=delete), as_json)

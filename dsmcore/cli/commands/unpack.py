@@ -2,7 +2,7 @@ import click
 
 from dsmcore.cli.options import json_option, store_option
 from dsmcore.cli.screen import show
-from dsmcore.keeping.unpacking import MAX_GIGABYTES, unpack
+from dsmcore.manage.unpack import MAX_GIGABYTES, unpack
 from dsmcore.pipeline.summary import model_facts
 from dsmcore.results import Report
 

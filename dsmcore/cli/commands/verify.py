@@ -19,7 +19,7 @@ def command(
     CORPUS tells --rebuild where the texts lie now. Tables and word lists are looked for beside them, or may
     be named too. The exit status is 1 if anything is wrong.
     """
-    from dsmcore.keeping.verifying import verify
+    from dsmcore.manage.verify import verify
 
     report = verify(model, corpus or None, store=store, rebuild=rebuild, repair=repair)
     show(report, as_json)

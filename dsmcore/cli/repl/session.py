@@ -11,13 +11,13 @@ from typing import Any
 
 import click
 
+from dsmcore._base.runtime import observer
 from dsmcore.cli.main import dsm, explained
 from dsmcore.cli.queries import QueryCommand
 from dsmcore.cli.repl.commands import OWN_COMMANDS
 from dsmcore.cli.screen import complain, say
 from dsmcore.errors import DsmError, did_you_mean
 from dsmcore.model import Model, load
-from dsmcore.runtime import observer
 from dsmcore.spec.writing import stage_data
 from dsmcore.store.store import Store, StoreLike
 

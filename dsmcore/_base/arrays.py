@@ -1,0 +1,93 @@
+"""Names for array types, and the few operations that must treat sparse and dense alike."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any, TypeAlias
+
+import numpy as np
+
+Array: TypeAlias = np.ndarray[Any, np.dtype[Any]]
+Matrix: TypeAlias = Any
+"""A two-dimensional numpy array, or a scipy CSR array with sorted columns."""
+
+
+def is_sparse(matrix: Matrix) -> bool:
+    return not isinstance(matrix, np.ndarray)  # Asking scipy would import it.
+
+
+def dense(matrix: Matrix) -> Array:
+    """A few rows as a numpy array."""
+    return np.asarray(matrix.toarray() if is_sparse(matrix) else matrix)
+
+
+def values(matrix: Matrix) -> Array:
+    """The numbers that a matrix stores."""
+    return np.asarray(matrix.data if is_sparse(matrix) else matrix)
+
+
+def index_type(cells: int, width: int) -> Any:
+    return np.int32 if max(cells, width) < 2**31 else np.int64
+
+
+def csr(data: Array, columns: Array, starts: Array, width: int) -> Matrix:
+    """A CSR array over the given arrays, with 32-bit indices wherever they suffice."""
+    from scipy.sparse import csr_array
+
+    index = index_type(len(data), width)
+    indices = columns.astype(index, copy=False), starts.astype(index, copy=False)
+    return csr_array((data, *indices), shape=(len(starts) - 1, width), copy=False)
+
+
+def arrays_of(matrix: Matrix) -> tuple[Array, Array, Array]:
+    """A sparse matrix's cells, columns and row offsets."""
+    return matrix.data, matrix.indices, matrix.indptr
+
+
+def with_values(matrix: Matrix, data: Array) -> Matrix:
+    """A matrix with the same cells as `matrix`, holding `data`."""
+    return csr(data, matrix.indices, matrix.indptr, matrix.shape[1]) if is_sparse(matrix) else data
+
+
+def row_range(matrix: Matrix, start: int, stop: int) -> Matrix:
+    """Rows `start` to `stop`, without scipy's cell-by-cell copy."""
+    if not is_sparse(matrix):
+        return matrix[start:stop]
+    if start == 0 and stop >= matrix.shape[0]:
+        return matrix
+    starts = matrix.indptr[start : stop + 1]
+    cells = slice(starts[0], starts[-1])
+    return csr(matrix.data[cells], matrix.indices[cells], starts - starts[0], matrix.shape[1])
+
+
+def stack_rows(blocks: Sequence[Matrix]) -> Matrix:
+    if not is_sparse(blocks[0]):
+        return np.concatenate(blocks)
+    starts = offsets_of(np.concatenate([np.diff(block.indptr) for block in blocks]))
+    data = np.concatenate([block.data for block in blocks])
+    return csr(data, np.concatenate([block.indices for block in blocks]), starts, blocks[0].shape[1])
+
+
+def offsets_of(sizes: Array | Sequence[int]) -> Array:
+    """Where each of consecutive runs starts, and where the last one ends."""
+    return np.concatenate([[0], np.cumsum(sizes, dtype=np.int64)])
+
+
+def cut(offsets: Array, size: int) -> list[tuple[int, int]]:
+    """Group consecutive runs into ranges that hold about `size` items each. There is always one range."""
+    marks = np.searchsorted(offsets, np.arange(size, offsets[-1], size))
+    return list(pairwise(sorted({0, *marks.tolist(), len(offsets) - 1}))) or [(0, 0)]
+
+
+def row_blocks(matrix: Matrix, cells: int = 1 << 18) -> list[tuple[int, int]]:
+    """Ranges of rows small enough for their temporaries to stay in the processor's cache."""
+    height, width = matrix.shape
+    return cut(matrix.indptr if is_sparse(matrix) else np.arange(height + 1) * width, cells)
+
+
+def stored_like(rows: Matrix, matrix: Matrix) -> Matrix:
+    """A few rows, sparse if `matrix` is and dense if not."""
+    if not is_sparse(matrix):
+        return dense(rows)
+    from scipy.sparse import csr_array
+
+    return rows if isinstance(rows, csr_array) else csr_array(rows)

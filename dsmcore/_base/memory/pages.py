@@ -1,0 +1,77 @@
+"""The pages of mapped files count as a process's memory until it lets go of them, which loses no data."""
+
+import mmap
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from weakref import WeakSet
+
+from dsmcore._base.memory.budget import Budget, budget
+
+_maps: WeakSet[mmap.mmap] = WeakSet()
+_lock = threading.Lock()
+
+
+def track(mapped: mmap.mmap) -> None:
+    with _lock:
+        _maps.add(mapped)
+
+
+def let_go() -> None:
+    """Windows has no such call, and trims a process by itself."""
+    with _lock:
+        maps = list(_maps) if hasattr(mmap, "MADV_DONTNEED") else []
+    for mapped in maps:
+        mapped.madvise(mmap.MADV_DONTNEED)
+
+
+def trim_heap() -> None:
+    """glibc keeps what a step has freed, unless it is asked to hand it back."""
+    import ctypes
+
+    with suppress(AttributeError, OSError, TypeError):
+        ctypes.CDLL(None).malloc_trim(0)
+
+
+_HIGH_WATER = 0.78  # The rest is for what a stage touches between two looks.
+_FASTEST_GROWTH = 20e9  # Bytes a second.
+_FORCED_TRIMS = 0.1  # Seconds between them, since what is handed back must be paid for again.
+
+
+def make_room() -> None:
+    """Call this between blocks that are each read several times, so that none is let go of midway."""
+    if (own := budget()).used() > own.size / 2:
+        let_go()
+
+
+class Watch(threading.Thread):
+    """`peak` is the most that stayed in use after all was let go of that could be."""
+
+    def __init__(self, watched: Budget) -> None:
+        super().__init__(daemon=True)
+        self.budget, self.peak, self.over = watched, 0, threading.Event()
+
+    def run(self) -> None:
+        high, pause, since_trim = _HIGH_WATER * self.budget.size, 0.0, 0.0
+        while not self.over.wait(pause):
+            since_trim += pause
+            if (used := self.budget.used()) > high:
+                let_go()
+                if since_trim > _FORCED_TRIMS and self.budget.used() > high:
+                    trim_heap()
+                    since_trim = 0
+                self.peak = max(self.peak, used := self.budget.used())
+            pause = max(0.001, (high - used) / _FASTEST_GROWTH)
+
+
+@contextmanager
+def watching() -> Iterator[Watch]:
+    let_go()
+    trim_heap()
+    watch = Watch(budget())
+    watch.start()
+    try:
+        yield watch
+    finally:
+        watch.over.set()
+        watch.join()

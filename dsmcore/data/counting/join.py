@@ -1,0 +1,69 @@
+"""Several contexts side by side in one matrix."""
+
+import math
+from collections.abc import Sequence
+from itertools import chain
+
+import numpy as np
+from scipy.sparse import hstack
+
+from dsmcore._base.arrays import Array, Matrix, csr, dense, with_values
+from dsmcore.data.labels import Labels
+from dsmcore.data.space import Axis, Counts, Space
+
+_FIGURES = "totals", "frequencies", "document_frequencies"
+
+
+def feature_suffix(index: int) -> str:
+    """What marks the features of a model's context: nothing for the first, then `@2`, `@3`."""
+    return f"@{index + 1}" if index else ""
+
+
+def join_spaces(spaces: Sequence[Space], weights: Sequence[float]) -> Space:
+    terms = _all_terms(spaces)
+    blocks = [_rows_for(terms, space, space.matrix) for space in spaces]
+    blocks = [b if w == 1 else b * np.float32(w) for b, w in zip(blocks, weights, strict=True)]
+    sparse = all(space.is_sparse for space in spaces)
+    cells = hstack(blocks, format="csr") if sparse else np.hstack([dense(block) for block in blocks])
+    return Space(cells, *_axes(terms, spaces), sum(s.sample_size for s in spaces), spaces[0].documents)
+
+
+def join_counts(counts: Sequence[Counts]) -> Counts:
+    """The counts as they are, unweighted. A row's total is its sum over the contexts."""
+    terms, denominator = _all_terms(counts), math.lcm(*(part.denominator for part in counts))
+    units = [with_values(p.cells, p.cells.data * np.int64(denominator // p.denominator)) for p in counts]
+    cells = hstack([_rows_for(terms, *part) for part in zip(counts, units, strict=True)], format="csr")
+    size = sum(part.sample_size for part in counts)
+    return Counts(cells, *_axes(terms, counts), size, counts[0].documents, denominator)
+
+
+def _all_terms(spaces: Sequence[Space]) -> Labels:
+    return Labels(dict.fromkeys(chain.from_iterable(space.terms for space in spaces)))
+
+
+def _rows_for(terms: Labels, space: Space, matrix: Matrix) -> Matrix:
+    """`matrix` with a row for each of `terms`, empty where `space` lacks the term."""
+    if space.terms == terms:
+        return matrix
+    count = len(space.terms)
+    placing = csr(
+        np.ones(count, matrix.dtype), terms.positions(space.terms), np.arange(count + 1), len(terms)
+    )
+    placed = placing.T.tocsr() @ matrix
+    return placed.sorted_indices() if space.is_sparse else placed
+
+
+def _axes(terms: Labels, spaces: Sequence[Space]) -> tuple[Axis, Axis]:
+    def by_term(name: str) -> Array | None:
+        figures = [getattr(space.rows, name) for space in spaces]
+        if any(figure is None for figure in figures):
+            return None
+        spread = [np.append(f, 0)[s.terms.positions(terms)] for s, f in zip(spaces, figures, strict=True)]
+        return np.asarray(np.sum(spread, axis=0) if name == "totals" else np.max(spread, axis=0))
+
+    def by_feature(name: str) -> Array | None:
+        figures = [getattr(space.columns, name) for space in spaces]
+        return None if any(figure is None for figure in figures) else np.concatenate(figures)
+
+    features = Labels(label + feature_suffix(i) for i, space in enumerate(spaces) for label in space.features)
+    return Axis(terms, *map(by_term, _FIGURES)), Axis(features, *map(by_feature, _FIGURES))

@@ -1,0 +1,103 @@
+"""The path that all counting shares: sort occurrences by target, then fill each row by itself.
+
+No row depends on another, so there is nothing to merge and the thread count cannot change a cell.
+"""
+
+from collections.abc import Callable
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from attrs import frozen
+
+from dsmcore._base.arrays import Array, Matrix, cut, offsets_of
+from dsmcore._base.memory.spool import stacked
+from dsmcore._base.runtime import parallel, threads, tracked
+from dsmcore.data.counting.kernels import Block, accumulator, histogram, scatter, sum_pairs
+from dsmcore.errors import DsmError
+
+MAX_CELLS, MAX_CELLS_A_TOKEN = 1_000_000_000, 10
+"""A matrix may have as many cells as either allows."""
+_BLOCK_WORK = 1 << 20
+_SAMPLE_EVERY = 256
+
+
+@frozen(eq=False)
+class Occurrences:
+    """Positions in a stream of targets. Those of row r are `order[starts[r] : starts[r + 1]]`."""
+
+    starts: Array
+    order: Array
+
+    @classmethod
+    def of(cls, targets: Array, height: int) -> "Occurrences":
+        """A counting sort, with a stretch of the stream for each thread. Negative targets are left out."""
+        stretches = list(pairwise(np.linspace(0, len(targets), threads() + 1, dtype=np.int64).tolist()))
+        counts = np.array(list(parallel(lambda span: histogram(targets[slice(*span)], height), stretches)))
+        starts = offsets_of(counts.sum(axis=0))
+        next_free = starts[:-1] + np.cumsum(counts, axis=0) - counts
+        order = np.empty(starts[-1], np.int32 if len(targets) < 2**31 else np.int64)
+
+        def place(number: int) -> None:
+            first, stop = stretches[number]
+            scatter(targets[first:stop], first, next_free[number], order)
+
+        list(parallel(place, range(len(stretches))))
+        return cls(starts, order)
+
+    @property
+    def sizes(self) -> Array:
+        return np.diff(self.starts)
+
+
+def fill_rows(
+    fill: Callable[..., None],
+    occurrences: Occurrences,
+    work: Array,
+    width: int,
+    *arguments: Any,
+    limited: bool = True,
+) -> Matrix:
+    """The matrix that the kernel `fill(accumulator, block, runs, order, *arguments)` sums.
+
+    Each of `runs` is the start and the stop in `order` of one row's occurrences.
+    `work[r]` is an upper bound on the number of additions to row r.
+    """
+    runs = np.column_stack([occurrences.starts[:-1], occurrences.starts[1:]])
+    room = np.minimum(work, width)
+
+    def block(rows: slice) -> Block:
+        size, own = room[rows].sum(), np.ascontiguousarray(runs[rows])
+        cells, columns = np.empty(size, np.int64), np.empty(size, np.int32)
+        offsets = np.zeros(len(own) + 1, np.int64)
+        fill(accumulator(width), (cells, columns, offsets), own, occurrences.order, *arguments)
+        return narrowed(cells[: offsets[-1]]), columns[: offsets[-1]], offsets
+
+    if limited and room.sum() > (limit := max(MAX_CELLS, MAX_CELLS_A_TOKEN * len(occurrences.order))):
+        _check_size(block, room, limit)
+    blocks = [slice(*span) for span in cut(offsets_of(work), max(_BLOCK_WORK, width))]
+    return stacked(tracked(parallel(block, blocks), len(blocks)), width)
+
+
+def sum_cells(rows: Array, columns: Array, weights: Array | None, shape: tuple[int, int]) -> Matrix:
+    """The matrix in which each pair adds its integer weight, or 1, to its cell."""
+    occurrences = Occurrences.of(np.ascontiguousarray(rows, np.int32), shape[0])
+    weights = None if weights is None else weights.astype(np.int64, casting="same_kind")
+    return fill_rows(sum_pairs, occurrences, occurrences.sizes, shape[1], columns.astype(np.int32), weights)
+
+
+def narrowed(cells: Array) -> Array:
+    """A copy of integers, in 32 bits if they fit."""
+    fits = cells.min(initial=0) >= -(2**31) and cells.max(initial=0) < 2**31
+    return cells.astype(np.int32 if fits else np.int64)
+
+
+def _check_size(block: Callable[[slice], Block], room: Array, limit: int) -> None:
+    """Count a sample of the rows first, so that a hopeless matrix is refused before it fills the memory."""
+    sample = range(_SAMPLE_EVERY // 2, len(room), _SAMPLE_EVERY)
+    expected = _SAMPLE_EVERY * sum(parallel(lambda row: len(block(slice(row, row + 1))[0]), sample))
+    if expected > limit:
+        raise DsmError(
+            f"This context would fill about {expected:,} cells, and the limit is {limit:,}. "
+            "Use a narrower window or a smaller unit, or keep fewer words in the `vocabulary`."
+        )

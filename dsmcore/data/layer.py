@@ -1,0 +1,111 @@
+"""Numbering spellings by first appearance. A Python dict would take five times the time and memory."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from attrs import frozen
+
+from dsmcore._base.arrays import Array
+from dsmcore._base.memory.spool import Spool
+from dsmcore.data.labels import Labels, packed, words_of
+
+_LABELS_AT_A_TIME = 1 << 17
+
+
+class Numbering:
+    def __init__(self, slots: int = 1 << 8) -> None:
+        self.count = 0
+        self._slots, self._kept = np.zeros((slots, 2), np.uint64), np.zeros(slots, np.uint64)
+        self._used = 0
+
+    def of_spans(self, text: Array, starts: Array, ends: Array) -> tuple[Array, Array]:
+        """The number of each span of bytes, and the spans that were new. `text` ends in eight spare bytes."""
+        from dsmcore.data.kernels import intern, rehash
+
+        ids, firsts = np.empty((2, len(starts)), np.int32)
+        words, before, done = words_of(text), self.count, 0
+        while True:
+            done, self.count, self._used = intern(
+                words, starts, ends, done, ids, firsts[self.count - before :],
+                self._slots, self.count, self._kept, self._used,
+            )  # fmt: skip
+            if done == len(starts):
+                return ids, firsts[: self.count - before]
+            if 2 * self.count >= len(self._slots):
+                self._slots = rehash(self._slots, np.zeros((2 * len(self._slots), 2), np.uint64))
+            else:
+                self._kept = np.append(self._kept, np.zeros_like(self._kept))
+
+    def of_labels(self, labels: Sequence[str]) -> tuple[Array, list[str]]:
+        """The number of each label, and the labels that were new."""
+        ids, new = np.empty(len(labels), np.int32), list[str]()
+        for start in range(0, len(labels), _LABELS_AT_A_TIME):
+            some = labels[start : start + _LABELS_AT_A_TIME]
+            text, offsets = packed(some)
+            ids[start : start + len(some)], firsts = self.of_spans(text, offsets[:-1], offsets[1:])
+            new += map(some.__getitem__, firsts.tolist())
+        return ids, new
+
+
+@frozen(eq=False)
+class Layer:
+    """One label for each token. Labels may repeat, so that relabelling never touches the tokens."""
+
+    ids: Array
+    labels: Labels
+
+    @classmethod
+    def of(cls, tokens: Sequence[str]) -> "Layer":
+        labels = Labels(dict.fromkeys(tokens))
+        return cls(labels.positions(tokens), labels)
+
+    @classmethod
+    def join(cls, layers: Sequence["Layer"]) -> "Layer":
+        """The layers end to end, with each label once."""
+        growing = GrowingLayer()
+        for layer in layers:
+            growing.add(layer)
+        return growing.layer()
+
+    def distinct(self) -> "Layer":
+        """The same layer, in which equal labels have equal ids."""
+        return Layer.join([self])
+
+    def mapped(self, relabel: Callable[[str], str]) -> "Layer":
+        return Layer(self.ids, Labels(map(relabel, self.labels)))
+
+    def take(self, tokens: Array | slice) -> "Layer":
+        return Layer(self.ids[tokens], self.labels)
+
+    def replaced(self, tokens: Array, other: "Layer") -> "Layer":
+        """This layer, with the labels of `other` where the mask `tokens` is set."""
+        ids = np.where(tokens, other.ids + np.int32(len(self.labels)), self.ids)
+        return Layer(ids, Labels(self.labels + other.labels)).used()
+
+    def used(self) -> "Layer":
+        """The same layer, with each label once and none that no token has."""
+        present = np.zeros(len(self.labels), bool)
+        present[self.ids] = True
+        labels = Labels(dict.fromkeys(self.labels.take(np.flatnonzero(present))))
+        return Layer(labels.positions(self.labels)[self.ids], labels)
+
+    def where(self, test: Callable[[str], object]) -> Array:
+        """For each token, whether its label passes `test`, which runs once a label."""
+        return np.fromiter(map(bool, map(test, self.labels)), bool, len(self.labels))[self.ids]
+
+
+class GrowingLayer:
+    """Layers end to end, with one in hand at a time."""
+
+    def __init__(self) -> None:
+        self._ids, self._numbering, self._labels = Spool(np.int32), Numbering(), list[str]()
+        self._last, self._places = Labels(), np.zeros(0, np.int32)
+
+    def add(self, layer: Layer) -> None:
+        if layer.labels is not self._last:  # The shards of a corpus share their labels.
+            self._last, (self._places, new) = layer.labels, self._numbering.of_labels(layer.labels)
+            self._labels += new
+        self._ids.add(self._places.take(layer.ids))
+
+    def layer(self) -> Layer:
+        return Layer(self._ids.array(), Labels(self._labels))

@@ -1,0 +1,188 @@
+"""Labelled matrices: counts, and the spaces made from them."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property, reduce
+from operator import iadd
+from typing import Any, Self
+
+import numpy as np
+from attrs import evolve, field, frozen
+
+from dsmcore._base.arrays import (
+    Array,
+    Matrix,
+    arrays_of,
+    cut,
+    is_sparse,
+    offsets_of,
+    row_blocks,
+    row_range,
+    values,
+    with_values,
+)
+from dsmcore._base.runtime import parallel
+from dsmcore.data.labels import Labels
+from dsmcore.errors import DsmError, UnknownWordError, did_you_mean
+
+
+def _as_labels(labels: Iterable[str]) -> Labels:
+    return labels if isinstance(labels, Labels) else Labels(labels)
+
+
+@frozen(eq=False)
+class Axis:
+    """The rows or the columns of a matrix, with what is known about each.
+
+    `totals` are the marginals of the counts as they were before any pruning or scaling.
+    """
+
+    labels: Labels = field(converter=_as_labels)
+    totals: Array | None = None
+    frequencies: Array | None = None
+    document_frequencies: Array | None = None
+
+    @classmethod
+    def numbered(cls, count: int) -> "Axis":
+        """The dimensions of a reduced space."""
+        return cls(Labels(map(str, range(1, count + 1))))
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    @property
+    def commonness(self) -> Array | None:
+        """The frequencies, or for ready counts the totals. Imported vectors have neither."""
+        return self.totals if self.frequencies is None else self.frequencies
+
+    def take(self, chosen: Array | slice) -> "Axis":
+        labels = Labels(self.labels[chosen]) if isinstance(chosen, slice) else self.labels.take(chosen)
+        figures = self.totals, self.frequencies, self.document_frequencies
+        return Axis(labels, *(None if figure is None else figure[chosen] for figure in figures))
+
+
+@frozen(eq=False, repr=False)
+class Space:
+    """A vector for each term. Its numbers are `cells / denominator`.
+
+    `sample_size` is N, the sum of all counts before pruning, and `documents` the size of the corpus.
+    `parts` holds what reducers found on the way, such as singular values and loadings.
+    """
+
+    cells: Matrix
+    rows: Axis
+    columns: Axis
+    sample_size: float = 0.0
+    documents: int = 0
+    denominator: int = 1
+    parts: Mapping[str, Array | Labels] = field(factory=dict)
+
+    @cached_property
+    def matrix(self) -> Matrix:
+        """The vectors: a numpy array, or a scipy CSR array."""
+        if self.denominator == 1 and self.cells.dtype.kind == "f":
+            return self.cells
+        return with_values(self.cells, values(self.cells) / self.denominator)
+
+    @property
+    def terms(self) -> Labels:
+        return self.rows.labels
+
+    @property
+    def features(self) -> Labels:
+        return self.columns.labels
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.rows), len(self.columns)
+
+    @property
+    def is_sparse(self) -> bool:
+        return is_sparse(self.cells)
+
+    def __repr__(self) -> str:
+        filled = f", {self.cells.nnz:,} cells filled" if self.is_sparse else ""
+        return f"<{type(self).__name__}: {len(self.rows):,} terms by {len(self.columns):,}{filled}>"
+
+    def __getitem__(self, cell: tuple[str, str]) -> float:
+        if not (isinstance(cell, tuple) and len(cell) == 2):
+            raise DsmError("Name a cell by its term and its feature, as in counts['dog', 'bite'].")
+        term, feature = cell
+        row, column = _place(self.terms, term, "term"), _place(self.features, feature, "feature")
+        return float(self.cells[row, column]) / self.denominator
+
+    def with_matrix(self, matrix: Matrix, columns: Axis | None = None, **parts: Any) -> "Space":
+        """A space of the same terms with new vectors, and with `parts` added to the old ones."""
+        columns = self.columns if columns is None else columns
+        return Space(matrix, self.rows, columns, self.sample_size, self.documents, 1, {**self.parts, **parts})
+
+    def with_dimensions(self, vectors: Array, **parts: Any) -> "Space":
+        """A space of the same terms on new axes. The old parts go, since they describe the old axes."""
+        axis = Axis.numbered(vectors.shape[1])
+        return evolve(self.with_matrix(vectors.astype(np.float32, copy=False), axis), parts=parts)
+
+    def take(self, rows: Array | None = None, columns: Array | None = None) -> Self:
+        """Only these rows and columns, by position. Marginals and the sample size stay as they were."""
+        if rows is None and columns is None:
+            return self
+        axes = (
+            axis if chosen is None else axis.take(chosen)
+            for axis, chosen in ((self.rows, rows), (self.columns, columns))
+        )
+        return evolve(self, cells=taken(self.cells, rows, columns), rows=next(axes), columns=next(axes))
+
+    def block(self, start: int, stop: int) -> Self:
+        """A range of rows, as float64."""
+        cells = row_range(self.cells, start, stop)
+        cells = with_values(cells, np.divide(values(cells), self.denominator, dtype=np.float64))
+        return evolve(self, cells=cells, rows=self.rows.take(slice(start, stop)), denominator=1)
+
+    def blocks(self) -> Iterator[Self]:
+        """All the rows, a few at a time."""
+        return (self.block(start, stop) for start, stop in row_blocks(self.cells))
+
+
+@frozen(eq=False, repr=False)
+class Counts(Space):
+    """A sparse space that nothing has rescaled. Counted cells are integers, so their sums are exact."""
+
+    @classmethod
+    def of(cls, cells: Matrix, terms: Labels, features: Labels, denominator: int = 1) -> "Counts":
+        """Counts whose marginals and sample size are the sums of `cells`."""
+        from dsmcore.data.kernels import marginals
+
+        exact = np.float64 if cells.dtype.kind == "f" else np.int64
+        by_row = np.zeros(len(terms), exact)
+
+        def sums(rows: tuple[int, int]) -> Array:
+            own = np.zeros(len(features), exact)
+            marginals(
+                cells.indptr[rows[0] : rows[1] + 1], cells.indices, cells.data, by_row[slice(*rows)], own
+            )
+            return own
+
+        by_column = reduce(iadd, parallel(sums, row_blocks(cells, max(1 << 23, 16 * len(features)))))
+        rows, columns = Axis(terms, by_row / denominator), Axis(features, by_column / denominator)
+        return cls(cells, rows, columns, float(by_row.sum() / denominator), denominator=denominator)
+
+
+def taken(cells: Matrix, rows: Array | None, columns: Array | None) -> Matrix:
+    """Some rows and columns. A sparse matrix is copied a block at a time."""
+    if not is_sparse(cells):
+        cells = cells if rows is None else cells[rows]
+        return cells if columns is None else cells[:, columns]
+    from dsmcore._base.memory.spool import stacked
+
+    def block(span: tuple[int, int]) -> tuple[Array, Array, Array]:
+        some = row_range(cells, *span) if rows is None else cells[rows[slice(*span)]]
+        return arrays_of(some if columns is None else some[:, columns].sorted_indices())
+
+    offsets = cells.indptr if rows is None else offsets_of(cells.indptr[1:][rows] - cells.indptr[:-1][rows])
+    spans = cut(offsets, max(1 << 20, cells.shape[1]))
+    return stacked(map(block, spans), cells.shape[1] if columns is None else len(columns))
+
+
+def _place(labels: Labels, label: str, what: str) -> int:
+    position = labels.position(label)
+    if position is None:
+        raise UnknownWordError(f"There is no {what} {label!r}.{did_you_mean(label, labels, 3)}")
+    return position

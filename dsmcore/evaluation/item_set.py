@@ -1,0 +1,125 @@
+"""An item_set: a task with the items of one file."""
+
+import os
+from collections.abc import Sequence
+from itertools import compress
+from pathlib import Path
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+from attrs import evolve, frozen
+
+from dsmcore._base.arrays import Array
+from dsmcore.errors import DsmError, InputError, did_you_mean
+from dsmcore.evaluation.sources import HELD_OUT, TUNING, numbered, sides
+from dsmcore.registry.plugins import registry
+from dsmcore.stages.lexicon import Lexicon, missing_note
+from dsmcore.stages.task import Outcome, Task
+from dsmcore.stages.task_files import Fit, Shape
+
+Half: TypeAlias = Literal["tuning", "held-out"]
+
+
+@frozen(eq=False)
+class Scored:
+    """One model's outcome. Of the item_set's items it knew `known`, and `used` were scored.
+
+    `sources` numbers the sources of each observation.
+    """
+
+    lexicon: Lexicon
+    outcome: Outcome
+    known: int
+    used: int
+    sources: Array
+
+
+@frozen(eq=False)
+class ItemSet:
+    task: Task[Any]
+    name: str
+    path: Path
+    items: Sequence[Any]
+    credit: str | None = None
+
+    @classmethod
+    def of(cls, task: Task[Any], data: str | os.PathLike[str], folder: Path = Path()) -> "ItemSet":
+        """`data` is a file or folder, else the name of one of the task's published sets."""
+        name = os.fspath(data)
+        path, dataset = folder / Path(name).expanduser(), task.datasets.get(name.lower())
+        if os.path.isfile(path) or (os.path.isdir(path) and not dataset):  # noqa: PTH112, PTH113
+            item_set = cls(task, path.name, path, read_checked(task, path))
+        elif dataset:
+            path = dataset.fetch()
+            item_set = cls(task, name.lower(), path, read_checked(task, path), dataset.credit)
+        else:
+            names = f" The named sets of {task.name!r} are: {', '.join(task.datasets)}." * bool(task.datasets)
+            raise DsmError(f"There is no file {str(path)!r}.{did_you_mean(name, task.datasets) or names}")
+        if not item_set.items:
+            raise InputError(path, None, f"there are no items for the task {task.name!r}.")
+        return item_set
+
+    def half(self, half: Half, seed: int) -> "ItemSet":
+        """One side of a split that depends on the file and the seed, not on a model. No source is in both."""
+        found = sides(numbered(list(map(self.task.sources, self.items))), seed)
+        chosen = found == (TUNING if half == "tuning" else HELD_OUT)
+        if not chosen.any():
+            raise DsmError(f"{self.name} has too few items with no word in common to halve.")
+        return evolve(self, name=f"{self.name} ({half} half)", items=list(compress(self.items, chosen)))
+
+    def score(self, lexicons: Sequence[Lexicon]) -> list[Scored]:
+        """Score every model on the same items: under the rule `skip`, those that all of them know."""
+        known = np.array([self.task.usable(self.items, lexicon) for lexicon in lexicons], bool)
+        skips = lexicons[0].rule == "skip"
+        items = list(compress(self.items, known.min(axis=0))) if skips else self.items
+        usable = len(items) if skips else int(known.sum(axis=1).min())
+        if usable < self.task.fewest:
+            raise DsmError(self._too_few(usable, lexicons))
+        outcomes = [self.task.run(items, lexicon) for lexicon in lexicons]
+        return [
+            Scored(lexicon, outcome, int(own.sum()), len(items), self._sources(items, outcome))
+            for lexicon, outcome, own in zip(lexicons, outcomes, known, strict=True)
+        ]
+
+    def _sources(self, items: Sequence[Any], outcome: Outcome) -> Array:
+        """Observations that belong to no single item each count as independent."""
+        observed, count = outcome.observed or items, len(outcome.observations)
+        if len(observed) != count:
+            return numbered([(place,) for place in range(count)])
+        return numbered(list(map(self.task.sources, observed)))
+
+    def _too_few(self, usable: int, lexicons: Sequence[Lexicon]) -> str:
+        models = " and ".join(repr(lexicon.model.name) for lexicon in lexicons)
+        missing = list(dict.fromkeys(word for lexicon in lexicons for word in lexicon.unknown_words))
+        return (
+            f"Too few usable items in {self.name}: {models} can answer {usable:,} of {len(self.items):,}, "
+            f"and the task {self.task.name!r} needs at least {self.task.fewest}. {missing_note(missing)}"
+        ).rstrip()
+
+
+def read_checked(task: Task[Any], path: Path) -> Sequence[Any]:
+    """The file's items. A task that has no `heading` is left to judge its files itself."""
+    if not task.heading:
+        return task.read(path)
+    shape = Shape.of(path, task.encoding)
+    own = Fit.NAMED if task.chooses_columns() else task.fit(shape)
+    rivals = " or ".join(map(repr, _better_tasks(shape, own)))
+    verdict = f"fits the task {rivals}, not" if rivals else "does not fit the task"
+    try:
+        items = task.read(path)
+    except InputError as error:
+        if rivals:
+            problem = f"{error.problem} The file {verdict} {task.name!r}."
+            raise InputError(error.path, error.line, problem) from error
+        raise
+    if rivals or own == Fit.NONE:
+        advice = f"If it is meant for {task.name!r}, name its columns in a header: {task.heading}."
+        raise InputError(path, None, f"the file {verdict} {task.name!r}. {advice}")
+    return items
+
+
+def _better_tasks(shape: Shape, own: Fit) -> list[str]:
+    tasks = registry().stages("task").items()
+    fits = {name: task.fit(shape) for name, task in tasks if issubclass(task, Task)}
+    best = max(fits.values())
+    return [name for name, fit in fits.items() if fit == best > max(own, Fit.POSSIBLE)]

@@ -1,0 +1,99 @@
+"""Making many models without keeping them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from functools import cached_property
+from typing import Any
+
+from dsmcore.errors import StoreError
+from dsmcore.model import Model
+from dsmcore.pipeline.build import model_step
+from dsmcore.pipeline.plan import Plan
+from dsmcore.pipeline.runner import Runner
+from dsmcore.pipeline.steps import Step
+from dsmcore.store.store import Store
+
+
+class Builder(Runner):
+    """Reuses what the user's store has, and adds nothing to it.
+
+    A result that several steps need goes to the scratch store, until the last plan that needs it is done.
+    Any other stays in memory for as long as its one user does.
+    `given` holds results that are at hand, by key.
+    """
+
+    def __init__(
+        self, main: Store, scratch: Store, plans: Sequence[Plan], given: Mapping[str, Any] | None = None
+    ) -> None:
+        super().__init__(scratch)
+        self.main = Runner(main)
+        self._needed = Counter(step.key for plan in plans for step in plan.space.lineage())
+        self._users: dict[str, set[str]] = defaultdict(set)
+        for step in (step for plan in plans for step in model_step(plan, self).lineage()):
+            for earlier in step.inputs:
+                self._users[earlier.key].add(step.key)
+        self._open = dict(given or {})
+        self._for_workers: set[str] = set()
+        self._failed: dict[str, Exception] = {}
+
+    def value(self, step: Step) -> Any:
+        if step.key in self._failed:
+            raise self._failed[step.key]
+        if step.key in self._open:
+            return self._open[step.key]
+        try:
+            if step.key in self.main.store.objects:
+                self._open[step.key] = self.main.value(step)
+            elif (
+                len(self._users[step.key]) > 1
+                or step.key in self._for_workers
+                or step.key in self.store.objects
+            ):
+                self._open[step.key] = super().value(step)
+            else:
+                return step.run(*map(self.value, step.inputs))
+        except Exception as error:
+            self._failed[step.key] = error
+            raise
+        return self._open[step.key]
+
+    def kept(self, step: Step) -> Any:
+        """A result that lies in a store, where a worker finds it."""
+        self._for_workers.add(step.key)
+        return self.value(step)
+
+    def release(self, plan: Plan) -> None:
+        """Drop what only this plan still needed."""
+        for error in self._failed.values():
+            error.__traceback__ = None  # Its frames hold the matrices.
+        for step in plan.space.lineage():
+            self._needed[step.key] -= 1
+            if not self._needed[step.key]:
+                self._open.pop(step.key, None)
+                if step.key in self.store.objects:
+                    with suppress(StoreError):  # Windows keeps what is still mapped, until the sweep ends.
+                        self.store.objects.remove(step.key)
+
+
+class Trial(Model):
+    """A model with no name in any store, whose parts are made when they are asked for."""
+
+    def __init__(self, plan: Plan, builder: Builder, name: str) -> None:
+        self.plan, self._workshop, self._step = plan, builder, model_step(plan, builder)
+        version = {"id": self._step.key, "version": 0, "created": "", "spec": plan.spec.data()}
+        super().__init__(builder.main.store, name, version)
+
+    @cached_property
+    def record(self) -> Mapping[str, Any]:
+        return dict(self._step.run(self.space))
+
+    def has(self, role: str) -> bool:
+        return role in self.plan.roles
+
+    def _stored(self, role: str) -> list[Any]:
+        return (
+            list(map(self._workshop.value, self.plan.roles[role]))
+            if self.has(role)
+            else super()._stored(role)
+        )

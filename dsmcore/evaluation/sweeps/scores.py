@@ -1,0 +1,84 @@
+"""Scoring a setting on both halves of the items, and keeping that so a sweep can resume."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from zipfile import BadZipFile
+
+import numpy as np
+from attrs import frozen
+
+from dsmcore._base.arrays import Array
+from dsmcore.errors import DsmError
+from dsmcore.evaluation.item_set import ItemSet
+from dsmcore.io.drafts import draft_of
+from dsmcore.io.sources import find_sources
+from dsmcore.model import Model
+from dsmcore.pipeline.steps import Recipe
+from dsmcore.stages.lexicon import Lexicon, MissingRule
+from dsmcore.stages.matching import Matcher
+
+_VERSION = 2  # Of the split, and of what a file holds.
+
+
+@frozen(eq=False)
+class Scores:
+    """Each array has a row for each item_set, and columns for the tuning and the held-out half.
+
+    `observations` and their `sources` are the held-out half's, from which the winner's intervals are drawn.
+    """
+
+    scores: Array
+    known: Array
+    observations: Sequence[Array]
+    sources: Sequence[Array]
+
+    @property
+    def means(self) -> Array:
+        return np.asarray(self.scores.mean(axis=0))
+
+
+class Scorebook:
+    """A small file for each model, under a key of the tasks, their data, the split and the rule."""
+
+    def __init__(self, root: Path, item_sets: Sequence[ItemSet], missing: MissingRule, seed: int) -> None:
+        self.item_sets, self.missing, self.seed = item_sets, missing, seed
+        self.halves = [
+            (item_set.half("tuning", seed), item_set.half("held-out", seed)) for item_set in item_sets
+        ]
+        files = [[[s.name, s.digest] for s in find_sources([item_set.path])] for item_set in item_sets]
+        tasks = [Recipe().stage(item_set.task) for item_set in item_sets]
+        self.folder = root / digest([_VERSION, tasks, files, missing, seed])
+
+    def score(self, model: Model) -> None:
+        lexicon = Lexicon(Matcher(model), rule=self.missing)
+        sat = [[(half, half.score([lexicon])[0]) for half in halves] for halves in self.halves]
+        scores = np.array([[half.task.score(m.outcome.observations) for half, m in row] for row in sat])
+        if not np.isfinite(scores).all():
+            raise DsmError(
+                f"The score on {self.item_sets[np.isfinite(scores).all(axis=1).argmin()].name} is undefined."
+            )
+        known = [[scored.known for _, scored in row] for row in sat]
+        held_out = [row[1][1] for row in sat]
+        arrays = [array for scored in held_out for array in (scored.outcome.observations, scored.sources)]
+        self.folder.mkdir(parents=True, exist_ok=True)
+        with draft_of(self._path(model.id)) as draft:
+            np.savez(draft.path, scores, known, *arrays)
+            draft.finish()
+
+    def get(self, model_id: str) -> Scores | None:
+        """None if the model has not been scored, or if a crash spoiled its file."""
+        try:
+            with self._path(model_id).open("rb") as file:
+                scores, known, *arrays = np.load(file).values()
+        except (OSError, ValueError, EOFError, BadZipFile):
+            return None
+        return Scores(scores, known, arrays[::2], arrays[1::2])
+
+    def _path(self, model_id: str) -> Path:
+        return self.folder / f"{model_id[:32]}.npz"
+
+
+def digest(data: object) -> str:
+    return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()[:32]

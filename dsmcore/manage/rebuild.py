@@ -1,0 +1,90 @@
+"""Building a model again with nothing cached, and comparing the two."""
+
+import tempfile
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from dsmcore._base.arrays import Array, row_blocks, row_range, values
+from dsmcore._base.runtime import running, threads
+from dsmcore.data.space import Space
+from dsmcore.errors import DsmError
+from dsmcore.manage.inputs import planned_again, software_changes
+from dsmcore.model import Model
+from dsmcore.pipeline.build import CorpusLike, carry_out
+from dsmcore.pipeline.runner import Runner
+from dsmcore.results import Table
+from dsmcore.store.objects import StoredObject
+from dsmcore.store.store import Store
+
+TOLERANCE = 1e-4
+_ANCHORS = 256
+
+
+def rebuilt(models: Sequence[Model], corpus: CorpusLike) -> tuple[bool, Table]:
+    """Whether all the models come out the same, and a row for each part that was compared."""
+    rows = []
+    for model in {model.id: model for model in models}.values():
+        try:
+            rows += [(model.reference, *row) for row in _comparisons(model, corpus)]
+        except DsmError as error:
+            rows.append((model.reference, "all", False, f"cannot be rebuilt: {error}"))
+    return all(row[2] for row in rows), Table(("model", "part", "same", "outcome"), rows, "Rebuilt")
+
+
+def _comparisons(model: Model, corpus: CorpusLike) -> Iterator[tuple[str, bool, str]]:
+    planned = planned_again(model, corpus)
+    parts = {
+        key: (role, step.key)
+        for role, steps in planned.roles.items()
+        for key, step in zip(model.record["roles"][role], steps, strict=True)
+    }
+    software = "; ".join(map(str, software_changes(model, planned)))
+    reasons = [step["unrepeatable"] for step in model.record["steps"] if "unrepeatable" in step]
+    agreeing = True
+    # The scratch store is elsewhere, so that a read-only store can be checked too.
+    with tempfile.TemporaryDirectory(prefix="dsm-rebuild-", ignore_cleanup_errors=True) as folder:
+        with running(min(threads(), model.record["threads"])):
+            scratch = carry_out(planned, Runner(Store(folder))).store
+        for key, (role, new) in parts.items():
+            if key in model.store.objects:
+                same, outcome = _compare(model.store.objects.open(key), scratch.objects.open(new))
+                excuse = f". It is not repeatable: {reasons[0]}" if reasons and not same else ""
+                yield role, same, outcome + excuse
+                agreeing &= same
+    if software:
+        yield "software", agreeing, f"differs, and so would the id: {software}"
+
+
+def _compare(old: StoredObject, new: StoredObject) -> tuple[bool, str]:
+    differing = [name for name, about in old.listed.items() if new.listed.get(name) != about]
+    if not differing:
+        return True, "identical, byte for byte"
+    if old.manifest["kind"] == "space":
+        a, b = old.value(), new.value()
+        alike = (a.terms, a.features, a.is_sparse) == (b.terms, b.features, b.is_sparse)
+        if alike and a.cells.dtype.kind == "f":
+            gap, what = (_cell_gap(a, b), "cells") if a.is_sparse else (_similarity_gap(a, b), "similarities")
+            return gap <= TOLERANCE, f"{what} differ by up to {gap:.1e} (rounding explains {TOLERANCE:.0e})"
+    return False, f"differs in {', '.join(differing)}"
+
+
+def _cell_gap(a: Space, b: Space) -> float:
+    """The largest difference, as a share of the largest cell."""
+    gaps = (values(row_range(a.matrix, *rows) - row_range(b.matrix, *rows)) for rows in row_blocks(a.matrix))
+    return float(max(abs(gap).max(initial=0) for gap in gaps) / (abs(values(a.matrix)).max(initial=0) or 1))
+
+
+def _similarity_gap(a: Space, b: Space) -> float:
+    """Of every row with a spread of others, in cosine and in length. Axes may turn without changing these."""
+    anchors = np.linspace(0, len(a.rows) - 1, _ANCHORS).astype(int)
+    old, new = _unit(a.matrix[anchors]), _unit(b.matrix[anchors])
+    blocks = (slice(start, start + 4096) for start in range(0, len(a.rows), 4096))
+    cosines = max(abs(_unit(a.matrix[rows]) @ old.T - _unit(b.matrix[rows]) @ new.T).max() for rows in blocks)
+    lengths = [np.sqrt(np.vecdot(space.matrix, space.matrix)) for space in (a, b)]
+    return float(max(cosines, abs(lengths[0] - lengths[1]).max() / (lengths[0].max() or 1)))
+
+
+def _unit(rows: Array) -> Array:
+    lengths = np.linalg.norm(rows, axis=1, keepdims=True)
+    return np.asarray(rows / np.where(lengths > 0, lengths, 1))

@@ -1,0 +1,72 @@
+"""What a model is, and how it was made."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from dsmcore.model import Model, ModelLike, load
+from dsmcore.pipeline.changes import stage_release
+from dsmcore.pipeline.record import stored_steps
+from dsmcore.pipeline.summary import Bytes, Seconds, model_facts, step_result
+from dsmcore.results import Report, Result, Table, escaped, framed, framed_html, shown
+from dsmcore.spec.writing import SpecData
+from dsmcore.store.store import StoreLike
+
+_FIRST_FEW = 5
+
+
+def show(model: ModelLike, *, store: StoreLike = None, inputs: bool = False) -> Report:
+    """A model's figures, steps, software and resolved spec. `inputs` lists every file."""
+    found = load(model, store)
+    steps, record = stored_steps(found), found.record
+    tags = found.store.resolve(found.reference)[1]["tags"]
+    parts = {
+        **model_facts(found),
+        "tags": tags or None,
+        "created": found.created,
+        "threads": record["threads"],
+        "software": [f"{name} {version}" for name, version in record["versions"].items()],
+        "steps": Table(
+            ("step", "stages", "result", "size", "time", "stored"),
+            (_step_row(found, step) for step in steps),
+            "Steps",
+            [f"Warning: {message}" for step in steps for message in step["warnings"]]
+            + [f"Not repeatable: {step['unrepeatable']}" for step in steps if "unrepeatable" in step],
+        ),
+        "inputs": _inputs(record["inputs"], None if inputs else _FIRST_FEW),
+        "spec": _Yaml(found.spec),
+    }
+    return Report(found.reference, parts)
+
+
+def _step_row(model: Model, step: Mapping[str, Any]) -> tuple[Any, ...]:
+    took = None if step["seconds"] is None else Seconds(step["seconds"])
+    stages, stored = list(map(stage_release, step["stages"])), step["key"] in model.store.objects
+    return step["label"], stages, step_result(step), Bytes(step["bytes"]), took, stored
+
+
+def _inputs(files: list[dict[str, Any]], most: int | None) -> Table:
+    brief = most is not None
+    rows = [
+        (f["name"], f["use"], Bytes(f["bytes"]), f["sha256"][: 16 if brief else None]) for f in files[:most]
+    ]
+    total = f"{len(files):,} file{'s' * (len(files) != 1)}, {Bytes(sum(file['bytes'] for file in files))}"
+    notes = ["--inputs lists them all, with their whole digests."] if len(rows) < len(files) else []
+    return Table(
+        ("file", "use", "size", "sha256"), rows, f"Inputs: {total if files else 'given in memory'}", notes
+    )
+
+
+class _Yaml(Result):
+    def __init__(self, spec: SpecData) -> None:
+        self.spec = spec
+
+    def __rich__(self) -> Any:
+        from rich.text import Text
+
+        return framed("Spec", [Text(shown(self.spec.to_yaml().rstrip()), overflow="fold")], ())
+
+    def _repr_html_(self) -> str:
+        return framed_html("Spec", f"<pre>{escaped(self.spec.to_yaml())}</pre>", ())
+
+    def to_json(self) -> Any:
+        return self.spec

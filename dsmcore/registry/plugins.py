@@ -1,0 +1,203 @@
+"""Finds the plugins, and knows what each of them offers."""
+
+import inspect
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import cache, cached_property
+from importlib.metadata import entry_points
+from pathlib import Path
+from traceback import walk_stack, walk_tb
+from typing import Any, TypeVar
+
+import pluggy
+
+from dsmcore._base.runtime import warn
+from dsmcore.errors import DsmError, did_you_mean
+from dsmcore.registry import hooks
+from dsmcore.registry.origin import Origin
+from dsmcore.stages.base import Stage, param
+
+T = TypeVar("T")
+S = TypeVar("S", bound=type[Stage])
+KINDS = (
+    "reader",
+    "tokenizer",
+    "term",
+    "vocabulary",
+    "context",
+    "learner",
+    "scaler",
+    "reducer",
+    "metric",
+    "task",
+)
+_UNCLAIMED_PARAMETER = type(param(None, ""))
+
+
+class Registry:
+    """A broken plugin is reported in `problems`, and takes no other plugin down."""
+
+    def __init__(self) -> None:
+        self.problems: list[str] = []
+        self._manager = pluggy.PluginManager("dsmcore")
+        self._manager.add_hookspecs(hooks)
+        self._origins: dict[object, Origin] = {}
+        self._offered_by: dict[object, Origin] = {}
+        self._stages: dict[str, dict[str, type[Stage]]] = {}
+        # The built-ins go first, so that no plugin can take their names. Pluggy's own loader would
+        # stop at the first failure.
+        for entry in sorted(entry_points(group="dsmcore"), key=lambda e: (e.name != "builtin", e.value)):
+            origin = Origin(entry)
+            try:
+                plugin = entry.load()
+                self._manager.register(plugin, f"{entry.name} = {entry.value}")
+                self._origins[plugin] = origin
+                self._check_hook_names(plugin)
+            except (Exception, SystemExit) as error:
+                self._report(f"The plugin {origin} cannot be loaded: {type(error).__name__}: {error}")
+
+    def stages(self, kind: str) -> Mapping[str, type[Stage]]:
+        if kind not in self._stages:
+
+            def named(stages: Iterable[type[Stage]]) -> Iterable[tuple[str, type[Stage]]]:
+                return ((stage.name, stage) for stage in map(sound, stages) if stage.kind == kind)
+
+            self._stages[kind] = self._collect(kind, "dsm_stages", named, kind=kind)
+        return self._stages[kind]
+
+    def stage(self, kind: str, name: str) -> type[Stage]:
+        """The class of a stage, by its name or by `name@version`."""
+        name, _, version = name.partition("@")
+        known = self.stages(kind)
+        if name not in known:
+            hint = did_you_mean(name, known) or f" See `dsm plugins {kind}`."
+            hint = " To have none, write null." if name in ("none", "no", "false", "off") else hint
+            raise DsmError(" ".join([f"there is no {kind} {name!r}.{hint}", *self.problems]))
+        if version and version != str(known[name].version):
+            raise DsmError(f"{name}@{version} is asked for, but {name}@{known[name].version} is installed.")
+        return known[name]
+
+    @cached_property
+    def formats(self) -> Mapping[str, str]:
+        """For each suffix, the first reader that claims it."""
+        readers = reversed(list(self.stages("reader").items()))
+        return {suffix: name for name, reader in readers for suffix in getattr(reader, "suffixes", ())}
+
+    @cached_property
+    def presets(self) -> Mapping[str, Path]:
+        return self._collect("preset", "dsm_presets", lambda presets: presets.items())
+
+    @cached_property
+    def queries(self) -> Mapping[str, Callable[..., Any]]:
+        from dsmcore.model import Model
+
+        found = self._collect("query", "dsm_queries", lambda queries: ((q.__name__, q) for q in queries))
+        for name in [name for name in found if hasattr(Model, name)]:
+            origin = self.origin(found.pop(name))
+            self._report(f"The plugin {origin} offers the query {name!r}, but every model has that name.")
+        return found
+
+    def examples(self, folder: Path) -> list[Stage | tuple[Stage, Path]]:
+        answers = self._ask("dsm_examples", lambda examples: examples, {"folder": folder})
+        return [example for _, examples in answers for example in examples]
+
+    def add(self, stage: S) -> S:
+        """Register a class that no package offers. Defining it anew replaces it."""
+        taken = self.stages(sound(stage).kind).get(stage.name)
+        if taken not in (None, stage) and (owner := self.origin(taken)).entry:
+            raise DsmError(f"The {stage.kind} name {stage.name!r} is taken by {owner}. Choose another.")
+        self._stages[stage.kind][stage.name] = stage
+        return stage
+
+    def origin(self, offered: Any) -> Origin:
+        """The plugin that offers a class or function, else the one whose package defines it."""
+        package = offered.__module__.partition(".")[0]
+        defining = (origin for origin in self._origins.values() if origin.package == package)
+        return self._offered_by.get(offered) or next(defining, Origin(None))
+
+    @contextmanager
+    def naming_missing_dependencies(self) -> Iterator[None]:
+        """A plugin may import a library only when it computes. If that fails, say whose need it was."""
+        try:
+            yield
+        except ImportError as error:
+            modules = (frame.f_globals.get("__name__", "") for frame, _ in walk_tb(error.__traceback__))
+            packages = {module.partition(".")[0] for module in modules}
+            for origin in self._origins.values():
+                if origin.package in packages and not origin.is_built_in:
+                    raise DsmError(f"The plugin {origin} cannot import what it needs: {error}") from error
+            raise
+
+    def _check_hook_names(self, plugin: object) -> None:
+        """A hook that is misspelled or not marked would otherwise do nothing, in silence."""
+        known = [name for name in vars(hooks) if name.startswith("dsm_")]
+        marked = [caller.name for caller in self._manager.get_hookcallers(plugin) or ()]
+        for name in sorted({*marked} - {*known}):
+            self._report(
+                f"The plugin {self._origins[plugin]} has an unknown hook {name!r}.{did_you_mean(name, known)}"
+            )
+        for name in sorted({*known} & {*dir(plugin)} - {*marked}):
+            self._report(f"The plugin {self._origins[plugin]} must mark {name} with @dsmcore.hookimpl.")
+
+    def _collect(
+        self, what: str, hook: str, named: Callable[[Any], Iterable[tuple[str, T]]], **arguments: str
+    ) -> dict[str, T]:
+        found: dict[str, T] = {}
+        for origin, offers in self._ask(hook, named, arguments):
+            for name, offer in offers:
+                if found.setdefault(name, offer) is not offer:
+                    owner = self._offered_by[found[name]]
+                    self._report(
+                        f"The plugin {origin} offers the {what} {name!r}, but {owner} has taken that name."
+                    )
+                else:
+                    self._offered_by.setdefault(offer, origin)
+        return found
+
+    def _ask(
+        self, hook: str, named: Callable[[Any], Iterable[T]], arguments: Mapping[str, object]
+    ) -> Iterator[tuple[Origin, list[T]]]:
+        offered = {each.plugin: each for each in getattr(self._manager.hook, hook).get_hookimpls()}
+        for plugin, origin in self._origins.items():  # In pluggy's order, `trylast` would pass the built-ins.
+            if implementation := offered.get(plugin):
+                try:
+                    answer = implementation.function(*map(arguments.get, implementation.argnames))
+                    yield origin, list(named(answer))
+                except (Exception, SystemExit) as error:
+                    self._report(f"The plugin {origin} failed in {hook}: {type(error).__name__}: {error}")
+
+    def _report(self, problem: str) -> None:
+        if problem not in self.problems:
+            self.problems.append(problem)
+            warn(problem)
+
+
+def sound(stage: S) -> S:
+    """The class, unless it has a fault that would only show later, and obscurely."""
+    if not (inspect.isclass(stage) and issubclass(stage, Stage) and getattr(stage, "kind", None) in KINDS):
+        raise DsmError(f"{stage!r} is not a stage class. Subclass one of those in dsmcore.stages.")
+    if not re.fullmatch(r"[a-z0-9][a-z0-9_.-]*", getattr(stage, "name", "")):
+        raise DsmError(f"{stage.__name__} needs a `name` of lower-case letters, digits and hyphens.")
+    if inspect.isabstract(stage):
+        raise DsmError(f"{stage.__name__} must define {' and '.join(sorted(stage.__abstractmethods__))}.")
+    if any(
+        type(member) is _UNCLAIMED_PARAMETER for owner in stage.__mro__ for member in vars(owner).values()
+    ):
+        raise DsmError(f"{stage.__name__} has parameters, so it needs the decorator @attrs.frozen.")
+    return stage
+
+
+@cache
+def registry() -> Registry:
+    """What is installed, found once a process."""
+    return Registry()
+
+
+def register(stage: S) -> S:
+    """Make a stage class known without packaging it, as in a notebook. Works as a decorator."""
+    if any(frame.f_code is Registry.__init__.__code__ for frame, _ in walk_stack(None)):
+        raise DsmError(
+            f"A packaged plugin returns {stage.__name__} from dsm_stages, and does not register it."
+        )
+    return registry().add(stage)

@@ -1,5 +1,0 @@
-"""The truncated singular value decomposition, for matrices of any size."""
-
-from dsmcore_builtin.linalg.svd import truncated_svd
-
-__all__ = ["truncated_svd"]

@@ -1,0 +1,91 @@
+"""A word's features, ranked by association."""
+
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any
+
+import numpy as np
+
+from dsmcore._base.arrays import Array, dense
+from dsmcore.data.contingency import Contingency
+from dsmcore.data.labels import Labels
+from dsmcore.data.space import Counts
+from dsmcore.errors import DsmError
+from dsmcore.model import Model
+from dsmcore.results import Table
+from dsmcore.spec.stages import make_stage
+from dsmcore.stages.measure import Measure
+from dsmcore_builtin.queries.evidence.counts import count_legend
+from dsmcore_builtin.queries.options import CountOption
+
+
+def collocates(
+    model: Model,
+    word: str,
+    *,
+    n: CountOption = 10,
+    measure: Annotated[
+        Sequence[str], "A name, or '{type: ppmi, alpha: 0.75}'. Repeat it for several; the first ranks."
+    ] = ("log-likelihood",),
+    min_count: Annotated[float, "Leave out features seen less often than this with the word."] = 0.0,
+    separately: Annotated[bool, "Give each measure a ranking of its own."] = False,
+) -> Table:
+    """Rank a word's features by an association measure."""
+    if n < 1:
+        raise DsmError(f"Ask for at least one collocate, not {n}.")
+    term, measures = model.terms[model.row(word)], _measures(measure)
+    features, (counts, expected, *scores) = _scored(model, term, list(measures.values()))
+    often = np.flatnonzero(counts >= min_count)
+    rankings = [often[features.take(often).ranked(score[often])[:n]] for score in scores]
+    columns: dict[str, Any] = {}
+    if separately:
+        for name, score, best in zip(measures, scores, rankings, strict=True):
+            columns |= {f"by {name}": features.take(best), name: score[best]}
+    else:
+        best = rankings[0]
+        whole = counts.astype(np.int64) if (counts % 1 == 0).all() else counts
+        columns = {"feature": features.take(best), "count": whole[best], "expected": expected[best]}
+        columns |= {name: score[best] for name, score in zip(measures, scores, strict=True)}
+    notes = (
+        [] if len(often) else [f"No feature was counted {'that often' if min_count else 'at all'} with it."]
+    )
+    rows = zip(*columns.values(), strict=True)
+    return Table(list(columns), rows, f"Collocates of {term}", notes or count_legend(model))
+
+
+def _measures(given: Any) -> dict[str, Measure]:
+    """Each measure under its column's name."""
+    if isinstance(given, str | Mapping | Measure):
+        given = [given]
+    listed = [split for item in given for split in _split_names(item)]
+    measures: dict[str, Measure] = {}
+    for stage in dict.fromkeys(make_stage("scaler", item) for item in listed):
+        if not isinstance(stage, Measure):
+            raise DsmError(f"{stage.name!r} is no association measure. Try log-likelihood, pmi or log-dice.")
+        measures[f"{stage.name} ({len(measures) + 1})" if stage.name in measures else stage.name] = stage
+    if not measures:
+        raise DsmError("Name at least one association measure.")
+    return measures
+
+
+def _split_names(item: Any) -> list[Any]:
+    return item.replace(",", " ").split() if isinstance(item, str) and "{" not in item else [item]
+
+
+def _scored(model: Model, term: str, measures: Sequence[Measure]) -> tuple[Labels, Array]:
+    """The features seen with a term, and a line each of counts, expectations and every measure's scores."""
+    from dsmcore.data.counting.join import feature_suffix
+
+    features, figures = list[str](), list[Array]()
+    for index, counts in enumerate(model.context_counts):  # Each context has marginals of its own.
+        if (row := counts.terms.position(term)) is not None:
+            seen, lines = _row_figures(counts, row, measures)
+            features += [feature + feature_suffix(index) for feature in counts.features.take(seen)]
+            figures.append(lines)
+    return Labels(features), np.hstack(figures)
+
+
+def _row_figures(counts: Counts, row: int, measures: Sequence[Measure]) -> tuple[Array, Array]:
+    block = counts.block(row, row + 1)
+    table, columns = Contingency.of(block), block.matrix.indices
+    scores = [dense(measure.fit(counts)(block))[0, columns] for measure in measures]
+    return columns[table.a > 0], np.array([table.a, table.E, *scores])[:, table.a > 0]

@@ -1,0 +1,119 @@
+"""A model's features: which a word has, and which two words share."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from dsmcore._base.arrays import Array
+from dsmcore.data.space import Axis, Space
+from dsmcore.model import Model
+from dsmcore.model.stored import why_no_counts
+from dsmcore_builtin.shared.caching import per_model
+from dsmcore_builtin.shared.sums import largest
+
+ATTESTED = 2
+
+
+@per_model
+def is_reduced(model: Model) -> bool:
+    """Whether the model's columns are latent dimensions, which have numbers and no names."""
+    space, roles = model.space, model.record["roles"]
+    if "counts" in roles and roles["space"] == roles["scaled"]:  # Documents, too, may be named by number.
+        return False
+    return not space.is_sparse and space.features == Axis.numbered(len(space.columns)).labels
+
+
+def has_features(model: Model) -> bool:
+    """False for imported vectors, and once the store has lost the matrix that was reduced."""
+    return not is_reduced(model) or ("counts" in model.record["roles"] and model.has("scaled"))
+
+
+def why_no_features(model: Model) -> str:
+    if "learner" in model.spec:
+        return why_no_counts(model)
+    if "counts" not in model.record["roles"]:
+        return f"{model.name!r} was made from imported vectors, so it has no features, counts or text."
+    return f"The features of {model.name!r} are no longer in the store. Build the model again to see them."
+
+
+def feature_space(model: Model) -> Space:
+    """The last matrix on the way to the model's vectors whose columns are features, else the vectors."""
+    return model.scaled if is_reduced(model) and has_features(model) else model.space
+
+
+def filled(space: Space, term: str) -> tuple[Array, Array]:
+    """The columns in which a term's row is not zero, and its numbers there."""
+    row, cells = space.terms.position(term), space.cells
+    if row is None:
+        return np.zeros(0, np.int32), np.zeros(0)
+    if space.is_sparse:
+        span = slice(cells.indptr[row], cells.indptr[row + 1])
+        columns, numbers = cells.indices[span], cells.data[span]
+    else:
+        numbers = cells[row][columns := np.flatnonzero(cells[row])]
+    return columns, np.divide(numbers, space.denominator, dtype=np.float64)
+
+
+def well_attested(model: Model, term: str) -> Array:
+    """Which features to list first for a term: all, unless the model is reduced and still has its counts.
+
+    A rare feature can have a large share by chance, and reduction keeps little of such chances.
+    """
+    width = len(feature_space(model).columns)
+    if is_reduced(model) and has_features(model) and model.has("counts"):
+        rows = (np.bincount(*filled(counts, term), len(counts.columns)) for counts in model.context_counts)
+        return np.concatenate(list(rows)) >= ATTESTED
+    return np.ones(width, bool)
+
+
+def leading(shares: Array, attested: Array, n: int) -> Array:
+    """Like `largest`, but other features only fill the places that the attested ones leave."""
+    first = largest(shares * attested, n)
+    return first if len(first) == n else np.append(first, largest(shares * ~attested, n - len(first)))
+
+
+def unit_row(space: Space, term: str) -> tuple[Array, Array]:
+    """Like `filled`, for the row scaled to length one."""
+    columns, numbers = filled(space, term)
+    return columns, numbers / (np.linalg.norm(numbers) or 1)
+
+
+def shared_features(model: Model, pairs: Iterable[tuple[int, int]], n: int) -> list[list[tuple[str, float]]]:
+    """For each pair of rows, the `n` features with the largest shares of their cosine in `feature_space`."""
+    space = feature_space(model)
+    spread, found = np.zeros(len(space.columns)), []
+    attested = lru_cache(2)(lambda row: well_attested(model, model.terms[row]))
+    for a, b in pairs:
+        (own, x), (columns, y) = unit_row(space, model.terms[a]), unit_row(space, model.terms[b])
+        spread[own] = x
+        shares = spread[columns] * y
+        spread[own] = 0
+        best = leading(shares, (attested(a) & attested(b))[columns], n)
+        found.append(list(zip(space.features.take(columns[best]), shares[best].tolist(), strict=True)))
+    return found
+
+
+def stated_contexts(model: Model) -> list[dict[str, Any]]:
+    """The contexts as the spec states them, which needs none of their plugins."""
+    stated = model.spec.get("context") or []
+    return stated if isinstance(stated, list) else [stated]
+
+
+def feature_legend(model: Model) -> list[str]:
+    """Notes on what `@2` and `-l` mean, where the model has such features."""
+    contexts, notes = stated_contexts(model), []
+    if len(contexts) > 1:
+        named = (f"{f'@{n}' if n > 1 else 'no mark'}: {_described(c)}" for n, c in enumerate(contexts, 1))
+        notes.append(f"Contexts: {'; '.join(named)}.")
+    if any(context["type"] == "surface" and context["structured"] for context in contexts):
+        notes.append("With the feature X-l, the word stands to the left of X; with X-r, to its right.")
+    return notes
+
+
+def _described(context: dict[str, Any]) -> str:
+    if context["type"] != "surface":
+        return " ".join(filter(None, (context["type"], context.get("unit") and f"by {context['unit']}")))
+    sides = (context["window"] if context[side] is None else context[side] for side in ("left", "right"))
+    return f"window of {' + '.join(map(str, dict.fromkeys(sides)))} {context['distance']}"

@@ -1,0 +1,60 @@
+"""From a place in the corpus to a line of text."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from dsmcore_builtin.queries.evidence.extents import extent
+from dsmcore_builtin.queries.evidence.occurrences import Finder
+
+_REACH = 16
+_BESIDE_FAR_FEATURE = 3
+
+
+class Hit(NamedTuple):
+    """One counted pair: the positions of its tokens in the corpus, and what it added to its cell."""
+
+    target: int
+    feature: int | None = None
+    count: float | None = None  # type: ignore[assignment]  # Hides a method of tuples.
+
+    @property
+    def gap(self) -> int:
+        return 0 if self.feature is None else abs(self.feature - self.target)
+
+
+class Line(NamedTuple):
+    """`left + word + right` is the text as written, and `mark` is where in that the feature stands."""
+
+    document: str
+    left: str
+    word: str
+    right: str
+    feature: str | None = None
+    count: float | None = None  # type: ignore[assignment]
+    mark: tuple[int, int] | None = None
+
+
+def line_of(found: Finder, hit: Hit, feature: str | None = None) -> Line:
+    """The text around a hit, within its document. The way to a distant feature is left out, as `…`."""
+    corpus, document = found.corpus, int(found.documents(np.array(hit.target)))
+    within, form = found.tokens_of(document), corpus.layers["form"]
+
+    def around(span: range, words: int) -> range:
+        reach = words * found.tokens_a_word
+        return range(max(span.start - reach, within.start), min(span.stop + reach, within.stop))
+
+    word = extent(corpus, hit.target, within)
+    marked = None if hit.feature is None or hit.feature in word else extent(corpus, hit.feature, within)
+    tokens = sorted({*around(word, _REACH), *(around(marked, _BESIDE_FAR_FEATURE) if marked else ())})
+    written = zip(tokens, form.labels.take(form.ids[tokens]), corpus.spaces[tokens].tolist(), strict=True)
+    text, starts, ends = "", dict[int, int](), dict[int, int]()
+    for token, spelled, spaces in written:
+        if starts and token - 1 not in starts:
+            text = text.rstrip(" ") + " … "
+        starts[token], ends[token] = len(text), len(text) + len(spelled)
+        text += spelled + " " * bool(spaces and text + spelled)
+    start, end = starts[word[0]], ends[word[-1]]
+    mark = (starts[marked[0]], ends[marked[-1]]) if marked else None
+    parts = text[:start], text[start:end], text[end:].rstrip(" ")
+    return Line(corpus.documents[document], *parts, feature, hit.count, mark)

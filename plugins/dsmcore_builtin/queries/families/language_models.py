@@ -1,0 +1,65 @@
+"""A stored model's language model, and new text in its numbers."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from attrs import evolve, fields_dict
+
+from dsmcore.data.corpus import Corpus
+from dsmcore.errors import DsmError
+from dsmcore.io.sources import find_sources
+from dsmcore.model import Model
+from dsmcore.spec.spec import Files
+from dsmcore.spec.stages import make_stage
+from dsmcore.stages.reader import AnnotatedReader, TextReader
+from dsmcore_builtin.queries.families.learners import learner_of
+from dsmcore_builtin.shared.caching import per_model
+from dsmcore_builtin.shared.language.models import LanguageLearner, LanguageModel
+from dsmcore_builtin.shared.language.ngrams import Ngrams
+from dsmcore_builtin.shared.language.text import Text
+from dsmcore_builtin.shared.terms.texts import spelled, tokenized, with_terms
+
+
+@per_model
+def language_model(model: Model) -> LanguageModel:
+    learner = learner_of(model, LanguageLearner, "is no language model", "`ngram` or `brown`")  # type: ignore[type-abstract]
+    return learner.language_model(model.space)
+
+
+def ngrams_of(model: Model) -> Ngrams:
+    if not isinstance(found := language_model(model), Ngrams):
+        raise DsmError(f"{model.name!r} has no n-grams of words. Build the preset `ngram`.")
+    return found
+
+
+def read(model: Model, texts: Sequence[str]) -> Text:
+    """Split as the corpus was. If that came as tokens, a line is a unit and blanks part its words."""
+    if model.spec["corpus"].get("paths") and isinstance(_reader(model), TextReader):
+        return _numbered(model, tokenized(model, texts))
+    lines = Corpus.of_tokens(line.split() for text in texts for line in text.splitlines())
+    return _numbered(model, with_terms(model, lines, annotated=False))
+
+
+def read_files(model: Model, path: Path, encoding: str | None) -> Text:
+    """In the corpus's format, unless they are named like plain text."""
+    reader, sources = _reader(model), find_sources([path])
+    reader = evolve(reader, encoding=encoding or reader.encoding)
+    if reader.name != "text" and all(source.suffix == ".txt" for source in sources):
+        reader = make_stage("reader", {"encoding": reader.encoding})
+    if isinstance(reader, AnnotatedReader):
+        return _numbered(model, with_terms(model, Corpus.join(map(reader.corpus, sources))))
+    return read(model, ["".join(each.pieces()) for source in sources for each in reader.documents(source)])
+
+
+def _reader(model: Model) -> Any:
+    stated = {key: value for key, value in model.spec["corpus"].items() if key not in fields_dict(Files)}
+    return make_stage("reader", {"type": stated.pop("format"), **stated})
+
+
+def _numbered(model: Model, corpus: Corpus) -> Text:
+    labels = (corpus := spelled(model, corpus)).terms.labels
+    rows = model.terms.positions(labels)
+    numbers = np.where(list(map(bool, labels)), np.where(rows < 0, len(model), rows), -1).astype(np.int32)
+    return Text.numbered(corpus, numbers, model.spec["learner"].get("boundary", "sentence"), len(model))

@@ -1,0 +1,21 @@
+"""Checks on the numbers that a query is given."""
+
+from pathlib import Path
+from typing import Annotated, TypeAlias
+
+from dsmcore.errors import DsmError
+
+EncodingOption: TypeAlias = Annotated[str, "How the file's bytes spell text."]
+OutputOption: TypeAlias = Annotated[Path | None, "Also write the table to this CSV or TSV file."]
+
+
+MetricOption: TypeAlias = Annotated[str | None, "Another metric: a name, or '{type: minkowski, p: 3}'."]
+CountOption: TypeAlias = Annotated[int, "How many to show."]
+
+
+def at_least(least: int, **options: int) -> None:
+    for name, value in options.items():
+        if value < least:
+            raise DsmError(f"`{name}` must be at least {least}, not {value}.")
+        if value >= 2**32:
+            raise DsmError(f"`{name}` must be below {2**32:,}, not {value:,}.")

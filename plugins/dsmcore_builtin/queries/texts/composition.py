@@ -1,0 +1,112 @@
+"""Vectors for phrases and new texts."""
+
+import re
+from typing import Annotated, Any, get_args
+
+from dsmcore._base.arrays import Array
+from dsmcore._base.runtime import warn
+from dsmcore.errors import DsmError
+from dsmcore.model import Model
+from dsmcore.model.stored import why_no_counts
+from dsmcore.results import Report, Table
+from dsmcore_builtin.queries.evidence.occurrences import evenly, finder
+from dsmcore_builtin.queries.options import CountOption, MetricOption
+from dsmcore_builtin.queries.words.vectors import as_row, closest, term_of
+from dsmcore_builtin.shared.terms.texts import (
+    Composition,
+    compose,
+    known_terms,
+    read_terms,
+    split_words,
+    why_no_text,
+)
+
+_Method = Annotated[Composition, "How the words' vectors combine."]
+_MOST_OCCURRENCES, _FEW_OCCURRENCES = 1000, 20
+
+
+def text_vector(model: Model, text: str, *, method: _Method = "centroid") -> Array:
+    """Make one vector for a phrase or a text."""
+    terms, notes = known_terms(model, text, model.terms)
+    for note in notes:
+        warn(note)
+    return compose(model, terms, method)
+
+
+def phrase(
+    model: Model, text: str, *, method: _Method = "centroid", n: CountOption = 10, metric: MetricOption = None
+) -> Table:
+    """List the words closest to a phrase or a text, other than its own."""
+    terms, notes = known_terms(model, text, model.terms)
+    what = f"the {method} of {' '.join(terms[:8])}{' …' * (len(terms) > 8)}"
+    found = closest(model, compose(model, terms, method), terms, n, metric, what)
+    found.notes = notes
+    return found
+
+
+def text_similarity(
+    model: Model, a: str, b: str, *, method: _Method = "centroid", metric: MetricOption = None
+) -> float:
+    """Say how alike two phrases or texts are."""
+    x, y = (as_row(model, text_vector(model, t, method=method), metric, repr(t[:80])) for t in (a, b))
+    scorer = model.scorer(metric)
+    return float(scorer.metric.similarity(scorer.paired(x, y))[0])
+
+
+def compositionality(model: Model, text: str, *, n: CountOption = 8, metric: MetricOption = None) -> Report:
+    """Compare a phrase's own vector with what its parts add up to. An idiom scores low.
+
+    If the phrase is not one of the model's terms, its vector is made from its occurrences in the corpus.
+    """
+    parts = _parts(model, text)
+    if len(parts) < 2:
+        raise DsmError(f"A phrase needs at least two words, and {text!r} has {len(parts)}. Put it in quotes.")
+    own, occurrences = _own_vector(model, text, parts)
+    row, scorer = as_row(model, own, metric, repr(text)), model.scorer(metric)
+
+    def likeness(vector: Array) -> float | None:
+        if not vector.any():
+            return None
+        return float(scorer.metric.similarity(scorer.paired(row, as_row(model, vector, metric, "a part")))[0])
+
+    made = {f"the {method}": compose(model, parts, method) for method in get_args(Composition)}
+    rows = [(name, likeness(vector)) for name, vector in (*((p, model[p]) for p in parts), *made.items())]
+    left_out = [*parts, term_of(model, text)]
+    facts: dict[str, Any] = {"compositionality": likeness(made["the sum"]), "occurrences": occurrences}
+    facts["against"] = Table(("against", "similarity"), rows, "The phrase's own vector")
+    facts["own_neighbours"] = closest(model, own, left_out, n, metric, "the phrase's own vector")
+    facts["sum_neighbours"] = closest(model, made["the sum"], left_out, n, metric, "the sum of its parts")
+    few = occurrences is not None and occurrences < _FEW_OCCURRENCES
+    notes = ["So few occurrences make a noisy vector, which lowers the score."] if few else []
+    return Report(f"How compositional is {text}?", facts, notes)
+
+
+def _parts(model: Model, text: str) -> list[str]:
+    """The words of a phrase that is a term. Any other is read as the corpus was, shorter phrases and all."""
+    if text in model:
+        written = re.sub("[_-](?![A-Z]+\\b)", " ", text)  # A tag stays with its word, as in hot_J_dog_N.
+        return [model.terms[model.row(word)] for word in split_words(model, written, model.terms)]
+    terms, unknown = read_terms(model, text, model.terms)
+    for word in unknown:
+        model.row(word)  # Raises, and says why.
+    return terms
+
+
+def _own_vector(model: Model, text: str, parts: list[str]) -> tuple[Array, int | None]:
+    """The phrase's vector, and how often it occurs."""
+    from dsmcore_builtin.queries.texts.phrase_counts import phrase_counts, phrase_places
+
+    for row in map(model.find, (text, *(joiner.join(parts) for joiner in "_ "))):
+        if row is not None:
+            frequencies = model.space.rows.frequencies
+            return model[model.terms[row]], None if frequencies is None else int(frequencies[row])
+    if reason := why_no_counts(model) if "learner" in model.spec else why_no_text(model):
+        raise DsmError(
+            f"{text!r} is not a term of the model, so its vector must come from the text. {reason}"
+        )
+    places = phrase_places(finder(model), parts)
+    counts = phrase_counts(model, evenly(places, _MOST_OCCURRENCES)) if len(places) else {}
+    if not counts:
+        problem = "has no counted context" if len(places) else "does not occur"
+        raise DsmError(f"{' '.join(parts)!r} {problem} in the corpus of {model.name!r}.")
+    return model.project(counts), len(places)

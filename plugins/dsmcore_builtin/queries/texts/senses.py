@@ -1,0 +1,135 @@
+"""The senses of a word."""
+
+from collections import defaultdict
+from pathlib import Path
+from typing import Annotated, Any
+
+import numpy as np
+
+from dsmcore._base.arrays import Array
+from dsmcore.errors import DsmError, InputError
+from dsmcore.io.tables import read_table
+from dsmcore.model import Model
+from dsmcore.results import Report, Table
+from dsmcore_builtin.queries.evidence.concordance import Concordance
+from dsmcore_builtin.queries.evidence.lines import Hit, line_of
+from dsmcore_builtin.queries.evidence.occurrences import evenly, finder
+from dsmcore_builtin.queries.options import EncodingOption, at_least
+from dsmcore_builtin.queries.texts.context_clusters import (
+    bags_around,
+    centroids,
+    context_words,
+    encoded_tokens,
+    encoded_uses,
+    sense_numbers,
+    typical_words,
+)
+from dsmcore_builtin.shared.clustering import purity
+from dsmcore_builtin.shared.terms.texts import read_terms
+
+_Seed = Annotated[int, "Decides the random starts."]
+_Encoder = Annotated[str | None, "Cluster the word's own vectors from this Hugging Face encoder instead."]
+_WIDEST, _SHUFFLES = 1000, 200
+
+
+def senses(
+    model: Model,
+    word: str,
+    *,
+    k: Annotated[int, "How many senses to look for."] = 3,
+    n: Annotated[int, "How many typical words to show for each."] = 10,
+    lines: Annotated[int, "How many lines to show for each."] = 3,
+    window: Annotated[int, "How many tokens on each side make a context."] = 20,
+    sample: Annotated[int, "The most occurrences to use."] = 2000,
+    seed: _Seed = 0,
+    encoder: _Encoder = None,
+) -> Report:
+    """Cluster the centroids of a word's contexts, and show each sense's typical words and lines."""
+    at_least(1, k=k, n=n, window=window, sample=sample)
+    at_least(0, lines=lines, seed=seed)
+    if window > _WIDEST:
+        raise DsmError(f"`window` must be at most {_WIDEST:,}, not {window:,}.")
+    found, row = finder(model), model.row(word)
+    term, everywhere = model.terms[row], found.positions(model.terms[row])
+    positions = evenly(everywhere, sample)
+    if len(positions) < k:
+        raise DsmError(f"{k} senses need at least {k} occurrences, and {term!r} has {len(positions)}.")
+    words = context_words(model, bags_around(model, positions, window), row)
+    vectors = encoded_tokens(encoder, found.corpus, positions) if encoder else centroids(model, words)
+    numbers, rows, quoted = sense_numbers(vectors, k, seed), [], {}
+    for number in range(1, numbers.max() + 2):
+        members = numbers == number - 1
+        rows.append((number, members.mean(), typical_words(model, words, members, n)))
+        central = positions[members][
+            np.argsort(-vectors[members] @ vectors[members].mean(axis=0), kind="stable")
+        ]
+        chosen = _from_different_documents(central, found.documents(central), lines)
+        quoted[f"sense_{number}"] = Concordance([line_of(found, Hit(p)) for p in chosen], f"Sense {number}")
+    table = Table(
+        ("sense", "share", "words"), rows, headings=("sense", "share", "typical words"), decimals={"share": 2}
+    )
+    parts = {"occurrences": len(everywhere), "clustered": len(positions), "senses": table}
+    return Report(
+        f"Senses of {term}", parts | (quoted if lines else {}), ["The number of senses is your choice: -k."]
+    )
+
+
+def _from_different_documents(positions: Array, documents: Array, n: int) -> list[int]:
+    """The first `n` positions, with a document's second only once every document has had its first."""
+    repeated = np.ones(len(positions), bool)
+    repeated[np.unique(documents, return_index=True)[1]] = False
+    return list(positions[np.argsort(repeated, kind="stable")[:n]].tolist())
+
+
+def sense_purity(
+    model: Model, file: Path, *, seed: _Seed = 0, encoder: _Encoder = None, encoding: EncodingOption = "utf-8"
+) -> Table:
+    """Score `senses` on sentences whose senses are known: a table with `target`, `sense` and `sentence`.
+
+    Each word gets as many clusters as it has senses. No clustering can fall below the most frequent sense,
+    so `chance` gives the purity of random clusters of the same sizes.
+    """
+    at_least(0, seed=seed)
+    rows: list[tuple[Any, ...]] = [
+        (target, len(items), *_scores(model, target, items, seed, encoder))
+        for target, items in _sentences(Path(file), encoding).items()
+    ]
+    sizes = [row[1] for row in rows]
+    rows.append(("(all)", sum(sizes), None, *np.average([row[3:] for row in rows], axis=0, weights=sizes)))
+    columns = "word", "sentences", "senses", "purity", "most_frequent_sense", "chance"
+    headings = [column.replace("_", " ") for column in columns]
+    return Table(columns, rows, f"Sense clusters on {Path(file).name}", headings=headings)
+
+
+def _sentences(path: Path, encoding: str) -> dict[str, list[tuple[str, str]]]:
+    names = ("target", "word"), ("sense",), ("sentence", "text", "context")
+    sheet = read_table(path, encoding, columns=3, names=[name for group in names for name in group])
+    if sheet.header:
+        columns = [sheet.column(group[0]) if (c := sheet.find(*group)) is None else c for group in names]
+    elif sheet.width == 3:
+        columns = [0, 1, 2]
+    else:
+        raise InputError(path, None, "expected a header with the columns target, sense and sentence.")
+    by_word = defaultdict[str, list[tuple[str, str]]](list)
+    for row in sheet:
+        target, sense, sentence = cells = [row.cells[column] for column in columns]
+        if not all(cells):
+            raise sheet.fault(row, f"the {names[cells.index('')][0]} is empty.")
+        by_word[target].append((sense, sentence))
+    if not by_word:
+        raise InputError(path, None, "the table has no sentences.")
+    return by_word
+
+
+def _scores(
+    model: Model, target: str, items: list[tuple[str, str]], seed: int, encoder: str | None
+) -> tuple[int, float, float, float]:
+    known = [sense for sense, _ in items]
+    if encoder:
+        vectors = encoded_uses(encoder, target, [sentence for _, sentence in items])
+    else:
+        bags = [model.terms.positions(read_terms(model, sentence, model.terms)[0]) for _, sentence in items]
+        vectors = centroids(model, context_words(model, bags, model.find(target)))
+    numbers, random = sense_numbers(vectors, len(set(known)), seed), np.random.default_rng(seed)
+    chance = np.mean([purity(random.permutation(numbers), known) for _ in range(_SHUFFLES)])
+    return len(set(known)), purity(numbers, known), purity(np.zeros(len(known)), known), float(chance)

@@ -1,0 +1,96 @@
+"""Many words at once: all their distances, or all their neighbours."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Literal, TypeAlias
+
+from dsmcore._base.arrays import Matrix
+from dsmcore.errors import DsmError
+from dsmcore.model import MetricLike, Model
+from dsmcore.results import Table
+from dsmcore.stages.nearest import nearest
+from dsmcore_builtin.queries.options import CountOption, MetricOption, OutputOption
+from dsmcore_builtin.queries.outputs import check_output, written
+from dsmcore_builtin.queries.words.vectors import Words
+from dsmcore_builtin.shared.word_lists import read_words
+
+_MATRIX_LIMIT = 5000
+
+FileOption: TypeAlias = Annotated[Path | None, "A file of more words, one a line."]
+MissingOption: TypeAlias = Annotated[Literal["error", "skip"], "What to do about a word that has no vector."]
+
+
+def distances(
+    model: Model,
+    *words: Words,
+    file: FileOption = None,
+    metric: MetricOption = None,
+    similarity: Annotated[bool, "Give similarities, not distances."] = False,
+    missing: MissingOption = "error",
+    output: OutputOption = None,
+) -> Table:
+    """Give the distance of every word, in the rows, to every word, in the columns."""
+    check_output(output)
+    found, vectors, notes = _vectors(model, _asked(words, file), metric, missing)
+    if len(found) > _MATRIX_LIMIT:
+        raise DsmError(f"A distance matrix holds at most {_MATRIX_LIMIT:,} words, not {len(found):,}.")
+    scorer = model.scorer(metric)
+    convert = scorer.metric.similarity if similarity else scorer.metric.distance
+    rows = zip(found, convert(scorer.between(vectors, vectors)).tolist(), strict=True)
+    title = f"{'Similarities' if similarity else 'Distances'} ({scorer.metric.name})"
+    return written(Table(("", *found), ((word, *row) for word, row in rows), title, notes), output)
+
+
+def batch_neighbours(
+    model: Model,
+    *words: Words,
+    n: CountOption = 10,
+    file: FileOption = None,
+    metric: MetricOption = None,
+    missing: MissingOption = "error",
+    output: OutputOption = None,
+) -> Table:
+    """List the neighbours of many words, far faster than one by one."""
+    check_output(output)
+    found, vectors, notes = _vectors(model, _asked(words, file), metric, missing)
+    scorer, terms = model.scorer(metric), model.terms
+    own = [[] if row is None else [row] for row in map(model.find, found)]
+    rows = (
+        (word, rank, terms[row], score)
+        for word, (near, scores) in zip(found, nearest(scorer, vectors, n, own), strict=True)
+        for rank, (row, score) in enumerate(zip(near.tolist(), scores.tolist(), strict=True), 1)
+    )
+    title = f"Neighbours ({scorer.metric.name})"
+    return written(Table(("word", "rank", "neighbour", "score"), rows, title, notes), output)
+
+
+def _asked(words: Sequence[Words], file: Path | None) -> list[str]:
+    listed = read_words(Path(file)) if file else []
+    given = (word for item in words for word in ([item] if isinstance(item, str) else item))
+    asked = list(dict.fromkeys([*given, *listed]))
+    if not asked:
+        raise DsmError("Name some words, or a file of them with --file.")
+    return asked
+
+
+def _vectors(
+    model: Model, words: list[str], metric: MetricLike, missing: str
+) -> tuple[list[str], Matrix, list[str]]:
+    """The words that the metric can place, their vectors, and a note on the rest."""
+    if missing not in ("error", "skip"):
+        raise DsmError(f"`missing` must be error or skip, not {missing!r}.")
+    if missing == "error":
+        return words, model.placed(words, metric), []
+    comparable = model.scorer(metric).comparable
+
+    def is_placed(word: str) -> bool:
+        row = model.find(word)
+        return model.unseen(word) is not None if row is None else bool(comparable[row])
+
+    kept = dict.fromkeys(filter(is_placed, words))
+    skipped = [word for word in words if word not in kept]
+    if not kept:
+        raise DsmError(f"{model.name!r} has a vector for none of these {len(words):,} words.")
+    named = ", ".join(skipped[:20]) + (", …" if len(skipped) > 20 else "")
+    notes = [f"Skipped, with no vector ({len(skipped):,}): {named}"] if skipped else []
+    return list(kept), model.placed(list(kept), metric), notes

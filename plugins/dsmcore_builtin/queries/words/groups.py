@@ -1,0 +1,103 @@
+"""Questions about several words at once."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Any
+
+import numpy as np
+
+from dsmcore._base.arrays import Array, Matrix
+from dsmcore.errors import DsmError
+from dsmcore.model import Model
+from dsmcore.results import Report, Table
+from dsmcore_builtin.queries.options import MetricOption, at_least
+from dsmcore_builtin.queries.words.class_lists import listed_rows
+from dsmcore_builtin.queries.words.vectors import listed, rows_of, term_of
+from dsmcore_builtin.shared.clustering import Method, cluster, entropy, purity
+
+_File = Annotated[Path | None, "A list of words, one a line, with their classes or without."]
+
+
+def odd_one_out(model: Model, *words: str, metric: MetricOption = None) -> Report:
+    """Find the word that is least like the others."""
+    terms = list(_classes(model, words, None, metric))
+    if len(terms) < 3:
+        raise DsmError(f"An odd one out needs at least three different words, not {len(terms)}.")
+    vectors = model.placed(terms, metric)
+    similarities = _similarities(model, vectors, vectors, metric)
+    means = (similarities.sum(axis=1) - similarities.diagonal()) / (len(terms) - 1)
+    ranked = sorted(zip(terms, means, strict=True), key=lambda row: row[1])
+    table = Table(("term", "similarity"), ranked, "Mean similarity to the others", decimals={"similarity": 4})
+    return Report("", {"odd_one": ranked[0][0], "words": table})
+
+
+def axis(
+    model: Model,
+    *words: str,
+    low: Annotated[Sequence[str], "The words at one end. Repeat it, or write a,b,c."],
+    high: Annotated[Sequence[str], "The words at the other end."],
+    file: _File = None,
+    n: Annotated[int, "With no words to rank: how many of the vocabulary to show at each end."] = 10,
+    metric: MetricOption = None,
+) -> Table:
+    """Rank words along an axis: by mean similarity to the high words, less that to the low ones."""
+    at_least(1, n=n)
+    lows, highs = listed(model, low), listed(model, high)
+    if not lows or not highs:
+        raise DsmError("An axis needs at least one word at each end.")
+    poles, scorer = model.placed(lows + highs, metric), model.scorer(metric)
+    weights = np.repeat([-1 / len(lows), 1 / len(highs)], [len(lows), len(highs)])
+    if words or file:
+        terms = list(_classes(model, words, file, metric))
+    else:
+        rough = weights @ scorer.metric.similarity(scorer.against_all(poles))
+        rows = np.setdiff1d(np.flatnonzero(scorer.comparable), rows_of(model, lows + highs)).astype(np.int64)
+        rows = rows[np.argsort(rough[rows], kind="stable")]
+        terms = list(model.terms.take(np.union1d(rows[:n], rows[-n:])))
+    scores = weights @ _similarities(model, poles, model.placed(terms, metric), metric) if terms else []
+    ranked = sorted(zip(terms, scores, strict=True), key=lambda row: -row[1])
+    return Table(("term", "score"), ranked, f"From {', '.join(highs)} (+) to {', '.join(lows)} (−)")
+
+
+def clusters(
+    model: Model,
+    *words: str,
+    k: Annotated[int | None, "How many clusters; by default as many as the list has classes, or 2."] = None,
+    file: _File = None,
+    method: Annotated[Method, "How to find them."] = "bisection",
+    seed: Annotated[int, "Decides the random starts."] = 0,
+    metric: MetricOption = None,
+) -> Report:
+    """Put a list of words into clusters, each with its most central word first."""
+    at_least(0, seed=seed)
+    classes = _classes(model, words, file, metric)
+    if not classes:
+        raise DsmError("Name the words to cluster, or give a list with --file.")
+    terms, names = list(classes), list(classes.values())
+    vectors, classed = model.placed(terms, metric), all(names)
+    k = (len(set(names)) if classed else 2) if k is None else k
+    labels = cluster(vectors, k, method, metric=model.scorer(metric).metric, seed=seed)
+    rows = []
+    for label in np.unique(labels).tolist():
+        members = np.flatnonzero(labels == label)
+        centrality = _similarities(model, vectors[members], vectors[members], metric).sum(axis=1)
+        rows.append(
+            (label + 1, len(members), [terms[i] for i in members[np.argsort(-centrality, kind="stable")]])
+        )
+    scores: dict[str, Any] = (
+        {"purity": purity(labels, names), "entropy": entropy(labels, names)} if classed else {}
+    )
+    title = f"{len(terms):,} words in {len(rows):,} clusters ({method})"
+    return Report(title, {**scores, "clusters": Table(("cluster", "size", "words"), rows)})
+
+
+def _classes(model: Model, words: Sequence[str], file: Path | None, metric: MetricOption) -> dict[str, str]:
+    """Each term once, with its class or ""."""
+    from_file = listed_rows(model, Path(file), metric) if file else {}
+    named = dict.fromkeys((term_of(model, word) for word in listed(model, words)), "")
+    return named | {model.terms[row]: name for row, name in from_file.items()}
+
+
+def _similarities(model: Model, x: Matrix, y: Matrix, metric: MetricOption) -> Array:
+    scorer = model.scorer(metric)
+    return scorer.metric.similarity(scorer.between(x, y))

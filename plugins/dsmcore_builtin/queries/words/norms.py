@@ -1,0 +1,120 @@
+"""Extending rated scales, such as valence, to a model's whole vocabulary."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Any
+
+import numpy as np
+
+from dsmcore._base.arrays import Array
+from dsmcore._base.runtime import tracked
+from dsmcore.errors import DsmError
+from dsmcore.model import Model
+from dsmcore.results import Report, Table
+from dsmcore_builtin.queries.options import EncodingOption, at_least
+from dsmcore_builtin.queries.outputs import check_output, written
+from dsmcore_builtin.shared.sums import ratio
+
+_FEWEST, _EXAMPLES, _COMMON = 20, 6, 10_000
+_MOST = 20_000  # The kernel of so many words takes 1.6 GB.
+
+
+class _Norms(Report):
+    """`estimates` has a row for every word of the model. It is too long to be shown with the rest."""
+
+    estimates: Table
+
+
+def norms(
+    model: Model,
+    file: Path,
+    *,
+    scale: Annotated[list[str] | None, "A column of ratings, by name or number. By default, all."] = None,
+    output: Annotated[Path | None, "Write every word's estimates to this CSV file."] = None,
+    folds: Annotated[int, "The folds of the cross-validation."] = 10,
+    seed: Annotated[int, "Decides the folds."] = 0,
+    encoding: EncodingOption = "utf-8",
+) -> Report:
+    """Learn rated scales, such as valence, from a table of words, and estimate them for every word."""
+    from dsmcore_builtin.queries.words.ratings import read_ratings
+    from dsmcore_builtin.shared.correlation import pearson, spearman
+
+    at_least(2, folds=folds)
+    at_least(0, seed=seed)
+    if model.space.is_sparse:
+        raise DsmError(
+            f"{model.name!r} has sparse vectors. Use a dense model, such as the preset `ppmi-svd`."
+        )
+    check_output(output)
+    words, columns = read_ratings(Path(file), [scale] if isinstance(scale, str) else scale or (), encoding)
+    rated = _by_row(model, words, columns)
+    held_out, estimates = _learned(model, rated, folds, seed)
+
+    def row(name: str) -> tuple[Any, ...]:
+        known = ~np.isnan(rated[name])
+        pair = rated[name][known], held_out[name][known]
+        unrated = np.flatnonzero(~known[:_COMMON])
+        ranked = list(model.terms.take(unrated[np.argsort(estimates[name][unrated], kind="stable")]))
+        return (
+            name,
+            known.sum(),
+            pearson(*pair),
+            spearman(*pair),
+            ranked[:_EXAMPLES],
+            ranked[::-1][:_EXAMPLES],
+        )
+
+    scales = Table(("scale", "words", "pearson", "spearman", "lowest", "highest"), map(row, rated))
+    notes = [f"Correlations are of {folds}-fold cross-validation. The examples are common, unrated words."]
+    if max(scales.column("words")) > _MOST:
+        notes.append(f"A scale is learned from at most {_MOST:,} words, drawn by the seed.")
+    report = _Norms(f"Norms from {Path(file).name}", {"rated_words": len(words), "scales": scales}, notes)
+    given = {f"{name}_rated": np.where(np.isnan(own), np.array(None), own) for name, own in rated.items()}
+    table = {"word": model.terms, **{name: own.round(4) for name, own in estimates.items()}, **given}
+    report.estimates = written(Table(list(table), zip(*table.values(), strict=True)), output)
+    return report
+
+
+def _by_row(model: Model, words: Sequence[str], columns: dict[str, Array]) -> dict[str, Array]:
+    """Each term's rating, or NaN. Words that share a term share their mean, so no fold gives another away."""
+    from dsmcore.stages.matching import Matcher
+
+    found = map(Matcher(model).row, words)
+    rows, rated = np.array([-1 if row is None else row for row in found]), {}
+    for name, ratings in columns.items():
+        known = (rows >= 0) & ~np.isnan(ratings)
+        times = np.bincount(rows[known], minlength=len(model))
+        rated[name] = np.where(
+            times > 0, ratio(np.bincount(rows[known], ratings[known], len(model)), times), np.nan
+        )
+        if np.count_nonzero(times) < _FEWEST:
+            has = f"{model.name!r} has {np.count_nonzero(times):,} of the words rated on {name!r}"
+            raise DsmError(f"{has}. It takes at least {_FEWEST}.")
+        if np.ptp(ratings[known]) == 0:
+            raise DsmError(
+                f"All the ratings under {name!r} are equal. Choose the other columns with --scale."
+            )
+    return rated
+
+
+def _learned(
+    model: Model, rated: dict[str, Array], folds: int, seed: int
+) -> tuple[dict[str, Array], dict[str, Array]]:
+    """For each scale: the estimates made without a word's own fold, and those from all the ratings."""
+    from dsmcore_builtin.shared.linalg.regression import KernelRegression
+
+    alike, held_out, estimates = defaultdict[bytes, list[str]](list), dict[str, Array](), dict[str, Array]()
+    for name, ratings in rated.items():
+        alike[np.isnan(ratings).tobytes()].append(name)
+    for names in alike.values():
+        rows = np.random.default_rng(seed).permutation(np.flatnonzero(~np.isnan(rated[names[0]])))[:_MOST]
+        ratings = np.column_stack([rated[name][rows] for name in names])
+        regression, fold_of = KernelRegression(model.vectors[rows], ratings), np.arange(len(rows)) % folds
+        every = regression.estimates(model.vectors)
+        guesses = every.copy()  # A word past the sample is held out already.
+        for fold in tracked(np.unique(fold_of), folds):
+            guesses[rows[fold_of == fold]] = regression.held_out(fold_of == fold)
+        held_out |= dict(zip(names, guesses.T, strict=True))
+        estimates |= dict(zip(names, every.T, strict=True))
+    return held_out, {name: estimates[name] for name in rated}

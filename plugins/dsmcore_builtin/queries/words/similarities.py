@@ -1,0 +1,140 @@
+"""A user's own table of word pairs, with each model's similarities added."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import numpy as np
+
+from dsmcore._base.runtime import warn
+from dsmcore.errors import DsmError, InputError
+from dsmcore.model import Model
+from dsmcore.results import Report, Table
+from dsmcore_builtin.queries.options import EncodingOption, MetricOption
+from dsmcore_builtin.queries.outputs import writing
+
+if TYPE_CHECKING:
+    from dsmcore.io.tables.columns import Columns
+    from dsmcore.stages.lexicon import Lexicon
+
+_USUAL = [
+    ("word1", "word2"),
+    ("w1", "w2"),
+    ("prime", "target"),
+    ("cue", "target"),
+    ("cue", "response"),
+    ("first", "second"),
+    ("word a", "word b"),
+]
+_NUMBERED = re.compile(r"(\D+)1\t\1[2]")  # As in Stim1 and Stim2.
+
+
+class _Similarities(Report):
+    """`table` has the file's rows with the new columns, whether or not it is shown."""
+
+    table: Table
+
+
+def similarities(
+    model: Model,
+    file: Path,
+    *,
+    also: Annotated[Sequence[Model], "Another model, for another column. May be repeated."] = (),
+    columns: Annotated[tuple[str, str] | None, "The two columns of words, by name or number."] = None,
+    output: Annotated[Path | None, "Write a copy of FILE here, with the new columns."] = None,
+    metric: MetricOption = None,
+    encoding: EncodingOption = "utf-8",
+) -> Report:
+    """Add each model's similarities to a table of word pairs.
+
+    A pair that a model cannot score gets NA, and the column `missing` names the word.
+    """
+    from dsmcore.evaluation.evaluate import told_apart
+    from dsmcore.io.tables.extending import extended
+    from dsmcore.stages.lexicon import Lexicon
+    from dsmcore.stages.matching import Matcher
+
+    file = Path(file).expanduser()
+    others = [also] if isinstance(also, str | Model) else also
+    lexicons = [Lexicon(Matcher(each), metric) for each in told_apart([model, *others], model.store)]
+    table, places = _pairs(file, columns, encoding)
+    first, second = map(table.cells, places)
+    scores = [
+        [None if np.isnan(s) else s for s in own.similarities(first, second).tolist()] for own in lexicons
+    ]
+    added = list(
+        zip(*scores, (_missing(lexicons, pair) for pair in zip(first, second, strict=True)), strict=True)
+    )
+    header = list(map(table.name, range(table.sheet.width)))
+    names = _unlike(header, [*(own.model.name for own in lexicons), "missing"])
+    if output is not None:
+        with writing(output, encoding) as out:
+            out.write(_encodable(extended(table.sheet, names, added), encoding))
+    rows = Table([*header, *names], ([*row.cells, *own] for row, own in zip(table.rows, added, strict=True)))
+    facts: dict[str, Any] = {
+        "pairs": len(rows),
+        "columns": list(map(table.name, places)),
+        "file": output and str(output),
+    }
+    counts = (
+        (name, own.model.id[:12], own.metric.name, len(rows) - column.count(None), len(own.unknown_words))
+        for name, own, column in zip(names, lexicons, scores, strict=False)
+    )
+    facts |= {
+        "table": None if output else rows,
+        "models": Table(("column", "id", "metric", "scored", "missing_words"), counts),
+    }
+    report = _Similarities(f"Similarities for {file.name}", facts)
+    report.table = rows
+    return report
+
+
+def _pairs(path: Path, chosen: Sequence[str | int] | None, encoding: str) -> tuple["Columns", list[int]]:
+    """The table, and its columns of words: those chosen, those with usual names, or the only two."""
+    from dsmcore.io.tables.columns import Columns
+
+    if chosen is not None and (isinstance(chosen, str) or len(chosen) != 2):
+        raise DsmError("`columns` takes two names or numbers.")
+    named = [name for name in map(str, chosen or ()) if not name.isdecimal()]
+    table = Columns(path, encoding, 2, named or [name for pair in _USUAL for name in pair])
+    if table.sheet.header and not named and not _usual_places(table):  # `prime minister` is a pair.
+        table = Columns(path, encoding, 2, ())
+    if not table.sheet.header and _NUMBERED.fullmatch("\t".join(filter(None, table.rows[0].cells))):
+        table = Columns(path, encoding, 2, (), header=True)
+    if not table.sheet.header:
+        first = f"line {table.rows[0].line} ({' '.join(table.rows[0].cells)[:60]})"
+        warn(f"{path}: {first} is read as a pair. If it is a header, give its two names with --columns.")
+    if chosen:
+        return table, list(map(table.sheet.column, chosen))
+    if len(places := _usual_places(table) or table.free(numeric=False)) != 2:
+        found = f"{len(places)} columns hold words ({', '.join(map(table.name, places[:20]))})"
+        raise InputError(path, None, f"{found}, not 2. Name the pair's with --columns A B.")
+    return table, places
+
+
+def _usual_places(table: "Columns") -> list[int]:
+    found = ([place for name in pair if (place := table.sheet.find(name)) is not None] for pair in _USUAL)
+    return next((places for places in found if len(places) == 2), [])
+
+
+def _missing(lexicons: Sequence["Lexicon"], pair: tuple[str, str]) -> str:
+    lacking = {word: [own.model.name for own in lexicons if not own.knows(word)] for word in pair}
+    if "" in lacking:
+        return "(an empty cell)"
+    return " ".join(f"{word} ({' '.join(models)})" for word, models in lacking.items() if models)
+
+
+def _unlike(taken: Sequence[str], names: Sequence[str]) -> list[str]:
+    """The names, with a number after any that the table has already."""
+    seen, unique = Counter(taken), []
+    for name in names:
+        unique.append(name + f"_{seen[name] + 1}" * (name in seen))
+        seen[name] += 1
+    return unique
+
+
+def _encodable(text: str, encoding: str) -> str:
+    """The file's own words fit its encoding, but a model's name may not."""
+    return text.encode(encoding, "backslashreplace").decode(encoding)

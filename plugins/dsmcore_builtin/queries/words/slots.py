@@ -1,0 +1,81 @@
+"""How well a noun fits a verb's slot."""
+
+from typing import Annotated
+
+import numpy as np
+
+from dsmcore._base.arrays import Array, dense
+from dsmcore.data.labels import Labels
+from dsmcore.data.space import Counts
+from dsmcore.errors import DsmError
+from dsmcore.model import Model
+from dsmcore.results import Report, Table
+from dsmcore_builtin.queries.options import MetricOption, at_least
+from dsmcore_builtin.queries.words.vectors import as_row, listed, term_of, weighted_sum
+from dsmcore_builtin.shared.sums import largest
+
+
+def slot_fit(
+    model: Model,
+    verb: str,
+    slot: str,
+    *nouns: str,
+    fillers: Annotated[int, "How many typical fillers make the slot's prototype."] = 20,
+    metric: MetricOption = None,
+) -> Report:
+    """Say how well nouns fit a slot of a structured model, as in `eat obj bread stone`.
+
+    The fit is a noun's similarity to the centroid of the slot's typical fillers, by local mutual
+    information (Baroni and Lenci 2010). A noun is left out of its own prototype.
+    """
+    at_least(1, fillers=fillers)
+    counts, column = _slot(model, verb, slot)
+    feature, seen = counts.features[column], dense(counts.cells[:, [column]])[:, 0] / counts.denominator
+    typical = _typical_fillers(model, counts, column, seen, fillers + 1, metric)
+    scorer, rows = model.scorer(metric), []
+    for noun in dict.fromkeys(term_of(model, word) for word in listed(model, nouns)):
+        vector, others = (
+            model.placed([noun], metric),
+            [term for term in typical if term != noun][:fillers],
+        )
+        if not others:
+            raise DsmError(f"{feature!r} has no typical filler other than {noun!r} to compare it with.")
+        prototype = weighted_sum(model, [(term, 1 / len(others)) for term in others], metric)
+        fit = scorer.metric.similarity(scorer.paired(vector, as_row(model, prototype, metric, feature)))[0]
+        count = 0.0 if (row := counts.terms.position(noun)) is None else float(seen[row])
+        rows.append((noun, fit, int(count) if counts.denominator == 1 and count.is_integer() else count))
+    table = Table(("noun", "fit", "count"), sorted(rows, key=lambda row: -row[1]), decimals={"count": 2})
+    return Report(
+        f"The slot {feature}", {"typical_fillers": typical[:fillers], "fit": table if rows else None}
+    )
+
+
+def _slot(model: Model, verb: str, slot: str) -> tuple[Counts, int]:
+    prefixes = tuple(f"{spelled}-" for spelled in (verb, model.spell(verb)))
+    for counts in model.context_counts:
+        for prefix in prefixes:
+            if (column := counts.features.position(prefix + slot)) is not None:
+                return counts, column
+    if model.has("vocabulary") and model.spell(verb) not in model.vocabulary.types.labels:
+        model.row(verb)  # Raises, with the words that may be meant.
+    slots = sorted(
+        (-counts.columns.totals[column], feature.removeprefix(prefix))
+        for counts in model.context_counts
+        for column, feature in enumerate(counts.features)
+        for prefix in set(prefixes)
+        if feature.startswith(prefix) and counts.columns.totals is not None
+    )
+    advice = "It needs a structured context, such as {type: syntactic, structured: true}, that saw the verb."
+    known = f"Its commonest slots are: {', '.join(name for _, name in slots[:10])}." if slots else advice
+    raise DsmError(f"{model.name!r} has no feature {prefixes[1] + slot!r}. {known}")
+
+
+def _typical_fillers(
+    model: Model, counts: Counts, column: int, seen: Array, n: int, metric: MetricOption
+) -> list[str]:
+    assert counts.rows.totals is not None and counts.columns.totals is not None
+    rows = np.flatnonzero(seen)
+    terms: Labels = counts.terms.take(rows)
+    expected = counts.rows.totals[rows] * counts.columns.totals[column] / counts.sample_size
+    placed = np.append(model.scorer(metric).comparable, False)[model.terms.positions(terms)]
+    return list(terms.take(largest(seen[rows] * np.log2(seen[rows] / expected) * placed, n)))

@@ -1,0 +1,73 @@
+"""The words that a query is given, and their vectors."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import TypeAlias
+
+import numpy as np
+
+from dsmcore._base.arrays import Array, Matrix, dense, is_sparse
+from dsmcore.errors import DsmError
+from dsmcore.model import MetricLike, Model
+from dsmcore.results import Table
+
+Words: TypeAlias = str | Iterable[str]
+_BLIND_TO_LENGTH = "cosine", "angle"
+
+
+def listed(model: Model, given: Iterable[Words] | str | None) -> list[str]:
+    """One flat list. An item may be a list, or `a,b,c` as on a command line unless that is a term."""
+    if not isinstance(given, str):
+        return [word for item in given or () for word in listed(model, item)]
+    return [given] if given in model else [word.strip() for word in given.split(",") if word.strip()]
+
+
+def term_of(model: Model, word: str) -> str:
+    """The term for a word, or the word itself if a reducer supplies its vector."""
+    return word if (row := model.find(word)) is None else model.terms[row]
+
+
+def rows_of(model: Model, words: Iterable[str]) -> list[int]:
+    return [row for row in map(model.find, words) if row is not None]
+
+
+def lengths(vectors: Matrix) -> Array:
+    """The length of each row, or 1 for a zero row, so that it is safe to divide by."""
+    found = np.sqrt((vectors * vectors).sum(axis=1, dtype=np.float64))
+    return np.where(found > 0, found, 1)
+
+
+def weighted_sum(model: Model, weighted: Sequence[tuple[str, float]], metric: MetricLike) -> Array:
+    """Where the metric ignores length, each word enters at length one, so that none drowns the others."""
+    summed = defaultdict[str, float](float)  # So that `dog - dog` leaves no rounding error to search with.
+    for word, weight in weighted:
+        summed[term_of(model, word)] += weight
+    vectors, weights = model.placed(list(summed), metric), np.array(list(summed.values()))
+    if model.scorer(metric).metric.name in _BLIND_TO_LENGTH:
+        weights = weights / lengths(vectors)
+    return np.asarray(weights @ vectors)
+
+
+def as_row(model: Model, vector: Array, metric: MetricLike, what: str) -> Matrix:
+    """A made vector in the form of the model's own rows. A metric of distributions gets no negative part."""
+    row = dense(vector).reshape(1, -1)
+    row = row.clip(0) if model.scorer(metric).metric.needs_non_negative else row
+    if not row.any() or not np.isfinite(row).all():
+        problem = "is all zero" if np.isfinite(row).all() else "is too large for a number to hold"
+        raise DsmError(f"The vector of {what} {problem}, so nothing can be compared with it.")
+    if is_sparse(model.vectors):
+        from scipy.sparse import csr_array
+
+        return csr_array(row)
+    return row
+
+
+def closest(
+    model: Model, vector: Array, words: Iterable[str], n: int, metric: MetricLike, what: str
+) -> Table:
+    """The neighbours of a made vector, other than the words that it was made from."""
+    found = model.nearest(
+        as_row(model, vector, metric, what), n, leave_out=rows_of(model, words), metric=metric
+    )
+    found.title = f"Closest to {what} ({found.title})"
+    return found

@@ -1,0 +1,117 @@
+"""Putting vectors into clusters, and comparing clusters with known classes."""
+
+import warnings
+from collections.abc import Sequence
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+
+from dsmcore._base.arrays import Array, Matrix
+from dsmcore.errors import DsmError
+from dsmcore.spec.stages import make_stage
+from dsmcore.stages.metric import Metric
+
+Method: TypeAlias = Literal["bisection", "k-means", "hierarchical"]
+MOST_PAIRWISE = 15_000
+_TRIALS = 10
+
+
+def cluster(
+    vectors: Matrix, count: int, method: Method = "bisection", *, metric: Metric | None = None, seed: int = 0
+) -> Array:
+    """The cluster of each row, numbered from 0 in the order of their first rows.
+
+    `metric` is the cosine by default. K-means knows no metric, and works on unit vectors.
+    """
+    size = vectors.shape[0]
+    if not 1 <= count <= size:
+        raise DsmError(f"Cannot make {count:,} clusters of {size:,} item{'s' * (size != 1)}.")
+    if count in (1, size):
+        return np.arange(size) % count
+    if method == "k-means":
+        labels = _k_means(vectors, count, seed)
+    elif method == "hierarchical":
+        from scipy.cluster.hierarchy import cut_tree
+
+        labels = cut_tree(linkage(vectors, metric), count).ravel()
+    else:
+        metric = metric or make_stage("metric", "cosine")
+        labels = _repeated_bisection(metric.similarity(_pairwise(vectors, metric)), count, seed)
+    _, firsts, places = np.unique(labels, return_index=True, return_inverse=True)
+    return np.argsort(np.argsort(firsts))[places]
+
+
+def linkage(vectors: Matrix, metric: Metric | None = None) -> Array:
+    """The tree of average-link clustering, in scipy's form."""
+    from scipy.cluster import hierarchy
+    from scipy.spatial.distance import squareform
+
+    metric = metric or make_stage("metric", "cosine")
+    distances = squareform(metric.distance(_pairwise(vectors, metric)), checks=False)
+    farthest = 2 * distances[np.isfinite(distances)].max(initial=1)
+    return np.asarray(hierarchy.linkage((distances - distances.min(initial=0)).clip(0, farthest), "average"))
+
+
+def contingency(clusters: Sequence[Any] | Array, classes: Sequence[Any] | Array) -> Array:
+    """How many items of each class (columns) each cluster (rows) has, both in sorted order."""
+    rows, columns = (np.unique(labels, return_inverse=True)[1] for labels in (clusters, classes))
+    table = np.zeros((rows.max() + 1, columns.max() + 1), np.int64)
+    np.add.at(table, (rows, columns), 1)
+    return table
+
+
+def purity(clusters: Sequence[Any] | Array, classes: Sequence[Any] | Array) -> float:
+    """The share of items that belong to their cluster's commonest class."""
+    return float(contingency(clusters, classes).max(axis=1).sum() / len(clusters))
+
+
+def entropy(clusters: Sequence[Any] | Array, classes: Sequence[Any] | Array) -> float:
+    """The entropy of the classes within a cluster, averaged over items, as a share of log(classes)."""
+    table = contingency(clusters, classes)
+    surprise = np.log(table.sum(axis=1, keepdims=True) / table.clip(1))
+    return float((table * surprise).sum() / len(clusters) / np.log(max(2, table.shape[1])))
+
+
+def _pairwise(vectors: Matrix, metric: Metric) -> Array:
+    if (size := vectors.shape[0]) > MOST_PAIRWISE:
+        raise DsmError(f"This method clusters up to {MOST_PAIRWISE:,} items, not {size:,}. Use k-means.")
+    scores = metric.between(vectors, vectors)
+    return scores if metric.symmetric else (scores + scores.T) / 2
+
+
+def _k_means(vectors: Matrix, count: int, seed: int) -> Array:
+    from sklearn.cluster import KMeans
+    from sklearn.exceptions import ConvergenceWarning
+    from sklearn.preprocessing import normalize
+
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # Equal rows: fewer clusters.
+        return np.asarray(KMeans(count, n_init=_TRIALS, random_state=seed).fit_predict(normalize(vectors)))
+
+
+def _repeated_bisection(similarities: Array, count: int, seed: int) -> Array:
+    """Always make the split that most raises I2, the sum over clusters of √(their summed similarities)."""
+    random, labels = np.random.default_rng(seed), np.zeros(len(similarities), np.int64)
+    splits: dict[int, tuple[float, Array]] = {}
+    for new in range(1, count):
+        for label in sorted(set(range(new)) - set(splits)):
+            splits[label] = _bisect(similarities, np.flatnonzero(labels == label), random)
+        labels[splits.pop(max(splits, key=lambda label: splits[label][0]))[1]] = new
+    return labels
+
+
+def _bisect(similarities: Array, members: Array, random: np.random.Generator) -> tuple[float, Array]:
+    """The gain of the best split that several trials find, and the members of one side."""
+    from dsmcore_builtin.shared.clustering_kernels import refine
+
+    if len(members) < 2:
+        return -np.inf, members
+    among = similarities[np.ix_(members, members)].astype(np.float64, copy=False)
+
+    def trial() -> tuple[float, Array]:
+        seeds = random.choice(len(members), 2, replace=False)
+        sides = among[seeds].argmax(axis=0)
+        sides[seeds] = 0, 1
+        return refine(among, sides, random.permutation(len(members))), sides
+
+    criterion, sides = max((trial() for _ in range(_TRIALS)), key=lambda found: found[0])
+    return criterion - np.sqrt(max(among.sum(), 0)), members[sides == 1]

@@ -1,0 +1,159 @@
+"""Contexts of lexical patterns."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+from attrs import fields, frozen
+
+from dsmcore._base.runtime import warn
+from dsmcore.data.corpus import Corpus, Layer
+from dsmcore.data.labels import Labels
+from dsmcore.data.pairs import Shard
+from dsmcore.data.space import Counts
+from dsmcore.stages.base import ParameterError, param
+from dsmcore.stages.environment import regex_classes
+from dsmcore_builtin.stages.contexts.linked import Linked, Links
+from dsmcore_builtin.stages.contexts.patterns.around import Around
+from dsmcore_builtin.stages.contexts.patterns.language import PatternError, parse
+from dsmcore_builtin.stages.contexts.patterns.lists import read_classes, read_seeds
+from dsmcore_builtin.stages.contexts.patterns.matching import Matcher
+from dsmcore_builtin.stages.contexts.patterns.mining import Miner, Mining
+from dsmcore_builtin.stages.contexts.patterns.parts import tokens_in
+from dsmcore_builtin.stages.contexts.patterns.sets import PatternSet, hearst_patterns
+
+
+@frozen
+class Pattern(Linked):
+    """The words that a pattern such as `Y such as X` joins within a sentence (Hearst 1992).
+
+    Two tokens count once for each pattern that joins them. A pair's row reads `dogs animals`, X first, and
+    its features are the patterns' names. A word has the other word as its feature, or if structured
+    `animals-X (such-as)`, where X is the target's own slot. With no patterns stated, the Hearst set is used.
+    """
+
+    name = "pattern"
+
+    patterns: tuple[str, ...] | Mapping[str, str] = param((), "Patterns, listed or by name, or `hearst`.")
+    file: Path | None = param(None, "A file of patterns, one a line.")
+    classes: Path | None = param(None, "A table of words and their classes, which patterns write as <class>.")
+    mine: Mining | None = param(None, "Find the patterns: {seeds, length: 3, size: 100, generalize, keep}.")
+    around: Around | None = param(None, "Use the tags around each word: {left: 1, right: 1, layer: pos}.")
+
+    def __attrs_post_init__(self) -> None:
+        super().__attrs_post_init__()
+        stated = bool(self.patterns or self.file)
+        if stated + bool(self.mine) + bool(self.around) > 1:
+            problem = "cannot go with other patterns in one context. List a second context beside this one."
+            raise ParameterError("mine" if self.mine else "around", problem)
+        by_class = bool(self.mine and self.mine.generalize == "classes")
+        if by_class and not self.classes:
+            raise ParameterError("classes", "is needed for `generalize: classes`.")
+        if self.classes and not (stated or by_class):
+            raise ParameterError("classes", "applies only to stated patterns or to `generalize: classes`.")
+        if not (self.file or self.classes):  # Files are read by a build, so that a model outlives them.
+            self._stated.layers()
+
+    def environment(self) -> Mapping[str, str]:
+        return regex_classes(r"\w", r"\s")
+
+    def needs(self) -> tuple[str, ...]:
+        if self.around:
+            return "sentence", self.around.layer
+        return "sentence", *(
+            ["pos"] if self.mine and self.mine.generalize == "tags" else self._stated.layers()
+        )
+
+    @property
+    def lone_words(self) -> str | None:
+        return "around" if self.around else None
+
+    @property
+    def separable(self) -> bool:
+        return super().separable and not self.mine
+
+    def links(self, shard: Shard) -> Links:
+        if self.around:
+            return self.around.links(shard)
+        return self._viewed(self._miner.candidates(shard) if self.mine else self._matches(shard))
+
+    def fitted(self, shards: Sequence[Shard]) -> Linked:
+        if not self.mine:
+            return self
+        chosen = self._miner.choose(shards)
+        view = {field.name: getattr(self, field.name) for field in fields(Linked)}
+        return _Mined(**view, find=lambda shard: self._viewed(chosen(shard)))
+
+    def count(self, shards: Sequence[Shard]) -> Counts:
+        self._check_tags(shards[0].corpus)
+        return self.fitted(shards).count(shards) if self.mine else super().count(shards)
+
+    def _check_tags(self, corpus: Corpus) -> None:
+        """A tag that the corpus does not use would make its pattern match nothing, in silence."""
+        tokens = (token for pattern in self._stated.patterns.values() for token in tokens_in(pattern))
+        for test in dict.fromkeys(
+            c for token in tokens for c in token.conditions if c.layer in ("pos", "tag")
+        ):
+            tags = sorted(filter(None, corpus.layers[test.layer].labels))
+            if test.values and test.values.isdisjoint(map(str.lower, tags)):
+                wanted = "|".join(sorted(test.values)).upper()
+                warn(f"No token has the {test.layer} {wanted}. The corpus has: {' '.join(tags[:60])}")
+
+    def _matches(self, shard: Shard) -> Links:
+        matcher, patterns = Matcher(shard.corpus), self._stated.patterns
+        if not patterns or (isinstance(self.patterns, tuple) and any(map(_is_hearst, self.patterns))):
+            patterns = {**hearst_patterns(shard.corpus), **patterns}
+        xs, ys = zip(*map(matcher.find, patterns.values()), strict=True)
+        names = Layer(np.repeat(np.arange(len(patterns)), list(map(len, xs))), Labels(patterns))
+        return Links(np.concatenate(xs), np.concatenate(ys), names)
+
+    def _viewed(self, found: Links) -> Links:
+        """A pair is one target. Where targets are words, each of the two has its turn."""
+        if self.targets == "pairs":
+            return found
+        as_x, as_y = found.names.mapped("X ({})".format), found.names.mapped("Y ({})".format)
+        return Links.join(
+            [Links(found.firsts, found.seconds, as_x), Links(found.seconds, found.firsts, as_y)]
+        )
+
+    @cached_property
+    def _classes(self) -> list[tuple[str, str]]:
+        return read_classes(self.classes) if self.classes else []
+
+    @cached_property
+    def _miner(self) -> Miner:
+        assert self.mine
+        first_classes = dict(reversed(self._classes))
+        return Miner(self.mine, first_classes, read_seeds(self.mine.seeds) if self.mine.seeds else ())
+
+    @cached_property
+    def _stated(self) -> PatternSet:
+        found = PatternSet.knowing(self._classes)
+        if self.file:
+            found.read(self.file)
+        for entry in self.patterns:
+            try:
+                if isinstance(self.patterns, Mapping):
+                    found.name(entry, parse(self.patterns[entry], found.definitions))
+                elif not _is_hearst(entry):
+                    found.add(entry)
+            except PatternError as error:
+                raise ParameterError("patterns", f"in {entry[:80]!r}, {error}") from error
+        if not found.patterns and not all(map(_is_hearst, self.patterns)):
+            raise ParameterError("patterns", "has only definitions, and no pattern that uses them.")
+        return found
+
+
+@frozen(kw_only=True)
+class _Mined(Linked):
+    """The patterns that mining chose in one corpus."""
+
+    find: Callable[[Shard], Links]
+
+    def links(self, shard: Shard) -> Links:
+        return self.find(shard)
+
+
+def _is_hearst(entry: str) -> bool:
+    return entry.strip().lower() == "hearst"

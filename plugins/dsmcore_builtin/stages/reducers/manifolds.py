@@ -1,0 +1,118 @@
+"""Reducers that are not linear. They need a number for every pair of terms, which limits their size."""
+
+from abc import abstractmethod
+from collections.abc import Mapping
+from typing import Literal
+
+import numpy as np
+from attrs import frozen
+
+from dsmcore._base.arrays import Array, Matrix
+from dsmcore._base.runtime import warn
+from dsmcore.data.space import Space
+from dsmcore.errors import DsmError
+from dsmcore.stages.base import param
+from dsmcore.stages.environment import library_versions
+from dsmcore_builtin.stages.reducers.axes import SignedReducer, attainable, dimensions_param, seed_param
+
+TERM_LIMIT = 10_000
+_NEGLIGIBLE = 1e-10
+
+
+@frozen
+class _Embedding(SignedReducer):
+    dimensions: int = dimensions_param(100, at_most=1000)
+    seed: int = seed_param()
+
+    @abstractmethod
+    def products(self, matrix: Matrix) -> Array:
+        """The dot products that the new vectors should have, before centring."""
+
+    def apply(self, space: Space) -> Space:
+        from dsmcore_builtin.shared.linalg.svd import column_signs
+
+        if len(space.rows) > TERM_LIMIT:
+            raise DsmError(
+                f"{self.name!r} compares all pairs of terms, so it takes at most {TERM_LIMIT:,} terms. "
+                f"This matrix has {len(space.rows):,}. Set `vocabulary.max_size`."
+            )
+        products = self.products(space.matrix.astype(np.float64))
+        size = max(products.max(), -products.min()) * len(products)
+        if not np.isfinite(size):
+            raise DsmError(f"The numbers are too large for {self.name!r}. Put `normalize` before it.")
+        products -= products.mean(axis=0)
+        products -= products.mean(axis=1, keepdims=True)
+        total = products.trace()
+        eigenvalues, u = self._eigenpairs(products)
+        kept = attainable(self.dimensions, int(np.sum(eigenvalues > _NEGLIGIBLE * size)))
+        s, u = np.sqrt(eigenvalues[:kept]), u[:, :kept].astype(np.float32)
+        shares = s**2 / max(total, np.sum(s**2))  # Path lengths give negative eigenvalues too.
+        return space.with_dimensions(u * column_signs(u) * s, singular_values=s, variance_explained=shares)
+
+    def _eigenpairs(self, products: Array) -> tuple[Array, Array]:
+        """The largest first."""
+        from scipy.linalg import eigh
+        from scipy.sparse.linalg import eigsh
+
+        size = len(products)
+        if size <= max(2000, 10 * self.dimensions) or not products.any():
+            eigenvalues, u = eigh(products, subset_by_index=(max(0, size - self.dimensions), size - 1))
+        else:
+            start = np.random.default_rng(self.seed).standard_normal(size)
+            eigenvalues, u = eigsh(products, self.dimensions, which="LA", v0=start, tol=1e-9)
+        return eigenvalues[::-1], u[:, ::-1]
+
+
+@frozen
+class KernelPca(_Embedding):
+    """PCA in the space of a kernel (Schölkopf, Smola and Müller 1998). It takes at most 10,000 terms.
+
+    The kernels are `rbf`, exp(−γ‖x − y‖²); `polynomial`, (γ x·y + 1)^degree; `cosine`; and `linear`.
+    """
+
+    name = "kernel-pca"
+
+    kernel: Literal["rbf", "polynomial", "cosine", "linear"] = param("rbf", "The kernel.")
+    gamma: float | None = param(None, "γ. By default, 1 / the mean squared distance between rows.", above=0)
+    degree: int = param(3, "The degree of the polynomial kernel.", at_least=1, at_most=10)
+
+    def products(self, matrix: Matrix) -> Array:
+        from sklearn.metrics.pairwise import pairwise_kernels
+
+        from dsmcore_builtin.shared.linalg.moments import column_variances
+
+        gamma = self.gamma or 1 / (2 * column_variances(matrix).sum() or 1)
+        settings = {"gamma": gamma, "degree": self.degree, "filter_params": True}
+        return np.asarray(pairwise_kernels(matrix, metric=self.kernel, **settings))
+
+
+@frozen
+class Isomap(_Embedding):
+    """Keeps the lengths of shortest paths through the graph of nearest neighbours by Euclidean distance.
+
+    It takes at most 10,000 terms (Tenenbaum, de Silva and Langford 2000).
+    """
+
+    name = "isomap"
+
+    neighbours: int = param(10, "How many neighbours each term is linked to.", at_least=1, at_most=1000)
+
+    def environment(self) -> Mapping[str, str]:
+        return library_versions("scikit-learn")  # It chooses among equally near neighbours.
+
+    def products(self, matrix: Matrix) -> Array:
+        from scipy.sparse.csgraph import shortest_path
+        from sklearn.neighbors import kneighbors_graph
+
+        if matrix.shape[0] == 1:
+            return np.zeros((1, 1))
+        graph = kneighbors_graph(matrix, min(self.neighbours, matrix.shape[0] - 1), mode="distance")
+        paths: Array = shortest_path(graph, "D", directed=False)
+        if (apart := np.isinf(paths)).any():
+            warn(
+                "Isomap's graph falls into pieces, which are put its longest path apart. Raise `neighbours`."
+            )
+            paths[apart] = paths.max(where=~apart, initial=0) or 1
+        paths *= paths
+        paths *= -0.5
+        return paths

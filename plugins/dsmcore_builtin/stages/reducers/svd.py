@@ -1,0 +1,154 @@
+"""SVD and PCA, each in two steps so that one decomposition serves every smaller size and every power."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from attrs import evolve, frozen
+
+from dsmcore._base.arrays import Array, Matrix, row_blocks
+from dsmcore._base.memory.scratch import zeros
+from dsmcore.data.space import Space
+from dsmcore.errors import DsmError
+from dsmcore.stages.base import param
+from dsmcore.stages.reducer import Reducer
+from dsmcore_builtin.stages.reducers.axes import (
+    SignedReducer,
+    attainable,
+    axes_of,
+    dimensions_param,
+    loadings_of,
+    parts_for,
+    power_param,
+    seed_param,
+)
+
+
+@frozen
+class Svd(SignedReducer):
+    """Truncated SVD, M ≈ UΣVᵀ, with vectors UΣ^power. Each column of U has its largest entry positive."""
+
+    name = "svd"
+
+    dimensions: int = dimensions_param(300)
+    power: float = power_param()
+    skip: int = param(0, "Leave out so many leading dimensions, and keep the next ones.", at_least=0)
+    rank: int | None = param(
+        None, "Cut the space from an SVD this large, which others may share.", at_least=1
+    )
+    seed: int = seed_param()
+
+    def steps(self) -> Sequence[Reducer]:
+        return self._decomposition(), _Cut(self.dimensions, self.power, self.skip)
+
+    def shared_with(self, others: Sequence[Reducer]) -> Reducer:
+        alike = (other for other in (self, *others) if isinstance(other, Svd) and other.name == self.name)
+        return evolve(self, rank=max(other._rank() for other in alike))
+
+    def apply(self, space: Space) -> Space:
+        decomposition, cut = self.steps()
+        return cut.apply(decomposition.apply(space))
+
+    def project(self, rows: Matrix, before: Space, after: Space) -> Matrix:
+        weights = np.asarray(after.parts["singular_values"]) ** self.power
+        return self._decomposition().project(rows, before, after) * weights
+
+    def _rank(self) -> int:
+        return max(self.rank or 0, self.skip + self.dimensions)
+
+    def _decomposition(self) -> Reducer:
+        return _Decomposition(self._rank(), self.seed)
+
+
+@frozen
+class Pca(Svd):
+    """Principal components: the SVD of the matrix less its column means, which is never formed.
+
+    The variance of a component is σ² / (n − 1). With `power: 0` the components are whitened.
+    Each component's largest loading is positive, as in scikit-learn.
+    """
+
+    name = "pca"
+
+    def _decomposition(self) -> Reducer:
+        return _CentredDecomposition(self._rank(), self.seed)
+
+
+@frozen
+class _Decomposition(Reducer):
+    """Gives U."""
+
+    name = "svd"
+    version = Svd.version
+
+    rank: int
+    seed: int
+
+    def apply(self, space: Space) -> Space:
+        from dsmcore_builtin.shared.linalg import truncated_svd
+        from dsmcore_builtin.shared.linalg.moments import squared_norm
+
+        u, s, v = truncated_svd(space.matrix, self.rank, seed=self.seed)
+        if not len(s):
+            raise DsmError("The scaled matrix is all zero, so it has no SVD. Add text, or change scalers.")
+        shares = s**2 / squared_norm(space.matrix)
+        return space.with_dimensions(u, singular_values=s, variance_explained=shares, **loadings_of(space, v))
+
+    def project(self, rows: Matrix, before: Space, after: Space) -> Matrix:
+        return rows.astype(np.float32) @ axes_of(after) / after.parts["singular_values"]
+
+
+class _CentredDecomposition(_Decomposition):
+    name = "pca"
+    version = Pca.version
+
+    def apply(self, space: Space) -> Space:
+        u, s, v, mean, shares = principal_components(space.matrix, self.rank, self.seed)
+        parts = {"singular_values": s, "variance_explained": shares, "mean": mean}
+        return space.with_dimensions(u, **parts, **loadings_of(space, v))
+
+    def project(self, rows: Matrix, before: Space, after: Space) -> Matrix:
+        return super().project(rows, before, after) - super().project(after.parts["mean"], before, after)
+
+
+def principal_components(matrix: Matrix, rank: int, seed: int) -> tuple[Array, Array, Array, Array, Array]:
+    """U, Σ and V of the centred matrix, its mean row, and each component's share of the variance."""
+    from dsmcore_builtin.shared.linalg import truncated_svd
+    from dsmcore_builtin.shared.linalg.moments import column_means, column_variances
+    from dsmcore_builtin.shared.linalg.svd import column_signs
+
+    height, mean = matrix.shape[0], column_means(matrix)
+    u, s, v = truncated_svd(matrix, rank, seed=seed, offset=(np.ones(height), mean))
+    if not len(s):
+        raise DsmError("All the scaled rows are the same, so they have no components. Add text.")
+    signs = column_signs(v)
+    return u * signs, s, v * signs, mean, s**2 / (height * column_variances(matrix).sum())
+
+
+@frozen
+class _Cut(Reducer):
+    name = "cut"
+    costly = False
+
+    dimensions: int
+    power: float
+    skip: int
+
+    def apply(self, space: Space) -> Space:
+        rank = len(space.columns)
+        if rank <= self.skip:
+            raise DsmError(f"`skip: {self.skip}` leaves no dimension: the rank of the matrix is {rank}.")
+        kept = slice(self.skip, attainable(self.skip + self.dimensions, rank))
+        vectors = zeros((len(space.rows), kept.stop - kept.start), np.float32)
+        with np.errstate(over="ignore", invalid="ignore"):
+            for start, stop in row_blocks(vectors):
+                vectors[start:stop] = self.project(space.matrix[start:stop], space, space)
+        if not np.isfinite([vectors.min(), vectors.max()]).all():
+            raise DsmError(
+                f"`power: {self.power:g}` makes these singular values too large. Scale the matrix."
+            )
+        return space.with_dimensions(vectors, **parts_for(space, kept))
+
+    def project(self, rows: Matrix, before: Space, after: Space) -> Matrix:
+        kept = slice(self.skip, self.skip + self.dimensions)
+        weights = np.asarray(before.parts["singular_values"])[kept] ** self.power
+        return rows[:, kept] * weights.astype(np.float32)

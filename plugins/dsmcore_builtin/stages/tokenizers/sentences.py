@@ -1,0 +1,64 @@
+"""Where sentences end, judged from punctuation."""
+
+from typing import Literal
+
+import numpy as np
+from attrs import frozen
+
+from dsmcore._base.arrays import Array
+from dsmcore.data.corpus import Corpus
+from dsmcore.stages.base import param
+from dsmcore.stages.tokenizer import Tokenizer
+from dsmcore_builtin.stages.tokenizers.scanning import Scan
+
+_LETTER, _INITIAL, _CLOSER, _DOT, _STOP, _WIDE_STOP = range(1, 7)
+_ROLES = {
+    "I": _LETTER,
+    **dict.fromkeys("\"')]}”’»“」』）", _CLOSER),
+    ".": _DOT,
+    **dict.fromkeys("!?…؟۔।॥։።", _STOP),
+    **dict.fromkeys("。！？", _WIDE_STOP),  # Their scripts put no space after them.
+}
+_TITLES = frozenset("Mr Mrs Ms Dr Prof St Mt Gen Col Capt Lt Rev Hon Messrs vs cf".split())  # noqa: SIM905
+
+
+@frozen
+class Punctuated(Tokenizer):
+    """A tokenizer for running text, which must find the sentences itself."""
+
+    offers = ()
+
+    sentences: Literal["punctuation", "line"] = param("punctuation", "What ends a sentence.")
+
+    def in_sentences(self, scan: Scan) -> Corpus:
+        return scan.corpus(scan.breaks > 0 if self.sentences == "line" else _sentence_ends(scan))
+
+
+def _sentence_ends(scan: Scan) -> Array:
+    """For each token, whether it is a stop before a space, or the last quote or bracket after one."""
+    form, spaced = scan.form, scan.spaces > 0
+    lengths = np.fromiter(map(len, form.labels), np.int64, len(form.labels))
+    single, roles = np.flatnonzero(lengths == 1), np.zeros(len(form.labels), np.uint8)
+    roles[single] = list(map(_role, form.labels.take(single)))
+    roles = roles.take(form.ids)
+    stops = np.flatnonzero(roles >= _DOT)
+    last = stops[~_ends_abbreviation(scan, roles, stops)]
+    ends, wide = np.zeros(len(spaced), bool), roles[last] == _WIDE_STOP
+    for _ in range(3):
+        last = last + (~spaced[last] & (roles.take(last + 1, mode="clip") == _CLOSER))
+    ends[last[spaced[last] | wide]] = True
+    return ends
+
+
+def _ends_abbreviation(scan: Scan, roles: Array, stops: Array) -> Array:
+    """The full stops of `Mr.`, of an initial, and of `e.g.`"""
+    before, earlier = np.maximum(stops - 1, 0), np.maximum(stops - 2, 0)
+    words, word_of = np.unique(scan.form.ids[before], return_inverse=True)
+    title = np.fromiter(map(_TITLES.__contains__, scan.form.labels.take(words)), bool, len(words))[word_of]
+    dotted = (roles[before] == _LETTER) & (roles[earlier] == _DOT) & (scan.spaces[earlier] == 0)
+    short = title | dotted | (roles[before] == _INITIAL)
+    return np.asarray((roles[stops] == _DOT) & (scan.spaces[before] == 0) & short)
+
+
+def _role(character: str) -> int:
+    return _ROLES.get(character, _INITIAL if character.isupper() else _LETTER * character.isalpha())
