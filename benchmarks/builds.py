@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 import dsmcore
 from common import WORK, shards
+from dsmcore.model import stored_model
 
 # A process starts with its parent's peak, so a small one stands between the benchmark and the build.
 _MEASURED = """
@@ -31,8 +32,11 @@ class Build(NamedTuple):
 
     @property
     def digests(self):
-        objects = self.model.store.objects
-        return {step["key"]: objects.manifest(step["key"])["files"] for step in self.model.record["steps"]}
+        objects = stored_model(self.model).store.objects
+        return {
+            step["key"]: objects.manifest(step["key"])["files"]
+            for step in stored_model(self.model).record["steps"]
+        }
 
 
 def timed_build(spec, *options, name="timed", store=WORK / "timed", group=""):

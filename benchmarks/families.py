@@ -12,6 +12,7 @@ from pathlib import Path
 import dsmcore
 from common import STORE, WORK, data, report, seconds, table_row, wiki_spec
 from dsmcore.io.demo import demo_folder
+from dsmcore.model import stored_model
 from dsmcore.registry.plugins import registry
 from dsmcore.spec.parser import load_spec
 from presets import COLUMNS, row
@@ -57,7 +58,7 @@ def main(count=10):
             "skip-gram's time, in that of 200 Brown classes", times["word2vec"] / times["brown"], at_least=1
         )
         model = dsmcore.load("ngram", folder / "ngram")
-        theirs, [*_, learning] = nltk_trigrams(model.corpus), model.record["steps"]
+        theirs, [*_, learning] = nltk_trigrams(model.corpus), stored_model(model).record["steps"]
         for what, ours in ("training", learning["seconds"]), ("the whole build", times["ngram"]):
             detail = f"{theirs:.1f} s against {ours:.2f} s"
             report(f"nltk.lm's time, in that of {what}", theirs / ours, at_least=20, detail=detail)

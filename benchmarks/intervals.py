@@ -14,9 +14,8 @@ from scipy.special import ndtri
 
 from dsmcore.evaluation.sources import HELD_OUT, TUNING, numbered, sides
 from dsmcore.interop.matrices import from_matrix
+from dsmcore.model import lexicon_of
 from dsmcore.spec.stages import make_stage
-from dsmcore.stages.lexicon import Lexicon
-from dsmcore.stages.matching import Matcher
 from dsmcore_builtin.stages.tasks.analogy import Question
 from dsmcore_builtin.stages.tasks.choice import Choices
 from dsmcore_builtin.stages.tasks.classify import (
@@ -108,7 +107,7 @@ def lexicons():
         )
         vectors[:, 0] += random.exponential(3, 2 * PAIRS)
         model = from_matrix(vectors, [f"w{n}" for n in range(2 * PAIRS)], name=f"m{seed}", store=store().name)
-        return Lexicon(Matcher(model))
+        return lexicon_of(model)
 
     return lexicon(1), lexicon(2)
 

@@ -8,6 +8,7 @@ import numpy as np
 
 import dsmcore
 from common import STORE, report, seconds, wiki_spec
+from dsmcore.model import stored_model
 
 
 def batch(model):
@@ -42,7 +43,7 @@ def start_up(model):
         command = [sys.executable, *arguments]
         return seconds(partial(subprocess.run, command, check=True, capture_output=True))
 
-    query = "-m", "dsmcore", "neighbours", model.name, "navy", "--store", model.store.root
+    query = "-m", "dsmcore", "neighbours", model.name, "navy", "--store", stored_model(model).store.root
     ours, floor = np.min([(run(*query), run("-c", "import numpy, rich.table")) for _ in range(8)], axis=0)
     detail = f"{ours * 1000:.0f} ms against {floor * 1000:.0f} ms"
     report("dsm neighbours over importing numpy and rich", ours / floor, at_most=2, detail=detail)

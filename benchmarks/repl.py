@@ -8,6 +8,7 @@ from statistics import median
 import dsmcore
 from common import STORE, WORK, report, seconds, wiki_spec
 from dsmcore.cli.repl.session import Session
+from dsmcore.model import stored_model
 
 PAIRS = [
     *[("dog", "cat"), ("king", "queen"), ("river", "lake"), ("music", "song"), ("war", "battle")],
@@ -17,7 +18,7 @@ PAIRS = [
 
 
 def measure(model):
-    session, peer = Session(model.store, model.name), model.to_gensim()
+    session, peer = Session(stored_model(model).store, model.name), model.to_gensim()
 
     def typed(line):
         with contextlib.redirect_stdout(io.StringIO()):

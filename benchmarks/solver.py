@@ -8,6 +8,7 @@ from scipy.sparse.linalg import svds
 
 from common import seconds, table_row
 from dsmcore._base.runtime import parallel, threads
+from dsmcore.model import stored_model
 from dsmcore_builtin.shared.linalg import panels, tall, truncated_svd
 from dsmcore_builtin.shared.linalg.slabs import Slab
 
@@ -66,8 +67,8 @@ def print_limits(model, text_bytes, operations):
     print(f"\nMemory moves {bandwidth / 1e9:.0f} GB/s, and sgemm does {rate / 1e9:.0f} GFLOP/s.\n")
     table_row(["step", "seconds", "least work", "seconds at the limit", "times the limit"])
     table_row(["---", *["---:"] * 4])
-    sizes = {step["key"]: step["bytes"] for step in model.record["steps"]}
-    for step in model.record["steps"]:
+    sizes = {step["key"]: step["bytes"] for step in stored_model(model).record["steps"]}
+    for step in stored_model(model).record["steps"]:
         moved = step["bytes"] + (sum(map(sizes.get, step["inputs"])) or text_bytes)
         work, least = f"{moved / 1e9:.1f} GB", moved / bandwidth
         if step["label"] == "svd":

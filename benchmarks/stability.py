@@ -14,6 +14,7 @@ from itertools import islice
 import numpy as np
 
 import dsmcore
+from dsmcore.model import lookup
 from dsmcore_builtin.queries.comparison.forecast import forecast
 from dsmcore_builtin.queries.comparison.stability import splits
 
@@ -52,11 +53,13 @@ def measure(spec, documents, corpora, words, random, store, level=LEVEL):
         rebuilt = [
             (size, list(parts)) for size, parts in splits(model, model.metric, 20, random.integers(1 << 30))
         ]
-        seen, terms = defaultdict(list), model.terms.take(np.flatnonzero(model.scorer().comparable))
+        seen, terms = defaultdict(list), model.terms.take(np.flatnonzero(lookup(model).scorer().comparable))
         for word in random.choice(list(terms), words, replace=False).tolist():
             near = model.neighbours(word, NEIGHBOURS).column("term")
             others = random.choice([term for term in terms if term != word], PAIRS).tolist()
-            found = forecast(model.scorer(), rebuilt, word, near, others, level, len(model.corpus.documents))
+            found = forecast(
+                lookup(model).scorer(), rebuilt, word, near, others, level, len(model.corpus.documents)
+            )
             truths = [truth(fresh, word, near + others) for fresh in models if fresh is not model]
             scores, stayed = map(np.array, zip(*truths, strict=True))
             covered, known = (found.low <= scores) & (scores <= found.high), np.isfinite(scores + found.low)
@@ -75,12 +78,12 @@ def measure(spec, documents, corpora, words, random, store, level=LEVEL):
 
 def truth(model, word, terms):
     """Each term's similarity with the word in a model, or NaN, and whether it is a neighbour there."""
-    scorer, scores = model.scorer(), np.full(len(terms), np.nan)
+    scorer, scores = lookup(model).scorer(), np.full(len(terms), np.nan)
     rows = model.terms.positions([word, *terms])
     placed = (rows >= 0) & scorer.comparable[rows]
     if not placed[0]:
         return scores, np.zeros(len(terms), bool)
-    scores[placed[1:]] = scorer.between(model.placed([word]), model.space.matrix[rows[placed]])[0, 1:]
+    scores[placed[1:]] = scorer.between(lookup(model).placed([word]), model.space.matrix[rows[placed]])[0, 1:]
     return scores, np.isin(terms, model.neighbours(word, NEIGHBOURS).column("term"))
 
 

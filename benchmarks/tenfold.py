@@ -5,6 +5,7 @@ import sys
 
 from builds import one_file, timed_build
 from common import WORK, report, table_row, wiki_spec
+from dsmcore.model import stored_model
 
 
 def write_copies(count, folder):
@@ -22,12 +23,12 @@ def main(count=10):
     spec = wiki_spec(count) | {"corpus": {"paths": [str(folder)], "document": "line"}}
     build = timed_build(spec, "--memory", "8GB")
     report("peak memory, GB", build.gigabytes, at_most=8, detail=f"in {build.seconds:.0f} s")
-    for step in build.model.record["steps"]:
+    for step in stored_model(build.model).record["steps"]:
         figures = ", ".join(f"{number:,} {name}" for name, number in step["figures"].items())
         table_row([step["label"], f"{step['seconds']:.0f} s", f"{step['bytes'] / 1e9:.1f} GB", figures])
     print("Neighbours of dog:", *(term for term, _ in build.model.neighbours("dog")))
     shutil.rmtree(folder)
-    shutil.rmtree(build.model.store.root, ignore_errors=True)
+    shutil.rmtree(stored_model(build.model).store.root, ignore_errors=True)
 
 
 if __name__ == "__main__":

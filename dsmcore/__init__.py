@@ -3,6 +3,6 @@
 `__init__.pyi` lists the public names. Each loads on first use, so that a query starts quickly.
 """
 
-import lazy_loader
+from dsmcore._base.facade import lazy_names
 
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+__getattr__, __dir__, __all__ = lazy_names(__name__, __file__)

@@ -1,4 +1,10 @@
 from dsmcore._base.runtime import Observer as Observer
+from dsmcore.errors import DsmError as DsmError
+from dsmcore.errors import DsmWarning as DsmWarning
+from dsmcore.errors import InputError as InputError
+from dsmcore.errors import SpecError as SpecError
+from dsmcore.errors import StoreError as StoreError
+from dsmcore.errors import UnknownWordError as UnknownWordError
 from dsmcore.evaluation.evaluate import evaluate as evaluate
 from dsmcore.evaluation.sweeps.plot import plot_sweep as plot_sweep
 from dsmcore.evaluation.sweeps.sweep import sweep as sweep
@@ -17,19 +23,12 @@ from dsmcore.manage.versions import history as history
 from dsmcore.manage.versions import list_models as list_models
 from dsmcore.manage.versions import remove as remove
 from dsmcore.manage.versions import tag as tag
+from dsmcore.model import Model as Model
+from dsmcore.model import load as load
 from dsmcore.pipeline.build import build as build
 from dsmcore.pipeline.dry_run import dry_run as dry_run
 from dsmcore.registry.hooks import hookimpl as hookimpl
 from dsmcore.registry.plugins import register as register
-
-from .errors import DsmError as DsmError
-from .errors import DsmWarning as DsmWarning
-from .errors import InputError as InputError
-from .errors import SpecError as SpecError
-from .errors import StoreError as StoreError
-from .errors import UnknownWordError as UnknownWordError
-from .model import Model as Model
-from .model import load as load
-from .results import Report as Report
-from .results import Table as Table
-from .spec.schema import schema as schema
+from dsmcore.results import Report as Report
+from dsmcore.results import Table as Table
+from dsmcore.spec.schema import schema as schema

@@ -15,6 +15,8 @@ import dsmcore
 from dsmcore.cli.main import dsm as dsm_command
 from dsmcore.io.demo import demo_folder
 
+pytest_plugins = [f"support.{name}" for name in ("files", "large", "speeches", "toys")]
+
 settings.register_profile(
     "seeded",
     derandomize=True,

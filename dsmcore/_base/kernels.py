@@ -16,7 +16,9 @@ from dsmcore._base.runtime import observer
 
 F = TypeVar("F", bound=Callable[..., Any])
 _HERE = Path(__file__)
-_SHARED = f"_{zlib.crc32(_HERE.read_bytes() + (_HERE.parent / 'counting/kernels.py').read_bytes()):08x}"
+_SHARED = (
+    f"_{zlib.crc32(_HERE.read_bytes() + (_HERE.parents[1] / 'data/counting/kernels.py').read_bytes()):08x}"
+)
 """Other modules' kernels compile in parts of these two, but numba notices changes only in a kernel's own."""
 
 

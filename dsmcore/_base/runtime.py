@@ -10,6 +10,7 @@ from contextvars import ContextVar, copy_context
 from functools import partial
 from typing import Protocol, TypeVar
 
+from dsmcore._base.controls import spelled_out
 from dsmcore.errors import DsmWarning
 
 T = TypeVar("T")
@@ -33,9 +34,7 @@ class Observer:
 
     def warned(self, message: str) -> None:
         """The result may not be what the user expected."""
-        from dsmcore.results import shown
-
-        warnings.warn(shown(message), DsmWarning, stacklevel=3)
+        warnings.warn(spelled_out(message), DsmWarning, stacklevel=3)
 
 
 class Relay(Observer):

@@ -1,6 +1,7 @@
 """A query's command, made from its signature.
 
 After the model, positional parameters are arguments and keyword-only ones are options.
+So is one that has both a default and a help text.
 `Annotated[int, "text"]` gives an option its help, and a second `Model` is loaded by its name.
 """
 
@@ -14,16 +15,14 @@ import click
 
 from dsmcore.cli.options import json_option, store_option
 from dsmcore.cli.screen import show
-from dsmcore.model import Model, load
-from dsmcore.model.queries import CORE_QUERIES
-from dsmcore.registry.plugins import registry
+from dsmcore.model import Model, load, stored_model
+from dsmcore.model.queries import all_queries, find_query
 
 PICTURE = "plot_"
 """A query whose name begins so returns a figure, and belongs under `dsm plot`."""
 MODEL = click.types.StringParamType()
 """The type of a parameter that names a model."""
 MODEL.name = "model"
-_ALIASES = {"neighbors": "neighbours"}
 
 
 class QueryCommand(click.Command):
@@ -52,13 +51,11 @@ class QueryCommand(click.Command):
 
 
 def query_names() -> list[str]:
-    names = *CORE_QUERIES, *registry().queries
-    return [name.replace("_", "-") for name in names if not name.startswith(PICTURE)]
+    return [name.replace("_", "-") for name in all_queries() if not name.startswith(PICTURE)]
 
 
 def query_command(name: str) -> click.Command | None:
-    key = _ALIASES.get(name, name).replace("-", "_")
-    query = CORE_QUERIES.get(key) or registry().queries.get(key)
+    query = find_query(key := name.replace("-", "_"))
     return QueryCommand(name, query) if query and not key.startswith(PICTURE) else None
 
 
@@ -69,7 +66,12 @@ def _after_model(query: Callable[..., Any]) -> list[inspect.Parameter]:
     hints = get_type_hints(
         SimpleNamespace(__annotations__=stated), inspect.unwrap(query).__globals__, include_extras=True
     )
-    return [p.replace(annotation=hints.get(p.name, type(p.default))) for p in parameters]
+    typed = [p.replace(annotation=hints.get(p.name, type(p.default))) for p in parameters]
+    return [p.replace(kind=p.KEYWORD_ONLY) if _is_described_option(p) else p for p in typed]
+
+
+def _is_described_option(parameter: inspect.Parameter) -> bool:
+    return parameter.default is not parameter.empty and get_origin(parameter.annotation) is Annotated
 
 
 def _argument(parameter: inspect.Parameter, value: Any, model: Model) -> Any:
@@ -78,7 +80,9 @@ def _argument(parameter: inspect.Parameter, value: Any, model: Model) -> Any:
     if value is None or _unwrapped(parameter.annotation)[0] is not Model:
         return value
     return (
-        [load(name, model.store) for name in value] if isinstance(value, tuple) else load(value, model.store)
+        [load(name, stored_model(model).store) for name in value]
+        if isinstance(value, tuple)
+        else load(value, stored_model(model).store)
     )
 
 

@@ -32,8 +32,8 @@ def show_text(text: str) -> None:
 
 
 def _show(result: Any, as_json: bool) -> None:
+    from dsmcore._base.controls import CONTROLS
     from dsmcore.results import Table, jsonable, shown
-    from dsmcore.results.cells import CONTROLS
 
     if as_json:
         escapes = {code: f"\\u{code:04x}" for code in CONTROLS}

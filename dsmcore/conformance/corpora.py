@@ -6,7 +6,8 @@ import numpy as np
 
 from dsmcore.conformance import samples
 from dsmcore.conformance.checks import Checks, expect
-from dsmcore.data.corpus import Corpus, Document
+from dsmcore.data.corpus import Corpus
+from dsmcore.data.document import Document
 from dsmcore.data.vocabulary import Vocabulary
 from dsmcore.stages.selector import Selector
 from dsmcore.stages.term import Term

@@ -19,9 +19,8 @@ from dsmcore.conformance.corpora import expect_well_formed
 from dsmcore.data.corpus import Corpus
 from dsmcore.data.space import Space
 from dsmcore.io.sources import Source
+from dsmcore.model import lexicon_of
 from dsmcore.pipeline.build import build
-from dsmcore.stages.lexicon import Lexicon
-from dsmcore.stages.matching import Matcher
 from dsmcore.stages.reader import AnnotatedReader, CountsReader, Reader, TextReader, VectorReader
 from dsmcore.stages.task import Task
 
@@ -79,7 +78,7 @@ class TaskChecks(_FileChecks[Task[Any]]):
     def output(self, sample: Path) -> Array:
         with TemporaryDirectory(ignore_cleanup_errors=True) as store:
             model = build({"context": {"window": 2}}, self._texts, store=store)
-            return self.stage.run(self.read(sample), Lexicon(Matcher(model))).observations
+            return self.stage.run(self.read(sample), lexicon_of(model)).observations
 
     @cached_property
     def _texts(self) -> list[list[str]]:

@@ -7,8 +7,10 @@ from attrs import evolve
 from scipy.sparse import csr_array
 
 from dsmcore._base.arrays import Array, offsets_of
-from dsmcore.data.corpus import Corpus, Document, Layer
+from dsmcore.data.corpus import Corpus
+from dsmcore.data.document import Document
 from dsmcore.data.labels import Labels
+from dsmcore.data.layer import Layer
 from dsmcore.data.space import Counts, Space
 from dsmcore.data.vocabulary import Vocabulary
 from dsmcore.spec.stages import make_stage

@@ -1,1 +1,1 @@
-"""The frozen values that flow between stages."""
+"""The values that flow between stages: `Corpus`, `Vocabulary`, `Counts` and `Space`."""

@@ -10,10 +10,8 @@ from attrs import evolve, field, frozen
 
 from dsmcore._base.arrays import Array, cut, offsets_of
 from dsmcore._base.memory.spool import Spool
-from dsmcore.data.document import Document as Document
 from dsmcore.data.labels import Labels
-from dsmcore.data.layer import GrowingLayer
-from dsmcore.data.layer import Layer as Layer
+from dsmcore.data.layer import GrowingLayer, Layer
 from dsmcore.data.spelling import Spelling
 from dsmcore.errors import DsmError
 
@@ -57,7 +55,10 @@ class Corpus:
     def join(cls, parts: Iterable["Corpus"]) -> "Corpus":
         """The parts end to end, with the layers and units that they all have."""
 
-        return joined(parts)
+        growing = _GrowingCorpus()
+        for part in parts:
+            growing.add(part)
+        return growing.corpus()
 
     def __len__(self) -> int:
         return len(self.spaces)
@@ -153,13 +154,6 @@ def _checked_tokens(number: int, tokens: object) -> list[str]:
     except (TypeError, UnicodeError) as error:
         raise DsmError(f"Document {number} of the corpus: every token must be text ({error}).") from None
     return listed
-
-
-def joined(parts: Iterable[Corpus]) -> Corpus:
-    growing = _GrowingCorpus()
-    for part in parts:
-        growing.add(part)
-    return growing.corpus()
 
 
 class _GrowingCorpus:

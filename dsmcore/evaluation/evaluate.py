@@ -11,11 +11,11 @@ from attrs import evolve
 from dsmcore.errors import DsmError
 from dsmcore.evaluation.item_set import Half, ItemSet
 from dsmcore.evaluation.reports import Evaluation, Evaluations
-from dsmcore.model import MetricLike, Model, ModelLike, load
+from dsmcore.model import Model, ModelLike, lexicon_of, load, stored_model
 from dsmcore.spec.stages import make_stage
 from dsmcore.spec.writing import stage_data
-from dsmcore.stages.lexicon import Lexicon, MissingRule
-from dsmcore.stages.matching import Matcher
+from dsmcore.stages.lexicon import MissingRule
+from dsmcore.stages.metric import MetricLike
 from dsmcore.stages.task import Task
 from dsmcore.stages.uncertainty import RESAMPLES
 from dsmcore.store.store import StoreLike
@@ -44,14 +44,14 @@ def evaluate(
     """
     _check_options(data, missing, half, resamples, seed)
     chosen = seeded_task(task, seed, parameters)
-    matchers = list(map(Matcher, told_apart(model, store)))
+    models = told_apart(model, store)
     item_sets = [ItemSet.of(chosen, source) for source in data]
     names = Counter(item_set.name for item_set in item_sets)
     results = []
     for item_set in item_sets:
         item_set = evolve(item_set, name=str(item_set.path)) if names[item_set.name] > 1 else item_set
         item_set = item_set.half(half, seed) if half else item_set
-        sat = item_set.score([Lexicon(matcher, metric, missing) for matcher in matchers])
+        sat = item_set.score([lexicon_of(each, metric, missing) for each in models])
         results.append([Evaluation(item_set, scored, resamples, seed, items) for scored in sat])
     return results[0][0] if len(item_sets) == 1 and isinstance(model, Model | str) else Evaluations(results)
 
@@ -73,8 +73,9 @@ def told_apart(models: ModelLike | Sequence[ModelLike], store: StoreLike) -> lis
     names = Counter(model.name for model in loaded)
     for index, model in enumerate(loaded):
         if names[model.name] > 1:
-            loaded[index] = copy(model)
-            loaded[index].name = model.reference
+            renamed = copy(stored_model(model))
+            renamed.name, renamed.metric = model.reference, model.metric
+            loaded[index] = Model(renamed)
     return loaded
 
 

@@ -1,4 +1,4 @@
-"""An item_set: a task with the items of one file."""
+"""The items of one test set, checked against their task and scored."""
 
 import os
 from collections.abc import Sequence
@@ -22,7 +22,7 @@ Half: TypeAlias = Literal["tuning", "held-out"]
 
 @frozen(eq=False)
 class Scored:
-    """One model's outcome. Of the item_set's items it knew `known`, and `used` were scored.
+    """One model's outcome. Of the set's items it knew `known`, and `used` were scored.
 
     `sources` numbers the sources of each observation.
     """

@@ -1,1 +1,1 @@
-"""Models from other tools, and for them."""
+"""Models from other tools, and for scikit-learn."""

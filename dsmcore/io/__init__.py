@@ -1,1 +1,1 @@
-"""The user's files: found, known by their content, read and written."""
+"""Reading and writing the user's files: texts, tables and figures."""

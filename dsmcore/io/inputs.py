@@ -13,7 +13,7 @@ P = ParamSpec("P")
 R = TypeVar("R")
 
 
-class Origins(Protocol):
+class InputFiles(Protocol):
     """The files that one model was built from."""
 
     @property
@@ -35,7 +35,7 @@ class Inputs:
     """`readable` adds each file that is read, and `load` each model that is opened."""
 
     files: set[Path] = Factory(set)
-    models: set[Origins] = Factory(set)
+    models: set[InputFiles] = Factory(set)
 
 
 _inputs: ContextVar[Inputs | None] = ContextVar("inputs", default=None)

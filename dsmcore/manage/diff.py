@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from dsmcore.model import Model, ModelLike, load
+from dsmcore.model import ModelLike, stored_model
+from dsmcore.model.stored import StoredModel
 from dsmcore.pipeline.changes import (
     Change,
     as_in_spec,
@@ -21,7 +22,7 @@ from dsmcore.store.store import StoreLike
 
 def diff(a: ModelLike, b: ModelLike, *, store: StoreLike = None) -> Table:
     """A row for each difference in two models' specs, input files, stage versions and software."""
-    first, second = load(a, store), load(b, store)
+    first, second = stored_model(a, store), stored_model(b, store)
     changes = [*_model_changes(first, second), *_unhashed_changes(first, second)]
     same = f"Both are the model {first.id[:SHORT_ID]}." + " These differences do not enter its id." * bool(
         changes
@@ -31,18 +32,18 @@ def diff(a: ModelLike, b: ModelLike, *, store: StoreLike = None) -> Table:
     return Table(Change._fields, rows, title, [same] if first.id == second.id else [])
 
 
-def changes_between(a: Model, b: Model) -> str:
+def changes_between(a: StoredModel, b: StoredModel) -> str:
     try:
         return in_brief(_model_changes(a, b))
     except DamageError:
         return "unknown: a model is damaged"
 
 
-def _model_changes(a: Model, b: Model) -> Iterator[Change]:
-    def hashed(model: Model) -> dict[str, Any]:
+def _model_changes(a: StoredModel, b: StoredModel) -> Iterator[Change]:
+    def hashed(model: StoredModel) -> dict[str, Any]:
         return {**model.spec, "name": None, "corpus": {**model.spec["corpus"], "paths": None}}
 
-    def in_memory(model: Model) -> dict[str, str]:
+    def in_memory(model: StoredModel) -> dict[str, str]:
         read = model.record["steps"][0]["settings"]
         return {f"{what} in memory": read[what][:16] for what in ("tokens", "matrix") if what in read}
 
@@ -52,7 +53,7 @@ def _model_changes(a: Model, b: Model) -> Iterator[Change]:
     yield from release_changes(stored_steps(a), stored_steps(b))
 
 
-def _unhashed_changes(a: Model, b: Model) -> Iterator[Change]:
+def _unhashed_changes(a: StoredModel, b: StoredModel) -> Iterator[Change]:
     places = [model.spec["corpus"].get("paths") for model in (a, b)]
     yield from data_changes("place", places[0], places[1], "corpus.paths")
     yield from data_changes("software", a.record["versions"], b.record["versions"])

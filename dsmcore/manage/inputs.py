@@ -10,7 +10,7 @@ from dsmcore.errors import DsmError, StoreError
 from dsmcore.io.sources import Source, find_sources
 from dsmcore.manage.moved_inputs import Finder
 from dsmcore.manage.sharing import name_of, relocated, side_files
-from dsmcore.model import Model
+from dsmcore.model.stored import StoredModel
 from dsmcore.pipeline.build import CorpusLike, model_step, prepare, store_part_to_ignore
 from dsmcore.pipeline.changes import Change, in_brief, input_changes, release_changes
 from dsmcore.pipeline.plan import Plan
@@ -18,7 +18,7 @@ from dsmcore.pipeline.record import inputs_of, step_record, stored_steps
 from dsmcore.pipeline.runner import Runner
 
 
-def planned_again(model: Model, corpus: CorpusLike = None) -> Plan:
+def planned_again(model: StoredModel, corpus: CorpusLike = None) -> Plan:
     """The plan of a model, or an error that says why its files no longer give it. Software may differ."""
     given: list[Any] = [corpus] if isinstance(corpus, str | os.PathLike) else list(corpus or ())
     in_memory = not all(isinstance(item, str | os.PathLike) for item in given)
@@ -41,7 +41,7 @@ def planned_again(model: Model, corpus: CorpusLike = None) -> Plan:
     )
 
 
-def software_changes(model: Model, planned: Plan) -> list[Change]:
+def software_changes(model: StoredModel, planned: Plan) -> list[Change]:
     """The stages whose version, plugin or libraries are not those that built the model."""
     steps = model_step(planned, Runner(model.store)).lineage()
     return list(release_changes(stored_steps(model), [step_record(step, model.store) for step in steps]))
@@ -51,7 +51,7 @@ def _seems_there(path: Path) -> bool:
     return os.path.lexists(path) or any(glob.iglob(str(path), recursive=True))  # noqa: PTH207
 
 
-def input_files(model: Model) -> tuple[list[Source], dict[str, str]]:
+def input_files(model: StoredModel) -> tuple[list[Source], dict[str, str]]:
     """The files that a model was built from, unchanged, and where its paths lead among copies."""
     recorded = model.record["inputs"]
     paths = {stated: Path(stated).absolute() for stated in model.spec["corpus"]["paths"]}

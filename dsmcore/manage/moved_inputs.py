@@ -10,13 +10,13 @@ from typing import Any
 from dsmcore.errors import DsmError
 from dsmcore.io.sources import Source
 from dsmcore.manage.sharing import name_of, side_files, stage_folders
-from dsmcore.model import Model
+from dsmcore.model.stored import StoredModel
 
 
 class Finder:
     """`given` may hold the corpus in its new place, and any of the other files."""
 
-    def __init__(self, model: Model, given: Sequence[str | os.PathLike[str]] = ()) -> None:
+    def __init__(self, model: StoredModel, given: Sequence[str | os.PathLike[str]] = ()) -> None:
         self._model, self._given = model, [_absolute(path) for path in given]
         self._recorded = [file for file in model.record["inputs"] if file["use"] != "corpus"]
         self._folders = stage_folders(model)

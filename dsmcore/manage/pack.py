@@ -15,7 +15,8 @@ from dsmcore.io.inputs import sparing_inputs
 from dsmcore.io.outputs import drafted
 from dsmcore.manage.inputs import input_files
 from dsmcore.manage.sharing import check_shareable, relocated, shared_spec, short_paths, without_folders
-from dsmcore.model import Model, ModelLike, load
+from dsmcore.model import ModelLike, stored_model
+from dsmcore.model.stored import StoredModel
 from dsmcore.pipeline.summary import Bytes
 from dsmcore.results import Report
 from dsmcore.store.files import sync
@@ -37,7 +38,7 @@ def pack(
     corpus: bool = False,
 ) -> Report:
     """Write a model to one file, by default `NAME.dsm`. Its text goes in only if `corpus` is set."""
-    found = load(model, store)
+    found = stored_model(model, store)
     check_shareable(found)
     path = Path(f"{found.name}.dsm" if file is None else file).expanduser()
     wanted = ["counts", "scaled"] * counts + ["corpus", "vocabulary"] * corpus
@@ -58,7 +59,7 @@ def pack(
     return Report(f"Packed {found.reference}", facts, notes)
 
 
-def _members(model: Model, key: str, short: Mapping[str, str]) -> dict[str, Member]:
+def _members(model: StoredModel, key: str, short: Mapping[str, str]) -> dict[str, Member]:
     """An object's files. Those that tell how it was made are written anew, without the author's folders."""
     stored = model.store.objects.open(key)
     members: dict[str, Member] = {
@@ -86,7 +87,7 @@ def _shared_step(step: Mapping[str, Any], asked: str, short: Mapping[str, str]) 
     return shared | {name: without_folders(step[name]) for name in ("unrepeatable",) if name in step}
 
 
-def _sources(model: Model) -> tuple[dict[str, Member], dict[str, str]]:
+def _sources(model: StoredModel) -> tuple[dict[str, Member], dict[str, str]]:
     """The input files, by digest, and where the spec's paths lead among them."""
     if not model.spec["corpus"].get("paths"):
         return {}, {}

@@ -10,7 +10,7 @@ from dsmcore._base.runtime import running, threads
 from dsmcore.data.space import Space
 from dsmcore.errors import DsmError
 from dsmcore.manage.inputs import planned_again, software_changes
-from dsmcore.model import Model
+from dsmcore.model.stored import StoredModel
 from dsmcore.pipeline.build import CorpusLike, carry_out
 from dsmcore.pipeline.runner import Runner
 from dsmcore.results import Table
@@ -21,7 +21,7 @@ TOLERANCE = 1e-4
 _ANCHORS = 256
 
 
-def rebuilt(models: Sequence[Model], corpus: CorpusLike) -> tuple[bool, Table]:
+def rebuilt(models: Sequence[StoredModel], corpus: CorpusLike) -> tuple[bool, Table]:
     """Whether all the models come out the same, and a row for each part that was compared."""
     rows = []
     for model in {model.id: model for model in models}.values():
@@ -32,7 +32,7 @@ def rebuilt(models: Sequence[Model], corpus: CorpusLike) -> tuple[bool, Table]:
     return all(row[2] for row in rows), Table(("model", "part", "same", "outcome"), rows, "Rebuilt")
 
 
-def _comparisons(model: Model, corpus: CorpusLike) -> Iterator[tuple[str, bool, str]]:
+def _comparisons(model: StoredModel, corpus: CorpusLike) -> Iterator[tuple[str, bool, str]]:
     planned = planned_again(model, corpus)
     parts = {
         key: (role, step.key)
@@ -45,7 +45,7 @@ def _comparisons(model: Model, corpus: CorpusLike) -> Iterator[tuple[str, bool, 
     # The scratch store is elsewhere, so that a read-only store can be checked too.
     with tempfile.TemporaryDirectory(prefix="dsm-rebuild-", ignore_cleanup_errors=True) as folder:
         with running(min(threads(), model.record["threads"])):
-            scratch = carry_out(planned, Runner(Store(folder))).store
+            carry_out(planned, Runner(scratch := Store(folder)))
         for key, (role, new) in parts.items():
             if key in model.store.objects:
                 same, outcome = _compare(model.store.objects.open(key), scratch.objects.open(new))

@@ -7,7 +7,7 @@ from pathlib import Path, PurePath, PurePosixPath, PureWindowsPath
 from typing import Any
 
 from dsmcore.errors import DsmError
-from dsmcore.model import Model
+from dsmcore.model.stored import StoredModel
 from dsmcore.spec.writing import SpecData
 
 _WINDOWS_ROOT = r"[A-Za-z]:[\\/]|\\\\[\w.-]+\\"
@@ -18,7 +18,7 @@ _GLOB = re.compile(r"[*?[]")
 _FOLDERS_IN_TEXT = re.compile(rf"""(?<![^\s('"])(/(?=\S)|{_WINDOWS_ROOT})((?!: | ['"/]|['"][ ,.)]).)*[\\/]""")
 
 
-def shared_spec(model: Model) -> SpecData:
+def shared_spec(model: StoredModel) -> SpecData:
     return SpecData(relocated(model.spec, short_paths(model)))
 
 
@@ -27,7 +27,7 @@ def without_folders(message: str) -> str:
     return _FOLDERS_IN_TEXT.sub("", message)
 
 
-def short_paths(model: Model) -> dict[str, str]:
+def short_paths(model: StoredModel) -> dict[str, str]:
     """Each path in a model's spec, and what stands for it when the model is shared."""
     short = _short_corpus(model.spec["corpus"].get("paths", []))
     for path in dict.fromkeys([*side_files(model), *stage_folders(model)]):
@@ -38,7 +38,7 @@ def short_paths(model: Model) -> dict[str, str]:
     return short
 
 
-def check_shareable(model: Model) -> None:
+def check_shareable(model: StoredModel) -> None:
     """Documents are named from the folder that holds them all, and the id and the features keep the names."""
     paths, home = [_pure(path) for path in model.spec["corpus"].get("paths", [])], Path.home()
     if len({path.is_relative_to(home) for path in paths}) > 1:
@@ -48,14 +48,14 @@ def check_shareable(model: Model) -> None:
         )
 
 
-def side_files(model: Model) -> list[str]:
+def side_files(model: StoredModel) -> list[str]:
     """The paths of the tables and word lists that a model was built with."""
     names = {file["name"] for file in model.record["inputs"] if file["use"] != "corpus"}
     found = (text for text, _ in _settings(model.spec) if _PATH.match(text) and name_of(text) in names)
     return list(dict.fromkeys(found))
 
 
-def stage_folders(model: Model) -> list[str]:
+def stage_folders(model: StoredModel) -> list[str]:
     """The folders that stages take as text, such as an encoder's."""
     files = side_files(model)
     found = (text for text, listed in _settings(model.spec) if not listed and _FOLDER.fullmatch(text))

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from dsmcore.model import Model, ModelLike, load
+from dsmcore.model import ModelLike, stored_model
+from dsmcore.model.stored import StoredModel
 from dsmcore.pipeline.changes import stage_release
 from dsmcore.pipeline.record import stored_steps
 from dsmcore.pipeline.summary import Bytes, Seconds, model_facts, step_result
@@ -16,7 +17,7 @@ _FIRST_FEW = 5
 
 def show(model: ModelLike, *, store: StoreLike = None, inputs: bool = False) -> Report:
     """A model's figures, steps, software and resolved spec. `inputs` lists every file."""
-    found = load(model, store)
+    found = stored_model(model, store)
     steps, record = stored_steps(found), found.record
     tags = found.store.resolve(found.reference)[1]["tags"]
     parts = {
@@ -38,7 +39,7 @@ def show(model: ModelLike, *, store: StoreLike = None, inputs: bool = False) -> 
     return Report(found.reference, parts)
 
 
-def _step_row(model: Model, step: Mapping[str, Any]) -> tuple[Any, ...]:
+def _step_row(model: StoredModel, step: Mapping[str, Any]) -> tuple[Any, ...]:
     took = None if step["seconds"] is None else Seconds(step["seconds"])
     stages, stored = list(map(stage_release, step["stages"])), step["key"] in model.store.objects
     return step["label"], stages, step_result(step), Bytes(step["bytes"]), took, stored

@@ -15,6 +15,7 @@ from dsmcore.manage.inputs import inside, source_places
 from dsmcore.manage.pack import INDEX, copy
 from dsmcore.manage.sharing import relocated, short_paths
 from dsmcore.model import Model, load
+from dsmcore.model.stored import StoredModel
 from dsmcore.pipeline.summary import Bytes
 from dsmcore.store.codecs import ROLE_KINDS
 from dsmcore.store.contents import check_contents
@@ -94,7 +95,7 @@ def _local_spec(pack: "_Pack", store: Store, name: str) -> Any:
     for owner in sorted(histories, key=lambda owner: owner != name):
         for version in reversed(histories[owner]):
             if version["id"] == model_id:
-                known = Model(store, owner, version)
+                known = StoredModel(store, owner, version)
                 if not pack.index["places"]:
                     return known.spec
                 return relocated(spec, {short: path for path, short in short_paths(known).items()})

@@ -7,7 +7,8 @@ from typing import Any
 from dsmcore._base.runtime import observer, tracked
 from dsmcore.errors import DsmError, StoreError
 from dsmcore.manage.inputs import source_places
-from dsmcore.model import Model, ModelLike, load
+from dsmcore.model import ModelLike, stored_model
+from dsmcore.model.stored import StoredModel
 from dsmcore.pipeline.summary import Bytes
 from dsmcore.results import Report, Table
 from dsmcore.store.contents import check_contents
@@ -60,19 +61,21 @@ def verify(
 
 def _chosen(
     model: ModelLike | None, store: StoreLike, damage: list[DamageError]
-) -> tuple[Store, list[Model]]:
+) -> tuple[Store, list[StoredModel]]:
     if model is not None:
-        found = load(model, store)
+        found = stored_model(model, store)
         # A model that was loaded earlier would answer from what it had read then.
-        return found.store, [load(found.reference, found.store)]
+        return found.store, [stored_model(found.reference, found.store)]
     opened = Store(store)
     if not opened.exists:
         raise StoreError(f"There is no store in {opened.root}. Check --store.")
     histories = opened.names.histories(damage).items()
-    return opened, [Model(opened, name, version) for name, versions in histories for version in versions]
+    return opened, [
+        StoredModel(opened, name, version) for name, versions in histories for version in versions
+    ]
 
 
-def _keys_of(model: Model) -> set[str]:
+def _keys_of(model: StoredModel) -> set[str]:
     with suppress(DamageError):
         return {model.id, *(step["key"] for step in model.record["steps"])}
     return {model.id}
@@ -91,7 +94,7 @@ def _damaged(store: Store, keys: list[str]) -> Iterator[tuple[str, DamageError]]
     observer().finished("verify")
 
 
-def _lacking(model: Model) -> Iterator[DamageError]:
+def _lacking(model: StoredModel) -> Iterator[DamageError]:
     """Intermediate results may be gone, but not a model's record, its vectors or its unpacked files."""
     objects, folder = model.store.objects, model.store.sources / model.id
     needed, places = [model.id], {}

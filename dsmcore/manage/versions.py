@@ -4,7 +4,8 @@ from datetime import datetime
 from typing import Any
 
 from dsmcore.errors import StoreError
-from dsmcore.model import Model, ModelLike, load
+from dsmcore.model import Model, ModelLike, stored_model
+from dsmcore.model.stored import StoredModel
 from dsmcore.pipeline.summary import SHORT_ID, Bytes
 from dsmcore.results import Table
 from dsmcore.store.files import DamageError
@@ -32,9 +33,9 @@ def history(model: ModelLike, *, store: StoreLike = None) -> Table:
     """Every version of a model's name, oldest first, with what changed from the one before."""
     from dsmcore.manage.diff import changes_between
 
-    found = load(model, store)
+    found = stored_model(model, store)
     versions = found.store.names.history(found.name)
-    models = [Model(found.store, found.name, version) for version in versions]
+    models = [StoredModel(found.store, found.name, version) for version in versions]
     rows = [
         (model.version, model.id[:SHORT_ID], version["tags"], local_time(model.created), change)
         for model, version, change in zip(
@@ -49,7 +50,7 @@ def tag(
 ) -> Table:
     """Label a version, so that `name@tag` stands for it. A tag stays put unless told to `move`."""
     check_tag(tag)
-    found = load(model, store)
+    found = stored_model(model, store)
     holders = [
         version["version"] for version in found.store.names.history(found.name) if tag in version["tags"]
     ]
@@ -60,12 +61,12 @@ def tag(
             f"{found.name}@{holders[0]} has the tag {tag!r} already. Use --move to take it away."
         )
     found.store.names.tag(found.name, None if delete else found.version, tag)
-    return history(found)
+    return history(Model(found))
 
 
 def remove(model: ModelLike, *, store: StoreLike = None, force: bool = False) -> Table:
     """Forget a version, or with a bare name all its versions. A tagged one needs `force`."""
-    opened = model.store if isinstance(model, Model) else Store(store)
+    opened = stored_model(model).store if isinstance(model, Model) else Store(store)
     found = opened.matches(model.reference if isinstance(model, Model) else model, _SHORTEST_ID)
     for name, version in found:
         if version["tags"] and not force:
@@ -86,7 +87,7 @@ def local_time(created: str) -> str:
 
 def _row(store: Store, name: str, version: Version) -> tuple[Any, ...]:
     try:
-        last = Model(store, name, version).record["steps"][-1]
+        last = StoredModel(store, name, version).record["steps"][-1]
         figures = last["figures"]
         size: tuple[Any, ...] = (
             figures["terms"],

@@ -1,5 +1,5 @@
 """A stored model, and the ways to ask it."""
 
-from dsmcore.model.model import MetricLike, Model, ModelLike, load
+from dsmcore.model.model import Model, ModelLike, lexicon_of, load, lookup, stored_model
 
-__all__ = ["MetricLike", "Model", "ModelLike", "load"]
+__all__ = ["Model", "ModelLike", "lexicon_of", "load", "lookup", "stored_model"]

@@ -1,7 +1,6 @@
 """Vectors for a model's features, old and new. In LSA they are the documents, and a query is a new one."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
 
 import numpy as np
 from attrs import evolve
@@ -9,18 +8,16 @@ from attrs import evolve
 from dsmcore._base.arrays import Array, dense
 from dsmcore.data.space import Axis, Space
 from dsmcore.errors import DsmError
-
-if TYPE_CHECKING:
-    from dsmcore.model import Model
+from dsmcore.model.stored import StoredModel
 
 
-def feature_vectors(model: "Model") -> Space:
+def feature_vectors(model: StoredModel) -> Space:
     """VΣ: a row for each feature. Cosines between them approximate those between the scaled columns."""
     loadings = model.loadings
-    return loadings.with_matrix(loadings.matrix * model.singular_values.astype(np.float32))
+    return loadings.with_matrix(loadings.matrix * model.reducer_part("singular_values").astype(np.float32))
 
 
-def folded_feature(model: "Model", counts: Mapping[int, float]) -> Array:
+def folded_feature(model: StoredModel, counts: Mapping[int, float]) -> Array:
     """The row that `feature_vectors` would have for a new feature, given its count with each row."""
     if "mean" in model.space.parts:
         raise DsmError(f"{model.name!r} was centred, so it cannot place a new feature. Reduce it with `svd`.")
@@ -29,10 +26,10 @@ def folded_feature(model: "Model", counts: Mapping[int, float]) -> Array:
     overlaps = weights @ scaled.matrix[rows]  # qᵀM, and qᵀU = qᵀMV / Σ.
     if loadings.terms != scaled.features:
         overlaps = overlaps[scaled.features.positions(loadings.terms)]
-    return np.asarray(overlaps.astype(np.float32) @ loadings.matrix / model.singular_values)
+    return np.asarray(overlaps.astype(np.float32) @ loadings.matrix / model.reducer_part("singular_values"))
 
 
-def scaled_feature(model: "Model", counts: Mapping[int, float]) -> tuple[Array, Array]:
+def scaled_feature(model: StoredModel, counts: Mapping[int, float]) -> tuple[Array, Array]:
     """The rows of a new column of counts, and the numbers that `model.scaled` would have there."""
     if len(model.context_counts) > 1:
         raise DsmError(f"{model.name!r} has several contexts, so a new feature has no one place in it.")

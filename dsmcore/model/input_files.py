@@ -11,13 +11,19 @@ from typing import Any
 
 from attrs import frozen
 
+from dsmcore.io.inputs import inputs
 from dsmcore.model.stored import StoredModel
 
 _SPEC_OPENING = 1 << 14
 
 
+def spare_input_files(model: StoredModel) -> None:
+    """Keep the running command's outputs from replacing the files that a model was built from."""
+    inputs().models.add(InputFiles(model))
+
+
 @frozen
-class Origins:
+class InputFiles:
     """The spec says where the files were, and the record has their names, sizes and digests."""
 
     model: StoredModel

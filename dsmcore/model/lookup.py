@@ -3,76 +3,111 @@
 import itertools
 import reprlib
 import weakref
-from functools import cache
-from typing import TYPE_CHECKING, Any
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from dsmcore._base.arrays import Matrix, row_range
+from dsmcore._base.arrays import Matrix, row_range, stack_rows
 from dsmcore.data.spelling import Spelling
 from dsmcore.errors import DsmError, UnknownWordError, did_you_mean
 from dsmcore.model.stems import term_stages
-
-if TYPE_CHECKING:
-    from dsmcore.model import Model
+from dsmcore.model.stored import StoredModel
+from dsmcore.spec.stages import make_stage
+from dsmcore.stages.matching import Matcher
+from dsmcore.stages.metric import Metric, MetricLike, Scorer
 
 _SEARCHES = 16
+_NO_CONTEXTS = "none of its contexts was counted, or the scalers left none."
 
 
 class Lookup:
-    """A word that is a term as it stands is found without loading any stage."""
+    """Leads from words to the rows and vectors of one model. A plain term is found with no stage loaded."""
 
-    def __init__(self, model: "Model") -> None:
-        self._model: Model = weakref.proxy(model)  # A model that is dropped then unmaps its files at once.
-        self._spelling = Spelling(**model.record["spelling"])
-        self._stages, self._asked = cache(self._installed), itertools.count()
+    def __init__(self, model: StoredModel) -> None:
+        self._model, self._spelling = model, Spelling(**model.record["spelling"])
+        self._asked, self._scorers = itertools.count(), dict[Metric, Scorer]()
+        self._installed: dict[str, list[Any]] = {}
+
+    @cached_property
+    def matcher(self) -> Matcher:
+        """Finds the words of someone's list too, which may differ from the terms in case or suffix."""
+        # With no cycle of references, a model that is dropped unmaps its files at once.
+        return Matcher(self._model.space, weakref.proxy(self))
 
     def spell(self, word: str) -> str:
+        """The term that the corpus would have had for a word."""
         word = self._spelling.fold(word)
         for stage in self._stages("term"):
             word = stage.spell(word)
         return word
 
     def find(self, word: str) -> int | None:
+        """The row of a term, or of a word once it is spelled as the corpus was. None if it has none."""
         if not isinstance(word, str):
             raise DsmError(f"A word must be text, not {reprlib.repr(word)}.")
         row = self._position(word)
         return self._position(self.spell(word)) if row is None else row
 
     def row(self, word: str) -> int:
+        """Like `find`, but an unknown word is an error that says why."""
         row = self.find(word)
         if row is None:
             raise UnknownWordError(self._why_unknown(word))
         return row
 
     def vector(self, word: str) -> Matrix:
+        """A word's vector, as a matrix of one row."""
         if self.find(word) is None and (made := self.unseen(word)) is not None:
             return made
         row = self.row(word)
-        return row_range(self._model.vectors, row, row + 1)
+        return row_range(self._model.space.matrix, row, row + 1)
 
     def unseen(self, word: str) -> Matrix | None:
+        """A matrix of one row for a word that the corpus lacks, if a reducer or learner makes one."""
         reducers = (stage for stage in self._stages("reducer") if stage.kind == "reducer")
         as_learned = not (self._model.spec.get("reducer") or self._model.spec.get("scalers"))
         stages = [*reducers, *(self._stages("learner") if as_learned else ())]
         made = (stage.unseen(self._model.space, self.spell(word)) for stage in stages)
         return next((vector[np.newaxis] for vector in made if vector is not None), None)
 
+    def scorer(self, metric: MetricLike = None) -> Scorer:
+        """The model's own metric, or any other, at work on its space."""
+        chosen = self._model.metric if metric is None else make_stage("metric", metric)
+        if chosen not in self._scorers:
+            chosen.check_vectors(self._model.space)
+            self._scorers[chosen] = chosen.scorer(self._model.space)
+        return self._scorers[chosen]
+
+    def placed(self, words: Sequence[str], metric: MetricLike = None) -> Matrix:
+        """The vectors of some words, or an error for the first that the metric cannot compare."""
+        vectors, scorer = stack_rows([self.vector(word) for word in words]), self.scorer(metric)
+        for index in np.flatnonzero(~scorer.places(vectors)).tolist():
+            learner = self._model.spec.get("learner")
+            raise DsmError(
+                f"The vector of {words[index]!r} is all zero, so {scorer.metric.name} cannot compare it: "
+                + (f"the learner {learner['type']!r} has nothing on it." if learner else _NO_CONTEXTS)
+            )
+        return vectors
+
     def _position(self, term: str) -> int | None:
         """The first few look-ups search the terms, which costs a one-off query less than indexing them."""
         if next(self._asked) >= _SEARCHES:
-            return self._model.terms.position(term)
+            return self._model.space.terms.position(term)
         try:
-            return self._model.terms.index(term)
+            return self._model.space.terms.index(term)
         except ValueError:
             return None
 
-    def _installed(self, key: str) -> list[Any]:
+    def _stages(self, key: str) -> list[Any]:
         """The stages under a key of the spec, or none if their plugin is gone."""
-        try:
-            return term_stages(self._model) if key == "term" else self._model.stages(key)
-        except DsmError:
-            return []
+        if key not in self._installed:
+            try:
+                self._installed[key] = term_stages(self._model) if key == "term" else self._model.stages(key)
+            except DsmError:
+                self._installed[key] = []
+        return self._installed[key]
 
     def _why_unknown(self, word: str) -> str:
         model, term = self._model, self.spell(word)
@@ -82,4 +117,4 @@ class Lookup:
             count = int(model.vocabulary.frequencies[seen])
             reasons = "".join(f", but {s.why_dropped(term, count)}" for s in self._stages("vocabulary"))
             message += f" The corpus has it {count:,} time{'s' * (count != 1)}{reasons}."
-        return message + did_you_mean(term, model.terms, 3)
+        return message + did_you_mean(term, model.space.terms, 3)

@@ -1,90 +1,173 @@
-"""A model as users meet it: words go in, and vectors, scores and neighbours come out."""
+"""The model that users hold: its words, its vectors, and every query as a method."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cached_property, wraps
-from types import MethodType
-from typing import TYPE_CHECKING, Any, TypeAlias, cast
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
-from dsmcore._base.arrays import Array, Matrix, dense, stack_rows
-from dsmcore.data.space import Space
-from dsmcore.errors import DsmError, did_you_mean
-from dsmcore.io.inputs import inputs, sparing_inputs
-from dsmcore.model.input_files import Origins
+from dsmcore._base.arrays import Array, Matrix, dense
+from dsmcore.data.labels import Labels
+from dsmcore.data.space import Counts, Space
+from dsmcore.model.input_files import spare_input_files
 from dsmcore.model.lookup import Lookup
 from dsmcore.model.stored import StoredModel
-from dsmcore.registry.plugins import registry
 from dsmcore.results import Report, Table
-from dsmcore.spec.stages import make_stage
-from dsmcore.stages.metric import Metric, Scorer
+from dsmcore.spec.writing import SpecData
+from dsmcore.stages.lexicon import Lexicon, MissingRule
+from dsmcore.stages.metric import Metric, MetricLike
 from dsmcore.stages.nearest import nearest
 from dsmcore.store.store import Store, StoreLike
 
 if TYPE_CHECKING:
+    from dsmcore.data.corpus import Corpus
+    from dsmcore.data.vocabulary import Vocabulary
+    from dsmcore.model.built_in_queries import Queries
     from dsmcore.model.projection import Projection
+else:
+    from dsmcore.model.queries import Queries
 
-MetricLike: TypeAlias = Metric | str | Mapping[str, Any] | None
-_NO_CONTEXTS = "none of its contexts was counted, or the scalers left none."
 
+class Model(Queries):
+    """A word space from a store. Get one from `build` or `load`.
 
-class Model(StoredModel):
-    """Every plugin's query is a method too."""
+    Every query is a method. `model["dog"]` is a word's vector, and `"dog" in model` says whether it has one.
+    Nothing is read from the store until it is needed.
+    """
 
-    # Words
+    name: str
+    """The name under which it was stored."""
+    version: int
+    """Its number in that name's history."""
+    reference: str
+    """`name@version`, which stands for this model whatever is built later."""
+    id: str
+    """The SHA-256 digest of its spec and its inputs."""
+    created: str
+    """When it was built, as an ISO 8601 time."""
+    spec: SpecData
+    """Its spec with every default filled in, as a dictionary that prints as YAML."""
+
+    def __init__(self, stored: StoredModel) -> None:
+        self._stored, self.name, self.version = stored, stored.name, stored.version
+        self.reference, self.id, self.created = stored.reference, stored.id, stored.created
+        self.spec = stored.spec
 
     @cached_property
     def _lookup(self) -> Lookup:
-        return Lookup(self)
+        return Lookup(self._stored)
 
-    def spell(self, word: str) -> str:
-        """The term that the corpus would have had for a word."""
-        return self._lookup.spell(word)
+    @property
+    def terms(self) -> Labels:
+        """The words that have a vector, in the order of the rows."""
+        return self._stored.space.terms
 
-    def find(self, word: str) -> int | None:
-        """The row of a term, or of a word once it is spelled as the corpus was."""
-        return self._lookup.find(word)
+    @property
+    def vectors(self) -> Matrix:
+        """A row for each term: a numpy array, or a scipy CSR array if the space is unreduced."""
+        return self._stored.space.matrix
 
-    def row(self, word: str) -> int:
-        """Like `find`, but an unknown word is an error that says why."""
-        return self._lookup.row(word)
+    @property
+    def space(self) -> Space:
+        """The vectors with the labels and frequencies of their rows and columns."""
+        return self._stored.space
 
-    def unseen(self, word: str) -> Matrix | None:
-        """A matrix of one row for an unseen word, if a reducer or learner makes one."""
-        return self._lookup.unseen(word)
+    @property
+    def scaled(self) -> Space:
+        """The matrix after the scalers and before any reducer."""
+        return self._stored.scaled
+
+    @property
+    def counts(self) -> Counts:
+        """The counts of all contexts side by side. `counts["dog", "bite"]` is one cell."""
+        return self._stored.counts
+
+    @property
+    def corpus(self) -> "Corpus":
+        """The tokens that it was built from, with their documents' names and metadata."""
+        return self._stored.corpus
+
+    @property
+    def vocabulary(self) -> "Vocabulary":
+        """Every term of the corpus with its frequency, including those too rare for a vector."""
+        return self._stored.vocabulary
+
+    @property
+    def metric(self) -> Metric:
+        """The metric that queries use unless they are given another."""
+        return self._stored.metric
+
+    @property
+    def singular_values(self) -> Array:
+        """The singular value of each dimension, largest first."""
+        return self._stored.reducer_part("singular_values")
+
+    @property
+    def variance_explained(self) -> Array:
+        """Each dimension's share of the variance, or of the squared norm if the reducer does not centre."""
+        return self._stored.reducer_part("variance_explained")
+
+    @property
+    def loadings(self) -> Space:
+        """The reducer's weights, with a row for each feature and a column for each dimension."""
+        return self._stored.loadings
 
     @cached_property
     def projection(self) -> "Projection":
-        """The fitted scalers and reducers, ready for new rows of counts."""
+        """The fitted scalers and reducers. Call it on a matrix of new counts to get their vectors."""
         from dsmcore.model.projection import Projection
 
-        return Projection(self)
+        return Projection(self._stored, self._lookup.spell)
 
     def project(self, counts: Mapping[str, float]) -> Array:
-        """The vector of a new term that has these counts with the features."""
+        """Return the vector of a new term, given its `counts` by feature."""
         return np.array(dense(self.projection(self.projection.rows([counts])))[0])
 
     def feature_vectors(self) -> Space:
-        """VΣ, with a row for each feature. In LSA these are the documents."""
+        """Return VΣ, a space with a row for each feature. In LSA these are the documents."""
         from dsmcore.model.folding import feature_vectors
 
-        return feature_vectors(self)
+        return feature_vectors(self._stored)
 
     def project_feature(self, counts: Mapping[str, float]) -> Array:
-        """The row of `feature_vectors` for a new feature that has these counts with the terms."""
+        """Return the row that `feature_vectors` would have for a new feature, given its `counts` by term."""
         from dsmcore.model.folding import folded_feature
 
         by_row = defaultdict[int, float](float)
         for word, count in counts.items():
-            by_row[self.row(word)] += count
-        return folded_feature(self, by_row)
+            by_row[self._lookup.row(word)] += count
+        return folded_feature(self._stored, by_row)
+
+    def nearest(
+        self, vector: Matrix, n: int = 10, *, leave_out: Sequence[int] = (), metric: MetricLike = None
+    ) -> Table:
+        """Return the `n` terms closest to `vector` with their scores, other than the rows in `leave_out`."""
+        scorer = self._lookup.scorer(metric)
+        rows, scores = next(nearest(scorer, scorer.checked(vector), n, [leave_out]))
+        return Table(("term", "score"), zip(self.terms.take(rows), scores, strict=True), scorer.metric.name)
+
+    def to_gensim(self, *, dense: bool = False) -> Any:
+        """Return a copy as gensim's `KeyedVectors`. A large sparse model must be asked for as `dense`."""
+        from dsmcore.model.conversion import to_gensim
+
+        return to_gensim(self.space, dense=dense)
+
+    def to_pandas(self, *, dense: bool = False) -> Any:
+        """Return a copy as a data frame of terms. A large sparse model must be asked for as `dense`."""
+        from dsmcore.model.conversion import to_pandas
+
+        return to_pandas(self.space, dense=dense)
+
+    def summary(self) -> Report:
+        """Return its id, its metric, and the sizes of its corpus and space."""
+        return self._stored.summary()
 
     def __getitem__(self, word: str) -> Array:
         return np.array(dense(self._lookup.vector(word))[0])
 
     def __contains__(self, word: object) -> bool:
-        return isinstance(word, str) and self.find(word) is not None
+        return isinstance(word, str) and self._lookup.find(word) is not None
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.terms)
@@ -92,99 +175,8 @@ class Model(StoredModel):
     def __len__(self) -> int:
         return len(self.terms)
 
-    # Closeness
-
-    @cached_property
-    def _scorers(self) -> dict[Metric, Scorer]:
-        return {}
-
-    def scorer(self, metric: MetricLike = None) -> Scorer:
-        """The model's own metric, or any other, at work on its space."""
-        chosen = self.metric if metric is None else make_stage("metric", metric)
-        if chosen not in self._scorers:
-            chosen.check_vectors(self.space)
-            self._scorers[chosen] = chosen.scorer(self.space)
-        return self._scorers[chosen]
-
-    def neighbours(self, word: str, n: int = 10, *, metric: MetricLike = None) -> Table:
-        """The closest terms with their scores, nearest first."""
-        row = self.find(word)
-        found = self.nearest(
-            self.placed([word], metric), n, leave_out=[] if row is None else [row], metric=metric
-        )
-        found.title = f"Neighbours of {word if row is None else self.terms[row]} ({found.title})"
-        return found
-
-    neighbors = neighbours
-
-    def nearest(
-        self, vector: Matrix, n: int = 10, *, leave_out: Sequence[int] = (), metric: MetricLike = None
-    ) -> Table:
-        """The terms closest to a vector, other than those in the rows `leave_out`."""
-        scorer = self.scorer(metric)
-        rows, scores = next(nearest(scorer, scorer.checked(vector), n, [leave_out]))
-        return Table(("term", "score"), zip(self.terms.take(rows), scores, strict=True), scorer.metric.name)
-
-    def similarity(self, a: str, b: str, *, metric: MetricLike = None) -> float:
-        """Higher means closer."""
-        return float(self.scorer(metric).metric.similarity(self._score(a, b, metric))[0])
-
-    def distance(self, a: str, b: str, *, metric: MetricLike = None) -> float:
-        """Lower means closer."""
-        return float(self.scorer(metric).metric.distance(self._score(a, b, metric))[0])
-
-    def _score(self, a: str, b: str, metric: MetricLike) -> Array:
-        return self.scorer(metric).paired(self.placed([a], metric), self.placed([b], metric))
-
-    def placed(self, words: Sequence[str], metric: MetricLike = None) -> Matrix:
-        """The vectors of some words, or an error for the first that the metric cannot compare."""
-        vectors, scorer = stack_rows([self._lookup.vector(word) for word in words]), self.scorer(metric)
-        for index in np.flatnonzero(~scorer.places(vectors)).tolist():
-            learner = self.spec.get("learner")
-            raise DsmError(
-                f"The vector of {words[index]!r} is all zero, so {scorer.metric.name} cannot compare it: "
-                + (f"the learner {learner['type']!r} has nothing on it." if learner else _NO_CONTEXTS)
-            )
-        return vectors
-
-    # Other tools
-
-    def to_gensim(self, *, dense: bool = False) -> Any:
-        """The vectors as gensim's `KeyedVectors`. A large sparse model must be asked for as `dense`."""
-        from dsmcore.model.conversion import to_gensim
-
-        return to_gensim(self, dense=dense)
-
-    def to_pandas(self, *, dense: bool = False) -> Any:
-        """The vectors as a data frame, with a row for each term."""
-        from dsmcore.model.conversion import to_pandas
-
-        return to_pandas(self, dense=dense)
-
     def __reduce__(self) -> tuple[Any, ...]:
-        """A copy refers to the store, and carries no arrays."""
-        version = {"id": self.id, "version": self.version, "created": self.created, "spec": dict(self.spec)}
-        return Model, (self.store, self.name, version)
-
-    # Plugins' queries, and display
-
-    def __getattr__(self, name: str) -> Callable[..., Any]:
-        if name.startswith("_") or hasattr(Model, name):  # A property that failed keeps its own error.
-            return cast(Callable[..., Any], object.__getattribute__(self, name))
-        if name not in registry().queries:
-            raise AttributeError(
-                f"A model has no attribute or query {name!r}.{did_you_mean(name, dir(self))}"
-            )
-        return MethodType(_as_command(registry().queries[name]), self)
-
-    def __dir__(self) -> list[str]:
-        return [*super().__dir__(), *registry().queries]
-
-    def summary(self) -> Report:
-        figures = {name: n for step in self.record["steps"] for name, n in step["figures"].items()}
-        figures.pop("kept", None)
-        metric = self.spec["metric"]["type"]
-        return Report(self.reference, {"id": self.id, **figures, "metric": metric})
+        return Model, (self._stored,)
 
     def __repr__(self) -> str:
         return repr(self.summary())
@@ -200,19 +192,34 @@ ModelLike: TypeAlias = Model | str
 
 
 def load(model: ModelLike, store: StoreLike = None) -> Model:
-    """The model that a name, `name@version` or an id's first characters stand for. A model is itself."""
-    if not isinstance(model, Model):
+    """Open a model in `store` by its name, `name@version`, a tag or the start of its id.
+
+    A `Model` is returned as it is.
+    """
+    found = model if isinstance(model, Model) else Model(stored_model(model, store))
+    spare_input_files(found._stored)
+    return found
+
+
+def stored_model(model: ModelLike | StoredModel, store: StoreLike = None) -> StoredModel:
+    """Return what the store holds of a model: its record, its stages and its intermediate results.
+
+    It takes what `load` takes.
+    """
+    if isinstance(model, Model | StoredModel):
+        found = model._stored if isinstance(model, Model) else model
+    else:
         opened = Store(store)
-        model = Model(opened, *opened.resolve(model))
-    inputs().models.add(Origins(model))
-    return model
+        found = StoredModel(opened, *opened.resolve(model))
+    spare_input_files(found)
+    return found
 
 
-def _as_command(query: Callable[..., Any]) -> Callable[..., Any]:
-    """The query, whose outputs spare its inputs and the files that its model was built from."""
+def lookup(model: Model) -> Lookup:
+    """Return the object that leads from typed words to a model's rows and vectors, and gives its scorers."""
+    return model._lookup
 
-    @wraps(query)
-    def on_model(model: Model, /, *arguments: Any, **keywords: Any) -> Any:
-        return query(load(model), *arguments, **keywords)
 
-    return sparing_inputs(on_model)
+def lexicon_of(model: Model, metric: MetricLike = None, rule: MissingRule = "skip") -> Lexicon:
+    """Return a model as a task sees it, under a `metric` and a `rule` for the words that it lacks."""
+    return Lexicon(model, model._lookup.matcher, model._lookup.scorer(metric), rule)

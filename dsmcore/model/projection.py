@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, partial, reduce
-from typing import TYPE_CHECKING, TypeAlias, cast
+from typing import TypeAlias, cast
 
 import numpy as np
 from attrs import evolve
@@ -13,11 +13,9 @@ from dsmcore.data.counting.join import feature_suffix, join_spaces
 from dsmcore.data.labels import Labels
 from dsmcore.data.space import Axis, Space
 from dsmcore.errors import DsmError, StoreError, UnknownWordError, did_you_mean
+from dsmcore.model.stored import StoredModel
 from dsmcore.stages.reducer import Reducer
 from dsmcore.stages.scaler import Scaler, apart_and_together
-
-if TYPE_CHECKING:
-    from dsmcore.model import Model
 
 Fitted: TypeAlias = Callable[[Space], Space]
 
@@ -29,8 +27,8 @@ class Projection:
     as it should if features were pruned. A model's own counts and totals give its own vectors.
     """
 
-    def __init__(self, model: "Model") -> None:
-        self._model = model
+    def __init__(self, model: StoredModel, spell: Callable[[str], str]) -> None:
+        self._model, self._spell = model, spell
         # A learner's model is asked for its counts too, and says why it has none.
         counted = "counts" in model.record["roles"] or "learner" in model.spec
         self._counts: Sequence[Space] = model.context_counts if counted else [self._imported()]
@@ -72,7 +70,7 @@ class Projection:
             raise DsmError("Give a new row as a mapping of features to counts, as in {'bark': 3}.")
         found: dict[int, float] = {}
         for feature, count in counts.items():
-            spelled = feature if feature in self.features else self._model.spell(feature)
+            spelled = feature if feature in self.features else self._spell(feature)
             if (column := self.features.position(spelled)) is not None:
                 found[column] = found.get(column, 0) + count
         if counts and not found:

@@ -1,26 +1,77 @@
-"""The queries that every model answers. They live in the frame, so asking them loads no other query."""
+"""Plugins' queries as methods of a model. Each is imported when it is first asked for."""
 
 from collections.abc import Callable
-from typing import Any
+from functools import wraps
+from typing import Any, TypeAlias
 
-from dsmcore.model import Model
-from dsmcore.results import Table
-from dsmcore_builtin.queries.options import CountOption, MetricOption
+from dsmcore.errors import did_you_mean
+from dsmcore.io.inputs import sparing_inputs
+from dsmcore.model.input_files import spare_input_files
+from dsmcore.registry.plugins import registry
 
-
-def neighbours(model: Model, word: str, *, n: CountOption = 10, metric: MetricOption = None) -> Table:
-    """List the words closest to a word."""
-    return model.neighbours(word, n, metric=metric)
-
-
-def similarity(model: Model, a: str, b: str, *, metric: MetricOption = None) -> float:
-    """Say how alike two words are."""
-    return model.similarity(a, b, metric=metric)
+Query: TypeAlias = Callable[..., Any]
+OTHER_SPELLINGS = {"neighbors": "neighbours"}
+_model_names = set[str]()
 
 
-def distance(model: Model, a: str, b: str, *, metric: MetricOption = None) -> float:
-    """Say how far apart two words are."""
-    return model.distance(a, b, metric=metric)
+def find_query(name: str) -> Query | None:
+    """The query of this name, with no other imported."""
+    return None if name in _model_names else registry().query(OTHER_SPELLINGS.get(name, name))
 
 
-CORE_QUERIES: dict[str, Callable[..., Any]] = {q.__name__: q for q in (neighbours, similarity, distance)}
+def all_queries() -> dict[str, Query]:
+    """Every query by its name. One that would hide a model's own attribute is reported and left out."""
+    found = dict(registry().queries)
+    for name in sorted(_model_names & found.keys()):
+        origin = registry().origin(found.pop(name))
+        registry().report(f"The plugin {origin} offers the query {name!r}, but every model has that name.")
+    return found
+
+
+def _method(owner: type, name: str) -> Query:
+    """The query as a method whose outputs spare its inputs and the files that its model was built from."""
+    if name.startswith("_") or (query := find_query(name)) is None:
+        hint = "" if name.startswith("_") else did_you_mean(name, dir(owner))
+        raise AttributeError(f"A model has no attribute or query {name!r}.{hint}")
+
+    @wraps(query)
+    def method(model: Any, /, *arguments: Any, **keywords: Any) -> Any:
+        spare_input_files(model._stored)
+        return query(model, *arguments, **keywords)
+
+    return sparing_inputs(method)
+
+
+class _QueryMethod:
+    """Stands for a query in a class's dictionary, where `help` and editors look."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __get__(self, model: object, owner: type) -> Any:
+        return _method(owner, self._name).__get__(model, owner)
+
+
+class _ListingQueries(type):
+    def __getattr__(cls, name: str) -> Query:
+        return _method(cls, name)
+
+    def __dir__(cls) -> list[str]:
+        for name in *all_queries(), *OTHER_SPELLINGS:
+            setattr(cls, name, _QueryMethod(name))
+        return list(super().__dir__())
+
+
+class Queries(metaclass=_ListingQueries):
+    """Gives its subclass every query as a method. Type checkers see `built_in_queries.pyi` in its place."""
+
+    def __init_subclass__(cls) -> None:
+        _model_names.update(vars(cls), cls.__annotations__)
+
+    def __getattr__(self, name: str) -> Any:
+        if name in _model_names:  # A property that failed keeps its own error.
+            return object.__getattribute__(self, name)
+        return _method(type(self), name).__get__(self, type(self))
+
+    def __dir__(self) -> list[str]:
+        return [*dir(type(self)), *vars(self)]

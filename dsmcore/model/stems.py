@@ -3,24 +3,22 @@
 import re
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 from attrs import frozen
 
 from dsmcore._base.arrays import Array
-from dsmcore.data.corpus import SHARD_TOKENS, Corpus, Layer
+from dsmcore.data.corpus import SHARD_TOKENS, Corpus
+from dsmcore.data.layer import Layer
 from dsmcore.data.vocabulary import Vocabulary
+from dsmcore.model.stored import StoredModel
 from dsmcore.stages.term import Term
-
-if TYPE_CHECKING:
-    from dsmcore.model.stored import StoredModel
 
 _WORD = re.compile(r"[^\s_]+")
 _LONGEST_PHRASE = 100
 
 
-def term_stages(model: "StoredModel") -> list[Term]:
+def term_stages(model: StoredModel) -> list[Term]:
     """The model's term stages. One whose library has changed since the build answers from memory."""
     stages: list[Term] = model.stages("term")
     built = (stage for step in model.record["steps"] for stage in step["stages"] if stage["kind"] == "term")
@@ -67,7 +65,7 @@ def _examples(layer: Layer, terms: Layer, wanted: Array) -> Array:
     return found[found >= 0]
 
 
-def _stored_stems(model: "StoredModel", stages: Sequence[Term]) -> Mapping[str, str]:
+def _stored_stems(model: StoredModel, stages: Sequence[Term]) -> Mapping[str, str]:
     if "stems" in model.record:
         return dict(model.record["stems"])
     has_text = model.has("corpus") and model.has("vocabulary")

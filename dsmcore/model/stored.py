@@ -4,10 +4,12 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, cast
 
-from dsmcore._base.arrays import Array, Matrix
-from dsmcore.data.labels import Labels
+import numpy as np
+
+from dsmcore._base.arrays import Array
 from dsmcore.data.space import Axis, Counts, Space
 from dsmcore.errors import DsmError, SpecError, StoreError
+from dsmcore.results import Report
 from dsmcore.spec.stages import make_stage
 from dsmcore.spec.writing import SpecData
 from dsmcore.stages.metric import Metric
@@ -79,27 +81,9 @@ class StoredModel:
             ) from error
 
     @property
-    def terms(self) -> Labels:
-        return self.space.terms
-
-    @property
-    def vectors(self) -> Matrix:
-        """A numpy array, or a scipy sparse array if the space is unreduced."""
-        return self.space.matrix
-
-    @property
-    def singular_values(self) -> Array:
-        return cast(Array, self._part("singular_values"))
-
-    @property
-    def variance_explained(self) -> Array:
-        """Each dimension's share of the variance, or of the squared norm if the reducer does not centre."""
-        return cast(Array, self._part("variance_explained"))
-
-    @property
     def loadings(self) -> Space:
         """A row for each feature, and a column for each dimension."""
-        return Space(self._part("loadings"), Axis(self._part("features")), self.space.columns)
+        return Space(self.reducer_part("loadings"), Axis(self.space.parts["features"]), self.space.columns)
 
     def has(self, role: str) -> bool:
         """Whether the store holds this model's corpus, vocabulary, counts or scaled matrix."""
@@ -125,10 +109,22 @@ class StoredModel:
             )
         return [self.store.objects.get(key, ROLE_KINDS[role]) for key in self.record["roles"][role]]
 
-    def _part(self, name: str) -> Any:
+    def reducer_part(self, name: str) -> Array:
+        """An array that the reducer found, such as "singular_values"."""
         if name not in self.space.parts:
             raise DsmError(f"{self.name!r} has no {name.replace('_', ' ')}. Reduce it with `svd` or `pca`.")
-        return self.space.parts[name]
+        return np.asarray(self.space.parts[name])
+
+    def summary(self) -> Report:
+        """Its id, its metric, and the sizes of its corpus and space."""
+        figures = {name: n for step in self.record["steps"] for name, n in step["figures"].items()}
+        figures.pop("kept", None)
+        return Report(self.reference, {"id": self.id, **figures, "metric": self.spec["metric"]["type"]})
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy refers to the store, and carries no arrays."""
+        version = {"id": self.id, "version": self.version, "created": self.created, "spec": dict(self.spec)}
+        return StoredModel, (self.store, self.name, version)
 
 
 def why_no_counts(model: StoredModel) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
-from dsmcore.model import Model
+from dsmcore.model.stored import StoredModel
 from dsmcore.pipeline.build import CorpusLike, model_step, prepare, steps_to_keep
 from dsmcore.pipeline.changes import Change, data_changes, in_brief, input_changes, release_changes
 from dsmcore.pipeline.plan import Plan
@@ -64,11 +64,11 @@ class _Forecast:
         for earlier in step.inputs:
             self._need(earlier)
 
-    def _closest(self, name: str | None) -> tuple[Model | None, list[dict[str, Any]]]:
+    def _closest(self, name: str | None) -> tuple[StoredModel | None, list[dict[str, Any]]]:
         """The stored model that shares the most steps. Among equals, this name's latest version."""
         keys, found = {step.key for step in self.last.lineage()}, []
         for owner, versions in self.store.names.histories().items():
-            for model in (Model(self.store, owner, version) for version in versions):
+            for model in (StoredModel(self.store, owner, version) for version in versions):
                 with suppress(DamageError):
                     steps = stored_steps(model)
                     shared = sum(step["key"] in keys for step in steps)

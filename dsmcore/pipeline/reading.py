@@ -11,7 +11,8 @@ import numpy as np
 from attrs import asdict, evolve
 
 from dsmcore._base.runtime import tracked, warn
-from dsmcore.data.corpus import Corpus, Document
+from dsmcore.data.corpus import Corpus
+from dsmcore.data.document import Document
 from dsmcore.data.labels import Labels
 from dsmcore.data.space import Space
 from dsmcore.data.where import Where

@@ -9,8 +9,8 @@ import attrs
 
 from dsmcore._base.runtime import threads
 from dsmcore.data.spelling import Spelling
-from dsmcore.model import Model
 from dsmcore.model.stems import word_stems
+from dsmcore.model.stored import StoredModel
 from dsmcore.pipeline.plan import Plan
 from dsmcore.pipeline.steps import Step
 from dsmcore.store.store import Store
@@ -52,7 +52,7 @@ def _use(step: Step, place: int) -> str:
     return "corpus" if place < len(step.recipe.get("files", ())) else step.label
 
 
-def stored_steps(model: Model) -> list[dict[str, Any]]:
+def stored_steps(model: StoredModel) -> list[dict[str, Any]]:
     """The records of all a model's steps, with that of the last."""
     return [*model.record["steps"], _record(model.id, model.store.objects.manifest(model.id))]
 

@@ -10,7 +10,7 @@ from dsmcore._base.runtime import Observer, running
 from dsmcore.data.corpus import Corpus
 from dsmcore.data.labels import Labels
 from dsmcore.data.space import Space
-from dsmcore.model import Model
+from dsmcore.model.stored import StoredModel
 from dsmcore.pipeline.plan import plan
 from dsmcore.pipeline.steps import Step
 from dsmcore.spec.parser import load_spec
@@ -18,7 +18,7 @@ from dsmcore.spec.parser import load_spec
 _ALREADY_APPLIED = "corpus", "tokenizer", "term"
 
 
-def split_spaces(model: Model, parts: int, random: np.random.Generator) -> Iterator[Space]:
+def split_spaces(model: StoredModel, parts: int, random: np.random.Generator) -> Iterator[Space]:
     """The documents are dealt at random into equal parts, and each part gives a space.
 
     A part is repeated up to the size of the corpus, so that settings like `min_count` keep their meaning.
@@ -30,7 +30,7 @@ def split_spaces(model: Model, parts: int, random: np.random.Generator) -> Itera
         yield rebuilt(model, evolve(part, documents=Labels(map(str, range(len(part.documents))))))
 
 
-def rebuilt(model: Model, corpus: Corpus) -> Space:
+def rebuilt(model: StoredModel, corpus: Corpus) -> Space:
     """The space that a model's recipe makes of another corpus, whose terms are chosen already."""
     spec = load_spec({key: value for key, value in model.spec.items() if key not in _ALREADY_APPLIED})
     steps = plan(spec, Step("read", "corpus", {}, (), lambda: corpus), own_reader=False).space.lineage()

@@ -2,12 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from pathlib import Path
 
-from dsmcore._base.memory.budget import Budget, budget, spelled_size, within
-from dsmcore._base.memory.pages import watching
-from dsmcore._base.memory.scratch import scratch_in
-from dsmcore._base.runtime import Observer, observer, running, threads
+from dsmcore._base.memory.budget import Budget, budget, within
+from dsmcore._base.runtime import Observer, running, threads
 from dsmcore.pipeline.memory_needs import affordable_threads
 
 
@@ -26,13 +23,3 @@ def resources(
 
             stack.enter_context(running(cluster=stack.enter_context(connected(scheduler))))
         yield
-
-
-@contextmanager
-def working(folder: Path, task: str) -> Iterator[None]:
-    """Large arrays go to files in `folder`, and a stage that still takes too much memory is named."""
-    with within(budget()), scratch_in(folder), watching() as watch:
-        yield
-    if watch.budget.stated and watch.peak > watch.budget.size:
-        peak, allowed = spelled_size(watch.peak), spelled_size(watch.budget.size)
-        observer().warned(f"{task!r} took {peak} of memory, and so did not keep to the budget of {allowed}.")

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from dsmcore._base.memory.scratch import working
 from dsmcore._base.runtime import Observer, Relay, observer, running, warn
 from dsmcore.data.corpus import Corpus
 from dsmcore.data.space import Space
 from dsmcore.data.vocabulary import Vocabulary
 from dsmcore.io.sources import check_unchanged
 from dsmcore.pipeline.memory_needs import check_step
-from dsmcore.pipeline.resources import working
 from dsmcore.pipeline.steps import Step
 from dsmcore.registry.plugins import registry
 from dsmcore.store.store import Store

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from dsmcore.model import Model
+from dsmcore.model.stored import StoredModel
 from dsmcore.results import Report, Table
 
 SHORT_ID = 12
@@ -26,7 +26,7 @@ class Seconds(float):
         return f"{float(self):,.2f} s" if self < 100 else f"{float(self):,.0f} s"
 
 
-def build_summary(model: Model, seconds: Mapping[str, float]) -> Report:
+def build_summary(model: StoredModel, seconds: Mapping[str, float]) -> Report:
     """The model's figures, and the time of each step that ran."""
 
     def row(step: Mapping[str, Any]) -> tuple[Any, ...]:
@@ -39,7 +39,7 @@ def build_summary(model: Model, seconds: Mapping[str, float]) -> Report:
     return Report(title, facts)
 
 
-def model_facts(model: Model) -> dict[str, Any]:
+def model_facts(model: StoredModel) -> dict[str, Any]:
     return {"name": model.name, "version": model.version, **model.summary()}
 
 

@@ -11,9 +11,10 @@ from attrs import Factory, define, evolve
 from dsmcore._base.arrays import offsets_of
 from dsmcore._base.memory.budget import budget
 from dsmcore._base.runtime import Relay, cluster, observer, progress, running, spread, threads
-from dsmcore.data.corpus import Corpus, Layer
+from dsmcore.data.corpus import Corpus
 from dsmcore.data.document import Document, metadata_columns, unfinished_units
 from dsmcore.data.labels import Labels
+from dsmcore.data.layer import Layer
 from dsmcore.errors import DsmError
 from dsmcore.pipeline.incremental import Earlier, Fingerprint, Known
 from dsmcore.stages.tokenizer import Tokenizer

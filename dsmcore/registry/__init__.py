@@ -1,1 +1,1 @@
-"""How stages, presets and queries reach the frame."""
+"""Finding plugins, and the stages, presets and queries that they offer."""

@@ -23,8 +23,11 @@ def dsm_presets() -> Mapping[str, Path]:  # type: ignore[empty-body]
 
 
 @_hookspec
-def dsm_queries() -> Iterable[Callable[..., Any]]:  # type: ignore[empty-body]
-    """Functions whose first argument is a model. Each becomes a command and a method of every model."""
+def dsm_queries(name: str | None) -> Iterable[Callable[..., Any]]:  # type: ignore[empty-body]
+    """Functions whose first argument is a model. Each becomes a command and a method of every model.
+
+    The plugin may leave out the argument, or use it to import only the query of that name. None asks for all.
+    """
 
 
 @_hookspec

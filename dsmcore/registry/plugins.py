@@ -45,6 +45,7 @@ class Registry:
         self._origins: dict[object, Origin] = {}
         self._offered_by: dict[object, Origin] = {}
         self._stages: dict[str, dict[str, type[Stage]]] = {}
+        self._asked: dict[str, Callable[..., Any] | None] = {}
         # The built-ins go first, so that no plugin can take their names. Pluggy's own loader would
         # stop at the first failure.
         for entry in sorted(entry_points(group="dsmcore"), key=lambda e: (e.name != "builtin", e.value)):
@@ -55,7 +56,7 @@ class Registry:
                 self._origins[plugin] = origin
                 self._check_hook_names(plugin)
             except (Exception, SystemExit) as error:
-                self._report(f"The plugin {origin} cannot be loaded: {type(error).__name__}: {error}")
+                self.report(f"The plugin {origin} cannot be loaded: {type(error).__name__}: {error}")
 
     def stages(self, kind: str) -> Mapping[str, type[Stage]]:
         if kind not in self._stages:
@@ -90,13 +91,21 @@ class Registry:
 
     @cached_property
     def queries(self) -> Mapping[str, Callable[..., Any]]:
-        from dsmcore.model import Model
+        """Every query, which imports them all."""
+        return self._queries(None)
 
-        found = self._collect("query", "dsm_queries", lambda queries: ((q.__name__, q) for q in queries))
-        for name in [name for name in found if hasattr(Model, name)]:
-            origin = self.origin(found.pop(name))
-            self._report(f"The plugin {origin} offers the query {name!r}, but every model has that name.")
-        return found
+    def query(self, name: str) -> Callable[..., Any] | None:
+        """One query, for which a plugin need import no other."""
+        if "queries" in vars(self):
+            return self.queries.get(name)
+        if name not in self._asked:
+            self._asked[name] = self._queries(name).get(name)
+        return self._asked[name]
+
+    def _queries(self, name: str | None) -> Mapping[str, Callable[..., Any]]:
+        return self._collect(
+            "query", "dsm_queries", lambda found: ((q.__name__, q) for q in found), name=name
+        )
 
     def examples(self, folder: Path) -> list[Stage | tuple[Stage, Path]]:
         answers = self._ask("dsm_examples", lambda examples: examples, {"folder": folder})
@@ -134,21 +143,21 @@ class Registry:
         known = [name for name in vars(hooks) if name.startswith("dsm_")]
         marked = [caller.name for caller in self._manager.get_hookcallers(plugin) or ()]
         for name in sorted({*marked} - {*known}):
-            self._report(
+            self.report(
                 f"The plugin {self._origins[plugin]} has an unknown hook {name!r}.{did_you_mean(name, known)}"
             )
         for name in sorted({*known} & {*dir(plugin)} - {*marked}):
-            self._report(f"The plugin {self._origins[plugin]} must mark {name} with @dsmcore.hookimpl.")
+            self.report(f"The plugin {self._origins[plugin]} must mark {name} with @dsmcore.hookimpl.")
 
     def _collect(
-        self, what: str, hook: str, named: Callable[[Any], Iterable[tuple[str, T]]], **arguments: str
+        self, what: str, hook: str, named: Callable[[Any], Iterable[tuple[str, T]]], **arguments: object
     ) -> dict[str, T]:
         found: dict[str, T] = {}
         for origin, offers in self._ask(hook, named, arguments):
             for name, offer in offers:
                 if found.setdefault(name, offer) is not offer:
                     owner = self._offered_by[found[name]]
-                    self._report(
+                    self.report(
                         f"The plugin {origin} offers the {what} {name!r}, but {owner} has taken that name."
                     )
                 else:
@@ -158,16 +167,16 @@ class Registry:
     def _ask(
         self, hook: str, named: Callable[[Any], Iterable[T]], arguments: Mapping[str, object]
     ) -> Iterator[tuple[Origin, list[T]]]:
-        offered = {each.plugin: each for each in getattr(self._manager.hook, hook).get_hookimpls()}
-        for plugin, origin in self._origins.items():  # In pluggy's order, `trylast` would pass the built-ins.
-            if implementation := offered.get(plugin):
-                try:
-                    answer = implementation.function(*map(arguments.get, implementation.argnames))
-                    yield origin, list(named(answer))
-                except (Exception, SystemExit) as error:
-                    self._report(f"The plugin {origin} failed in {hook}: {type(error).__name__}: {error}")
+        # A call for each plugin keeps the built-ins first, and one plugin's failure from the others.
+        for plugin, origin in self._origins.items():
+            caller = self._manager.subset_hook_caller(hook, self._origins.keys() - {plugin})
+            try:
+                yield origin, [offer for answer in caller(**arguments) for offer in named(answer)]
+            except (Exception, SystemExit) as error:
+                self.report(f"The plugin {origin} failed in {hook}: {type(error).__name__}: {error}")
 
-    def _report(self, problem: str) -> None:
+    def report(self, problem: str) -> None:
+        """Warn of a plugin's fault, once."""
         if problem not in self.problems:
             self.problems.append(problem)
             warn(problem)

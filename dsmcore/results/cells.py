@@ -4,10 +4,7 @@ import html
 
 import numpy as np
 
-_DIRECTION_MARKS = 0x061C, 0x200E, 0x200F, *range(0x202A, 0x202F), *range(0x2066, 0x2070)
-CONTROLS = *range(10), *range(11, 32), *range(127, 160), 0x2028, 0x2029, *_DIRECTION_MARKS
-"""The characters that steer a terminal or reorder a line. Joiners are part of spelling, and are not here."""
-_SPELLED_OUT = {code: repr(chr(code))[1:-1] for code in CONTROLS}
+from dsmcore._base.controls import spelled_out
 
 
 def shown(value: object) -> str:
@@ -25,7 +22,7 @@ def shown(value: object) -> str:
     if isinstance(value, list | tuple):
         items = list(map(shown, value))
         return ("; " if any(", " in item for item in items) else ", ").join(items)
-    return "" if value is None else str(value).translate(_SPELLED_OUT)
+    return "" if value is None else spelled_out(str(value))
 
 
 def escaped(value: object) -> str:

@@ -1,25 +1,38 @@
 """A model as a task sees it: the test set's words, their vectors, and a rule for those it lacks."""
 
 from collections.abc import Sequence
-from typing import Literal, TypeAlias
+from typing import Literal, Protocol, TypeAlias
 
 import numpy as np
 
 from dsmcore._base.arrays import Array, Matrix, dense, is_sparse, stack_rows
-from dsmcore.model import MetricLike, Model
+from dsmcore.data.labels import Labels
+from dsmcore.data.space import Space
 from dsmcore.stages.matching import Matcher, split_tag
+from dsmcore.stages.metric import Scorer
 
 MissingRule: TypeAlias = Literal["skip", "worst", "zero"]
 _PAIRS_AT_ONCE = 4096
 
 
+class ScoredModel(Protocol):
+    """The part of a `dsmcore.Model` that tasks rely on."""
+
+    name: str
+    id: str
+
+    @property
+    def space(self) -> Space: ...
+    @property
+    def terms(self) -> Labels: ...
+    def __len__(self) -> int: ...
+
+
 class Lexicon:
     """`missing` gathers the words that a task asked about in vain."""
 
-    def __init__(self, matcher: Matcher, metric: MetricLike = None, rule: MissingRule = "skip") -> None:
-        self.matcher, self.rule = matcher, rule
-        self.model: Model = matcher.model
-        self.scorer = self.model.scorer(metric)
+    def __init__(self, model: ScoredModel, matcher: Matcher, scorer: Scorer, rule: MissingRule) -> None:
+        self.model, self.matcher, self.scorer, self.rule = model, matcher, scorer, rule
         self.metric = self.scorer.metric
         self.missing: dict[str, None] = {}
         self._comparable = self.scorer.comparable
@@ -48,7 +61,7 @@ class Lexicon:
 
     def vectors(self, rows: Array) -> Matrix:
         """The vectors in these rows, none of which may be -1."""
-        matrix, supplied = self.model.vectors, rows >= len(self.model)
+        matrix, supplied = self.model.space.matrix, rows >= len(self.model)
         if not supplied.any():
             return matrix[rows]
         made = [self._supplied[row] for row in rows[supplied] - len(self.model)]
@@ -101,7 +114,7 @@ class Lexicon:
         row = self.matcher.row(word)
         if row is not None and self._comparable[row]:
             return row
-        if row is None and (vector := self.model.unseen(split_tag(word)[0])) is not None:
+        if row is None and (vector := self.matcher.words.unseen(split_tag(word)[0])) is not None:
             self._supplied.append(vector)
             return len(self.model) + len(self._supplied) - 1
         self.missing[word] = None

@@ -4,12 +4,13 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
+from typing import Protocol
 from unicodedata import normalize
 
 import numpy as np
 
-from dsmcore._base.arrays import Array
-from dsmcore.model import Model
+from dsmcore._base.arrays import Array, Matrix
+from dsmcore.data.space import Space
 
 _CLASSES = {
     "noun": r"N|NOUN|PROPN|SUBST|N[NP][A-Z0-2]{0,2}",
@@ -29,14 +30,24 @@ def split_tag(word: str) -> tuple[str, str | None]:
     return word, None
 
 
+class WordLookup(Protocol):
+    """What a `Matcher` asks of a model. `dsmcore.model.lookup.Lookup` answers it."""
+
+    def spell(self, word: str) -> str: ...
+    def find(self, word: str) -> int | None: ...
+    def unseen(self, word: str) -> Matrix | None: ...
+
+
 class Matcher:
-    def __init__(self, model: Model) -> None:
-        self.model = model
+    """Finds the row of a word from someone's list, which may differ from the term in case or suffix."""
+
+    def __init__(self, space: Space, words: WordLookup) -> None:
+        self.space, self.words = space, words
 
     @cached_property
     def commonest_first(self) -> Array:
         """All rows by falling frequency. Imported vectors have none, and come in that order by custom."""
-        rows = self.model.space.rows
+        rows = self.space.rows
         counts = rows.commonness
         return np.arange(len(rows)) if counts is None else np.argsort(-counts.astype(float), kind="stable")
 
@@ -44,9 +55,9 @@ class Matcher:
         """The word's own row, else that of the commonest term that differs only in case or suffix."""
         stem, word_class = split_tag(word)
         for written in dict.fromkeys((word, stem)):
-            if (row := self.model.find(written)) is not None:
+            if (row := self.words.find(written)) is not None:
                 return row
-        spellings = dict.fromkeys(folded(form) for form in (word, stem, self.model.spell(stem)))
+        spellings = dict.fromkeys(folded(form) for form in (word, stem, self.words.spell(stem)))
         for spelling in spellings:
             for row in self._variants.get(spelling, ()):
                 if not (word_class and self._is_tagged) or self._class_of(row) == word_class:
@@ -54,18 +65,18 @@ class Matcher:
         return None
 
     def _class_of(self, row: int) -> str | None:
-        return split_tag(self.model.terms[row])[1]
+        return split_tag(self.space.terms[row])[1]
 
     @cached_property
     def _is_tagged(self) -> bool:
         """A few terms like `hyper-v` do not make a model tagged."""
-        sample = range(0, len(self.model), 1 + len(self.model) // 200)
+        sample = range(0, len(self.space.rows), 1 + len(self.space.rows) // 200)
         return 2 * sum(self._class_of(row) is not None for row in sample) > len(sample)
 
     @cached_property
     def _variants(self) -> dict[str, list[int]]:
         """The rows of each bare, folded spelling, commonest first."""
-        terms, variants = self.model.terms, defaultdict(list)
+        terms, variants = self.space.terms, defaultdict(list)
         for row in self.commonest_first.tolist():
             term = terms[row]
             if self._is_tagged and (parts := _SUFFIXED.fullmatch(term)):

@@ -1,7 +1,9 @@
 """Metrics say how close two vectors are."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -9,7 +11,7 @@ from dsmcore._base.arrays import Array, Matrix, row_blocks, row_range, stack_row
 from dsmcore.data.space import Axis, Space
 from dsmcore.errors import DsmError
 from dsmcore.stages.base import Stage, Traits
-from dsmcore.stages.nearest import shortlists
+from dsmcore.stages.shortlists import shortlists
 
 
 class Metric(Stage):
@@ -48,6 +50,10 @@ class Metric(Stage):
     def scorer(self, space: Space) -> "Scorer":
         """What answers queries about one space. Override it to prepare something once for all of them."""
         return Scorer(self, space)
+
+
+MetricLike: TypeAlias = str | Metric | Mapping[str, Any] | None
+"""A metric, its name, or a mapping with its `type` and parameters. None is a model's own."""
 
 
 class Scorer:
@@ -94,7 +100,9 @@ class Scorer:
 
     def shortlists(self, x: Matrix, count: int, leave_out: Sequence[Sequence[int]]) -> Sequence[Array]:
         """For each row of `x`, some rows of the space that include its `count` closest."""
-        return shortlists(self, x, count, leave_out)
+        return shortlists(
+            partial(self.against, x), self.comparable, self.metric.is_distance, count, leave_out
+        )
 
 
 class FittedMetric(Metric):

@@ -6,7 +6,8 @@ from typing import ClassVar
 
 from attrs import frozen
 
-from dsmcore.data.corpus import Corpus, Document
+from dsmcore.data.corpus import Corpus
+from dsmcore.data.document import Document
 from dsmcore.data.space import Counts, Space
 from dsmcore.data.where import Where
 from dsmcore.errors import DsmError

@@ -14,6 +14,9 @@ from dsmcore.data.space import Space
 from dsmcore.errors import DsmError
 from dsmcore.stages.base import Stage, Traits
 
+Scaling: TypeAlias = Callable[[Space], Matrix]
+"""Takes a block of rows as float64, and gives their new numbers. It must leave the block as it is."""
+
 
 class Scaler(Stage):
     """One that turns sparse rows dense needs a parameter `dense`, by which a spec consents."""
@@ -55,17 +58,13 @@ class RowScaler(Scaler):
         return self.scale
 
 
-Scaling: TypeAlias = Callable[[Space], Matrix]
-"""Takes a block of rows as float64, and gives their new numbers. It must leave the block as it is."""
-
-
 class Pass:
     """Scalers that share one pass over a space. Only the first may have to look at its cells to be fitted.
 
     `filled` tells afterwards, for each scaler, whether it left any cell other than zero.
     """
 
-    def __init__(self, scalers: Sequence["Scaler"], space: Space) -> None:
+    def __init__(self, scalers: Sequence[Scaler], space: Space) -> None:
         self._space, self._scalers, rescaled = space, scalers, space.with_matrix(space.cells)
         self._scalings = [scaler.fit(rescaled if place else space) for place, scaler in enumerate(scalers)]
         self.filled = [False] * len(scalers)
@@ -98,7 +97,7 @@ class Pass:
         return matrix
 
 
-def _stored(block: Matrix, scaler: "Scaler") -> Matrix:
+def _stored(block: Matrix, scaler: Scaler) -> Matrix:
     """The block in single precision, and if it is sparse, without the cells that became zero."""
     with np.errstate(over="ignore"):
         data: Array = values(block).astype(np.float32)
@@ -112,7 +111,7 @@ def _stored(block: Matrix, scaler: "Scaler") -> Matrix:
     )
 
 
-def _check_consent(scaler: "Scaler", height: int, width: int) -> None:
+def _check_consent(scaler: Scaler, height: int, width: int) -> None:
     from rich.filesize import decimal
 
     size = f"{height:,} by {width:,} cells, which take {decimal(4 * height * width)}"

@@ -119,7 +119,8 @@ def _corpus_files(corpus: Any) -> Files:
 
 
 def _corpus(files: Files) -> Any:
-    from dsmcore.data.corpus import Corpus, Layer
+    from dsmcore.data.corpus import Corpus
+    from dsmcore.data.layer import Layer
 
     about, spaces = files["about"], array_in(files, "spaces", "integers", None)
     documents = labels_in(files, "documents")

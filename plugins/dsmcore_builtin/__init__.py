@@ -1,18 +1,18 @@
 """Every built-in stage, preset and query. It reaches the frame through the same hooks as any plugin."""
 
-import inspect
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from dsmcore.registry.hooks import hookimpl
-from dsmcore.stages.base import Stage
-from dsmcore_builtin.stages_discovery import defined_in, stages_in
+from dsmcore import hookimpl
+from dsmcore.stages import Stage
+from dsmcore_builtin.queries import queries_named
+from dsmcore_builtin.stages import stages_of
 
 
 @hookimpl
 def dsm_stages(kind: str) -> list[type[Stage]]:
-    return stages_in(f"{__name__}.{kind if kind == 'vocabulary' else kind + 's'}")
+    return stages_of(kind)
 
 
 @hookimpl
@@ -23,8 +23,8 @@ def dsm_presets() -> dict[str, Path]:
 
 
 @hookimpl
-def dsm_queries() -> list[Callable[..., Any]]:
-    return list(filter(inspect.isfunction, defined_in(f"{__name__}.queries")))
+def dsm_queries(name: str | None) -> list[Callable[..., Any]]:
+    return queries_named(name)
 
 
 @hookimpl

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from dsmcore.spec.stages import make_stage
-from dsmcore.stages.base import Stage
+from dsmcore.stages import Stage
+from dsmcore.toolkit import make_stage
 
 _VECTORS = "dog 0.5 1 -2\ncafé 3 0 0.25\n"
 _TABLE = "id,year,text\na,1990,The dog barks.\nb,1991,A café opens.\n"

@@ -14,8 +14,9 @@ from typing import IO, Any
 import numpy as np
 
 from dsmcore._base.arrays import Array
-from dsmcore._base.memory.budget import budget
-from dsmcore._base.memory.pages import track
+from dsmcore._base.memory.budget import budget, spelled_size, within
+from dsmcore._base.memory.pages import track, watching
+from dsmcore._base.runtime import observer
 from dsmcore.errors import StoreError
 
 HEAD = 128
@@ -99,3 +100,13 @@ def zeros(shape: tuple[int, ...], dtype: Any) -> Array:
             file.writelines(bytes(min(1 << 20, rest)) for rest in range(HEAD + size, 0, -(1 << 20)))
             file.flush()
         return mapped(file, dtype, writable=True).reshape(shape)
+
+
+@contextmanager
+def working(folder: Path, task: str) -> Iterator[None]:
+    """Large arrays go to files in `folder`, and a stage that still takes too much memory is named."""
+    with within(budget()), scratch_in(folder), watching() as watch:
+        yield
+    if watch.budget.stated and watch.peak > watch.budget.size:
+        peak, allowed = spelled_size(watch.peak), spelled_size(watch.budget.size)
+        observer().warned(f"{task!r} took {peak} of memory, and so did not keep to the budget of {allowed}.")

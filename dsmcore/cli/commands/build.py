@@ -38,6 +38,7 @@ def command(
 
     CORPUS is files, folders or globs, and takes the place of the spec's own paths.
     """
+    from dsmcore.model import stored_model
     from dsmcore.pipeline.build import carry_out, prepare
     from dsmcore.pipeline.resources import resources
     from dsmcore.pipeline.runner import Runner
@@ -53,4 +54,4 @@ def command(
                 forecast.dry_run(spec, corpus or None, name=name, store=store, overrides=overrides), as_json
             )
         model = carry_out(prepare(spec, corpus or None, runner.store, name=name, overrides=overrides), runner)
-    return show(build_summary(model, runner.ran), as_json)
+    return show(build_summary(stored_model(model), runner.ran), as_json)

@@ -24,9 +24,10 @@ def command(file: str, threads: int | None, as_json: bool, **options: Any) -> No
     """Make a model of word2vec, GloVe, fastText, CSV or .npz vectors."""
     from dsmcore._base.runtime import running
     from dsmcore.interop.vector_files import import_vectors
+    from dsmcore.model import stored_model
     from dsmcore.pipeline.summary import model_facts
     from dsmcore.results import Report
 
     with running(threads):
         model = import_vectors(file, **options)
-    show(Report(f"Imported {model.reference}", model_facts(model)), as_json)
+    show(Report(f"Imported {model.reference}", model_facts(stored_model(model))), as_json)

@@ -11,7 +11,7 @@ from dsmcore.cli.main import Group, write_commands
 from dsmcore.cli.options import json_option
 from dsmcore.cli.queries import PICTURE, QueryCommand
 from dsmcore.cli.screen import say, show
-from dsmcore.registry.plugins import registry
+from dsmcore.model.queries import all_queries, find_query
 
 
 def _picture_options(name: str) -> list[click.Parameter]:
@@ -57,14 +57,14 @@ class _PictureCommand(QueryCommand):
 
 class _Pictures(Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        found = [name.removeprefix(PICTURE) for name in registry().queries if name.startswith(PICTURE)]
+        found = [name.removeprefix(PICTURE) for name in all_queries() if name.startswith(PICTURE)]
         return [*(name.replace("_", "-") for name in found), *self.commands]
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         write_commands(formatter, {"Pictures": self.list_commands(ctx)}, partial(self.get_command, ctx))
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if (query := registry().queries.get(PICTURE + cmd_name.replace("-", "_"))) is None:
+        if (query := find_query(PICTURE + cmd_name.replace("-", "_"))) is None:
             return self.commands.get(cmd_name)
         found = _PictureCommand(cmd_name, query)
         found.params += _picture_options(cmd_name)

@@ -3,6 +3,7 @@ import click
 from dsmcore.cli.options import json_option, store_option
 from dsmcore.cli.screen import show
 from dsmcore.manage.unpack import MAX_GIGABYTES, unpack
+from dsmcore.model import stored_model
 from dsmcore.pipeline.summary import model_facts
 from dsmcore.results import Report
 
@@ -22,4 +23,4 @@ from dsmcore.results import Report
 def command(file: str, name: str | None, max_gigabytes: float, store: str | None, as_json: bool) -> None:
     """Add the model in a pack to the store."""
     model = unpack(file, store=store, name=name, max_gigabytes=max_gigabytes)
-    show(Report(f"Unpacked {model.reference}", model_facts(model)), as_json)
+    show(Report(f"Unpacked {model.reference}", model_facts(stored_model(model))), as_json)

@@ -1,21 +1,32 @@
 """The commands that only the REPL has."""
 
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 import click
 
 from dsmcore.cli.main import by_task, write_commands
 from dsmcore.cli.screen import say, show
-from dsmcore.model import load
+from dsmcore.model import Model, load, lookup, stored_model
+from dsmcore.store.store import Store
 
-if TYPE_CHECKING:
-    from dsmcore.cli.repl.session import Session
+
+class Session(Protocol):
+    """What these commands need of the running REPL."""
+
+    store: Store
+    model: Model | None
+    ended: bool
+
+    def current(self) -> Model: ...
+    def command_names(self) -> list[str]: ...
+    def find(self, words: list[str]) -> tuple[click.Command, int]: ...
+    def run(self, line: str) -> bool: ...
 
 
 @click.command("use")
 @click.argument("name", metavar="MODEL")
 @click.pass_obj
-def use(session: "Session", name: str) -> None:
+def use(session: Session, name: str) -> None:
     """Open another model, with its own metric."""
     model = session.model = load(name, session.store)
     say(f"{model.reference}: {len(model):,} terms, by {model.spec['metric']['type']}")
@@ -24,18 +35,18 @@ def use(session: "Session", name: str) -> None:
 @click.command("metric")
 @click.argument("metric", nargs=-1)
 @click.pass_obj
-def metric(session: "Session", metric: tuple[str, ...]) -> None:
+def metric(session: Session, metric: tuple[str, ...]) -> None:
     """Show the metric, or switch to another: a name, or {type: minkowski, p: 3}."""
     model = session.current()
     if metric:
-        model.metric = model.scorer(" ".join(metric)).metric
+        stored_model(model).metric = lookup(model).scorer(" ".join(metric)).metric
     say(f"The metric is {model.metric.name}.")
 
 
 @click.command("help")
 @click.argument("command", nargs=-1)
 @click.pass_obj
-def help_(session: "Session", command: tuple[str, ...]) -> None:
+def help_(session: Session, command: tuple[str, ...]) -> None:
     """List the commands, or explain one."""
     if command:
         raise click.exceptions.Exit(not session.run(" ".join([*command, "--help"])))
@@ -49,7 +60,7 @@ def help_(session: "Session", command: tuple[str, ...]) -> None:
 
 @click.command("quit")
 @click.pass_obj
-def quit_(session: "Session") -> None:
+def quit_(session: Session) -> None:
     """Leave. So do `exit` and Ctrl-D."""
     session.ended = True
 

@@ -11,6 +11,7 @@ from prompt_toolkit.history import FileHistory, History, InMemoryHistory
 from dsmcore.cli.repl.completion import Completions
 from dsmcore.cli.repl.session import Session
 from dsmcore.cli.screen import say
+from dsmcore.model import stored_model
 
 
 def converse(session: Session) -> None:
@@ -39,7 +40,7 @@ def converse(session: Session) -> None:
 def _prompt(session: Session) -> FormattedText:
     if (model := session.model) is None:
         return FormattedText([("bold", "dsm> ")])
-    switched = vars(model).get("metric")  # Asking the model would need the metric's plugin.
+    switched = vars(stored_model(model)).get("metric")  # Asking the model would need the metric's plugin.
     metric = f" ({switched.name})" if switched and switched.name != model.spec["metric"]["type"] else ""
     return FormattedText([("bold ansigreen", model.name), ("ansicyan", metric), ("bold", "> ")])
 

@@ -17,7 +17,7 @@ from dsmcore.cli.queries import QueryCommand
 from dsmcore.cli.repl.commands import OWN_COMMANDS
 from dsmcore.cli.screen import complain, say
 from dsmcore.errors import DsmError, did_you_mean
-from dsmcore.model import Model, load
+from dsmcore.model import Model, load, stored_model
 from dsmcore.spec.writing import stage_data
 from dsmcore.store.store import Store, StoreLike
 
@@ -134,7 +134,11 @@ class Session:
 
     def _defaults(self, fixed: dict[str, Any]) -> dict[str, str]:
         """A command that opens the model anew, by its name, must still use the session's metric."""
-        if self.model is None or not isinstance(fixed.get("model"), str) or "metric" not in vars(self.model):
+        if (
+            self.model is None
+            or not isinstance(fixed.get("model"), str)
+            or "metric" not in vars(stored_model(self.model))
+        ):
             return {}
         return {"metric": json.dumps(stage_data(self.model.metric))}
 

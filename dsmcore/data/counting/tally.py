@@ -7,10 +7,10 @@ import numpy as np
 
 from dsmcore._base.arrays import Array
 from dsmcore._base.runtime import Observer, Relay, observer, parallel, running
-from dsmcore.data.corpus import Layer
 from dsmcore.data.counting.merging import commonest_first, summed
 from dsmcore.data.counting.rows import sum_cells
 from dsmcore.data.labels import Labels
+from dsmcore.data.layer import Layer
 from dsmcore.data.pairs import Pairs, Shard
 from dsmcore.data.space import Axis, Counts
 from dsmcore.data.vocabulary import Vocabulary

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from dsmcore.errors import StoreError
-from dsmcore.model import Model
+from dsmcore.model.stored import StoredModel
 from dsmcore.pipeline.build import model_step
 from dsmcore.pipeline.plan import Plan
 from dsmcore.pipeline.runner import Runner
@@ -76,11 +76,11 @@ class Builder(Runner):
                         self.store.objects.remove(step.key)
 
 
-class Trial(Model):
+class Trial(StoredModel):
     """A model with no name in any store, whose parts are made when they are asked for."""
 
     def __init__(self, plan: Plan, builder: Builder, name: str) -> None:
-        self.plan, self._workshop, self._step = plan, builder, model_step(plan, builder)
+        self.plan, self._builder, self._step = plan, builder, model_step(plan, builder)
         version = {"id": self._step.key, "version": 0, "created": "", "spec": plan.spec.data()}
         super().__init__(builder.main.store, name, version)
 
@@ -93,7 +93,5 @@ class Trial(Model):
 
     def _stored(self, role: str) -> list[Any]:
         return (
-            list(map(self._workshop.value, self.plan.roles[role]))
-            if self.has(role)
-            else super()._stored(role)
+            list(map(self._builder.value, self.plan.roles[role])) if self.has(role) else super()._stored(role)
         )

@@ -14,17 +14,16 @@ from dsmcore.errors import DsmError
 from dsmcore.evaluation.item_set import ItemSet
 from dsmcore.io.drafts import draft_of
 from dsmcore.io.sources import find_sources
-from dsmcore.model import Model
+from dsmcore.model import Model, lexicon_of
 from dsmcore.pipeline.steps import Recipe
-from dsmcore.stages.lexicon import Lexicon, MissingRule
-from dsmcore.stages.matching import Matcher
+from dsmcore.stages.lexicon import MissingRule
 
 _VERSION = 2  # Of the split, and of what a file holds.
 
 
 @frozen(eq=False)
 class Scores:
-    """Each array has a row for each item_set, and columns for the tuning and the held-out half.
+    """Each array has a row for each test set, and columns for the tuning and the held-out half.
 
     `observations` and their `sources` are the held-out half's, from which the winner's intervals are drawn.
     """
@@ -52,7 +51,7 @@ class Scorebook:
         self.folder = root / digest([_VERSION, tasks, files, missing, seed])
 
     def score(self, model: Model) -> None:
-        lexicon = Lexicon(Matcher(model), rule=self.missing)
+        lexicon = lexicon_of(model, rule=self.missing)
         sat = [[(half, half.score([lexicon])[0]) for half in halves] for halves in self.halves]
         scores = np.array([[half.task.score(m.outcome.observations) for half, m in row] for row in sat])
         if not np.isfinite(scores).all():

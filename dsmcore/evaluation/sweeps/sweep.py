@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from dsmcore._base.memory.scratch import working
 from dsmcore._base.runtime import Observer, warn
 from dsmcore.errors import DsmError, SpecError
 from dsmcore.evaluation.sweeps.builder import Builder
@@ -17,7 +18,7 @@ from dsmcore.evaluation.sweeps.trials import try_all
 from dsmcore.io.inputs import sparing_inputs
 from dsmcore.pipeline.build import CorpusLike, model_step
 from dsmcore.pipeline.memory_needs import check_before_reading
-from dsmcore.pipeline.resources import resources, working
+from dsmcore.pipeline.resources import resources
 from dsmcore.pipeline.runner import Runner
 from dsmcore.spec.layering import Overrides, SpecSource, layered
 from dsmcore.spec.nodes import Node, from_data

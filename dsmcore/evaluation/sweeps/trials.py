@@ -15,6 +15,7 @@ from dsmcore.evaluation.item_set import ItemSet
 from dsmcore.evaluation.sweeps.builder import Builder, Trial
 from dsmcore.evaluation.sweeps.scores import Scorebook
 from dsmcore.evaluation.sweeps.settings import Setting
+from dsmcore.model import Model
 from dsmcore.pipeline.plan import Plan, plan
 from dsmcore.pipeline.steps import Step
 from dsmcore.spec.parser import load_spec
@@ -44,7 +45,7 @@ def _failure(trial: Trial, book: Scorebook) -> str | None:
     """Scores a setting. A plugin's fault or a lack of memory ends only this one."""
     try:
         if not book.get(trial.id):
-            book.score(trial)
+            book.score(Model(trial))
     except Exception as error:
         return _described(error)
     return None

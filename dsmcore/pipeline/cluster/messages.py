@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from dsmcore.data.corpus import Corpus, Document
+from dsmcore.data.corpus import Corpus
+from dsmcore.data.document import Document
 from dsmcore.data.space import Space
 from dsmcore.data.vocabulary import Vocabulary
 from dsmcore.errors import DsmError, SpecError

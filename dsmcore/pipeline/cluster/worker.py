@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from dsmcore._base.memory.budget import Budget, resident, within
+from dsmcore._base.memory.scratch import working
 from dsmcore._base.runtime import Observer, running
 from dsmcore.errors import DsmError
 from dsmcore.pipeline.cluster.messages import packed, unpacked
-from dsmcore.pipeline.resources import working
 from dsmcore.registry.plugins import registry
 from dsmcore.store.files import reading, writing
 

@@ -1,15 +1,16 @@
-"""Checks on the numbers that a query is given."""
+"""The options that many queries share, and checks on their values."""
 
 from pathlib import Path
 from typing import Annotated, TypeAlias
 
 from dsmcore.errors import DsmError
+from dsmcore.stages import MetricLike
 
 EncodingOption: TypeAlias = Annotated[str, "How the file's bytes spell text."]
 OutputOption: TypeAlias = Annotated[Path | None, "Also write the table to this CSV or TSV file."]
 
 
-MetricOption: TypeAlias = Annotated[str | None, "Another metric: a name, or '{type: minkowski, p: 3}'."]
+MetricOption: TypeAlias = Annotated[MetricLike, "Another metric: a name, or '{type: minkowski, p: 3}'."]
 CountOption: TypeAlias = Annotated[int, "How many to show."]
 
 

@@ -5,9 +5,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
+from dsmcore import Table
 from dsmcore.errors import DsmError
-from dsmcore.io.outputs import check_target, drafted
-from dsmcore.results import Table
+from dsmcore.toolkit import check_target, drafted
 
 
 def check_output(output: Path | None) -> None:

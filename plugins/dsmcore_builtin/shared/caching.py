@@ -5,7 +5,7 @@ from functools import wraps
 from typing import TypeVar
 from weakref import WeakKeyDictionary
 
-from dsmcore.model import Model
+from dsmcore import Model
 
 T = TypeVar("T")
 

@@ -6,10 +6,9 @@ from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
-from dsmcore._base.arrays import Array, Matrix
 from dsmcore.errors import DsmError
-from dsmcore.spec.stages import make_stage
-from dsmcore.stages.metric import Metric
+from dsmcore.stages import Metric
+from dsmcore.toolkit import Array, Matrix, make_stage
 
 Method: TypeAlias = Literal["bisection", "k-means", "hierarchical"]
 MOST_PAIRWISE = 15_000

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dsmcore._base.arrays import Array
+from dsmcore.toolkit import Array
 
 
 def pearson(x: Array, y: Array) -> float:

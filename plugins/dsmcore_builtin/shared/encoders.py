@@ -11,12 +11,9 @@ from typing import Any
 import numpy as np
 from attrs import frozen
 
-from dsmcore._base.arrays import Array, cut, offsets_of
-from dsmcore._base.runtime import progress, threads
-from dsmcore.data.corpus import Corpus
 from dsmcore.errors import DsmError, require
-from dsmcore.io.sources import find_sources
-from dsmcore.stages.environment import content_digest, library_versions
+from dsmcore.stages import Corpus, content_digest, library_versions
+from dsmcore.toolkit import Array, cut, find_sources, offsets_of, progress, threads
 
 DEFAULT_ENCODER = "distilbert/distilbert-base-uncased"
 PASSAGE_TOKENS = 100

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from dsmcore._base.arrays import Array, Matrix, is_sparse, row_blocks, row_range, values, with_values
+from dsmcore.toolkit import Array, Matrix, is_sparse, row_blocks, row_range, values, with_values
 
 
 def row_sums(matrix: Matrix, of: Callable[[Array], Array] = np.asarray) -> Array:

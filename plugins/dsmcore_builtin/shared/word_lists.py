@@ -1,12 +1,11 @@
-"""Word lists, written in a spec or kept in a file."""
+"""Lists of words, written in a spec or kept in a file, and the names of word classes."""
 
 import re
 from pathlib import Path
 from typing import TypeAlias
 
 from dsmcore.errors import InputError
-from dsmcore.io.decoding import read_lines
-from dsmcore.io.tables import read_table
+from dsmcore.toolkit import read_lines, read_table
 
 WordList: TypeAlias = Path | tuple[str, ...]
 

@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from dsmcore.errors import DsmError, require
-from dsmcore.stages.environment import digest_of, library_versions
+from dsmcore.stages import library_versions
+from dsmcore.toolkit import digest_of
 
 _PLACES = "/usr/share/wordnet", "/usr/local/WordNet-3.0/dict"
 _IN_ZIP = "wordnet/"

@@ -1,1 +1,1 @@
-"""The parts of a comparison of two models."""
+"""Queries that compare two models, or one with rebuilds of itself."""

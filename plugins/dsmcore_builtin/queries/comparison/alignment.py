@@ -3,8 +3,8 @@
 import numpy as np
 from attrs import frozen
 
-from dsmcore._base.arrays import Array, Matrix
-from dsmcore.data.space import Space
+from dsmcore.stages import Space
+from dsmcore.toolkit import Array, Matrix
 
 ANCHORS_PER_DIMENSION = 3
 _FOLDS = 10

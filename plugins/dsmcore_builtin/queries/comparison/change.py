@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dsmcore._base.arrays import Array
+from dsmcore.toolkit import Array
 
 _WORDS_PER_COEFFICIENT = 5
 

@@ -2,18 +2,16 @@
 
 import numpy as np
 
-from dsmcore._base.arrays import Array
-from dsmcore.data.space import Space
+from dsmcore import Model
 from dsmcore.errors import DsmError
-from dsmcore.model import Model
-from dsmcore.stages.metric import Metric
-from dsmcore.stages.nearest import nearest
+from dsmcore.stages import Metric, Space
+from dsmcore.toolkit import Array, lookup, nearest
 
 
 def shared_rows(a: Model, b: Model) -> tuple[Array, Array, Array]:
     """The rows in each model of the terms that both can place, and the lower frequency, commonest first."""
     in_b = b.terms.positions(a.terms)
-    in_a = np.flatnonzero((in_b >= 0) & a.scorer().comparable & b.scorer().comparable[in_b])
+    in_a = np.flatnonzero((in_b >= 0) & lookup(a).scorer().comparable & lookup(b).scorer().comparable[in_b])
     if len(in_a) < 3:
         advice = "Do they spell their terms alike?"
         raise DsmError(f"{a.name!r} and {b.name!r} share {len(in_a)} terms, too few to compare. {advice}")

@@ -5,10 +5,9 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from dsmcore._base.arrays import Array
+from dsmcore import Model, Report, Table, load
 from dsmcore.errors import DsmError
-from dsmcore.model import Model, load
-from dsmcore.results import Report, Table
+from dsmcore.toolkit import Array, lookup, stored_model
 from dsmcore_builtin.queries.comparison.alignment import ANCHORS_PER_DIMENSION, aligned
 from dsmcore_builtin.queries.comparison.change import beyond_frequency
 from dsmcore_builtin.queries.comparison.common_words import names_of, neighbour_rows, overlaps, shared_rows
@@ -36,7 +35,7 @@ def compare(
     `change` is how many standard deviations further a word moved than words of its frequency do.
     """
     at_least(1, n=n, neighbours=neighbours, limit=limit)
-    other = load(other, model.store)
+    other = load(other, stored_model(model).store)
     asked = [_in_both(model, other, each) for each in ([word] if isinstance(word, str) else word)]
     in_a, in_b, rarer = shared_rows(model, other)
     count, anchors = _how_many(rarer, min_count, limit), 0
@@ -86,8 +85,8 @@ def compare(
 def _in_both(model: Model, other: Model, word: str) -> str:
     terms = set()
     for each in model, other:
-        terms.add(each.terms[each.row(word)])
-        each.placed([word])  # Refuses a vector that the metric cannot place.
+        terms.add(each.terms[lookup(each).row(word)])
+        lookup(each).placed([word])  # Refuses a vector that the metric cannot place.
     if len(terms) > 1:
         raise DsmError(f"The models spell {word!r} differently: {' and '.join(map(repr, sorted(terms)))}.")
     return terms.pop()

@@ -10,8 +10,8 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from attrs import frozen
 
-from dsmcore._base.arrays import Array
-from dsmcore.stages.metric import Scorer
+from dsmcore.stages import Scorer
+from dsmcore.toolkit import Array
 from dsmcore_builtin.queries.comparison.splits import Agreement
 
 _PEERS = 16

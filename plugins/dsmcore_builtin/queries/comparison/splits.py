@@ -5,9 +5,8 @@ from itertools import permutations
 
 import numpy as np
 
-from dsmcore._base.arrays import Array
-from dsmcore.data.labels import Labels
-from dsmcore.stages.metric import Scorer
+from dsmcore.stages import Labels, Scorer
+from dsmcore.toolkit import Array
 
 
 class Agreement:

@@ -5,11 +5,10 @@ from typing import Annotated
 
 import numpy as np
 
-from dsmcore._base.runtime import observer, tracked
+from dsmcore import Model, Report, Table
 from dsmcore.errors import DsmError
-from dsmcore.model import Model
-from dsmcore.results import Report, Table
-from dsmcore.stages.metric import Metric, Scorer
+from dsmcore.stages import Metric, Scorer
+from dsmcore.toolkit import lookup, observer, stored_model, tracked
 from dsmcore_builtin.queries.comparison.forecast import forecast
 from dsmcore_builtin.queries.options import MetricOption
 
@@ -41,11 +40,11 @@ def stability(
             f"The corpus of {model.name!r} has too few documents to split: {documents}, and it takes "
             f"{_FEWEST_DOCUMENTS}. Build the model with `corpus.document` set to paragraph or line."
         )
-    word, *asked = (model.terms[model.row(each)] for each in (word, *others))
+    word, *asked = (model.terms[lookup(model).row(each)] for each in (word, *others))
     neighbours = model.neighbours(word, n, metric=metric).column("term")
     if not neighbours:
         raise DsmError(f"{model.name!r} has no other word to compare {word!r} with.")
-    terms, scorer = [*neighbours, *asked], model.scorer(metric)
+    terms, scorer = [*neighbours, *asked], lookup(model).scorer(metric)
     own = [model.similarity(word, term, metric=metric) for term in terms]
     rebuilt = splits(model, scorer.metric, resamples, seed)
     found = forecast(scorer, rebuilt, word, neighbours, asked, level, documents)
@@ -63,12 +62,12 @@ def stability(
 
 def splits(model: Model, metric: Metric, resamples: int, seed: int) -> Iterator[tuple[int, Iterator[Scorer]]]:
     """For each random split of the documents, its number of parts and their models."""
-    from dsmcore.pipeline.resampling import split_spaces
+    from dsmcore.toolkit import split_spaces
 
     sizes, random = _sizes(resamples), np.random.default_rng(seed)
     observer().started(task := f"rebuild {sum(sizes)} times")
     for size in tracked(sizes, len(sizes)):
-        yield size, map(metric.scorer, split_spaces(model, size, random))
+        yield size, map(metric.scorer, split_spaces(stored_model(model), size, random))
     observer().finished(task)
 
 

@@ -1,1 +1,1 @@
-"""The way back from a number to the features, the cells and the sentences behind it."""
+"""Queries that lead from a number back to the features, cells and sentences behind it."""

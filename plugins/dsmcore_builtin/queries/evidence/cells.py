@@ -5,11 +5,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from dsmcore._base.arrays import Array
-from dsmcore.data.labels import Labels
+from dsmcore import Model
 from dsmcore.errors import DsmError
-from dsmcore.model import Model
-from dsmcore.stages.context import Context
+from dsmcore.stages import Context, Labels
+from dsmcore.toolkit import Array
 from dsmcore_builtin.queries.evidence.counts import Cell, find_cell
 from dsmcore_builtin.queries.evidence.lines import Hit, Line, line_of
 from dsmcore_builtin.queries.evidence.occurrences import Finder, finder

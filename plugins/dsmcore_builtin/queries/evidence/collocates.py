@@ -5,15 +5,10 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from dsmcore._base.arrays import Array, dense
-from dsmcore.data.contingency import Contingency
-from dsmcore.data.labels import Labels
-from dsmcore.data.space import Counts
+from dsmcore import Model, Table
 from dsmcore.errors import DsmError
-from dsmcore.model import Model
-from dsmcore.results import Table
-from dsmcore.spec.stages import make_stage
-from dsmcore.stages.measure import Measure
+from dsmcore.stages import Contingency, Counts, Labels, Measure
+from dsmcore.toolkit import Array, dense, lookup, make_stage, stored_model
 from dsmcore_builtin.queries.evidence.counts import count_legend
 from dsmcore_builtin.queries.options import CountOption
 
@@ -32,7 +27,7 @@ def collocates(
     """Rank a word's features by an association measure."""
     if n < 1:
         raise DsmError(f"Ask for at least one collocate, not {n}.")
-    term, measures = model.terms[model.row(word)], _measures(measure)
+    term, measures = model.terms[lookup(model).row(word)], _measures(measure)
     features, (counts, expected, *scores) = _scored(model, term, list(measures.values()))
     often = np.flatnonzero(counts >= min_count)
     rankings = [often[features.take(often).ranked(score[often])[:n]] for score in scores]
@@ -73,10 +68,12 @@ def _split_names(item: Any) -> list[Any]:
 
 def _scored(model: Model, term: str, measures: Sequence[Measure]) -> tuple[Labels, Array]:
     """The features seen with a term, and a line each of counts, expectations and every measure's scores."""
-    from dsmcore.data.counting.join import feature_suffix
+    from dsmcore.toolkit import feature_suffix
 
     features, figures = list[str](), list[Array]()
-    for index, counts in enumerate(model.context_counts):  # Each context has marginals of its own.
+    for index, counts in enumerate(
+        stored_model(model).context_counts
+    ):  # Each context has marginals of its own.
         if (row := counts.terms.position(term)) is not None:
             seen, lines = _row_figures(counts, row, measures)
             features += [feature + feature_suffix(index) for feature in counts.features.take(seen)]

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from dsmcore.results import Table, escaped, framed, framed_html, shown
+from dsmcore import Table
+from dsmcore.toolkit import escaped, framed, framed_html, shown
 from dsmcore_builtin.queries.evidence.lines import Line
 
 if TYPE_CHECKING:

@@ -4,7 +4,8 @@ from collections.abc import Container
 
 from attrs import frozen
 
-from dsmcore.model import Model
+from dsmcore import Model
+from dsmcore.toolkit import stored_model
 from dsmcore_builtin.queries.evidence.features import filled, stated_contexts
 
 
@@ -19,9 +20,9 @@ class Cell:
 
 def context_of(model: Model, feature: str) -> tuple[int, str] | None:
     """The number of the context that has a feature, and its own label for it."""
-    from dsmcore.data.counting.join import feature_suffix
+    from dsmcore.toolkit import feature_suffix
 
-    for index, counts in reversed(list(enumerate(model.context_counts))):
+    for index, counts in reversed(list(enumerate(stored_model(model).context_counts))):
         label = feature.removesuffix(suffix := feature_suffix(index))
         if feature.endswith(suffix) and label in counts.features:
             return index, label
@@ -32,27 +33,29 @@ def find_cell(model: Model, term: str, feature: str) -> Cell | None:
     """None if no context has the feature. This reads each context's counts, since joining them is slow."""
     if (place := context_of(model, feature)) is None:
         return None
-    counts = model.context_counts[place[0]]
+    counts = stored_model(model).context_counts[place[0]]
     columns, numbers = filled(counts, term)
     return Cell(*place, float(numbers[columns == counts.features.position(place[1])].sum()))
 
 
 def count_of(model: Model, term: str, feature: str) -> float | None:
     """A cell's count, as an integer if its context has no fractional weights. None without counts."""
-    cell = find_cell(model, term, feature) if model.has("counts") else None
+    cell = find_cell(model, term, feature) if stored_model(model).has("counts") else None
     if cell is None:
         return None
-    whole = cell.count.is_integer() and all(counts.denominator == 1 for counts in model.context_counts)
+    whole = cell.count.is_integer() and all(
+        counts.denominator == 1 for counts in stored_model(model).context_counts
+    )
     return int(cell.count) if whole else cell.count
 
 
 def counted_features(model: Model, term: str) -> list[str]:
     """Every feature that was counted with a term."""
-    from dsmcore.data.counting.join import feature_suffix
+    from dsmcore.toolkit import feature_suffix
 
     return [
         label + feature_suffix(index)
-        for index, counts in enumerate(model.context_counts)
+        for index, counts in enumerate(stored_model(model).context_counts)
         for label in counts.features.take(filled(counts, term)[0])
     ]
 
@@ -67,7 +70,7 @@ def word_of(model: Model, feature: str) -> str:
         return label if context["unit"] == "document" else label.rpartition(", ")[0]
     if not context.get("structured"):
         return label
-    words = model.vocabulary.types.labels if model.has("vocabulary") else model.terms
+    words = model.vocabulary.types.labels if stored_model(model).has("vocabulary") else model.terms
     stems = (label[:end] for end in reversed(range(len(label))) if label[end] == "-")
     return next((stem for stem in stems if stem in words), label)
 

@@ -4,10 +4,9 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from dsmcore._base.arrays import Array
+from dsmcore import Model, Report, Table
 from dsmcore.errors import DsmError
-from dsmcore.model import Model
-from dsmcore.results import Report, Table, shown
+from dsmcore.toolkit import Array, lookup, shown, stored_model
 from dsmcore_builtin.queries.evidence.cells import cell_lines
 from dsmcore_builtin.queries.evidence.concordance import Concordance
 from dsmcore_builtin.queries.evidence.counts import count_legend, count_of, word_of
@@ -41,8 +40,8 @@ def explain(
     """
     at_least(1, n=n)
     at_least(0, lines=lines)
-    a, b = model.terms[model.row(a)], model.terms[model.row(b)]
-    chosen = model.scorer(metric).metric.name
+    a, b = model.terms[lookup(model).row(a)], model.terms[lookup(model).row(b)]
+    chosen = lookup(model).scorer(metric).metric.name
     parts: dict[str, Any] = {"metric": chosen, "similarity": model.similarity(a, b, metric=metric)}
     x, y = _unit_vector(model, a), _unit_vector(model, b)
     shares, gaps = x * y, np.sign(abs(x) - abs(y)) * (x - y) ** 2 / 2
@@ -73,7 +72,7 @@ def _unit_vector(model: Model, term: str) -> Array:
 
 def _table(model: Model, a: str, b: str, shares: Array, best: Array, title: str) -> Table:
     rows = list(zip(feature_space(model).features.take(best), shares[best], strict=True))
-    if not has_features(model) or not model.has("counts"):
+    if not has_features(model) or not stored_model(model).has("counts"):
         return Table(("feature" if has_features(model) else "dimension", "share"), rows, title)
     counted = [(f, share, count_of(model, a, f), count_of(model, b, f)) for f, share in rows]
     headings = "feature", "share", f"with {a}", f"with {b}"

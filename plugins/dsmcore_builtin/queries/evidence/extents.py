@@ -1,6 +1,6 @@
 """The stretch of text that a term stands for: a word, a whole phrase, or the word that it is a piece of."""
 
-from dsmcore.data.corpus import Corpus
+from dsmcore.stages import Corpus
 from dsmcore_builtin.shared.terms.stream import JOINED
 
 

@@ -6,10 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from dsmcore._base.arrays import Array
-from dsmcore.data.space import Axis, Space
-from dsmcore.model import Model
-from dsmcore.model.stored import why_no_counts
+from dsmcore import Model
+from dsmcore.stages import Axis, Space
+from dsmcore.toolkit import Array, stored_model, why_no_counts
 from dsmcore_builtin.shared.caching import per_model
 from dsmcore_builtin.shared.sums import largest
 
@@ -19,7 +18,7 @@ ATTESTED = 2
 @per_model
 def is_reduced(model: Model) -> bool:
     """Whether the model's columns are latent dimensions, which have numbers and no names."""
-    space, roles = model.space, model.record["roles"]
+    space, roles = model.space, stored_model(model).record["roles"]
     if "counts" in roles and roles["space"] == roles["scaled"]:  # Documents, too, may be named by number.
         return False
     return not space.is_sparse and space.features == Axis.numbered(len(space.columns)).labels
@@ -27,13 +26,15 @@ def is_reduced(model: Model) -> bool:
 
 def has_features(model: Model) -> bool:
     """False for imported vectors, and once the store has lost the matrix that was reduced."""
-    return not is_reduced(model) or ("counts" in model.record["roles"] and model.has("scaled"))
+    return not is_reduced(model) or (
+        "counts" in stored_model(model).record["roles"] and stored_model(model).has("scaled")
+    )
 
 
 def why_no_features(model: Model) -> str:
     if "learner" in model.spec:
-        return why_no_counts(model)
-    if "counts" not in model.record["roles"]:
+        return why_no_counts(stored_model(model))
+    if "counts" not in stored_model(model).record["roles"]:
         return f"{model.name!r} was made from imported vectors, so it has no features, counts or text."
     return f"The features of {model.name!r} are no longer in the store. Build the model again to see them."
 
@@ -62,8 +63,11 @@ def well_attested(model: Model, term: str) -> Array:
     A rare feature can have a large share by chance, and reduction keeps little of such chances.
     """
     width = len(feature_space(model).columns)
-    if is_reduced(model) and has_features(model) and model.has("counts"):
-        rows = (np.bincount(*filled(counts, term), len(counts.columns)) for counts in model.context_counts)
+    if is_reduced(model) and has_features(model) and stored_model(model).has("counts"):
+        rows = (
+            np.bincount(*filled(counts, term), len(counts.columns))
+            for counts in stored_model(model).context_counts
+        )
         return np.concatenate(list(rows)) >= ATTESTED
     return np.ones(width, bool)
 

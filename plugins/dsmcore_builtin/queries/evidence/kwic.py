@@ -3,9 +3,9 @@
 import math
 from typing import Annotated
 
+from dsmcore import Model
 from dsmcore.errors import UnknownWordError, did_you_mean
-from dsmcore.model import Model
-from dsmcore.results import shown
+from dsmcore.toolkit import lookup, shown
 from dsmcore_builtin.queries.evidence.cells import cell_lines
 from dsmcore_builtin.queries.evidence.concordance import Concordance
 from dsmcore_builtin.queries.evidence.counts import (
@@ -30,9 +30,9 @@ def kwic(
     """Show a word in the corpus or, with a feature, the very occurrences that were counted in their cell."""
     at_least(0, n=n)
     types = finder(model).vocabulary.types.labels
-    if feature is None and (term := word if word in types else model.spell(word)) in types:
+    if feature is None and (term := word if word in types else lookup(model).spell(word)) in types:
         return _occurrences(model, term, n or None)
-    term = model.terms[model.row(word)]
+    term = model.terms[lookup(model).row(word)]
     if feature is None:
         return _counted(model, term, counted_features(model, term), n or None)
     features, related = _features_meant(model, term, feature)
@@ -75,7 +75,7 @@ def _named(features: list[str]) -> str:
 
 def _features_meant(model: Model, term: str, feature: str) -> tuple[list[str], list[str]]:
     """The cell that is named, or else all the term's features of that word; and the rest of those."""
-    names, own = (feature, model.spell(feature)), counted_features(model, term)
+    names, own = (feature, lookup(model).spell(feature)), counted_features(model, term)
     exact = [name for name in names if context_of(model, name)][:1]
     related = [f for f in own if f.startswith(names) and f not in exact and word_of(model, f) in names]
     if exact and (exact[0] in own or not related):

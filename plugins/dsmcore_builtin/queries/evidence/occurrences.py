@@ -6,12 +6,10 @@ from functools import cached_property
 import numpy as np
 from attrs import field, frozen
 
-from dsmcore._base.arrays import Array
-from dsmcore._base.runtime import parallel
-from dsmcore.data.corpus import Corpus
-from dsmcore.data.vocabulary import Vocabulary
+from dsmcore import Model
 from dsmcore.errors import DsmError
-from dsmcore.model import Model
+from dsmcore.stages import Corpus, Vocabulary
+from dsmcore.toolkit import Array, parallel
 from dsmcore_builtin.shared.caching import per_model
 from dsmcore_builtin.shared.terms.texts import why_no_text
 

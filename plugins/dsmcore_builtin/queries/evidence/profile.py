@@ -2,9 +2,9 @@
 
 from typing import Annotated, Any
 
+from dsmcore import Model, Report, Table
 from dsmcore.errors import DsmError
-from dsmcore.model import Model
-from dsmcore.results import Report, Table
+from dsmcore.toolkit import lookup, stored_model
 from dsmcore_builtin.queries.evidence.counts import count_legend, count_of
 from dsmcore_builtin.queries.evidence.features import (
     feature_legend,
@@ -29,13 +29,15 @@ def profile(
 ) -> Report:
     """Show a word's frequency, its strongest features with their counts and scores, and its neighbours."""
     at_least(1, n=n)
-    term = model.terms[model.row(word)]
+    term = model.terms[lookup(model).row(word)]
     parts, notes = {"word": term, **_frequencies(model, term)}, [*feature_legend(model), *count_legend(model)]
     if has_features(model):
         parts["features"] = _strongest(model, term, n)
     else:
         notes = [why_no_features(model)]
-    model.scorer(metric)  # A mistaken metric is an error, whereas a word with no neighbours is a finding.
+    lookup(model).scorer(
+        metric
+    )  # A mistaken metric is an error, whereas a word with no neighbours is a finding.
     try:
         parts["neighbours"] = model.neighbours(term, n, metric=metric)
     except DsmError as error:
@@ -46,7 +48,7 @@ def profile(
 
 
 def _from_wordnet(term: str, neighbours: Table | None) -> dict[str, Table | None]:
-    from dsmcore.stages.matching import split_tag
+    from dsmcore.toolkit import split_tag
     from dsmcore_builtin.shared import wordnet
 
     word = split_tag(term)[0]
@@ -70,10 +72,10 @@ def _from_wordnet(term: str, neighbours: Table | None) -> dict[str, Table | None
 
 
 def _frequencies(model: Model, term: str) -> dict[str, Any]:
-    axis = model.vocabulary.types if model.has("vocabulary") else model.space.rows
+    axis = model.vocabulary.types if stored_model(model).has("vocabulary") else model.space.rows
     row = axis.labels.position(term)
     if row is None:
-        axis, row = model.space.rows, model.row(term)
+        axis, row = model.space.rows, lookup(model).row(term)
     if axis.frequencies is None:
         total = None if axis.totals is None else float(axis.totals[row])
         return {} if total is None else {"total_count": int(total) if total.is_integer() else total}

@@ -5,12 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 from attrs import frozen
 
-from dsmcore._base.arrays import Array
-from dsmcore.data.labels import Labels
-from dsmcore.data.pairs import Shard
+from dsmcore import Model
 from dsmcore.errors import DsmError
-from dsmcore.model import Model
-from dsmcore.stages.context import Context
+from dsmcore.stages import Context, Labels, Shard
+from dsmcore.toolkit import Array, stored_model
 from dsmcore_builtin.queries.evidence.lines import Hit
 from dsmcore_builtin.queries.evidence.occurrences import Finder
 from dsmcore_builtin.shared.caching import per_model
@@ -38,7 +36,7 @@ class PlacedPairs:
 @per_model
 def contexts(model: Model) -> list[Context]:
     shards = [Shard(part, model.vocabulary) for part in model.corpus.shards()]
-    return [context.fitted(shards) for context in model.stages("context")]
+    return [context.fitted(shards) for context in stored_model(model).stages("context")]
 
 
 def recount(

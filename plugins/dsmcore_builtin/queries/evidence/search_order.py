@@ -6,8 +6,7 @@ from itertools import chain, pairwise
 
 import numpy as np
 
-from dsmcore._base.arrays import Array, cut
-from dsmcore.data.corpus import SHARD_TOKENS
+from dsmcore.toolkit import SHARD_TOKENS, Array, cut
 from dsmcore_builtin.queries.evidence.occurrences import Finder
 
 _NEAR = 12

@@ -5,10 +5,9 @@ from typing import Annotated, Literal
 
 import numpy as np
 
-from dsmcore._base.arrays import Array
+from dsmcore import Model, Report, Table
 from dsmcore.errors import DsmError
-from dsmcore.model import Model
-from dsmcore.results import Report, Table
+from dsmcore.toolkit import Array
 from dsmcore_builtin.queries.families.language_models import language_model, ngrams_of, read, read_files
 from dsmcore_builtin.queries.options import CountOption, at_least
 from dsmcore_builtin.shared.language.models import START, LanguageModel, Stream

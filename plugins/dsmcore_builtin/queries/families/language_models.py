@@ -7,13 +7,10 @@ from typing import Any
 import numpy as np
 from attrs import evolve, fields_dict
 
-from dsmcore.data.corpus import Corpus
+from dsmcore import Model
 from dsmcore.errors import DsmError
-from dsmcore.io.sources import find_sources
-from dsmcore.model import Model
-from dsmcore.spec.spec import Files
-from dsmcore.spec.stages import make_stage
-from dsmcore.stages.reader import AnnotatedReader, TextReader
+from dsmcore.stages import AnnotatedReader, Corpus, TextReader
+from dsmcore.toolkit import Files, find_sources, make_stage
 from dsmcore_builtin.queries.families.learners import learner_of
 from dsmcore_builtin.shared.caching import per_model
 from dsmcore_builtin.shared.language.models import LanguageLearner, LanguageModel

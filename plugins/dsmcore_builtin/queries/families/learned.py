@@ -6,10 +6,9 @@ from typing import Annotated
 import numpy as np
 from attrs import evolve
 
-from dsmcore._base.arrays import Array
+from dsmcore import Model, Table
 from dsmcore.errors import DsmError
-from dsmcore.model import Model
-from dsmcore.results import Table
+from dsmcore.toolkit import Array, lookup, stored_model
 from dsmcore_builtin.queries.families.learners import learner_of
 from dsmcore_builtin.queries.options import CountOption, at_least
 from dsmcore_builtin.shared.sums import largest
@@ -30,12 +29,14 @@ def classes(
     at_least(1, n=n, bits=1 if bits is None else bits)
     brown = learner_of(model, Brown, "has no word classes", "`brown`, or try `clusters`")
     paths = brown.language_model(model.space).paths.mapped(lambda path: path[:bits]).used()
-    wanted = dict.fromkeys(paths.labels[paths.ids[model.row(word)]] for word in words) or sorted(paths.labels)
+    wanted = dict.fromkeys(paths.labels[paths.ids[lookup(model).row(word)]] for word in words) or sorted(
+        paths.labels
+    )
     members = (np.flatnonzero(paths.ids == paths.labels.position(path)) for path in wanted)
     rows = [
         (path, len(own), list(model.terms.take(own[:n]))) for path, own in zip(wanted, members, strict=True)
     ]
-    notes = [f"{word} is in {paths.labels[paths.ids[model.row(word)]]}." for word in words]
+    notes = [f"{word} is in {paths.labels[paths.ids[lookup(model).row(word)]]}." for word in words]
     return Table(("bits", "size", "words"), rows, f"Classes of {model.name}", notes)
 
 
@@ -53,7 +54,7 @@ def fill_gap(model: Model, text: str, *, n: CountOption = 10) -> Table:
         )
     left, right = (split_words(model, side, model.terms) for side in sides)
     reach = beagle.longest - 1
-    rows = {word: model.find(word) for word in (*left[-reach:], *right[:reach])}
+    rows = {word: lookup(model).find(word) for word in (*left[-reach:], *right[:reach])}
     if all(rows[word] is None for word in (*left[-1:], *right[:1])):
         raise DsmError(f"Put a word that {model.name!r} has right beside the gap.")
     places = {word: -1 if row is None else row for word, row in rows.items()}
@@ -74,7 +75,7 @@ def contextual_vector(model: Model, word: str, text: str) -> Array:
     from dsmcore_builtin.stages.learners.contextual import Contextual
 
     learner = learner_of(model, Contextual, "has one vector for all a word's uses", "`contextual`")
-    commit = model.record["steps"][-1]["stages"][0]["environment"]["revision"]
+    commit = stored_model(model).record["steps"][-1]["stages"][0]["environment"]["revision"]
     if (encoder := evolve(learner.network, revision=commit)).commit != commit:
         raise DsmError(f"{learner.encoder!r} has changed since {model.name!r} was built. Build it again.")
     words, place = passage_with(word, text)
@@ -83,7 +84,7 @@ def contextual_vector(model: Model, word: str, text: str) -> Array:
 
 def contextual_neighbours(model: Model, word: str, text: str, *, n: CountOption = 10) -> Table:
     """List the words closest to a word as it is used in one sentence."""
-    own = model.find(word)
+    own = lookup(model).find(word)
     found = model.nearest(contextual_vector(model, word, text), n, leave_out=[] if own is None else [own])
     found.title = f"Neighbours of {word} in this sentence ({found.title})"
     return found

@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from dsmcore._base.arrays import Array
+from dsmcore import Model, Table
 from dsmcore.errors import DsmError, did_you_mean
-from dsmcore.model import Model
-from dsmcore.results import Table
+from dsmcore.toolkit import Array, stored_model
 from dsmcore_builtin.queries.evidence.features import stated_contexts
 from dsmcore_builtin.queries.options import CountOption, at_least
 from dsmcore_builtin.shared.sums import largest
@@ -44,7 +43,7 @@ def document_topics(model: Model, document: str, *, n: CountOption = 5) -> Table
 
 def _counts(model: Model) -> tuple[Array, Array]:
     """Each topic's count of each term, and of each feature."""
-    parts, stages = model.space.parts, model.stages("reducer")
+    parts, stages = model.space.parts, stored_model(model).stages("reducer")
     if "term_totals" not in parts:
         raise DsmError(
             f"{model.name!r} has no topics. Build the preset `plsa` or `lda`, or try `dimensions`."

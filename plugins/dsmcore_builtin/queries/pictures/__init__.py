@@ -1,1 +1,1 @@
-"""The parts of the `plot_` queries. Modules that draw load matplotlib."""
+"""The `plot_` queries. Modules that draw load matplotlib."""

@@ -4,11 +4,8 @@ from textwrap import fill
 
 import numpy as np
 
-from dsmcore.io.figures.picture import COLOURS, GREY, Picture, drawing, label
-from dsmcore.model import Model
-from dsmcore.results import Table, shown
-from dsmcore.stages.lexicon import Lexicon
-from dsmcore.stages.matching import Matcher
+from dsmcore import Model, Table
+from dsmcore.toolkit import COLOURS, GREY, Picture, drawing, label, lexicon_of, shown
 from dsmcore_builtin.queries.comparison.common_words import names_of
 
 _WIDTH = 50
@@ -17,7 +14,7 @@ _WIDTH = 50
 def changed_company(models: tuple[Model, Model], word: str, n: int, title: str | None) -> Picture:
     names, title = names_of(*models), f"The company of {word}" if title is None else title
     terms = list(dict.fromkeys(term for model in models for term, _ in model.neighbours(word, n)))
-    scores = np.column_stack([Lexicon(Matcher(m)).similarities([word] * len(terms), terms) for m in models])
+    scores = np.column_stack([lexicon_of(m).similarities([word] * len(terms), terms) for m in models])
     gains = np.diff(np.where(np.isnan(scores), np.nanmin(scores), scores)).ravel()
     order = np.argsort(gains, kind="stable")
     terms, scores, places = [terms[row] for row in order], scores[order], np.arange(len(terms))

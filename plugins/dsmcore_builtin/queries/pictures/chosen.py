@@ -9,11 +9,10 @@ from typing import TypeAlias
 import numpy as np
 from attrs import frozen
 
-from dsmcore._base.arrays import Array, Matrix
-from dsmcore.data.labels import Labels
+from dsmcore import Model
 from dsmcore.errors import DsmError
-from dsmcore.model import MetricLike, Model
-from dsmcore.stages.metric import Scorer
+from dsmcore.stages import Labels, MetricLike, Scorer
+from dsmcore.toolkit import Array, Matrix, lookup
 from dsmcore_builtin.queries.words.class_lists import listed_rows
 
 Words: TypeAlias = str | Iterable[str] | Mapping[str, str]
@@ -72,9 +71,11 @@ def choose(
     model: Model, words: Iterable[Words], file: Path | None, around: int, metric: MetricLike
 ) -> Chosen:
     """The words that were named or listed. With `around`, each one's neighbours join it as its class."""
-    classes = {model.row(word): str(name) for given in words for word, name in _classed(given).items()}
+    classes = {
+        lookup(model).row(word): str(name) for given in words for word, name in _classed(given).items()
+    }
     for row in classes:
-        model.placed([model.terms[row]], metric)  # Refuses a zero vector.
+        lookup(model).placed([model.terms[row]], metric)  # Refuses a zero vector.
     if file is not None:
         classes |= listed_rows(model, Path(file), metric)
     centres = [model.terms[row] for row in classes] if around else []
@@ -83,17 +84,17 @@ def choose(
     for _, row, centre in _neighbours(model, centres, around, metric):
         brought_by.setdefault(row, centre)
     rows, positions = np.array(list(brought_by), np.int64), list(brought_by.values())
-    return Chosen(model.scorer(metric), rows, [names[i] for i in positions], centres, positions)
+    return Chosen(lookup(model).scorer(metric), rows, [names[i] for i in positions], centres, positions)
 
 
 def _neighbours(model: Model, centres: list[str], n: int, metric: MetricLike) -> list[tuple[float, int, int]]:
     """The score, the row and the centre of every neighbour, closest first."""
     found = [
-        (score, model.row(term), position)
+        (score, lookup(model).row(term), position)
         for position, centre in enumerate(centres)
         for term, score in model.neighbours(centre, n, metric=metric)
     ]
-    return sorted(found, key=itemgetter(0), reverse=not model.scorer(metric).metric.is_distance)
+    return sorted(found, key=itemgetter(0), reverse=not lookup(model).scorer(metric).metric.is_distance)
 
 
 def _classed(given: Words) -> Mapping[str, str]:

@@ -3,9 +3,8 @@
 import numpy as np
 from matplotlib.ticker import MaxNLocator
 
-from dsmcore._base.arrays import Array
-from dsmcore.io.figures.picture import COLOURS, Picture, drawing
-from dsmcore.results import Report, Table
+from dsmcore import Report, Table
+from dsmcore.toolkit import COLOURS, Array, Picture, drawing
 from dsmcore_builtin.queries.pictures.labels import place_labels
 
 

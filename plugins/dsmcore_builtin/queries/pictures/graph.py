@@ -8,9 +8,8 @@ import numpy as np
 from matplotlib.collections import LineCollection
 from scipy.sparse.csgraph import shortest_path
 
-from dsmcore._base.arrays import Array
-from dsmcore.io.figures.picture import Picture
-from dsmcore.results import Table, shown
+from dsmcore import Table
+from dsmcore.toolkit import Array, Picture, shown
 from dsmcore_builtin.queries.pictures.chosen import Chosen
 from dsmcore_builtin.queries.pictures.points import without_scales, word_points
 from dsmcore_builtin.queries.pictures.projection import mds

@@ -5,9 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.axes import Axes
 
-from dsmcore._base.arrays import Array
-from dsmcore._base.runtime import warn
-from dsmcore.io.figures.picture import GREY, label
+from dsmcore.toolkit import GREY, Array, label, warn
 
 # Lengths are in typographic points, and a box is its left, bottom, right and top.
 _BESIDE, _WITH_LINE = (3.5,), (9, 14, 20, 28, 38, 50, 64, 82, 104)

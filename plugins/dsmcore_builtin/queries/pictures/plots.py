@@ -5,15 +5,16 @@ from typing import TYPE_CHECKING, Annotated, TypeAlias
 
 import numpy as np
 
-from dsmcore._base.arrays import Array, dense
+from dsmcore import Model, load
 from dsmcore.errors import DsmError, did_you_mean
-from dsmcore.model import Model, load
+from dsmcore.toolkit import Array, dense, lookup, stored_model
 from dsmcore_builtin.queries.options import EncodingOption, MetricOption
 from dsmcore_builtin.queries.pictures.chosen import Chosen, Words, choose
 from dsmcore_builtin.queries.pictures.projection import FEWEST, NAMES, Method, project
 
 if TYPE_CHECKING:
-    from dsmcore.io.figures.picture import Picture
+    from dsmcore.toolkit import Picture
+
 
 _File: TypeAlias = Annotated[Path | None, "A list of words, or a table of words and their classes."]
 _Around: TypeAlias = Annotated[int, "Add this many neighbours of each word, in its colour."]
@@ -108,7 +109,9 @@ def plot_features(
     columns = []
     for feature in x, y:
         if (
-            column := space.features.position(feature if feature in space.features else model.spell(feature))
+            column := space.features.position(
+                feature if feature in space.features else lookup(model).spell(feature)
+            )
         ) is None:
             raise DsmError(
                 f"{model.name!r} has no feature {feature!r}.{did_you_mean(feature, space.features, 3)}"
@@ -151,7 +154,7 @@ def plot_ratings(
     encoding: EncodingOption = "utf-8",
 ) -> "Picture":
     """Draw the model's similarities against human ratings, from a file or a named set."""
-    from dsmcore.evaluation.evaluate import evaluate
+    from dsmcore import evaluate
     from dsmcore_builtin.queries.pictures.curves import ratings
 
     if not 0 <= labels <= _MOST_POINTS:
@@ -173,11 +176,11 @@ def plot_change(
 
     if not 1 <= n <= _MOST_CHANGED:
         raise DsmError(f"Take from 1 to {_MOST_CHANGED} neighbours, not {n}.")
-    return changed_company((model, load(other, model.store)), word, n, title)
+    return changed_company((model, load(other, stored_model(model).store)), word, n, title)
 
 
 def _on_axes(chosen: Chosen, points: Array, names: list[str], title: str) -> "Picture":
-    from dsmcore.io.figures.picture import label
+    from dsmcore.toolkit import label
     from dsmcore_builtin.queries.pictures.points import word_points
 
     with word_points(chosen, points.astype(np.float64), title, names) as (picture, axes):

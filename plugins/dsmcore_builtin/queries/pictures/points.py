@@ -8,9 +8,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
-from dsmcore._base.arrays import Array
-from dsmcore.io.figures.picture import COLOURS, Picture, drawing, label
-from dsmcore.results import Table
+from dsmcore import Table
+from dsmcore.toolkit import COLOURS, Array, Picture, drawing, label
 from dsmcore_builtin.queries.pictures.chosen import Chosen
 from dsmcore_builtin.queries.pictures.labels import place_labels
 

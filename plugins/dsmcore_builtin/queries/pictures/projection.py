@@ -4,7 +4,7 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from dsmcore._base.arrays import Array, dense
+from dsmcore.toolkit import Array, dense
 from dsmcore_builtin.queries.pictures.chosen import Chosen
 
 Method: TypeAlias = Literal["mds", "pca", "t-sne"]

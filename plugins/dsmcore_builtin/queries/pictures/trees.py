@@ -6,8 +6,8 @@ import numpy as np
 from matplotlib.axis import Axis
 from scipy.cluster import hierarchy
 
-from dsmcore.io.figures.picture import Picture, drawing, label
-from dsmcore.results import Table
+from dsmcore import Table
+from dsmcore.toolkit import Picture, drawing, label
 from dsmcore_builtin.queries.pictures.chosen import Chosen
 from dsmcore_builtin.queries.pictures.points import add_legend, styles
 from dsmcore_builtin.shared.clustering import linkage

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from dsmcore._base.arrays import Array
 from dsmcore.errors import DsmError
+from dsmcore.toolkit import Array
 from dsmcore_builtin.shared.language.models import SYMBOLS
 from dsmcore_builtin.shared.language.ngrams import Ngrams
 

@@ -7,11 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from dsmcore._base.arrays import Array, row_blocks, row_range
-from dsmcore._base.runtime import tracked
-from dsmcore.data.space import Space
-from dsmcore.io.outputs import drafted, drafted_together
-from dsmcore.results import csv_cell
+from dsmcore.stages import Space
+from dsmcore.toolkit import Array, csv_cell, drafted, drafted_together, row_blocks, row_range, tracked
 from dsmcore_builtin.queries.sharing.side_files import is_listed, receipt
 from dsmcore_builtin.queries.sharing.vector_writers import CELL, check_keys, guard_of, opened
 

@@ -5,13 +5,10 @@ from typing import Annotated, Literal, TypeAlias, get_args
 
 import numpy as np
 
-from dsmcore._base.arrays import values
-from dsmcore._base.runtime import warn
-from dsmcore.data.foreign import check_dense_size
-from dsmcore.data.space import Space
+from dsmcore import Model, Table
 from dsmcore.errors import DsmError
-from dsmcore.model import Model
-from dsmcore.results import Table
+from dsmcore.stages import Space
+from dsmcore.toolkit import check_dense_size, values, warn
 from dsmcore_builtin.queries import outputs as files
 from dsmcore_builtin.queries.families.learners import learner_of
 

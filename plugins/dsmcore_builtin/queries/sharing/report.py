@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
+from dsmcore import Model, Report
 from dsmcore.errors import DsmError
-from dsmcore.io.outputs import drafted
-from dsmcore.model import Model
-from dsmcore.results import Report
+from dsmcore.toolkit import drafted
 
 _MOST_WORDS, _MOST_PAIRS = 10_000, 150_000
 
@@ -24,7 +23,7 @@ def report(
     ] = (),
 ) -> Report:
     """Write one HTML file that works offline, with a word search, evidence and a map."""
-    from dsmcore.evaluation import evaluate as evaluating
+    import dsmcore
     from dsmcore_builtin.queries.sharing.webpage.page import page
     from dsmcore_builtin.queries.sharing.webpage.words import held_rows, word_data
 
@@ -33,7 +32,7 @@ def report(
         raise DsmError(f"A report holds {limits}, not {limit:,} words with {n:,} each.")
     path, words = Path(output or f"{model.name}.html").expanduser(), [word] if isinstance(word, str) else word
     with drafted(path, named=bool(output)) as draft:
-        evaluations = [evaluating.evaluate(model, task, source) for task, source in evaluate]
+        evaluations = [dsmcore.evaluate(model, task, source) for task, source in evaluate]
         rows = held_rows(model, limit, words)
         # The very commonest words have dull neighbours.
         data = word_data(model, rows, n, first=0 if words else len(rows) // 20)

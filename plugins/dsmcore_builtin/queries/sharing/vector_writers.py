@@ -9,12 +9,18 @@ from typing import IO, Any
 
 import numpy as np
 
-from dsmcore._base.arrays import Array, dense, row_range
-from dsmcore._base.runtime import progress
-from dsmcore.data.space import Space
 from dsmcore.errors import DsmError, InputError
-from dsmcore.io.outputs import drafted, drafted_together, folder_for_outputs
-from dsmcore.results import csv_cell
+from dsmcore.stages import Space
+from dsmcore.toolkit import (
+    Array,
+    csv_cell,
+    dense,
+    drafted,
+    drafted_together,
+    folder_for_outputs,
+    progress,
+    row_range,
+)
 from dsmcore_builtin.queries.sharing.side_files import is_listed, receipt
 from dsmcore_builtin.shared.formats.archives import write_npz
 from dsmcore_builtin.shared.formats.detection import suffix_of

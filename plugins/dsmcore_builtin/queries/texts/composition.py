@@ -3,12 +3,9 @@
 import re
 from typing import Annotated, Any, get_args
 
-from dsmcore._base.arrays import Array
-from dsmcore._base.runtime import warn
+from dsmcore import Model, Report, Table
 from dsmcore.errors import DsmError
-from dsmcore.model import Model
-from dsmcore.model.stored import why_no_counts
-from dsmcore.results import Report, Table
+from dsmcore.toolkit import Array, lookup, stored_model, warn, why_no_counts
 from dsmcore_builtin.queries.evidence.occurrences import evenly, finder
 from dsmcore_builtin.queries.options import CountOption, MetricOption
 from dsmcore_builtin.queries.words.vectors import as_row, closest, term_of
@@ -49,7 +46,7 @@ def text_similarity(
 ) -> float:
     """Say how alike two phrases or texts are."""
     x, y = (as_row(model, text_vector(model, t, method=method), metric, repr(t[:80])) for t in (a, b))
-    scorer = model.scorer(metric)
+    scorer = lookup(model).scorer(metric)
     return float(scorer.metric.similarity(scorer.paired(x, y))[0])
 
 
@@ -62,7 +59,7 @@ def compositionality(model: Model, text: str, *, n: CountOption = 8, metric: Met
     if len(parts) < 2:
         raise DsmError(f"A phrase needs at least two words, and {text!r} has {len(parts)}. Put it in quotes.")
     own, occurrences = _own_vector(model, text, parts)
-    row, scorer = as_row(model, own, metric, repr(text)), model.scorer(metric)
+    row, scorer = as_row(model, own, metric, repr(text)), lookup(model).scorer(metric)
 
     def likeness(vector: Array) -> float | None:
         if not vector.any():
@@ -85,10 +82,10 @@ def _parts(model: Model, text: str) -> list[str]:
     """The words of a phrase that is a term. Any other is read as the corpus was, shorter phrases and all."""
     if text in model:
         written = re.sub("[_-](?![A-Z]+\\b)", " ", text)  # A tag stays with its word, as in hot_J_dog_N.
-        return [model.terms[model.row(word)] for word in split_words(model, written, model.terms)]
+        return [model.terms[lookup(model).row(word)] for word in split_words(model, written, model.terms)]
     terms, unknown = read_terms(model, text, model.terms)
     for word in unknown:
-        model.row(word)  # Raises, and says why.
+        lookup(model).row(word)  # Raises, and says why.
     return terms
 
 
@@ -96,11 +93,11 @@ def _own_vector(model: Model, text: str, parts: list[str]) -> tuple[Array, int |
     """The phrase's vector, and how often it occurs."""
     from dsmcore_builtin.queries.texts.phrase_counts import phrase_counts, phrase_places
 
-    for row in map(model.find, (text, *(joiner.join(parts) for joiner in "_ "))):
+    for row in map(lookup(model).find, (text, *(joiner.join(parts) for joiner in "_ "))):
         if row is not None:
             frequencies = model.space.rows.frequencies
             return model[model.terms[row]], None if frequencies is None else int(frequencies[row])
-    if reason := why_no_counts(model) if "learner" in model.spec else why_no_text(model):
+    if reason := why_no_counts(stored_model(model)) if "learner" in model.spec else why_no_text(model):
         raise DsmError(
             f"{text!r} is not a term of the model, so its vector must come from the text. {reason}"
         )

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dsmcore._base.arrays import Array, Matrix, csr, dense, offsets_of, with_values
-from dsmcore.data.corpus import Corpus
-from dsmcore.model import Model
+from dsmcore import Model
+from dsmcore.stages import Corpus
+from dsmcore.toolkit import Array, Matrix, csr, dense, offsets_of, with_values
 from dsmcore_builtin.queries.evidence.occurrences import finder
 from dsmcore_builtin.queries.words.vectors import lengths
 from dsmcore_builtin.shared.caching import per_model

@@ -3,14 +3,10 @@
 import numpy as np
 from attrs import frozen
 
-from dsmcore._base.arrays import Array, Matrix, csr, is_sparse, stack_rows, with_values
-from dsmcore._base.runtime import parallel
-from dsmcore.data.corpus import Corpus
-from dsmcore.data.labels import Labels
-from dsmcore.data.space import Axis, Space
-from dsmcore.data.vocabulary import Vocabulary
+from dsmcore import Model
 from dsmcore.errors import DsmError
-from dsmcore.model import Model
+from dsmcore.stages import Axis, Corpus, Labels, Space, Vocabulary
+from dsmcore.toolkit import Array, Matrix, csr, is_sparse, parallel, stack_rows, stored_model, with_values
 from dsmcore_builtin.queries.evidence.features import is_reduced, stated_contexts
 from dsmcore_builtin.queries.words.vectors import lengths
 from dsmcore_builtin.shared.caching import per_model
@@ -43,7 +39,7 @@ def document_index(model: Model) -> Index:
     if not (reason := why_no_text(model)):
         names, terms = model.corpus.documents, model.vocabulary.types.labels
         counts = stack_rows(list(parallel(lambda s: _counts(s, model.vocabulary), model.corpus.shards())))
-    elif counts_documents(model) and model.has("counts"):
+    elif counts_documents(model) and stored_model(model).has("counts"):
         names, terms, counts = model.counts.features, model.counts.terms, model.counts.matrix.T.tocsr()
     else:
         raise DsmError(reason)

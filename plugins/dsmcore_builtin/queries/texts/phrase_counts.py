@@ -5,9 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dsmcore._base.arrays import Array
-from dsmcore.data.counting.join import feature_suffix
-from dsmcore.model import Model
+from dsmcore import Model
+from dsmcore.toolkit import Array, feature_suffix
 from dsmcore_builtin.queries.evidence.occurrences import Finder, finder
 from dsmcore_builtin.queries.evidence.recounting import contexts, recount
 from dsmcore_builtin.shared.terms.stream import JOINED

@@ -5,14 +5,10 @@ from typing import Annotated, Literal
 
 import numpy as np
 
-from dsmcore._base.arrays import Array, Matrix
-from dsmcore.data.space import Space
+from dsmcore import Model, Table
 from dsmcore.errors import DsmError, did_you_mean
-from dsmcore.model import Model
-from dsmcore.results import Table
-from dsmcore.spec.stages import make_stage
-from dsmcore.stages.metric import Scorer
-from dsmcore.stages.nearest import nearest
+from dsmcore.stages import Scorer, Space
+from dsmcore.toolkit import Array, Matrix, lookup, make_stage, nearest
 from dsmcore_builtin.queries.evidence.features import is_reduced
 from dsmcore_builtin.queries.evidence.occurrences import finder
 from dsmcore_builtin.queries.options import CountOption, at_least
@@ -99,9 +95,9 @@ def _ranked(
 
 def _expansion(model: Model, terms: list[str], n: int) -> dict[str, float]:
     """Each word's neighbours, which share between them the weight of one occurrence."""
-    scorer, added = model.scorer(), dict[str, float]()
+    scorer, added = lookup(model).scorer(), dict[str, float]()
     for term in dict.fromkeys(terms) if n else ():
-        if (row := model.find(term)) is not None and scorer.comparable[row]:
+        if (row := lookup(model).find(term)) is not None and scorer.comparable[row]:
             for neighbour in model.neighbours(term, n).column("term"):
                 added[neighbour] = added.get(neighbour, 0) + 1 / (n + 1)
     return {term: weight for term, weight in added.items() if term not in terms}

@@ -6,11 +6,9 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from dsmcore._base.arrays import Array
+from dsmcore import Model, Report, Table
 from dsmcore.errors import DsmError, InputError
-from dsmcore.io.tables import read_table
-from dsmcore.model import Model
-from dsmcore.results import Report, Table
+from dsmcore.toolkit import Array, lookup, read_table
 from dsmcore_builtin.queries.evidence.concordance import Concordance
 from dsmcore_builtin.queries.evidence.lines import Hit, line_of
 from dsmcore_builtin.queries.evidence.occurrences import evenly, finder
@@ -49,7 +47,7 @@ def senses(
     at_least(0, lines=lines, seed=seed)
     if window > _WIDEST:
         raise DsmError(f"`window` must be at most {_WIDEST:,}, not {window:,}.")
-    found, row = finder(model), model.row(word)
+    found, row = finder(model), lookup(model).row(word)
     term, everywhere = model.terms[row], found.positions(model.terms[row])
     positions = evenly(everywhere, sample)
     if len(positions) < k:
@@ -129,7 +127,7 @@ def _scores(
         vectors = encoded_uses(encoder, target, [sentence for _, sentence in items])
     else:
         bags = [model.terms.positions(read_terms(model, sentence, model.terms)[0]) for _, sentence in items]
-        vectors = centroids(model, context_words(model, bags, model.find(target)))
+        vectors = centroids(model, context_words(model, bags, lookup(model).find(target)))
     numbers, random = sense_numbers(vectors, len(set(known)), seed), np.random.default_rng(seed)
     chance = np.mean([purity(random.permutation(numbers), known) for _ in range(_SHUFFLES)])
     return len(set(known)), purity(numbers, known), purity(np.zeros(len(known)), known), float(chance)

@@ -5,9 +5,9 @@ from typing import Annotated, Literal
 
 import numpy as np
 
+from dsmcore import Model, Table
 from dsmcore.errors import DsmError
-from dsmcore.model import Model
-from dsmcore.results import Table
+from dsmcore.toolkit import lookup
 from dsmcore_builtin.queries.options import CountOption, MetricOption, at_least
 from dsmcore_builtin.queries.words.expressions import parse, written
 from dsmcore_builtin.queries.words.vectors import closest, listed, rows_of, term_of, weighted_sum
@@ -53,7 +53,7 @@ def analogy(
         found = _closest_to_sum(model, [(b, 1), (a, -1), (c, 1)], n, metric)
     else:
         found = _by_product(model, [a, b, c], n, metric)
-    found.title = f"{a} is to {b} as {c} is to ? ({model.scorer(metric).metric.name})"
+    found.title = f"{a} is to {b} as {c} is to ? ({lookup(model).scorer(metric).metric.name})"
     return found
 
 
@@ -65,8 +65,8 @@ def _closest_to_sum(model: Model, weighted: list[tuple[str, float]], n: int, met
 def _by_product(model: Model, words: list[str], n: int, metric: MetricOption) -> Table:
     """Levy and Goldberg (2014), with similarities moved from [-1, 1] to [0, 1] if vectors can be negative."""
     at_least(1, n=n)
-    scorer = model.scorer(metric)
-    similarities = scorer.metric.similarity(scorer.against_all(model.placed(words, metric)))
+    scorer = lookup(model).scorer(metric)
+    similarities = scorer.metric.similarity(scorer.against_all(lookup(model).placed(words, metric)))
     a, b, c = (1 + similarities) / 2 if model.vectors.min() < 0 else similarities
     scores = b * c / (a + 1e-3) * scorer.comparable
     scores[rows_of(model, words)] = 0

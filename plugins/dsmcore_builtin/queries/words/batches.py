@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Literal, TypeAlias
 
-from dsmcore._base.arrays import Matrix
+from dsmcore import Model, Table
 from dsmcore.errors import DsmError
-from dsmcore.model import MetricLike, Model
-from dsmcore.results import Table
-from dsmcore.stages.nearest import nearest
+from dsmcore.stages import MetricLike
+from dsmcore.toolkit import Matrix, lookup, nearest
 from dsmcore_builtin.queries.options import CountOption, MetricOption, OutputOption
 from dsmcore_builtin.queries.outputs import check_output, written
 from dsmcore_builtin.queries.words.vectors import Words
@@ -34,7 +33,7 @@ def distances(
     found, vectors, notes = _vectors(model, _asked(words, file), metric, missing)
     if len(found) > _MATRIX_LIMIT:
         raise DsmError(f"A distance matrix holds at most {_MATRIX_LIMIT:,} words, not {len(found):,}.")
-    scorer = model.scorer(metric)
+    scorer = lookup(model).scorer(metric)
     convert = scorer.metric.similarity if similarity else scorer.metric.distance
     rows = zip(found, convert(scorer.between(vectors, vectors)).tolist(), strict=True)
     title = f"{'Similarities' if similarity else 'Distances'} ({scorer.metric.name})"
@@ -53,8 +52,8 @@ def batch_neighbours(
     """List the neighbours of many words, far faster than one by one."""
     check_output(output)
     found, vectors, notes = _vectors(model, _asked(words, file), metric, missing)
-    scorer, terms = model.scorer(metric), model.terms
-    own = [[] if row is None else [row] for row in map(model.find, found)]
+    scorer, terms = lookup(model).scorer(metric), model.terms
+    own = [[] if row is None else [row] for row in map(lookup(model).find, found)]
     rows = (
         (word, rank, terms[row], score)
         for word, (near, scores) in zip(found, nearest(scorer, vectors, n, own), strict=True)
@@ -80,12 +79,12 @@ def _vectors(
     if missing not in ("error", "skip"):
         raise DsmError(f"`missing` must be error or skip, not {missing!r}.")
     if missing == "error":
-        return words, model.placed(words, metric), []
-    comparable = model.scorer(metric).comparable
+        return words, lookup(model).placed(words, metric), []
+    comparable = lookup(model).scorer(metric).comparable
 
     def is_placed(word: str) -> bool:
-        row = model.find(word)
-        return model.unseen(word) is not None if row is None else bool(comparable[row])
+        row = lookup(model).find(word)
+        return lookup(model).unseen(word) is not None if row is None else bool(comparable[row])
 
     kept = dict.fromkeys(filter(is_placed, words))
     skipped = [word for word in words if word not in kept]
@@ -93,4 +92,4 @@ def _vectors(
         raise DsmError(f"{model.name!r} has a vector for none of these {len(words):,} words.")
     named = ", ".join(skipped[:20]) + (", …" if len(skipped) > 20 else "")
     notes = [f"Skipped, with no vector ({len(skipped):,}): {named}"] if skipped else []
-    return list(kept), model.placed(list(kept), metric), notes
+    return list(kept), lookup(model).placed(list(kept), metric), notes

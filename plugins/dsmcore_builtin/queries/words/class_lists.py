@@ -2,15 +2,14 @@
 
 from pathlib import Path
 
-from dsmcore._base.runtime import warn
-from dsmcore.model import MetricLike, Model
-from dsmcore.stages.lexicon import missing_note
-from dsmcore.stages.matching import Matcher
+from dsmcore import Model
+from dsmcore.stages import MetricLike
+from dsmcore.toolkit import lookup, missing_note, warn
 
 
 def read_classes(path: Path) -> dict[str, str]:
     """Each word with its finest class, as the task `categories` reads it, or with "" in a plain list."""
-    from dsmcore.io.tables import read_table
+    from dsmcore.toolkit import read_table
     from dsmcore_builtin.stages.tasks.categories import Categories
 
     sheet = read_table(path, columns=1, names=("word", "words", "term", "terms"))
@@ -21,7 +20,11 @@ def read_classes(path: Path) -> dict[str, str]:
 
 def listed_rows(model: Model, path: Path, metric: MetricLike = None) -> dict[int, str]:
     """The rows of a file's words, with their classes. Unknown words are left out, with a warning."""
-    matcher, placed, words = Matcher(model), model.scorer(metric).comparable, read_classes(path)
+    matcher, placed, words = (
+        lookup(model).matcher,
+        lookup(model).scorer(metric).comparable,
+        read_classes(path),
+    )
     rows = {word: row for word in words if (row := matcher.row(word)) is not None and placed[row]}
     if missing := [word for word in words if word not in rows]:
         warn(

@@ -1,9 +1,8 @@
 """What a model's latent dimensions stand for."""
 
-from dsmcore.data.space import Space
+from dsmcore import Model, Table
 from dsmcore.errors import DsmError
-from dsmcore.model import Model
-from dsmcore.results import Table
+from dsmcore.stages import Space
 from dsmcore_builtin.queries.evidence.features import is_reduced
 from dsmcore_builtin.queries.options import CountOption, at_least
 from dsmcore_builtin.shared.sums import largest

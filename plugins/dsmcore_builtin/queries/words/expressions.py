@@ -2,8 +2,8 @@
 
 import re
 
+from dsmcore import Model
 from dsmcore.errors import DsmError
-from dsmcore.model import Model
 
 _SIGNS = {"+": 1.0, "-": -1.0, "−": -1.0, "–": -1.0}
 _FACTOR = re.compile(r"(\d{1,9}(?:\.\d*)?|\.\d+) ?\* ?(.+)")

@@ -6,10 +6,9 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from dsmcore._base.arrays import Array, Matrix
+from dsmcore import Model, Report, Table
 from dsmcore.errors import DsmError
-from dsmcore.model import Model
-from dsmcore.results import Report, Table
+from dsmcore.toolkit import Array, Matrix, lookup
 from dsmcore_builtin.queries.options import MetricOption, at_least
 from dsmcore_builtin.queries.words.class_lists import listed_rows
 from dsmcore_builtin.queries.words.vectors import listed, rows_of, term_of
@@ -23,7 +22,7 @@ def odd_one_out(model: Model, *words: str, metric: MetricOption = None) -> Repor
     terms = list(_classes(model, words, None, metric))
     if len(terms) < 3:
         raise DsmError(f"An odd one out needs at least three different words, not {len(terms)}.")
-    vectors = model.placed(terms, metric)
+    vectors = lookup(model).placed(terms, metric)
     similarities = _similarities(model, vectors, vectors, metric)
     means = (similarities.sum(axis=1) - similarities.diagonal()) / (len(terms) - 1)
     ranked = sorted(zip(terms, means, strict=True), key=lambda row: row[1])
@@ -45,7 +44,7 @@ def axis(
     lows, highs = listed(model, low), listed(model, high)
     if not lows or not highs:
         raise DsmError("An axis needs at least one word at each end.")
-    poles, scorer = model.placed(lows + highs, metric), model.scorer(metric)
+    poles, scorer = lookup(model).placed(lows + highs, metric), lookup(model).scorer(metric)
     weights = np.repeat([-1 / len(lows), 1 / len(highs)], [len(lows), len(highs)])
     if words or file:
         terms = list(_classes(model, words, file, metric))
@@ -54,7 +53,9 @@ def axis(
         rows = np.setdiff1d(np.flatnonzero(scorer.comparable), rows_of(model, lows + highs)).astype(np.int64)
         rows = rows[np.argsort(rough[rows], kind="stable")]
         terms = list(model.terms.take(np.union1d(rows[:n], rows[-n:])))
-    scores = weights @ _similarities(model, poles, model.placed(terms, metric), metric) if terms else []
+    scores = (
+        weights @ _similarities(model, poles, lookup(model).placed(terms, metric), metric) if terms else []
+    )
     ranked = sorted(zip(terms, scores, strict=True), key=lambda row: -row[1])
     return Table(("term", "score"), ranked, f"From {', '.join(highs)} (+) to {', '.join(lows)} (−)")
 
@@ -74,9 +75,9 @@ def clusters(
     if not classes:
         raise DsmError("Name the words to cluster, or give a list with --file.")
     terms, names = list(classes), list(classes.values())
-    vectors, classed = model.placed(terms, metric), all(names)
+    vectors, classed = lookup(model).placed(terms, metric), all(names)
     k = (len(set(names)) if classed else 2) if k is None else k
-    labels = cluster(vectors, k, method, metric=model.scorer(metric).metric, seed=seed)
+    labels = cluster(vectors, k, method, metric=lookup(model).scorer(metric).metric, seed=seed)
     rows = []
     for label in np.unique(labels).tolist():
         members = np.flatnonzero(labels == label)
@@ -99,5 +100,5 @@ def _classes(model: Model, words: Sequence[str], file: Path | None, metric: Metr
 
 
 def _similarities(model: Model, x: Matrix, y: Matrix, metric: MetricOption) -> Array:
-    scorer = model.scorer(metric)
+    scorer = lookup(model).scorer(metric)
     return scorer.metric.similarity(scorer.between(x, y))

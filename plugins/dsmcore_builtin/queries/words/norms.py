@@ -7,11 +7,9 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from dsmcore._base.arrays import Array
-from dsmcore._base.runtime import tracked
+from dsmcore import Model, Report, Table
 from dsmcore.errors import DsmError
-from dsmcore.model import Model
-from dsmcore.results import Report, Table
+from dsmcore.toolkit import Array, lookup, tracked
 from dsmcore_builtin.queries.options import EncodingOption, at_least
 from dsmcore_builtin.queries.outputs import check_output, written
 from dsmcore_builtin.shared.sums import ratio
@@ -78,9 +76,8 @@ def norms(
 
 def _by_row(model: Model, words: Sequence[str], columns: dict[str, Array]) -> dict[str, Array]:
     """Each term's rating, or NaN. Words that share a term share their mean, so no fold gives another away."""
-    from dsmcore.stages.matching import Matcher
 
-    found = map(Matcher(model).row, words)
+    found = map(lookup(model).matcher.row, words)
     rows, rated = np.array([-1 if row is None else row for row in found]), {}
     for name, ratings in columns.items():
         known = (rows >= 0) & ~np.isnan(ratings)

@@ -5,12 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from dsmcore._base.arrays import Array
-from dsmcore._base.runtime import warn
 from dsmcore.errors import InputError
-from dsmcore.io.tables.columns import Columns
-from dsmcore.io.tables.numbers import MISSING
-from dsmcore.io.tables.totals import ends_in_total
+from dsmcore.toolkit import MISSING, Array, Columns, ends_in_total, warn
 
 _WORDS = "word", "term", "description", "lemma", "stimulus"
 _WARRINER = {"valence": "V.Mean.Sum", "arousal": "A.Mean.Sum", "dominance": "D.Mean.Sum"}

@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import numpy as np
 
-from dsmcore._base.runtime import warn
+from dsmcore import Model, Report, Table
 from dsmcore.errors import DsmError, InputError
-from dsmcore.model import Model
-from dsmcore.results import Report, Table
+from dsmcore.toolkit import lexicon_of, stored_model, warn
 from dsmcore_builtin.queries.options import EncodingOption, MetricOption
 from dsmcore_builtin.queries.outputs import writing
 
 if TYPE_CHECKING:
-    from dsmcore.io.tables.columns import Columns
-    from dsmcore.stages.lexicon import Lexicon
+    from dsmcore.stages import Lexicon
+    from dsmcore.toolkit import Columns
+
 
 _USUAL = [
     ("word1", "word2"),
@@ -51,14 +51,11 @@ def similarities(
 
     A pair that a model cannot score gets NA, and the column `missing` names the word.
     """
-    from dsmcore.evaluation.evaluate import told_apart
-    from dsmcore.io.tables.extending import extended
-    from dsmcore.stages.lexicon import Lexicon
-    from dsmcore.stages.matching import Matcher
+    from dsmcore.toolkit import extended, told_apart
 
     file = Path(file).expanduser()
     others = [also] if isinstance(also, str | Model) else also
-    lexicons = [Lexicon(Matcher(each), metric) for each in told_apart([model, *others], model.store)]
+    lexicons = [lexicon_of(each, metric) for each in told_apart([model, *others], stored_model(model).store)]
     table, places = _pairs(file, columns, encoding)
     first, second = map(table.cells, places)
     scores = [
@@ -93,7 +90,7 @@ def similarities(
 
 def _pairs(path: Path, chosen: Sequence[str | int] | None, encoding: str) -> tuple["Columns", list[int]]:
     """The table, and its columns of words: those chosen, those with usual names, or the only two."""
-    from dsmcore.io.tables.columns import Columns
+    from dsmcore.toolkit import Columns
 
     if chosen is not None and (isinstance(chosen, str) or len(chosen) != 2):
         raise DsmError("`columns` takes two names or numbers.")

@@ -4,12 +4,10 @@ from typing import Annotated
 
 import numpy as np
 
-from dsmcore._base.arrays import Array, dense
-from dsmcore.data.labels import Labels
-from dsmcore.data.space import Counts
+from dsmcore import Model, Report, Table
 from dsmcore.errors import DsmError
-from dsmcore.model import Model
-from dsmcore.results import Report, Table
+from dsmcore.stages import Counts, Labels
+from dsmcore.toolkit import Array, dense, lookup, stored_model
 from dsmcore_builtin.queries.options import MetricOption, at_least
 from dsmcore_builtin.queries.words.vectors import as_row, listed, term_of, weighted_sum
 from dsmcore_builtin.shared.sums import largest
@@ -32,10 +30,10 @@ def slot_fit(
     counts, column = _slot(model, verb, slot)
     feature, seen = counts.features[column], dense(counts.cells[:, [column]])[:, 0] / counts.denominator
     typical = _typical_fillers(model, counts, column, seen, fillers + 1, metric)
-    scorer, rows = model.scorer(metric), []
+    scorer, rows = lookup(model).scorer(metric), []
     for noun in dict.fromkeys(term_of(model, word) for word in listed(model, nouns)):
         vector, others = (
-            model.placed([noun], metric),
+            lookup(model).placed([noun], metric),
             [term for term in typical if term != noun][:fillers],
         )
         if not others:
@@ -51,16 +49,19 @@ def slot_fit(
 
 
 def _slot(model: Model, verb: str, slot: str) -> tuple[Counts, int]:
-    prefixes = tuple(f"{spelled}-" for spelled in (verb, model.spell(verb)))
-    for counts in model.context_counts:
+    prefixes = tuple(f"{spelled}-" for spelled in (verb, lookup(model).spell(verb)))
+    for counts in stored_model(model).context_counts:
         for prefix in prefixes:
             if (column := counts.features.position(prefix + slot)) is not None:
                 return counts, column
-    if model.has("vocabulary") and model.spell(verb) not in model.vocabulary.types.labels:
-        model.row(verb)  # Raises, with the words that may be meant.
+    if (
+        stored_model(model).has("vocabulary")
+        and lookup(model).spell(verb) not in model.vocabulary.types.labels
+    ):
+        lookup(model).row(verb)  # Raises, with the words that may be meant.
     slots = sorted(
         (-counts.columns.totals[column], feature.removeprefix(prefix))
-        for counts in model.context_counts
+        for counts in stored_model(model).context_counts
         for column, feature in enumerate(counts.features)
         for prefix in set(prefixes)
         if feature.startswith(prefix) and counts.columns.totals is not None
@@ -77,5 +78,5 @@ def _typical_fillers(
     rows = np.flatnonzero(seen)
     terms: Labels = counts.terms.take(rows)
     expected = counts.rows.totals[rows] * counts.columns.totals[column] / counts.sample_size
-    placed = np.append(model.scorer(metric).comparable, False)[model.terms.positions(terms)]
+    placed = np.append(lookup(model).scorer(metric).comparable, False)[model.terms.positions(terms)]
     return list(terms.take(largest(seen[rows] * np.log2(seen[rows] / expected) * placed, n)))

@@ -6,9 +6,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Annotated
 
+from dsmcore import Model, Table
 from dsmcore.errors import DsmError
-from dsmcore.model import Model
-from dsmcore.results import Table
 from dsmcore_builtin.queries.options import at_least
 from dsmcore_builtin.queries.outputs import check_output, written
 from dsmcore_builtin.shared import wordnet

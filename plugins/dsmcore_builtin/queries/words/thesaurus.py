@@ -6,10 +6,8 @@ from typing import Annotated
 
 import numpy as np
 
-from dsmcore._base.runtime import tracked
-from dsmcore.model import Model
-from dsmcore.results import Report, csv_cell
-from dsmcore.stages.nearest import nearest
+from dsmcore import Model, Report
+from dsmcore.toolkit import csv_cell, lookup, nearest, tracked
 from dsmcore_builtin.queries.options import MetricOption, at_least
 from dsmcore_builtin.queries.outputs import separator_for, writing
 
@@ -24,7 +22,7 @@ def thesaurus(
     """Write the neighbours of the whole vocabulary: word, rank, neighbour and score."""
     at_least(1, n=n)
     file = Path(output or f"{model.name}-thesaurus.csv")
-    scorer, cells = model.scorer(metric), [csv_cell(term) for term in model.terms]
+    scorer, cells = lookup(model).scorer(metric), [csv_cell(term) for term in model.terms]
     rows = np.flatnonzero(scorer.comparable)
     vectors = model.vectors if len(rows) == len(model) else model.vectors[rows]
     found = tracked(nearest(scorer, vectors, n, rows[:, None].tolist()), len(rows))

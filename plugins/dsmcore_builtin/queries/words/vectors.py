@@ -6,10 +6,10 @@ from typing import TypeAlias
 
 import numpy as np
 
-from dsmcore._base.arrays import Array, Matrix, dense, is_sparse
+from dsmcore import Model, Table
 from dsmcore.errors import DsmError
-from dsmcore.model import MetricLike, Model
-from dsmcore.results import Table
+from dsmcore.stages import MetricLike
+from dsmcore.toolkit import Array, Matrix, dense, is_sparse, lookup
 
 Words: TypeAlias = str | Iterable[str]
 _BLIND_TO_LENGTH = "cosine", "angle"
@@ -24,11 +24,11 @@ def listed(model: Model, given: Iterable[Words] | str | None) -> list[str]:
 
 def term_of(model: Model, word: str) -> str:
     """The term for a word, or the word itself if a reducer supplies its vector."""
-    return word if (row := model.find(word)) is None else model.terms[row]
+    return word if (row := lookup(model).find(word)) is None else model.terms[row]
 
 
 def rows_of(model: Model, words: Iterable[str]) -> list[int]:
-    return [row for row in map(model.find, words) if row is not None]
+    return [row for row in map(lookup(model).find, words) if row is not None]
 
 
 def lengths(vectors: Matrix) -> Array:
@@ -42,8 +42,8 @@ def weighted_sum(model: Model, weighted: Sequence[tuple[str, float]], metric: Me
     summed = defaultdict[str, float](float)  # So that `dog - dog` leaves no rounding error to search with.
     for word, weight in weighted:
         summed[term_of(model, word)] += weight
-    vectors, weights = model.placed(list(summed), metric), np.array(list(summed.values()))
-    if model.scorer(metric).metric.name in _BLIND_TO_LENGTH:
+    vectors, weights = lookup(model).placed(list(summed), metric), np.array(list(summed.values()))
+    if lookup(model).scorer(metric).metric.name in _BLIND_TO_LENGTH:
         weights = weights / lengths(vectors)
     return np.asarray(weights @ vectors)
 
@@ -51,7 +51,7 @@ def weighted_sum(model: Model, weighted: Sequence[tuple[str, float]], metric: Me
 def as_row(model: Model, vector: Array, metric: MetricLike, what: str) -> Matrix:
     """A made vector in the form of the model's own rows. A metric of distributions gets no negative part."""
     row = dense(vector).reshape(1, -1)
-    row = row.clip(0) if model.scorer(metric).metric.needs_non_negative else row
+    row = row.clip(0) if lookup(model).scorer(metric).metric.needs_non_negative else row
     if not row.any() or not np.isfinite(row).all():
         problem = "is all zero" if np.isfinite(row).all() else "is too large for a number to hold"
         raise DsmError(f"The vector of {what} {problem}, so nothing can be compared with it.")

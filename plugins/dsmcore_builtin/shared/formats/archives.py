@@ -7,10 +7,9 @@ from zipfile import BadZipFile
 
 import numpy as np
 
-from dsmcore._base.arrays import Array
-from dsmcore.data.foreign import checked_space
-from dsmcore.data.space import Space
 from dsmcore.errors import DsmError, InputError
+from dsmcore.stages import Space
+from dsmcore.toolkit import Array, checked_space
 
 _MAX_LABEL_CHARACTERS = 1 << 28
 

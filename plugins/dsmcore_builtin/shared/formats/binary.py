@@ -8,10 +8,9 @@ from typing import IO
 
 import numpy as np
 
-from dsmcore._base.runtime import progress, warn
-from dsmcore.data.space import Space
 from dsmcore.errors import InputError
-from dsmcore.io.decoding import open_bytes
+from dsmcore.stages import Space
+from dsmcore.toolkit import open_bytes, progress, warn
 from dsmcore_builtin.shared.formats.rows import check_count, check_size, labelled, not_finite, stated_size
 
 MAX_KEY_BYTES = 1 << 16

@@ -5,7 +5,7 @@ from itertools import islice
 from pathlib import Path
 
 from dsmcore.errors import InputError
-from dsmcore.io.decoding import COMPRESSED, open_bytes
+from dsmcore.toolkit import COMPRESSED, open_bytes
 from dsmcore_builtin.shared.formats.lines import BLANK, fields_of, filled_lines, layout_of
 from dsmcore_builtin.shared.formats.matrices import is_heading, numbers_columns
 from dsmcore_builtin.shared.formats.rows import stated_size

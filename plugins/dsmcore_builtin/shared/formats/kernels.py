@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from dsmcore._base.arrays import Array
-from dsmcore._base.kernels import kernel
+from dsmcore.toolkit import Array, kernel
 
 _POWERS = np.array([float(10**power) for power in range(80)])
 _NEWLINE, _TAB, _SPACE, _PLUS, _MINUS, _POINT, _ZERO, _NINE, _E, _CAPITAL_E = b"\n\t +-.09eE"

@@ -7,11 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
-from dsmcore._base.arrays import Array
-from dsmcore._base.runtime import parallel, progress, warn
-from dsmcore.data.space import Space
 from dsmcore.errors import InputError
-from dsmcore.io.decoding import read_lines
+from dsmcore.stages import Space
+from dsmcore.toolkit import Array, parallel, progress, read_lines, warn
 from dsmcore_builtin.shared.formats.rows import (
     RowParser,
     check_count,

@@ -9,12 +9,8 @@ from pathlib import Path
 import numpy as np
 from attrs import evolve
 
-from dsmcore._base.arrays import Array
-from dsmcore._base.runtime import warn
-from dsmcore.data.space import Space
-from dsmcore.io.tables import Row, Sheet, read_table
-from dsmcore.io.tables.totals import ends_in_total
-from dsmcore.results import from_csv_cell
+from dsmcore.stages import Space
+from dsmcore.toolkit import Array, Row, Sheet, ends_in_total, from_csv_cell, read_table, warn
 from dsmcore_builtin.shared.formats.rows import check_size, is_number, labelled, not_finite, plain_numbers
 
 _KEY_HEADINGS = {"", "word", "words", "term", "terms", "token", "key", "label", "lemma", "target", "name"}

@@ -6,11 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from dsmcore._base.arrays import Array, Matrix
-from dsmcore._base.runtime import warn
-from dsmcore.data.labels import Labels
-from dsmcore.data.space import Axis, Space
 from dsmcore.errors import InputError
+from dsmcore.stages import Axis, Labels, Space
+from dsmcore.toolkit import Array, Matrix, warn
 
 MAX_WORDS = 100_000_000
 MAX_DIMENSIONS = 1_000_000

@@ -4,11 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from dsmcore._base.arrays import Array
-from dsmcore.data.labels import Labels
-from dsmcore.data.layer import Layer
-from dsmcore.data.space import Space
 from dsmcore.errors import DsmError
+from dsmcore.stages import Labels, Layer, Space
+from dsmcore.toolkit import Array
 from dsmcore_builtin.shared.language.models import SYMBOLS, LanguageModel, Stream
 from dsmcore_builtin.shared.language.ngrams import Ngrams, Smoothing
 

@@ -5,10 +5,8 @@ from abc import ABC, abstractmethod
 import numpy as np
 from attrs import frozen
 
-from dsmcore._base.arrays import Array, offsets_of
-from dsmcore.data.labels import Labels
-from dsmcore.data.space import Space
-from dsmcore.stages.learner import Learner
+from dsmcore.stages import Labels, Learner, Space
+from dsmcore.toolkit import Array, offsets_of
 from dsmcore_builtin.shared.language.text import Text
 
 UNKNOWN, STOP, START = SYMBOLS = "<unk>", "</s>", "<s>"

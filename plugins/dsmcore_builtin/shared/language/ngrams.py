@@ -11,8 +11,8 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 from attrs import frozen
 
-from dsmcore._base.arrays import Array
-from dsmcore.data.labels import Labels
+from dsmcore.stages import Labels
+from dsmcore.toolkit import Array
 from dsmcore_builtin.shared.language.models import LanguageModel, Stream
 
 Method: TypeAlias = Literal["kneser-ney", "add-k", "none"]

@@ -3,9 +3,8 @@
 import numpy as np
 from attrs import frozen
 
-from dsmcore._base.arrays import Array, offsets_of
-from dsmcore.data.corpus import Corpus
-from dsmcore.data.vocabulary import Vocabulary
+from dsmcore.stages import Corpus, Vocabulary
+from dsmcore.toolkit import Array, offsets_of
 
 
 @frozen(eq=False)

@@ -6,7 +6,7 @@ Squaring the matrix costs half the digits of a float64, which leaves all those o
 import numpy as np
 from scipy.linalg import eigh
 
-from dsmcore._base.runtime import parallel
+from dsmcore.toolkit import parallel
 from dsmcore_builtin.shared.linalg.tall import strips
 from dsmcore_builtin.shared.linalg.types import Doubles, Matrix, Offset, Triplets
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dsmcore._base.memory.scratch import zeros
+from dsmcore.toolkit import zeros
 from dsmcore_builtin.shared.linalg import tall
 from dsmcore_builtin.shared.linalg.lanczos import right_vectors
 from dsmcore_builtin.shared.linalg.panels import WIDTH, new_panel

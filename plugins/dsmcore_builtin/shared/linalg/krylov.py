@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.linalg import eigh
 
-from dsmcore._base.memory.scratch import zeros
+from dsmcore.toolkit import zeros
 from dsmcore_builtin.shared.linalg import tall
 from dsmcore_builtin.shared.linalg.panels import WIDTH, new_panel
 from dsmcore_builtin.shared.linalg.products import Operator

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from dsmcore._base.runtime import progress
+from dsmcore.toolkit import progress
 from dsmcore_builtin.shared.linalg.krylov import NOISE, Krylov
 from dsmcore_builtin.shared.linalg.panels import WIDTH
 from dsmcore_builtin.shared.linalg.products import Operator

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from dsmcore._base.arrays import is_sparse, row_blocks, values
-from dsmcore._base.runtime import parallel
+from dsmcore.toolkit import is_sparse, parallel, row_blocks, values
 from dsmcore_builtin.shared.linalg.types import Doubles, Matrix
 from dsmcore_builtin.shared.sums import column_sums
 

@@ -11,8 +11,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
 
-from dsmcore._base.kernels import kernel, prefetch
-from dsmcore._base.memory.scratch import zeros
+from dsmcore.toolkit import kernel, prefetch, zeros
 from dsmcore_builtin.shared.linalg.types import Integers, Singles
 
 WIDTH = 64

@@ -6,9 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dsmcore._base.arrays import cut
-from dsmcore._base.memory.budget import budget
-from dsmcore._base.memory.pages import make_room
+from dsmcore.toolkit import budget, cut, make_room
 from dsmcore_builtin.shared.linalg import panels, tall
 from dsmcore_builtin.shared.linalg.slabs import Slab
 from dsmcore_builtin.shared.linalg.types import Matrix, Offset, Singles

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.linalg import cholesky, lapack
 from sklearn.preprocessing import normalize
 
-from dsmcore._base.arrays import Array
+from dsmcore.toolkit import Array
 
 PENALTY = 0.5
 _AT_ONCE = 4096

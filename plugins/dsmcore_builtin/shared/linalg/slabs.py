@@ -9,8 +9,7 @@ from operator import iadd
 
 import numpy as np
 
-from dsmcore._base.arrays import cut
-from dsmcore._base.runtime import parallel, threads
+from dsmcore.toolkit import cut, parallel, threads
 from dsmcore_builtin.shared.linalg import panels
 from dsmcore_builtin.shared.linalg.types import Integers, Matrix, Singles
 

@@ -4,8 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from dsmcore._base.arrays import row_blocks
-from dsmcore._base.runtime import one_blas_thread, parallel
+from dsmcore.toolkit import one_blas_thread, parallel, row_blocks
 from dsmcore_builtin.shared.linalg.direct import direct_svd
 from dsmcore_builtin.shared.linalg.types import Doubles, Integers, Matrix, Offset, Singles, Triplets
 from dsmcore_builtin.shared.sums import run_totals

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from dsmcore._base.runtime import parallel
+from dsmcore.toolkit import parallel
 from dsmcore_builtin.shared.linalg.types import Doubles, Floats, Singles
 
 R = TypeVar("R")

@@ -1,7 +1,6 @@
 """The compiled choice among overlapping phrases."""
 
-from dsmcore._base.arrays import Array
-from dsmcore._base.kernels import kernel
+from dsmcore.toolkit import Array, kernel
 
 
 @kernel

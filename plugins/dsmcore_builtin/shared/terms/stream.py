@@ -5,9 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from attrs import evolve, frozen
 
-from dsmcore._base.arrays import Array
-from dsmcore.data.corpus import Corpus, Layer
-from dsmcore.data.labels import Labels
+from dsmcore.stages import Corpus, Labels, Layer
+from dsmcore.toolkit import Array
 
 JOINED = "joined"
 """The layer that marks the words of phrases: one "bears" the phrase's term, and the rest are "absorbed"."""

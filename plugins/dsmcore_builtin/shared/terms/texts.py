@@ -9,18 +9,12 @@ from typing import Literal, TypeAlias, cast
 import numpy as np
 from attrs import evolve
 
-from dsmcore._base.arrays import Array, dense
-from dsmcore.data.corpus import Corpus, Document
-from dsmcore.data.spelling import Spelling
+from dsmcore import Model
 from dsmcore.errors import DsmError, UnknownWordError, did_you_mean
-from dsmcore.model import Model
-from dsmcore.model.stems import term_stages
-from dsmcore.pipeline.annotation_needs import check_corpus
-from dsmcore.stages.term import Term
-from dsmcore.stages.tokenizer import Tokenizer
+from dsmcore.stages import Corpus, Document, Spelling, Term, Tokenizer
+from dsmcore.toolkit import Array, check_corpus, dense, lookup, stored_model, term_stages
 from dsmcore_builtin.shared.caching import per_model
 from dsmcore_builtin.shared.terms.stream import Stream
-from dsmcore_builtin.stages.terms.phrases import Phrases
 
 Composition: TypeAlias = Literal["sum", "centroid", "product", "convolution"]
 _WORD = re.compile(r"\w+(?:['’-]\w+)*")
@@ -35,7 +29,7 @@ def read_terms(model: Model, text: str, known: Container[str]) -> tuple[list[str
     while start < len(words):
         for size in range(min(longest, len(words) - start), 0, -1):
             written = " ".join(words[start : start + size])
-            if (term := model.spell(written)) in known or (term := written) in known:
+            if (term := lookup(model).spell(written)) in known or (term := written) in known:
                 terms.append(term)
                 break
         else:
@@ -65,7 +59,7 @@ def tokenized(model: Model, texts: Sequence[str]) -> Corpus:
 
 def with_terms(model: Model, corpus: Corpus, *, annotated: bool = True) -> Corpus:
     """New tokens, with the terms that the model's stages make of them. Bare words stand for their lemmas."""
-    corpus = evolve(corpus, spelling=Spelling(**model.record["spelling"]))
+    corpus = evolve(corpus, spelling=Spelling(**stored_model(model).record["spelling"]))
     for stage in _term_stages(model):
         if annotated or not stage.needs():
             check_corpus([stage], corpus)
@@ -80,23 +74,27 @@ def spelled(model: Model, corpus: Corpus) -> Corpus:
     stages = _all_term_stages(model)[len(_term_stages(model)) :]
     for stage in stages:
         corpus = corpus.with_terms(corpus.terms.mapped(stage.spell))
-    if not any(isinstance(stage, Phrases) for stage in stages):
+    if not any(stage.name == "phrases" for stage in stages):
         return corpus
     stream, phrases = Stream.of(corpus), [term.split("_") for term in model.terms if "_" in term]
     return stream.joined(stream.matches(stream.terms, phrases)[0])
 
 
 def _split_plainly(model: Model, text: str, known: Container[str]) -> list[str]:
-    words = [word for c in text.split() for word in ([c] if model.spell(c) in known else _WORD.findall(c))]
-    return [word if model.spell(word) in known else _usual_term(model, word) for word in words]
+    words = [
+        word for c in text.split() for word in ([c] if lookup(model).spell(c) in known else _WORD.findall(c))
+    ]
+    return [word if lookup(model).spell(word) in known else _usual_term(model, word) for word in words]
 
 
 @per_model
 def _tokenizer(model: Model) -> Tokenizer:
-    return cast(Tokenizer, model.stages("tokenizer")[0])
+    return cast(Tokenizer, stored_model(model).stages("tokenizer")[0])
 
 
-_all_term_stages = per_model(term_stages)
+@per_model
+def _all_term_stages(model: Model) -> list[Term]:
+    return term_stages(stored_model(model))
 
 
 @per_model
@@ -116,7 +114,7 @@ def _usual_term(model: Model, word: str) -> str:
 
 @per_model
 def _usual_terms(model: Model) -> dict[str, str]:
-    if why_no_text(model) or not any(stage.needs() for stage in model.stages("term")):
+    if why_no_text(model) or not any(stage.needs() for stage in stored_model(model).stages("term")):
         return {}
     forms, terms = model.corpus.layers["form"], model.corpus.terms
     pairs, counts = np.unique(forms.ids * np.int64(len(terms.labels)) + terms.ids, return_counts=True)
@@ -163,10 +161,10 @@ def compose(model: Model, terms: Sequence[str], method: Composition) -> Array:
 
 def why_no_text(model: Model) -> str | None:
     """Why the model's corpus cannot be read, or None if it can."""
-    if "corpus" not in model.record["roles"]:
-        source = "ready counts" if "counts" in model.record["roles"] else "imported vectors"
+    if "corpus" not in stored_model(model).record["roles"]:
+        source = "ready counts" if "counts" in stored_model(model).record["roles"] else "imported vectors"
         return f"{model.name!r} was made from {source}, so it has no text."
-    if not (model.has("corpus") and model.has("vocabulary")):
+    if not (stored_model(model).has("corpus") and stored_model(model).has("vocabulary")):
         return (
             f"The corpus of {model.name!r} is no longer in the store: gc removed it, or a pack left it out. "
             "Build the model again, or get a pack that was made with --corpus."

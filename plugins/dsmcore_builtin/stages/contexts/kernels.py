@@ -3,9 +3,7 @@
 import numpy as np
 from numba.extending import register_jitable
 
-from dsmcore._base.arrays import Array
-from dsmcore._base.kernels import kernel, prefetch
-from dsmcore.data.counting.kernels import AHEAD, Accumulator, Block, add, drain
+from dsmcore.toolkit import AHEAD, Accumulator, Array, Block, add, drain, kernel, prefetch
 
 
 @kernel

@@ -4,10 +4,8 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from dsmcore._base.arrays import Array
-from dsmcore.data.corpus import Layer
-from dsmcore.data.labels import Labels
-from dsmcore.data.spelling import Spelling
+from dsmcore.stages import Labels, Layer, Spelling
+from dsmcore.toolkit import Array
 
 fold = Spelling(lowercase=True).fold
 

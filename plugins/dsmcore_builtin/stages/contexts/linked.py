@@ -7,15 +7,19 @@ from typing import Literal
 import numpy as np
 from attrs import evolve, frozen
 
-from dsmcore._base.arrays import Array
-from dsmcore._base.runtime import parallel, tracked
-from dsmcore.data.corpus import Layer
-from dsmcore.data.labels import Labels
-from dsmcore.data.pairs import Pairs, Shard
-from dsmcore.data.space import Counts
-from dsmcore.data.vocabulary import OTHER, Vocabulary
-from dsmcore.stages.base import ParameterError, param
-from dsmcore.stages.context import Context
+from dsmcore.stages import (
+    OTHER,
+    Context,
+    Counts,
+    Labels,
+    Layer,
+    Pairs,
+    ParameterError,
+    Shard,
+    Vocabulary,
+    param,
+)
+from dsmcore.toolkit import Array, parallel, tracked
 from dsmcore_builtin.stages.contexts.labels import compounds
 
 
@@ -99,7 +103,7 @@ class Linked(Context):
 
     def count(self, shards: Sequence[Shard]) -> Counts:
         """Pairs and features stay numbers until `min_count` has chosen those worth a label."""
-        from dsmcore.data.counting.rows import sum_cells
+        from dsmcore.toolkit import sum_cells
 
         found = parallel(lambda shard: self._words(_placed(self.links(shard), shard), shard), shards)
         links = Links.join(list(tracked(found, len(shards))))
@@ -120,12 +124,12 @@ class Linked(Context):
         return 200
 
     def merge(self, parts: Iterable[Counts], vocabulary: Vocabulary) -> Counts:
-        from dsmcore.data.counting.merging import summed
+        from dsmcore.toolkit import summed
 
         return self._ordered(summed(parts))
 
     def _ordered(self, counts: Counts) -> Counts:
-        from dsmcore.data.counting.merging import commonest
+        from dsmcore.toolkit import commonest
 
         return counts.take(
             commonest(counts.rows) if self.targets == "pairs" else None, commonest(counts.columns)

@@ -7,13 +7,8 @@ from pathlib import Path
 import numpy as np
 from attrs import fields, frozen
 
-from dsmcore._base.runtime import warn
-from dsmcore.data.corpus import Corpus, Layer
-from dsmcore.data.labels import Labels
-from dsmcore.data.pairs import Shard
-from dsmcore.data.space import Counts
-from dsmcore.stages.base import ParameterError, param
-from dsmcore.stages.environment import regex_classes
+from dsmcore.stages import Corpus, Counts, Labels, Layer, ParameterError, Shard, param
+from dsmcore.toolkit import regex_classes, warn
 from dsmcore_builtin.stages.contexts.linked import Linked, Links
 from dsmcore_builtin.stages.contexts.patterns.around import Around
 from dsmcore_builtin.stages.contexts.patterns.language import PatternError, parse

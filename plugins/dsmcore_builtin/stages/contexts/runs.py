@@ -5,9 +5,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from dsmcore._base.arrays import Array, offsets_of
-from dsmcore.data.corpus import Layer
-from dsmcore.data.labels import Labels
+from dsmcore.stages import Labels, Layer
+from dsmcore.toolkit import Array, offsets_of
 
 
 def spread(starts: Array, sizes: Array) -> tuple[Array, Array]:

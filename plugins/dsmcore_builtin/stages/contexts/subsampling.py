@@ -4,10 +4,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from dsmcore._base.arrays import Array
-from dsmcore._base.runtime import warn
-from dsmcore.data.pairs import Shard
-from dsmcore.data.vocabulary import Vocabulary
+from dsmcore.stages import Shard, Vocabulary
+from dsmcore.toolkit import Array, warn
 
 _LEAST_SHARE = 0.1
 

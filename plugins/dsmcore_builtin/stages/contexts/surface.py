@@ -7,15 +7,8 @@ from typing import Literal
 import numpy as np
 from attrs import evolve, frozen
 
-from dsmcore._base.arrays import Array, Matrix
-from dsmcore._base.runtime import parallel
-from dsmcore.data.corpus import Unit
-from dsmcore.data.labels import Labels
-from dsmcore.data.pairs import Pairs, Shard
-from dsmcore.data.space import Counts, taken
-from dsmcore.data.vocabulary import Vocabulary
-from dsmcore.stages.base import ParameterError, param
-from dsmcore.stages.context import Context
+from dsmcore.stages import Context, Counts, Labels, Pairs, ParameterError, Shard, Unit, Vocabulary, param
+from dsmcore.toolkit import Array, Matrix, parallel, taken
 from dsmcore_builtin.shared.sums import column_sums
 from dsmcore_builtin.stages.contexts.labels import compounds
 from dsmcore_builtin.stages.contexts.subsampling import check_enough_text, placed_tokens
@@ -86,7 +79,7 @@ class Surface(Context):
         return Counts.of(cells, vocabulary.targets, features, self._window.denominator)
 
     def merge(self, parts: Iterable[Counts], vocabulary: Vocabulary) -> Counts:
-        from dsmcore.data.counting.merging import summed
+        from dsmcore.toolkit import summed
 
         counts = summed(parts)
         if not (self.structured and counts.features):
@@ -137,7 +130,7 @@ class Surface(Context):
                 yield side, own[near], other[near], distances[near]
 
     def _cells(self, shards: Sequence[Shard]) -> Matrix:
-        from dsmcore.data.counting.rows import Occurrences, fill_rows
+        from dsmcore.toolkit import Occurrences, fill_rows
         from dsmcore_builtin.stages.contexts.kernels import sum_windows
 
         vocabulary, window = shards[0].vocabulary, self._window

@@ -7,14 +7,9 @@ from typing import Literal
 import numpy as np
 from attrs import Factory, frozen
 
-from dsmcore._base.arrays import Array, offsets_of
-from dsmcore._base.runtime import warn
-from dsmcore.data.corpus import Corpus, Layer
-from dsmcore.data.labels import Labels
-from dsmcore.data.pairs import Shard
-from dsmcore.data.space import Counts
 from dsmcore.errors import did_you_mean
-from dsmcore.stages.base import ParameterError, param
+from dsmcore.stages import Corpus, Counts, Labels, Layer, ParameterError, Shard, param
+from dsmcore.toolkit import Array, offsets_of, warn
 from dsmcore_builtin.stages.contexts.labels import occurring
 from dsmcore_builtin.stages.contexts.linked import Linked, Links
 from dsmcore_builtin.stages.contexts.runs import spelled_runs

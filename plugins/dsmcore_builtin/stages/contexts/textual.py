@@ -5,15 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 from attrs import evolve, frozen
 
-from dsmcore._base.arrays import Array, cut, offsets_of
-from dsmcore._base.runtime import parallel, warn
-from dsmcore.data.corpus import Corpus, Layer, Unit
-from dsmcore.data.labels import Labels
-from dsmcore.data.pairs import Pairs, Shard
-from dsmcore.data.space import Counts
-from dsmcore.data.vocabulary import Vocabulary
-from dsmcore.stages.base import param
-from dsmcore.stages.context import Context
+from dsmcore.stages import Context, Corpus, Counts, Labels, Layer, Pairs, Shard, Unit, Vocabulary, param
+from dsmcore.toolkit import Array, cut, offsets_of, parallel, warn
 from dsmcore_builtin.stages.contexts.runs import spread
 
 _PAIRS_AT_A_TIME = 1 << 20
@@ -76,7 +69,7 @@ class Textual(Context):
             yield Pairs(targets[own], features[other], None, 1, own, other)
 
     def count(self, shards: Sequence[Shard]) -> Counts:
-        from dsmcore.data.counting.rows import Occurrences, fill_rows
+        from dsmcore.toolkit import Occurrences, fill_rows
         from dsmcore_builtin.stages.contexts.kernels import sum_bags
 
         vocabulary = shards[0].vocabulary
@@ -136,7 +129,7 @@ class Document(Context):
         yield Pairs(shard.targets[tokens], units, None, 1, tokens, tokens, feature_labels=names)
 
     def count(self, shards: Sequence[Shard]) -> Counts:
-        from dsmcore.data.counting.rows import sum_cells
+        from dsmcore.toolkit import sum_cells
 
         def entries(shard: Shard) -> tuple[Array, Layer, Array]:
             bags = _Bags.of(shard, self.unit)
@@ -154,7 +147,7 @@ class Document(Context):
         return _with_frequencies(Counts.of(cells, vocabulary.targets, units.labels), vocabulary)
 
     def merge(self, parts: Iterable[Counts], vocabulary: Vocabulary) -> Counts:
-        from dsmcore.data.counting.merging import summed
+        from dsmcore.toolkit import summed
 
         return _with_frequencies(summed(parts), vocabulary)
 

@@ -5,10 +5,9 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 from attrs import frozen
 
-from dsmcore._base.arrays import Array, offsets_of
-from dsmcore.data.corpus import Corpus, Layer
-from dsmcore.data.labels import Labels
 from dsmcore.errors import DsmError
+from dsmcore.stages import Corpus, Labels, Layer
+from dsmcore.toolkit import Array, offsets_of
 from dsmcore_builtin.stages.contexts.labels import compounds, fold, occurring
 from dsmcore_builtin.stages.contexts.runs import spelled_runs, spread
 

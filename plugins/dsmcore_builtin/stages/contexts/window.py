@@ -7,8 +7,8 @@ from typing import Literal, TypeAlias
 import numpy as np
 from attrs import frozen
 
-from dsmcore._base.arrays import Array
-from dsmcore.data.corpus import Corpus
+from dsmcore.stages import Corpus
+from dsmcore.toolkit import Array
 
 FINEST = 720_720
 """The least common multiple of 1 to 16. A weight that needs a finer unit is rounded to this one."""

@@ -6,15 +6,18 @@ from typing import Literal
 import numpy as np
 from attrs import evolve, frozen
 
-from dsmcore._base.arrays import Array, cut
-from dsmcore._base.runtime import parallel, tracked
-from dsmcore.data.corpus import Corpus
-from dsmcore.data.pairs import Shard
-from dsmcore.data.space import Axis, Space
-from dsmcore.data.vocabulary import Vocabulary
-from dsmcore.stages.base import ParameterError, param
-from dsmcore.stages.environment import random_stream
-from dsmcore.stages.learner import Learner
+from dsmcore.stages import (
+    Axis,
+    Corpus,
+    Learner,
+    ParameterError,
+    Shard,
+    Space,
+    Vocabulary,
+    param,
+    random_stream,
+)
+from dsmcore.toolkit import Array, cut, parallel, tracked
 from dsmcore_builtin.shared.language.text import Text
 from dsmcore_builtin.shared.sums import ratio
 from dsmcore_builtin.shared.word_lists import WordList, read_words
@@ -85,7 +88,7 @@ class Beagle(Learner):
         )
 
     def _orders(self, text: Text, codes: Array) -> Array:
-        from dsmcore.data.counting.rows import Occurrences
+        from dsmcore.toolkit import Occurrences
         from dsmcore_builtin.stages.learners.beagle_kernels import sum_orders
 
         stream = np.insert(np.where(text.words == text.unknown, -1, text.words), text.starts, -1)

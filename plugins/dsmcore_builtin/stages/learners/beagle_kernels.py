@@ -7,8 +7,7 @@ For a token, with Lᵢ the product of the codes of the i words to its left and R
 import numpy as np
 from numba.extending import register_jitable
 
-from dsmcore._base.arrays import Array
-from dsmcore._base.kernels import kernel
+from dsmcore.toolkit import Array, kernel
 
 
 @register_jitable(_nrt=False)  # type: ignore[untyped-decorator]

@@ -5,15 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 from attrs import frozen
 
-from dsmcore._base.arrays import Array, Matrix, csr, offsets_of
-from dsmcore._base.runtime import progress
-from dsmcore.data.corpus import Corpus
-from dsmcore.data.labels import Labels
-from dsmcore.data.layer import Layer
-from dsmcore.data.space import Axis, Space
-from dsmcore.data.vocabulary import Vocabulary
 from dsmcore.errors import DsmError
-from dsmcore.stages.base import Traits, param
+from dsmcore.stages import Axis, Corpus, Labels, Layer, Space, Traits, Vocabulary, param
+from dsmcore.toolkit import Array, Matrix, csr, offsets_of, progress
 from dsmcore_builtin.shared.language.classes import ClassBigrams
 from dsmcore_builtin.shared.language.models import SYMBOLS, LanguageLearner, Stream
 from dsmcore_builtin.shared.language.ngrams import count_ngrams
@@ -89,7 +83,7 @@ def merges(bigrams: Matrix, frequencies: Array, classes: int, slots: Array) -> I
 
 
 def _bigrams(text: Text) -> Matrix:
-    from dsmcore.data.counting.rows import sum_cells
+    from dsmcore.toolkit import sum_cells
 
     known = text.words != text.unknown
     follows = known[:-1] & known[1:]

@@ -12,8 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from numba.extending import register_jitable
 
-from dsmcore._base.arrays import Array
-from dsmcore._base.kernels import kernel
+from dsmcore.toolkit import Array, kernel
 
 TIE = 1e-6
 """Of two merges that differ by less, the one in the earlier slots is taken."""

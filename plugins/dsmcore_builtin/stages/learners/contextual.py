@@ -5,13 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 from attrs import frozen
 
-from dsmcore._base.arrays import Array
-from dsmcore.data.corpus import Corpus
-from dsmcore.data.space import Axis, Space
-from dsmcore.data.vocabulary import Vocabulary
-from dsmcore.stages.base import Traits, param
-from dsmcore.stages.environment import random_stream
-from dsmcore.stages.learner import Learner
+from dsmcore.stages import Axis, Corpus, Learner, Space, Traits, Vocabulary, param, random_stream
+from dsmcore.toolkit import Array
 from dsmcore_builtin.shared.encoders import DEFAULT_ENCODER, Encoder, passages
 from dsmcore_builtin.shared.language.text import rows_by_id
 

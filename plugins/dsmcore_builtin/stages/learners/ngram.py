@@ -5,12 +5,8 @@ from typing import Literal
 import numpy as np
 from attrs import frozen
 
-from dsmcore._base.arrays import csr
-from dsmcore.data.corpus import Corpus
-from dsmcore.data.labels import Labels
-from dsmcore.data.space import Axis, Space
-from dsmcore.data.vocabulary import Vocabulary
-from dsmcore.stages.base import Traits, param
+from dsmcore.stages import Axis, Corpus, Labels, Space, Traits, Vocabulary, param
+from dsmcore.toolkit import csr
 from dsmcore_builtin.shared.language.models import SYMBOLS, LanguageLearner, Stream
 from dsmcore_builtin.shared.language.ngrams import Method, Ngrams, Smoothing, count_ngrams
 from dsmcore_builtin.shared.language.text import Text

@@ -7,16 +7,23 @@ from typing import Any, Literal
 import numpy as np
 from attrs import frozen
 
-from dsmcore._base.arrays import Array
-from dsmcore._base.runtime import Observer, observer, threads
-from dsmcore.data.corpus import Corpus, Unit
-from dsmcore.data.labels import Labels
-from dsmcore.data.space import Axis, Space
-from dsmcore.data.vocabulary import Vocabulary
+from dsmcore import Observer
 from dsmcore.errors import require
-from dsmcore.stages.base import ParameterError, Traits, param
-from dsmcore.stages.environment import library_versions, random_stream
-from dsmcore.stages.learner import Learner
+from dsmcore.stages import (
+    Axis,
+    Corpus,
+    Labels,
+    Learner,
+    ParameterError,
+    Space,
+    Traits,
+    Unit,
+    Vocabulary,
+    library_versions,
+    param,
+    random_stream,
+)
+from dsmcore.toolkit import Array, observer, threads
 from dsmcore_builtin.shared.language.text import Text
 from dsmcore_builtin.stages.reducers.axes import dimensions_param, seed_param
 

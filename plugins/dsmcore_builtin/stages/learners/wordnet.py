@@ -7,14 +7,9 @@ from typing import Any, Literal
 import numpy as np
 from attrs import frozen
 
-from dsmcore._base.arrays import csr, offsets_of
-from dsmcore.data.corpus import Corpus
-from dsmcore.data.layer import Layer
-from dsmcore.data.space import Axis, Space
-from dsmcore.data.vocabulary import Vocabulary
 from dsmcore.errors import DsmError
-from dsmcore.stages.base import Traits, param
-from dsmcore.stages.learner import Learner
+from dsmcore.stages import Axis, Corpus, Layer, Learner, Space, Traits, Vocabulary, param
+from dsmcore.toolkit import csr, offsets_of
 from dsmcore_builtin.shared import wordnet
 
 

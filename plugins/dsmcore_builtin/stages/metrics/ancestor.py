@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from dsmcore._base.arrays import Array, Matrix, dense
-from dsmcore.data.space import Space
-from dsmcore.stages.metric import Metric, Scorer
+from dsmcore.stages import Metric, Scorer, Space
+from dsmcore.toolkit import Array, Matrix, dense
 from dsmcore_builtin.shared.sums import ratio, row_sums
 
 

@@ -7,10 +7,8 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from dsmcore._base.arrays import Array, Matrix, cut, dense, is_sparse, row_range, stored_like
-from dsmcore._base.runtime import parallel
-from dsmcore.data.space import Space
-from dsmcore.stages.metric import FittedMetric, Scorer
+from dsmcore.stages import FittedMetric, Scorer, Space
+from dsmcore.toolkit import Array, Matrix, cut, dense, is_sparse, parallel, row_range, stored_like
 from dsmcore_builtin.shared.sums import ratio, row_sums, run_totals
 
 TINY = 1e-300

@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from dsmcore._base.arrays import Array, Matrix, dense, is_sparse, row_range, stored_like
-from dsmcore.data.space import Space
-from dsmcore.stages.metric import FittedMetric, Scorer, by_blocks
+from dsmcore.stages import FittedMetric, Scorer, Space
+from dsmcore.toolkit import Array, Matrix, by_blocks, dense, is_sparse, row_range, stored_like
 from dsmcore_builtin.shared.sums import ratio, row_sums, scaled_by
 
 if TYPE_CHECKING:

@@ -5,9 +5,8 @@ from typing import Any
 import numpy as np
 from attrs import frozen
 
-from dsmcore._base.arrays import Array
-from dsmcore.data.space import Space
-from dsmcore.stages.base import param
+from dsmcore.stages import Space, param
+from dsmcore.toolkit import Array
 from dsmcore_builtin.shared.sums import column_sums, ratio
 from dsmcore_builtin.stages.metrics.cellwise import TINY, Cellwise
 

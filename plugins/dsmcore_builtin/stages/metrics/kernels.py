@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 from numba.extending import register_jitable
 
-from dsmcore._base.arrays import Array
-from dsmcore._base.kernels import kernel
+from dsmcore.toolkit import Array, kernel
 
 
 @cache

@@ -6,10 +6,8 @@ from typing import Any
 import numpy as np
 from attrs import frozen
 
-from dsmcore._base.arrays import Array, Matrix, is_sparse, row_range
-from dsmcore.data.space import Space
-from dsmcore.stages.base import param
-from dsmcore.stages.metric import Scorer
+from dsmcore.stages import Scorer, Space, param
+from dsmcore.toolkit import Array, Matrix, is_sparse, row_range
 from dsmcore_builtin.shared.sums import ratio
 from dsmcore_builtin.stages.metrics.cellwise import TINY, Aligned, CellScorer, Cellwise, dense_rows
 from dsmcore_builtin.stages.metrics.cosine import exact_products, squares

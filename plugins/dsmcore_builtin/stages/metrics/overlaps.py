@@ -5,9 +5,8 @@ from typing import Any
 import numpy as np
 from attrs import frozen
 
-from dsmcore._base.arrays import Array, Matrix
-from dsmcore.data.space import Space
-from dsmcore.stages.base import param
+from dsmcore.stages import Space, param
+from dsmcore.toolkit import Array, Matrix
 from dsmcore_builtin.shared.sums import ratio, row_sums
 from dsmcore_builtin.stages.metrics.cellwise import Cellwise
 

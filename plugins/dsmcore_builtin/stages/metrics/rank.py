@@ -7,13 +7,9 @@ from typing import Literal
 import numpy as np
 from attrs import frozen
 
-from dsmcore._base.arrays import Array, Matrix, row_range, stack_rows, stored_like
-from dsmcore._base.runtime import progress
-from dsmcore.data.space import Space
 from dsmcore.errors import DsmError
-from dsmcore.spec.stages import make_stage
-from dsmcore.stages.base import ParameterError, param
-from dsmcore.stages.metric import FittedMetric, Metric, Scorer
+from dsmcore.stages import FittedMetric, Metric, ParameterError, Scorer, Space, param
+from dsmcore.toolkit import Array, Matrix, make_stage, progress, row_range, stack_rows, stored_like
 from dsmcore_builtin.shared.sums import row_sums
 
 BACKWARD_LIMIT = 20_000

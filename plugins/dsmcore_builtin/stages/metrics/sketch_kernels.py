@@ -4,9 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dsmcore._base.arrays import Array
-from dsmcore._base.kernels import kernel
-from dsmcore._base.runtime import parallel, threads
+from dsmcore.toolkit import Array, kernel, parallel, threads
 
 _QUERY_LENGTH = 30_000  # Its cells fit 16 bits, and its product with a row fits 32.
 _FLOAT32_ROUNDING = 1e-5

@@ -5,13 +5,9 @@ from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 
-from dsmcore._base.arrays import Array
-from dsmcore._base.runtime import warn
-from dsmcore.data.corpus import Corpus, Layer
-from dsmcore.data.document import metadata_columns
-from dsmcore.data.labels import Labels
 from dsmcore.errors import InputError
-from dsmcore.io.sources import Source
+from dsmcore.stages import Corpus, Labels, Layer, Source
+from dsmcore.toolkit import Array, metadata_columns, warn
 
 _ROWS_IN_HAND = 1 << 15
 _UNANNOTATED = "", "_"

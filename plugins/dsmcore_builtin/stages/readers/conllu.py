@@ -6,11 +6,8 @@ from functools import partial
 
 from attrs import frozen
 
-from dsmcore.data.corpus import Corpus
 from dsmcore.errors import InputError
-from dsmcore.io.sources import Source
-from dsmcore.stages.base import param
-from dsmcore.stages.reader import AnnotatedReader
+from dsmcore.stages import AnnotatedReader, Corpus, Source, param
 from dsmcore_builtin.stages.readers.columns import Columns, cells_of
 from dsmcore_builtin.stages.readers.titles import below_title
 

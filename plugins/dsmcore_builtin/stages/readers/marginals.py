@@ -6,10 +6,9 @@ from unicodedata import normalize
 import numpy as np
 from attrs import evolve
 
-from dsmcore._base.runtime import warn
-from dsmcore.data.space import Axis, Counts
 from dsmcore.errors import DsmError, InputError
-from dsmcore.io.tables import Row, Sheet, read_table
+from dsmcore.stages import Axis, Counts
+from dsmcore.toolkit import Row, Sheet, read_table, warn
 
 # The usual names of columns.
 TARGETS = "target", "term", "word"

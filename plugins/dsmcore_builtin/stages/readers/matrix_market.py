@@ -6,12 +6,9 @@ from collections.abc import Sequence
 
 from attrs import frozen
 
-from dsmcore.data.foreign import checked_counts
-from dsmcore.data.space import Counts
 from dsmcore.errors import DsmError, InputError
-from dsmcore.io.decoding import open_bytes, read_lines
-from dsmcore.io.sources import Source
-from dsmcore.stages.reader import CountsReader
+from dsmcore.stages import Counts, CountsReader, Source
+from dsmcore.toolkit import checked_counts, open_bytes, read_lines
 
 
 @frozen

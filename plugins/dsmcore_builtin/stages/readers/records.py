@@ -9,13 +9,9 @@ from typing import Any, NamedTuple
 
 from attrs import frozen
 
-from dsmcore._base.runtime import warn
-from dsmcore.data.corpus import Document
 from dsmcore.errors import InputError, did_you_mean
-from dsmcore.io.sources import Source
-from dsmcore.io.tables import column_key, read_table
-from dsmcore.stages.base import param
-from dsmcore.stages.reader import TextReader
+from dsmcore.stages import Document, Source, TextReader, param
+from dsmcore.toolkit import column_key, read_table, warn
 from dsmcore_builtin.stages.readers.titles import below_title
 
 _JSON = re.compile(r'^\s*[\["]|[{}]')

@@ -7,14 +7,9 @@ from typing import Literal
 
 from attrs import frozen
 
-from dsmcore._base.runtime import warn
-from dsmcore.data.corpus import Document
 from dsmcore.errors import InputError
-from dsmcore.io.decoding import read_lines, read_text
-from dsmcore.io.sources import Source
-from dsmcore.registry.plugins import registry
-from dsmcore.stages.base import param
-from dsmcore.stages.reader import TextReader
+from dsmcore.stages import Document, Source, TextReader, param
+from dsmcore.toolkit import read_lines, read_text, registry, warn
 
 _MARKED_UP = {".xml", ".tei", ".html", ".htm", ".xhtml"}
 _NOT_TEXT = {".pdf", ".doc", ".docx", ".odt", ".rtf", ".epub", ".xls", ".xlsx", ".zip", ".tar", ".tgz"}

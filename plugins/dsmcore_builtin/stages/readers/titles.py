@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterator
 from itertools import dropwhile, islice
 from pathlib import Path
 
-from dsmcore._base.runtime import warn
-from dsmcore.io.decoding import read_lines
+from dsmcore.toolkit import read_lines, warn
 
 _MAX_LINES = 3
 

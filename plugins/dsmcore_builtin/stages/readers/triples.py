@@ -10,17 +10,9 @@ from unicodedata import normalize
 import numpy as np
 from attrs import evolve, frozen
 
-from dsmcore._base.arrays import Array, csr
-from dsmcore._base.runtime import tracked, warn
-from dsmcore.data.labels import Labels
-from dsmcore.data.space import Counts
-from dsmcore.data.where import Where
 from dsmcore.errors import DsmError, InputError
-from dsmcore.io.sources import Source
-from dsmcore.io.tables import Row, Sheet, column_key, read_table
-from dsmcore.results import from_csv_cell
-from dsmcore.stages.base import param
-from dsmcore.stages.reader import CountsReader
+from dsmcore.stages import Counts, CountsReader, Labels, Source, Where, param
+from dsmcore.toolkit import Array, Row, Sheet, column_key, csr, from_csv_cell, read_table, tracked, warn
 from dsmcore_builtin.stages.readers.marginals import (
     COUNTS,
     FEATURES,

@@ -6,11 +6,8 @@ from pathlib import Path
 
 from attrs import frozen
 
-from dsmcore.data.space import Space
 from dsmcore.errors import DsmError
-from dsmcore.io.sources import Source
-from dsmcore.stages.base import param
-from dsmcore.stages.reader import VectorReader
+from dsmcore.stages import Source, Space, VectorReader, param
 
 
 @frozen

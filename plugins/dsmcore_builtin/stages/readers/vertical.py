@@ -8,13 +8,9 @@ from itertools import islice
 import numpy as np
 from attrs import frozen
 
-from dsmcore._base.runtime import warn
-from dsmcore.data.corpus import Corpus, Layer
 from dsmcore.errors import DsmError, InputError
-from dsmcore.io.decoding import read_lines
-from dsmcore.io.sources import Source
-from dsmcore.stages.base import ANY_COLUMN, param
-from dsmcore.stages.reader import AnnotatedReader
+from dsmcore.stages import ANY_COLUMN, AnnotatedReader, Corpus, Layer, Source, param
+from dsmcore.toolkit import read_lines, warn
 from dsmcore_builtin.stages.readers.columns import Columns, cells_of
 from dsmcore_builtin.stages.readers.titles import below_title
 

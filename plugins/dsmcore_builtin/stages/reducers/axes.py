@@ -4,12 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from dsmcore._base.arrays import Array, values
-from dsmcore._base.runtime import warn
-from dsmcore.data.space import Space
 from dsmcore.errors import DsmError
-from dsmcore.stages.base import Traits, param
-from dsmcore.stages.reducer import Reducer
+from dsmcore.stages import Reducer, Space, Traits, param
+from dsmcore.toolkit import Array, values, warn
 
 _BY_DIMENSION = "singular_values", "variance_explained", "loadings", "axes"
 

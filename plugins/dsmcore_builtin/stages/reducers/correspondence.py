@@ -3,9 +3,8 @@
 import numpy as np
 from attrs import frozen
 
-from dsmcore._base.arrays import Matrix
-from dsmcore.data.space import Space
-from dsmcore.stages.base import Traits
+from dsmcore.stages import Space, Traits
+from dsmcore.toolkit import Matrix
 from dsmcore_builtin.shared.sums import column_sums, ratio, row_sums, scaled_by
 from dsmcore_builtin.stages.reducers.axes import (
     SignedReducer,

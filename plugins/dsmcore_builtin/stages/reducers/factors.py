@@ -8,13 +8,9 @@ from typing import Any
 import numpy as np
 from attrs import frozen
 
-from dsmcore._base.arrays import Array, Matrix, values
-from dsmcore._base.runtime import one_blas_thread, warn
-from dsmcore.data.space import Space
 from dsmcore.errors import DsmError
-from dsmcore.stages.base import Traits, param
-from dsmcore.stages.environment import library_versions
-from dsmcore.stages.reducer import Reducer
+from dsmcore.stages import Reducer, Space, Traits, library_versions, param
+from dsmcore.toolkit import Array, Matrix, one_blas_thread, values, warn
 from dsmcore_builtin.shared.sums import ratio
 from dsmcore_builtin.stages.reducers.axes import (
     SignedReducer,

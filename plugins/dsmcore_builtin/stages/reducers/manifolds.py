@@ -7,12 +7,9 @@ from typing import Literal
 import numpy as np
 from attrs import frozen
 
-from dsmcore._base.arrays import Array, Matrix
-from dsmcore._base.runtime import warn
-from dsmcore.data.space import Space
 from dsmcore.errors import DsmError
-from dsmcore.stages.base import param
-from dsmcore.stages.environment import library_versions
+from dsmcore.stages import Space, library_versions, param
+from dsmcore.toolkit import Array, Matrix, warn
 from dsmcore_builtin.stages.reducers.axes import SignedReducer, attainable, dimensions_param, seed_param
 
 TERM_LIMIT = 10_000

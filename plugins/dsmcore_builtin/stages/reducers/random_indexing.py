@@ -5,11 +5,8 @@ from hashlib import shake_128
 import numpy as np
 from attrs import frozen
 
-from dsmcore._base.arrays import Array, Matrix, csr, dense, row_blocks, row_range
-from dsmcore._base.runtime import parallel, tracked
-from dsmcore.data.labels import Labels
-from dsmcore.data.space import Space
-from dsmcore.stages.base import param
+from dsmcore.stages import Labels, Space, param
+from dsmcore.toolkit import Array, Matrix, csr, dense, parallel, row_blocks, row_range, tracked
 from dsmcore_builtin.stages.reducers.axes import SignedReducer, dimensions_param, seed_param
 
 

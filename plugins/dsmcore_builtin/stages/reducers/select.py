@@ -5,10 +5,8 @@ from typing import Literal
 import numpy as np
 from attrs import evolve, frozen
 
-from dsmcore._base.arrays import Array, Matrix
-from dsmcore.data.space import Space
-from dsmcore.stages.base import Traits, param
-from dsmcore.stages.reducer import Reducer
+from dsmcore.stages import Reducer, Space, Traits, param
+from dsmcore.toolkit import Array, Matrix
 from dsmcore_builtin.shared.sums import column_sums, ratio, row_sums, scaled_by
 from dsmcore_builtin.stages.reducers.axes import dimensions_param, need_non_negative, parts_for
 

@@ -6,13 +6,9 @@ from itertools import chain
 import numpy as np
 from attrs import frozen
 
-from dsmcore._base.arrays import Array, Matrix, csr, offsets_of
-from dsmcore.data.labels import Labels
-from dsmcore.data.layer import Layer
-from dsmcore.data.space import Space
 from dsmcore.errors import DsmError
-from dsmcore.stages.base import ParameterError, Traits, param
-from dsmcore.stages.reducer import Reducer
+from dsmcore.stages import Labels, Layer, ParameterError, Reducer, Space, Traits, param
+from dsmcore.toolkit import Array, Matrix, csr, offsets_of
 
 _NEEDS_DENSE = "'subword' mixes dense vectors. Put it after a reducer such as `svd`."
 _LONGEST_WORD = 100  # Longer strings are not words, and have too many n-grams.

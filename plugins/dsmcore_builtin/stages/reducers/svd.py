@@ -5,12 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from attrs import evolve, frozen
 
-from dsmcore._base.arrays import Array, Matrix, row_blocks
-from dsmcore._base.memory.scratch import zeros
-from dsmcore.data.space import Space
 from dsmcore.errors import DsmError
-from dsmcore.stages.base import param
-from dsmcore.stages.reducer import Reducer
+from dsmcore.stages import Reducer, Space, param
+from dsmcore.toolkit import Array, Matrix, row_blocks, zeros
 from dsmcore_builtin.stages.reducers.axes import (
     SignedReducer,
     attainable,

@@ -5,8 +5,7 @@ import math
 import numpy as np
 from numba import njit
 
-from dsmcore._base.arrays import Array
-from dsmcore._base.kernels import kernel
+from dsmcore.toolkit import Array, kernel
 
 
 @njit(fastmath={"reassoc"})  # type: ignore[untyped-decorator]

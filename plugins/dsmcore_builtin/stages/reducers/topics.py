@@ -7,13 +7,9 @@ from typing import Any
 import numpy as np
 from attrs import frozen
 
-from dsmcore._base.arrays import Array, Matrix, row_blocks, values
-from dsmcore._base.runtime import one_blas_thread, parallel, progress
-from dsmcore.data.space import Space
 from dsmcore.errors import DsmError
-from dsmcore.stages.base import Traits, param
-from dsmcore.stages.environment import library_versions, random_stream
-from dsmcore.stages.reducer import Reducer
+from dsmcore.stages import Reducer, Space, Traits, library_versions, param, random_stream
+from dsmcore.toolkit import Array, Matrix, one_blas_thread, parallel, progress, row_blocks, values
 from dsmcore_builtin.shared.sums import ratio, row_sums
 from dsmcore_builtin.stages.reducers.axes import need_non_negative, seed_param
 

@@ -4,9 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from dsmcore._base.arrays import Array, Matrix, is_sparse, row_blocks, values, with_values
-from dsmcore._base.runtime import parallel
-from dsmcore.data.space import Space
+from dsmcore.stages import Space
+from dsmcore.toolkit import Array, Matrix, is_sparse, parallel, row_blocks, values, with_values
 
 
 def by_row(matrix: Matrix, figures: Array) -> Array:

@@ -5,12 +5,8 @@ from abc import abstractmethod
 import numpy as np
 from attrs import evolve, frozen
 
-from dsmcore._base.arrays import Matrix, values, with_values
-from dsmcore._base.runtime import warn
-from dsmcore.data.contingency import Floats
-from dsmcore.data.space import Space
-from dsmcore.stages.base import Traits, param
-from dsmcore.stages.scaler import RowScaler
+from dsmcore.stages import Floats, RowScaler, Space, Traits, param
+from dsmcore.toolkit import Matrix, values, warn, with_values
 
 
 class _CellScaler(RowScaler):

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from dsmcore.data.contingency import Contingency, Floats
-from dsmcore.stages.measure import Measure
+from dsmcore.stages import Contingency, Floats, Measure
 
 
 class RussellRao(Measure):

@@ -5,12 +5,8 @@ from typing import Literal
 import numpy as np
 from attrs import evolve, frozen
 
-from dsmcore._base.arrays import Array, Matrix
-from dsmcore.data.contingency import Contingency, Floats
-from dsmcore.data.space import Axis, Space
-from dsmcore.stages.base import param
-from dsmcore.stages.measure import Measure
-from dsmcore.stages.scaler import Scaling
+from dsmcore.stages import Axis, Contingency, Floats, Measure, Scaling, Space, param
+from dsmcore.toolkit import Array, Matrix
 
 
 class Frequency(Measure):

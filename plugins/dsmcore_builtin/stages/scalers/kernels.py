@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from dsmcore._base.kernels import kernel
-from dsmcore.data.contingency import Floats
+from dsmcore.stages import Floats
+from dsmcore.toolkit import kernel
 
 
 @kernel

@@ -3,11 +3,9 @@
 import numpy as np
 from attrs import frozen
 
-from dsmcore._base.arrays import values, with_values
-from dsmcore.data.space import Space
 from dsmcore.errors import DsmError
-from dsmcore.stages.base import Traits, param
-from dsmcore.stages.scaler import Scaler, Scaling
+from dsmcore.stages import Scaler, Scaling, Space, Traits, param
+from dsmcore.toolkit import values, with_values
 from dsmcore_builtin.stages.scalers.axes import by_column, or_one
 
 

@@ -3,9 +3,7 @@
 import numpy as np
 from attrs import frozen
 
-from dsmcore.data.contingency import Contingency, Floats
-from dsmcore.stages.base import param
-from dsmcore.stages.measure import Measure
+from dsmcore.stages import Contingency, Floats, Measure, param
 
 
 class TScore(Measure):

@@ -5,11 +5,8 @@ from typing import Literal
 import numpy as np
 from attrs import frozen
 
-from dsmcore._base.arrays import Array, Matrix, dense, values, with_values
-from dsmcore._base.runtime import warn
-from dsmcore.data.space import Space
-from dsmcore.stages.base import Traits, param
-from dsmcore.stages.scaler import RowScaler, Scaler, Scaling
+from dsmcore.stages import RowScaler, Scaler, Scaling, Space, Traits, param
+from dsmcore.toolkit import Array, Matrix, dense, values, warn, with_values
 from dsmcore_builtin.stages.scalers.axes import by_column, by_row, column_sums, filled, or_one, row_sums
 
 _CONSENT = "Allow centring to make a sparse matrix dense."

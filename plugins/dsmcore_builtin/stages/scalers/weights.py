@@ -6,12 +6,9 @@ from typing import Literal
 import numpy as np
 from attrs import frozen
 
-from dsmcore._base.arrays import Array, Matrix, values, with_values
-from dsmcore._base.runtime import warn
-from dsmcore.data.space import Space
 from dsmcore.errors import DsmError
-from dsmcore.stages.base import Traits, param
-from dsmcore.stages.scaler import Scaler, Scaling
+from dsmcore.stages import Scaler, Scaling, Space, Traits, param
+from dsmcore.toolkit import Array, Matrix, values, warn, with_values
 from dsmcore_builtin.stages.scalers.axes import by_column, by_row, column_sums, filled, or_one, row_sums
 
 

@@ -8,19 +8,10 @@ from typing import Literal, NamedTuple
 import numpy as np
 from attrs import frozen
 
-from dsmcore._base.arrays import Array
-from dsmcore._base.runtime import parallel
+from dsmcore import Table
 from dsmcore.errors import InputError
-from dsmcore.evaluation.sources import bare
-from dsmcore.io.decoding import read_lines
-from dsmcore.io.tables.columns import ItemColumns
-from dsmcore.io.tables.headings import names_columns
-from dsmcore.results import Table
-from dsmcore.stages.base import param
-from dsmcore.stages.lexicon import Lexicon
-from dsmcore.stages.matching import folded
-from dsmcore.stages.task import Outcome, Task
-from dsmcore.stages.task_files import Fit, Shape
+from dsmcore.stages import Fit, Lexicon, Outcome, Shape, Task, param
+from dsmcore.toolkit import Array, ItemColumns, bare, folded, names_columns, parallel, read_lines
 from dsmcore_builtin.stages.tasks import datasets as _datasets
 
 _SECTIONS = "type", "section", "category", "relation"

@@ -8,14 +8,10 @@ from typing import NamedTuple
 import numpy as np
 from attrs import frozen
 
-from dsmcore._base.arrays import Array
+from dsmcore import Table
 from dsmcore.errors import DsmError
-from dsmcore.io.tables.columns import ItemColumns
-from dsmcore.results import Table
-from dsmcore.stages.base import param
-from dsmcore.stages.lexicon import Lexicon
-from dsmcore.stages.task import Outcome, Task
-from dsmcore.stages.task_files import Fit, Shape
+from dsmcore.stages import Fit, Lexicon, Outcome, Shape, Task, param
+from dsmcore.toolkit import Array, ItemColumns
 from dsmcore_builtin.shared.clustering import Method, cluster, contingency, entropy
 from dsmcore_builtin.stages.tasks import datasets as _datasets
 

@@ -9,14 +9,9 @@ from typing import NamedTuple
 import numpy as np
 from attrs import frozen
 
-from dsmcore._base.arrays import offsets_of
-from dsmcore.evaluation.sources import bare
-from dsmcore.io.tables import Row
-from dsmcore.io.tables.columns import ItemColumns
-from dsmcore.results import Table
-from dsmcore.stages.lexicon import Lexicon
-from dsmcore.stages.task import Outcome, Task
-from dsmcore.stages.task_files import Fit, Shape
+from dsmcore import Table
+from dsmcore.stages import Fit, Lexicon, Outcome, Shape, Task
+from dsmcore.toolkit import ItemColumns, Row, bare, offsets_of
 
 _TARGETS = "target", "question", "stem", "word"
 _ANSWERS = "correct", "answer", "key", "solution", "synonym"

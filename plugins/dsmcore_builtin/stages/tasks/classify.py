@@ -4,24 +4,27 @@ import warnings
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from attrs import frozen
 
-from dsmcore._base.arrays import Array, Matrix, csr, dense, is_sparse, offsets_of
-from dsmcore._base.runtime import one_blas_thread
+from dsmcore import Model, Table
 from dsmcore.errors import DsmError, InputError
-from dsmcore.evaluation.sources import numbered
-from dsmcore.io.decoding import read_text
-from dsmcore.io.sources import find_sources
-from dsmcore.io.tables.columns import ItemColumns
-from dsmcore.results import Table
-from dsmcore.stages.base import param
-from dsmcore.stages.lexicon import Lexicon
-from dsmcore.stages.task import Outcome, Task
-from dsmcore.stages.task_files import Fit, Shape
-from dsmcore.stages.uncertainty import Estimate
+from dsmcore.stages import Estimate, Fit, Lexicon, Outcome, Shape, Task, param
+from dsmcore.toolkit import (
+    Array,
+    ItemColumns,
+    Matrix,
+    csr,
+    dense,
+    find_sources,
+    is_sparse,
+    numbered,
+    offsets_of,
+    one_blas_thread,
+    read_text,
+)
 from dsmcore_builtin.shared.terms.texts import split_words
 
 _TEXTS = "text", "sentence", "document", "content", "body", "review"
@@ -144,7 +147,7 @@ class Classify(Task[Labelled]):
 
 
 def _split(items: Sequence[Labelled], lexicon: Lexicon) -> list[list[str]]:
-    return [split_words(lexicon.model, item.text, lexicon.model.terms) for item in items]
+    return [split_words(cast(Model, lexicon.model), item.text, lexicon.model.terms) for item in items]
 
 
 def _text_vectors(rows: Sequence[Array], lexicon: Lexicon) -> Array:

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from dsmcore._base.arrays import Array
-from dsmcore._base.kernels import kernel
+from dsmcore.toolkit import Array, kernel
 
 
 @kernel

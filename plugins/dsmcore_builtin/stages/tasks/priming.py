@@ -9,19 +9,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from attrs import frozen
 
-from dsmcore._base.arrays import Array
-from dsmcore.data.labels import Labels
+from dsmcore import Table
 from dsmcore.errors import DsmError
-from dsmcore.evaluation.sources import bare, numbered
-from dsmcore.io.tables.columns import ItemColumns
-from dsmcore.io.tables.numbers import MISSING
-from dsmcore.results import Table
-from dsmcore.stages.base import param
-from dsmcore.stages.lexicon import Lexicon
-from dsmcore.stages.matching import spelled_alike
-from dsmcore.stages.task import Outcome, Task
-from dsmcore.stages.task_files import Fit, Shape
-from dsmcore.stages.uncertainty import Estimate
+from dsmcore.stages import Estimate, Fit, Labels, Lexicon, Outcome, Shape, Task, param
+from dsmcore.toolkit import MISSING, Array, ItemColumns, bare, numbered, spelled_alike
 from dsmcore_builtin.shared.correlation import pearson, spearman
 from dsmcore_builtin.shared.sums import ratio
 from dsmcore_builtin.stages.tasks import datasets as _datasets

@@ -7,17 +7,10 @@ from typing import NamedTuple
 import numpy as np
 from attrs import frozen
 
-from dsmcore._base.arrays import Array
-from dsmcore.data.labels import Labels
+from dsmcore import Table
 from dsmcore.errors import DsmError
-from dsmcore.evaluation.sources import bare
-from dsmcore.io.tables.columns import ItemColumns
-from dsmcore.results import Table
-from dsmcore.stages.base import param
-from dsmcore.stages.lexicon import Lexicon
-from dsmcore.stages.matching import spelled_alike
-from dsmcore.stages.task import Outcome, Task
-from dsmcore.stages.task_files import Fit, Shape
+from dsmcore.stages import Fit, Labels, Lexicon, Outcome, Shape, Task, param
+from dsmcore.toolkit import Array, ItemColumns, bare, spelled_alike
 from dsmcore_builtin.stages.tasks import datasets as _datasets
 
 _UNRELATED = "random", "unrelated", "?"

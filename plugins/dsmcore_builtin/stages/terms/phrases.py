@@ -6,13 +6,9 @@ from typing import Literal
 import numpy as np
 from attrs import frozen
 
-from dsmcore._base.arrays import Array
-from dsmcore._base.runtime import warn
-from dsmcore.data.corpus import Corpus
 from dsmcore.errors import DsmError
-from dsmcore.stages.base import param
-from dsmcore.stages.environment import regex_classes
-from dsmcore.stages.term import Term
+from dsmcore.stages import Corpus, Term, param
+from dsmcore.toolkit import Array, regex_classes, warn
 from dsmcore_builtin.shared.terms.stream import Stream
 from dsmcore_builtin.shared.word_lists import WordList, read_words, some
 

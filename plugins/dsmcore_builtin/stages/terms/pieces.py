@@ -6,13 +6,9 @@ from itertools import chain
 import numpy as np
 from attrs import evolve, frozen
 
-from dsmcore._base.arrays import Array, offsets_of
-from dsmcore.data.corpus import Corpus, Layer
-from dsmcore.data.labels import Labels
 from dsmcore.errors import DsmError
-from dsmcore.stages.base import param
-from dsmcore.stages.environment import library_versions
-from dsmcore.stages.term import Term
+from dsmcore.stages import Corpus, Labels, Layer, Term, library_versions, param
+from dsmcore.toolkit import Array, offsets_of
 
 MAX_SIZE = 20
 

@@ -8,12 +8,8 @@ from typing import Any, Literal
 import numpy as np
 from attrs import Factory, frozen
 
-from dsmcore.data.corpus import Corpus, Layer
-from dsmcore.data.labels import Labels
 from dsmcore.errors import DsmError, did_you_mean
-from dsmcore.stages.base import REQUIRED, param
-from dsmcore.stages.environment import library_versions
-from dsmcore.stages.term import Term
+from dsmcore.stages import REQUIRED, Corpus, Labels, Layer, Term, library_versions, param
 from dsmcore_builtin.shared.terms.stream import JOINED
 from dsmcore_builtin.shared.word_lists import short_tag
 from dsmcore_builtin.stages.terms.pieces import split_terms

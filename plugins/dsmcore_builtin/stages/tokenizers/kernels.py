@@ -3,8 +3,7 @@
 import numpy as np
 from numba.extending import register_jitable
 
-from dsmcore._base.arrays import Array
-from dsmcore._base.kernels import kernel
+from dsmcore.toolkit import Array, kernel
 
 # What a character is to the scanner. A joiner belongs to a word only between two of its characters.
 OTHER, WORD, JOINER, SPACE, NEWLINE = range(5)

@@ -12,15 +12,9 @@ from typing import Any
 import numpy as np
 from attrs import frozen
 
-from dsmcore._base.arrays import offsets_of
-from dsmcore._base.runtime import tracked
-from dsmcore.data.corpus import Corpus, Document, Layer
-from dsmcore.data.labels import Labels
 from dsmcore.errors import DsmError, require
-from dsmcore.io.decoding import read_text
-from dsmcore.stages.base import param
-from dsmcore.stages.environment import content_digest, library_versions
-from dsmcore.stages.tokenizer import Tokenizer
+from dsmcore.stages import Corpus, Document, Labels, Layer, Tokenizer, content_digest, library_versions, param
+from dsmcore.toolkit import offsets_of, read_text, tracked
 
 _LAYERS = {"form": "ORTH", "lemma": "LEMMA", "pos": "POS", "tag": "TAG", "relation": "DEP"}
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n")

@@ -8,12 +8,9 @@ from typing import Any
 import numpy as np
 from attrs import frozen
 
-from dsmcore._base.arrays import Array, offsets_of
-from dsmcore.data.corpus import Corpus, Document, Layer
-from dsmcore.data.labels import Labels
 from dsmcore.errors import DsmError
-from dsmcore.stages.base import param
-from dsmcore.stages.environment import library_versions
+from dsmcore.stages import Corpus, Document, Labels, Layer, library_versions, param
+from dsmcore.toolkit import Array, offsets_of
 from dsmcore_builtin.stages.tokenizers.scanning import Scan, character_classes
 from dsmcore_builtin.stages.tokenizers.sentences import Punctuated
 

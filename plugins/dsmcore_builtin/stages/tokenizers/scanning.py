@@ -6,12 +6,9 @@ from functools import cache
 import numpy as np
 from attrs import frozen
 
-from dsmcore._base.arrays import Array, offsets_of
-from dsmcore.data.corpus import Corpus, Document, Layer
-from dsmcore.data.labels import Labels
-from dsmcore.data.layer import Numbering
 from dsmcore.errors import DsmError
-from dsmcore.stages.environment import every_character
+from dsmcore.stages import Corpus, Document, Labels, Layer
+from dsmcore.toolkit import Array, Numbering, every_character, offsets_of
 
 MAX_BATCH_BYTES = 2**30
 

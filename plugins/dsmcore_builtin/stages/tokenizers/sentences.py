@@ -5,10 +5,8 @@ from typing import Literal
 import numpy as np
 from attrs import frozen
 
-from dsmcore._base.arrays import Array
-from dsmcore.data.corpus import Corpus
-from dsmcore.stages.base import param
-from dsmcore.stages.tokenizer import Tokenizer
+from dsmcore.stages import Corpus, Tokenizer, param
+from dsmcore.toolkit import Array
 from dsmcore_builtin.stages.tokenizers.scanning import Scan
 
 _LETTER, _INITIAL, _CLOSER, _DOT, _STOP, _WIDE_STOP = range(1, 7)

@@ -4,10 +4,8 @@ from collections.abc import Mapping, Sequence
 
 from attrs import frozen
 
-from dsmcore.data.corpus import Corpus, Document
-from dsmcore.stages.base import param
-from dsmcore.stages.environment import regex_classes
-from dsmcore.stages.tokenizer import Tokenizer
+from dsmcore.stages import Corpus, Document, Tokenizer, param
+from dsmcore.toolkit import regex_classes
 from dsmcore_builtin.stages.tokenizers.scanning import scan
 from dsmcore_builtin.stages.tokenizers.sentences import Punctuated
 

@@ -8,13 +8,9 @@ from operator import iadd
 import numpy as np
 from attrs import field, frozen
 
-from dsmcore._base.arrays import Array, cut
-from dsmcore._base.runtime import parallel, threads
-from dsmcore.data.corpus import Corpus
-from dsmcore.data.labels import Labels
-from dsmcore.data.layer import Numbering
-from dsmcore.data.space import Axis
 from dsmcore.errors import DsmError, did_you_mean
+from dsmcore.stages import Axis, Corpus, Labels
+from dsmcore.toolkit import Array, Numbering, cut, parallel, threads
 from dsmcore_builtin.shared.terms.stream import is_whole_word
 from dsmcore_builtin.shared.word_lists import short_tag
 

@@ -7,10 +7,9 @@ from typing import Literal
 import numpy as np
 from attrs import frozen
 
-from dsmcore._base.arrays import Array
-from dsmcore._base.runtime import warn
 from dsmcore.errors import DsmError
-from dsmcore.stages.base import param
+from dsmcore.stages import param
+from dsmcore.toolkit import Array, warn
 from dsmcore_builtin.shared.word_lists import WordList, read_words, some
 from dsmcore_builtin.stages.vocabulary.census import Census
 

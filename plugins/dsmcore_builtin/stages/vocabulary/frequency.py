@@ -3,13 +3,9 @@
 import numpy as np
 from attrs import evolve, fields_dict, frozen
 
-from dsmcore._base.arrays import Array
-from dsmcore.data.corpus import Corpus
-from dsmcore.data.space import Axis, Counts
-from dsmcore.data.vocabulary import Vocabulary
 from dsmcore.errors import DsmError
-from dsmcore.stages.base import param
-from dsmcore.stages.selector import Selector
+from dsmcore.stages import Axis, Corpus, Counts, Selector, Vocabulary, param
+from dsmcore.toolkit import Array
 from dsmcore_builtin.stages.vocabulary.census import Census, count_terms
 from dsmcore_builtin.stages.vocabulary.choice import Choice
 

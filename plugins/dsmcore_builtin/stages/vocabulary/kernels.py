@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from dsmcore._base.arrays import Array
-from dsmcore._base.kernels import kernel, prefetch
+from dsmcore.toolkit import Array, kernel, prefetch
 
 
 @kernel

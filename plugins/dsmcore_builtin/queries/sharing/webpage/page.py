@@ -10,11 +10,9 @@ from itertools import islice
 from string import Template
 from typing import Any
 
-from dsmcore._base.runtime import warn
+from dsmcore import Model, Report, Table
 from dsmcore.errors import DsmError
-from dsmcore.manage.sharing import check_shareable, shared_spec, without_folders
-from dsmcore.model import Model
-from dsmcore.results import Report, Result, Table
+from dsmcore.toolkit import Result, check_shareable, shared_spec, stored_model, warn, without_folders
 from dsmcore_builtin.queries.evidence.features import (
     feature_legend,
     has_features,
@@ -30,7 +28,7 @@ _NO_EVALUATIONS = "None was asked for. Add one with --evaluate similarity FILE, 
 
 def page(model: Model, data: Mapping[str, Any], evaluations: Sequence[Result]) -> bytes:
     """Always under `MOST_BYTES`: the least needed concordance lines give way until it fits."""
-    check_shareable(model)
+    check_shareable(stored_model(model))
     lines = kept = len(data["lines"])
     while len(content := _filled(model, _with_lines(data, kept), evaluations)) >= MOST_BYTES:
         if not kept:
@@ -59,7 +57,7 @@ def _filled(model: Model, data: Mapping[str, Any], evaluations: Sequence[Result]
     markup = {
         "corpus": _corpus(model)._repr_html_(),
         "evaluations": "".join(f"<div>{each._repr_html_()}</div>" for each in evaluations) or _NO_EVALUATIONS,
-        "recipe": shared_spec(model)._repr_html_(),
+        "recipe": shared_spec(stored_model(model))._repr_html_(),
         "provenance": _provenance(model)._repr_html_(),
         "data": _packed(data),
         "style": _template("page.css"),
@@ -101,7 +99,7 @@ def _corpus(model: Model) -> Report:
 
 
 def _provenance(model: Model) -> Report:
-    record, inputs = model.record, model.record["inputs"]
+    record, inputs = stored_model(model).record, stored_model(model).record["inputs"]
     more = [f"And {len(inputs) - _MOST_INPUTS:,} more files."] if len(inputs) > _MOST_INPUTS else []
     steps = (
         (step["label"], step["key"][:12], step["seconds"], [*map(without_folders, step["warnings"])])

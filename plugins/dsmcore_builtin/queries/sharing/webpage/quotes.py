@@ -5,14 +5,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from dsmcore._base.arrays import Array
-from dsmcore._base.runtime import parallel, tracked
-from dsmcore.data.corpus import Corpus
-from dsmcore.data.counting.join import feature_suffix
-from dsmcore.data.labels import Labels
-from dsmcore.data.pairs import Pairs, Shard
-from dsmcore.model import Model
-from dsmcore.stages.context import Context
+from dsmcore import Model
+from dsmcore.stages import Context, Corpus, Labels, Pairs, Shard
+from dsmcore.toolkit import Array, feature_suffix, parallel, stored_model, tracked
 
 _REACH, _BESIDE_FEATURE, _LONGEST_PIECE = 5, 2, 120
 _NOTHING = np.zeros((3, 0), np.int64)
@@ -22,8 +17,8 @@ def closest_occurrences(model: Model, cells: Sequence[tuple[str, str]]) -> Array
     """Three rows: the cells that were found, and where their term and feature stand closest together."""
     shards = [Shard(shard, model.vocabulary) for shard in model.corpus.shards()]
     found, claimed = [_NOTHING], np.zeros(len(cells), bool)
-    for index, context in reversed(list(enumerate(model.stages("context")))):
-        suffix, counted = feature_suffix(index), model.context_counts[index].features
+    for index, context in reversed(list(enumerate(stored_model(model).stages("context")))):
+        suffix, counted = feature_suffix(index), stored_model(model).context_counts[index].features
         fits = [feature.endswith(suffix) and feature.removesuffix(suffix) in counted for _, feature in cells]
         own = np.flatnonzero(np.array(fits, bool) & ~claimed)
         if len(own):

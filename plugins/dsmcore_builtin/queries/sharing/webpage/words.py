@@ -8,12 +8,9 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from dsmcore._base.arrays import Array
-from dsmcore._base.runtime import observer, tracked, warn
+from dsmcore import Model
 from dsmcore.errors import DsmError
-from dsmcore.model import Model
-from dsmcore.results import jsonable, shown
-from dsmcore.stages.nearest import nearest
+from dsmcore.toolkit import Array, jsonable, lookup, nearest, observer, shown, tracked, warn
 from dsmcore_builtin.queries.evidence.features import has_features, shared_features
 from dsmcore_builtin.queries.pictures.chosen import Chosen
 from dsmcore_builtin.queries.pictures.projection import FEWEST, mds, t_sne
@@ -27,11 +24,11 @@ _Neighbour: TypeAlias = tuple[int, float, list[tuple[str, float]]]
 
 def held_rows(model: Model, words: int, included: Sequence[str]) -> Array:
     """The words that were asked for, then the commonest that the metric can place."""
-    known, placed = model.space.rows.commonness, model.scorer().comparable
+    known, placed = model.space.rows.commonness, lookup(model).scorer().comparable
     order = np.arange(len(model)) if known is None else np.argsort(-known, kind="stable")
     if included:
-        model.placed(included)  # Refuses a zero vector.
-    rows = dict.fromkeys([*map(model.row, included), *order[placed[order]][:words].tolist()])
+        lookup(model).placed(included)  # Refuses a zero vector.
+    rows = dict.fromkeys([*map(lookup(model).row, included), *order[placed[order]][:words].tolist()])
     if len(rows) < 2:
         raise DsmError(f"A report needs two words that have vectors, and this one would have {len(rows)}.")
     return np.array(list(rows)[: max(words, len(included))])
@@ -79,7 +76,7 @@ def _step(task: str) -> Iterator[None]:
 
 
 def _neighbours(model: Model, rows: Array, n: int) -> Iterator[list[_Neighbour]]:
-    scorer, explained = model.scorer(), has_features(model)
+    scorer, explained = lookup(model).scorer(), has_features(model)
     found = nearest(scorer, model.vectors[rows], n, rows[:, None].tolist())
     for row, (others, scores) in zip(rows.tolist(), found, strict=True):
         pairs = [(row, other) for other in others.tolist()]
@@ -117,7 +114,7 @@ def _lines(model: Model, cells: Sequence[tuple[int, str]]) -> Iterator[tuple[int
 
 def _map(model: Model, rows: Array) -> tuple[Array, Array]:
     """Points between 0 and 1, and a cluster for each."""
-    chosen = Chosen(model.scorer(), rows, ())
+    chosen = Chosen(lookup(model).scorer(), rows, ())
     points = t_sne(chosen.distances, 0) if len(rows) >= FEWEST["t-sne"] else mds(chosen.distances)[0]
     spans = np.ptp(points, axis=0)
     points = 0.5 + (points - points.min(axis=0) - spans / 2) / np.maximum(spans, 1e-3 * spans.max() or 1)

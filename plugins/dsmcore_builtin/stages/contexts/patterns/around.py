@@ -3,10 +3,7 @@
 import numpy as np
 from attrs import frozen
 
-from dsmcore.data.corpus import Layer
-from dsmcore.data.labels import Labels
-from dsmcore.data.pairs import Shard
-from dsmcore.stages.base import ParameterError, param
+from dsmcore.stages import Labels, Layer, ParameterError, Shard, param
 from dsmcore_builtin.stages.contexts.labels import occurring
 from dsmcore_builtin.stages.contexts.linked import Links
 from dsmcore_builtin.stages.contexts.runs import spelled_runs

@@ -9,7 +9,7 @@ _X, _Y = ("x", "hyponym", "word1"), ("y", "hypernym", "word2")
 
 def read_seeds(path: Path) -> list[tuple[str, str]]:
     """X and Y are the columns that the header names so, or else the first two."""
-    from dsmcore.io.tables.columns import Columns
+    from dsmcore.toolkit import Columns
 
     table = Columns(path, "utf-8", 2, (*_X, *_Y))
     x, y = table.named(*_X), table.named(*_Y)

@@ -9,8 +9,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from dsmcore._base.arrays import Array
-from dsmcore.data.corpus import Corpus, Layer
+from dsmcore.stages import Corpus, Layer
+from dsmcore.toolkit import Array
 from dsmcore_builtin.stages.contexts.labels import fold, occurring
 from dsmcore_builtin.stages.contexts.patterns.parts import Choice, Condition, Edge, Part, Repeat, Token
 

@@ -8,14 +8,9 @@ from typing import Literal
 import numpy as np
 from attrs import frozen
 
-from dsmcore._base.arrays import Array
-from dsmcore._base.runtime import parallel, warn
-from dsmcore.data.corpus import Corpus, Layer
-from dsmcore.data.labels import Labels
-from dsmcore.data.pairs import Shard
-from dsmcore.data.vocabulary import OTHER
 from dsmcore.errors import InputError
-from dsmcore.stages.base import ParameterError, param
+from dsmcore.stages import OTHER, Corpus, Labels, Layer, ParameterError, Shard, param
+from dsmcore.toolkit import Array, parallel, warn
 from dsmcore_builtin.shared.word_lists import some
 from dsmcore_builtin.stages.contexts.labels import fold, occurring
 from dsmcore_builtin.stages.contexts.linked import Links

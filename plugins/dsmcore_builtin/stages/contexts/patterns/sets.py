@@ -8,9 +8,9 @@ from pathlib import Path
 
 from attrs import field, frozen
 
-from dsmcore.data.corpus import Corpus
 from dsmcore.errors import InputError
-from dsmcore.io.decoding import read_lines
+from dsmcore.stages import Corpus
+from dsmcore.toolkit import read_lines
 from dsmcore_builtin.stages.contexts.patterns import hearst
 from dsmcore_builtin.stages.contexts.patterns.language import PatternError, any_of, check_slots, parse
 from dsmcore_builtin.stages.contexts.patterns.parts import Choice, Part, tokens_in

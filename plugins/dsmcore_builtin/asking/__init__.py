@@ -1,1 +1,0 @@
-"""What queries share: their options, checks, files and caches."""

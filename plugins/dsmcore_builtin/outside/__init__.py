@@ -1,1 +1,0 @@
-"""Knowledge from outside the corpus: WordNet, rated scales, and pretrained encoders."""

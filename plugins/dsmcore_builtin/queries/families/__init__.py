@@ -1,0 +1,1 @@
+"""Queries that only one family of models can answer."""

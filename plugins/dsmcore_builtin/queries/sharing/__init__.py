@@ -1,0 +1,1 @@
+"""Queries that write a model for other people and tools."""

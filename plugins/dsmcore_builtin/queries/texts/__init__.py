@@ -1,0 +1,1 @@
+"""Queries about phrases, documents and senses."""

@@ -1,0 +1,1 @@
+"""Queries about words and their vectors."""

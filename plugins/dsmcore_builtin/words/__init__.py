@@ -1,1 +1,0 @@
-"""What terms and vocabularies both know about words: lists of them, and their parts of speech."""

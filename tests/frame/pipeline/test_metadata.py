@@ -1,0 +1,141 @@
+"""Side tables, and choosing documents with `where`."""
+
+import csv
+
+import pytest
+
+import dsmcore
+from dsmcore import DsmError, DsmWarning
+from dsmcore.io.demo import demo_folder
+from support.viewing import SAVED, TREEBANK, units
+
+TABLE = """\
+file,Party,year,date,lang
+a,Whig,1841,1841-12-07,no
+b,Whig,1850,1850-01-02,en
+c,Free Soil,1852,1852-06-01,en
+"""
+
+
+@pytest.fixture
+def chosen(write):
+    """The corpus of three files, with their table among them, under some `--set` options."""
+
+    def corpus(*settings, table=TABLE):
+        for name in ("a.txt", "b.txt", "in/c.txt"):
+            write(f"texts/{name}", f"this is {name}")
+        write("texts/about.csv", table)
+        spec = write("spec.yaml", "corpus: {paths: texts, metadata: texts/about.csv}")
+        return dsmcore.build(spec, overrides=settings).corpus
+
+    return corpus
+
+
+@pytest.mark.parametrize(
+    ("where", "years"),
+    [
+        ("{party: whig}", "1841 1850"),
+        ("{Party: [Whig, Free Soil], lang: en}", "1850 1852"),
+        ("{lang: no}", "1841"),
+        ("{party: Free*}", "1852"),
+        ("{year: 1850}", "1850"),
+        ("{year: {from: 1850, to: 1852}}", "1850 1852"),
+        ("{year: {to: 1849}}", "1841"),
+        ("{year: 1841..1850}", "1841 1850"),
+        ("{year: [1800-1845, 1852..]}", "1841 1852"),
+        ("{date: 1850..1851}", "1850"),
+        ("{date: {from: 1841-12-08, to: 1852-06}}", "1850 1852"),
+        ("{document: in/*}", "1852"),
+    ],
+)
+@pytest.mark.filterwarnings("error")
+def test_where(chosen, where, years):
+    corpus = chosen(f"corpus.where={where}")
+    assert corpus.metadata["year"] == years.split()
+    assert [text.split()[-3] for text in units(corpus, "document")] == corpus.metadata["file"]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        *(save(TABLE) for save in SAVED.values()),
+        TABLE.replace(",", ";"),
+        f"Who spoke when\n\n{TABLE}",
+        "Party,name\nFree Soil,in\\C.TXT\nWhig,a.txt\nWhig,./b.txt\nTory,absent.txt\n",
+        "Party,name\nFree Soil,texts/in/c.txt\nWhig,texts/a.txt\nWhig,texts/b.txt\n",
+    ],
+)
+@pytest.mark.filterwarnings("error")
+def test_a_side_table_however_it_was_saved(chosen, table):
+    assert chosen(table=table).metadata["Party"] == ["Whig", "Whig", "Free Soil"]
+
+
+@pytest.mark.parametrize(
+    ("where", "table", "message"),
+    [
+        ("{prty: Whig}", TABLE, "have no 'prty'. Did you mean 'Party'"),
+        ("{party: Wig}", TABLE, "Nothing meets.*never 'wig'. Did you mean 'whig'"),
+        ("{year: 1900..1950}", TABLE, "Nothing meets.*1841, 1850, 1852"),
+        ("{year: {since: 1850}}", TABLE, "`from` and `to`"),
+        ("{year: {from: then}}", TABLE, "between numbers"),
+        ("{}", "file,x\nq,1\n", "names no document, such as 'a.txt'"),
+        ("{}", f"{TABLE}a,Tory,1,1,en\n", "line 5: 'a' has a row on line 2"),
+    ],
+    ids=range(7),
+)
+def test_mistakes_are_refused(chosen, where, table, message):
+    with pytest.raises(DsmError, match=message):
+        chosen(f"corpus.where={where}", table=table)
+
+
+@pytest.mark.parametrize(
+    ("where", "table", "message"),
+    [
+        ("{party: [Whig, Tory]}", TABLE, "never 'tory'"),
+        ("{year: 1800..1900}", TABLE.replace(",1852,", ",n.d.,"), "no number or date, as in 'n.d.'"),
+        ("{party: Whig}", TABLE.replace("\nc,", "\nd,"), "no row for 1 of the documents, such as 'in/c.txt'"),
+    ],
+    ids=range(3),
+)
+def test_nothing_is_left_out_silently(chosen, where, table, message):
+    with pytest.warns(DsmWarning, match=message):
+        assert list(chosen(f"corpus.where={where}", table=table).documents) == ["a.txt", "b.txt"]
+
+
+def test_a_files_row_describes_each_of_its_lines(chosen):
+    assert list(chosen("corpus.document=line", "corpus.where.year=1850").documents) == ["b.txt:1"]
+
+
+def test_accents_have_one_spelling_in_names_and_values(write):
+    table = write("about.csv", "file,city\ncafé,Ko\u0308ln\ntea,Bonn\n")
+    paths = [write(f"{name}.txt", "a b") for name in ("cafe\u0301", "tea")]
+    corpus = dsmcore.build({"corpus": {"metadata": table, "where": {"city": "Köln"}}}, paths).corpus
+    assert corpus.metadata["file"] == ["café"]
+
+
+def test_an_edited_table_is_read_again(chosen):
+    assert len(chosen("corpus.where.lang=en").documents) == 2
+    assert len(chosen("corpus.where.lang=en", table=TABLE.replace(",no", ",en")).documents) == 3
+
+
+@pytest.mark.parametrize(
+    ("format", "text"),
+    [
+        ("conllu", TREEBANK),
+        ("csv", "genre,text\nnews,Dogs bark\nblog,The lights shine\n"),
+        ("jsonl", '{"text": "Dogs bark"}\n{"genre": "blog", "text": "The lights shine"}\n'),
+        ("vertical", '<doc genre="news">\nDogs\n</doc>\n<doc genre="blog">\nThe\nlights\nshine\n</doc>\n'),
+    ],
+    ids=["conllu", "csv", "jsonl", "vertical"],
+)
+def test_a_formats_own_metadata(read, format, text):
+    corpus = read(text, format=format, where={"genre": "blog"})
+    assert (units(corpus, "sentence"), corpus.metadata["genre"]) == (["The lights shine"], ["blog"])
+
+
+def test_the_whigs_of_the_demo_corpus():
+    table, where = demo_folder() / "metadata.csv", {"party": "Whig", "year": {"to": 1849}}
+    with table.open(encoding="utf-8", newline="") as file:
+        rows = [row for row in csv.DictReader(file) if row["party"] == "Whig" and int(row["year"]) <= 1849]
+    corpus = dsmcore.build({"corpus": {"metadata": table, "where": where}}, demo_folder() / "speeches").corpus
+    assert list(corpus.documents) == sorted(f"{row['fileid']}.txt" for row in rows) != []

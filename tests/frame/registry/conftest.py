@@ -1,0 +1,1 @@
+from support.plugins import fresh_registry, install, text  # noqa: F401

@@ -1,1 +1,0 @@
-from store.conftest import model, no_waiting_for_the_disk, texts  # noqa: F401
