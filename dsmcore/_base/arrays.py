@@ -2,17 +2,37 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+    from typing_extensions import TypeIs
+
+    Sparse: TypeAlias = csr_array[Any, tuple[int, int]]
+else:
+
+    class Sparse:
+        """A scipy CSR array with sorted columns. This stands in at run time, since scipy is slow to import."""
+
+
 Array: TypeAlias = np.ndarray[Any, np.dtype[Any]]
-Matrix: TypeAlias = Any
+"""A numpy array."""
+Matrix: TypeAlias = Array | Sparse
 """A two-dimensional numpy array, or a scipy CSR array with sorted columns."""
 
 
-def is_sparse(matrix: Matrix) -> bool:
+def is_sparse(matrix: Matrix) -> "TypeIs[Sparse]":
+    """Whether a matrix is a scipy array, and not a numpy one."""
     return not isinstance(matrix, np.ndarray)  # Asking scipy would import it.
+
+
+def sparse(matrix: Matrix) -> Sparse:
+    """The matrix as a CSR array. One that is sparse already is not copied."""
+    from scipy.sparse import csr_array
+
+    return matrix if isinstance(matrix, csr_array) else csr_array(matrix)
 
 
 def dense(matrix: Matrix) -> Array:
@@ -29,7 +49,7 @@ def index_type(cells: int, width: int) -> Any:
     return np.int32 if max(cells, width) < 2**31 else np.int64
 
 
-def csr(data: Array, columns: Array, starts: Array, width: int) -> Matrix:
+def csr(data: Array, columns: Array, starts: Array, width: int) -> Sparse:
     """A CSR array over the given arrays, with 32-bit indices wherever they suffice."""
     from scipy.sparse import csr_array
 
@@ -38,7 +58,7 @@ def csr(data: Array, columns: Array, starts: Array, width: int) -> Matrix:
     return csr_array((data, *indices), shape=(len(starts) - 1, width), copy=False)
 
 
-def arrays_of(matrix: Matrix) -> tuple[Array, Array, Array]:
+def arrays_of(matrix: Sparse) -> tuple[Array, Array, Array]:
     """A sparse matrix's cells, columns and row offsets."""
     return matrix.data, matrix.indices, matrix.indptr
 
@@ -86,8 +106,4 @@ def row_blocks(matrix: Matrix, cells: int = 1 << 18) -> list[tuple[int, int]]:
 
 def stored_like(rows: Matrix, matrix: Matrix) -> Matrix:
     """A few rows, sparse if `matrix` is and dense if not."""
-    if not is_sparse(matrix):
-        return dense(rows)
-    from scipy.sparse import csr_array
-
-    return rows if isinstance(rows, csr_array) else csr_array(rows)
+    return sparse(rows) if is_sparse(matrix) else dense(rows)

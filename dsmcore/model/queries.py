@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 from dsmcore.errors import did_you_mean
 from dsmcore.io.inputs import sparing_inputs
@@ -10,6 +10,7 @@ from dsmcore.model.input_files import spare_input_files
 from dsmcore.registry.plugins import registry
 
 Query: TypeAlias = Callable[..., Any]
+Q = TypeVar("Q", bound=Query)
 OTHER_SPELLINGS = {"neighbors": "neighbours"}
 _model_names = set[str]()
 
@@ -26,6 +27,24 @@ def all_queries() -> dict[str, Query]:
         origin = registry().origin(found.pop(name))
         registry().report(f"The plugin {origin} offers the query {name!r}, but every model has that name.")
     return found
+
+
+def only_for(can_answer: Callable[[Any], object]) -> Callable[[Q], Q]:
+    """Mark a query as one that the REPL offers only if `can_answer(model)` is true.
+
+    The test should be quick. The query must still refuse other models itself, and say why.
+    """
+
+    def marked(query: Q) -> Q:
+        vars(query)["can_answer"] = can_answer
+        return query
+
+    return marked
+
+
+def can_answer(model: object, query: Query) -> bool:
+    """Whether a query suits a model, as far as `only_for` tells."""
+    return bool(getattr(query, "can_answer", lambda _: True)(model))
 
 
 def _method(owner: type, name: str) -> Query:

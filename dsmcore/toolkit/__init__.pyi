@@ -1,5 +1,6 @@
 from dsmcore._base.arrays import Array as Array
 from dsmcore._base.arrays import Matrix as Matrix
+from dsmcore._base.arrays import Sparse as Sparse
 from dsmcore._base.arrays import csr as csr
 from dsmcore._base.arrays import cut as cut
 from dsmcore._base.arrays import dense as dense
@@ -7,6 +8,7 @@ from dsmcore._base.arrays import is_sparse as is_sparse
 from dsmcore._base.arrays import offsets_of as offsets_of
 from dsmcore._base.arrays import row_blocks as row_blocks
 from dsmcore._base.arrays import row_range as row_range
+from dsmcore._base.arrays import sparse as sparse
 from dsmcore._base.arrays import stack_rows as stack_rows
 from dsmcore._base.arrays import stored_like as stored_like
 from dsmcore._base.arrays import values as values
@@ -74,6 +76,7 @@ from dsmcore.manage.sharing import without_folders as without_folders
 from dsmcore.model import lexicon_of as lexicon_of
 from dsmcore.model import lookup as lookup
 from dsmcore.model import stored_model as stored_model
+from dsmcore.model.queries import only_for as only_for
 from dsmcore.model.stems import term_stages as term_stages
 from dsmcore.model.stored import why_no_counts as why_no_counts
 from dsmcore.pipeline.annotation_needs import check_corpus as check_corpus

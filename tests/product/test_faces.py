@@ -6,8 +6,8 @@ import pandas as pd
 import pytest
 
 import dsmcore
+from dsmcore.model import stored_model
 from dsmcore.spec.parser import load_spec
-from dsmcore.store.store import Store
 from dsmcore_builtin.queries.words.ratings import read_ratings
 
 TEXT = [sentence.split() for sentence in ("a dog bites a man", "a cat bites a dog", "the man sees the cat")]
@@ -59,8 +59,8 @@ def test_a_csv_export_comes_back_as_csv_and_is_never_overwritten_by_its_model(mo
 
 
 def test_a_failing_property_keeps_its_own_error(model):
-    broken = dsmcore.Model(Store(), "m", Store().resolve("m")[1])
-    broken.store = None
+    broken = dsmcore.load("m")
+    stored_model(broken).store = None
     with pytest.raises(AttributeError, match="objects"):
         _ = broken.space
 
