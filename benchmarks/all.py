@@ -18,7 +18,7 @@ AT_FULL_SIZE = (
     "families",
     "tenfold",
 )
-ON_ONE_SHARD = "sweep", "presets"
+ON_ONE_SHARD = "sweep", "presets", "tokens"
 
 
 def failed(name, shards):

@@ -3,7 +3,7 @@
 tokenizer: {type: words, lowercase: true}
 vocabulary:
   min_count: 5
-  features: {max_size: 1000, stop_words: english}  # Unscaled, function words would drown the rest.
+  features: {max_size: 1000, stop_words: true}  # Unscaled, function words would drown the rest.
   keep_places: true
 context: {type: surface, window: 15}
 reducer: {type: svd, dimensions: 100}

@@ -2,7 +2,7 @@
 # Rapp (2003), "Word sense discovery based on sense descriptor dissimilarity", as it is usually described.
 tokenizer: {type: words, lowercase: true}
 term: stem  # For a corpus with lemmas: `term: lemma`.
-vocabulary: {min_count: 5, stop_words: english}
+vocabulary: {min_count: 5, stop_words: true}
 context: {type: surface, window: 2}
 scalers:
   - {type: entropy, by: feature, weighting: entropy}

@@ -4,7 +4,7 @@ tokenizer: {type: words, lowercase: true}
 vocabulary:
   min_count: 5
   targets: {max_size: 20000}
-  features: {max_size: 2000, stop_words: english}
+  features: {max_size: 2000, stop_words: true}
   keep_places: true
 context: {type: surface, window: 50}  # For about 1,000 characters: {window: 500, distance: characters}.
 scalers:

@@ -5,31 +5,58 @@ from collections.abc import Sequence
 from functools import partial
 from itertools import compress
 from operator import not_
+from typing import Any
 
-from attrs import frozen
+from attrs import asdict, frozen
+
+from dsmcore.data.typography import without_typography
+
+_DOTLESS_I = "tr", "az"
+_COMMAS_BELOW = str.maketrans("şţŞŢ", "șțȘȚ")
 
 
 @frozen
 class Spelling:
+    """The rules by which several ways of writing a word count as one term. Accents are always composed."""
+
     lowercase: bool = False
+    """Whether terms are in lower case."""
     punctuation: bool = True
     """Whether a token with no letter or digit in it is a term."""
+    typography: bool = False
+    """Whether to fold away curly apostrophes, ligatures, soft hyphens, HTML entities and the like."""
+    language: str | None = None
+    """The ISO 639-1 code of a language whose own rules apply, such as Turkish `I` for `ı`."""
 
     def fold(self, word: str) -> str:
-        return unicodedata.normalize("NFC", word.lower() if self.lowercase else word)
+        """The one spelling that stands for `word` and all its variants."""
+        if self.typography:
+            word = without_typography(word)
+            word = word.translate(_COMMAS_BELOW) if self.language == "ro" else word
+        if self.lowercase:
+            if self.language in _DOTLESS_I:
+                word = unicodedata.normalize("NFC", word).replace("I", "ı").replace("İ", "i")
+            word = word.lower().replace("i\u0307", "i") if self.typography else word.lower()
+        return unicodedata.normalize("NFC", word)
 
     def term(self, token: str) -> str:
         """The token's term, or "" if it has none."""
-        return self.fold(token) if self.punctuation or any(map(str.isalnum, token)) else ""
+        term = self.fold(token)
+        return term if self.punctuation or any(map(str.isalnum, term)) else ""
 
     def terms(self, tokens: Sequence[str]) -> list[str]:
-        """`term` of each token, with no Python call for those that are all letters and digits."""
+        """`term` of each token, with no Python call for those of plain letters and digits."""
+        if self.language in _DOTLESS_I:
+            return list(map(self.term, tokens))
         terms = list(
             map(partial(unicodedata.normalize, "NFC"), map(str.lower, tokens) if self.lowercase else tokens)
         )
-        for place in (
-            () if self.punctuation else compress(range(len(tokens)), map(not_, map(str.isalnum, tokens)))
-        ):
-            if not any(map(str.isalnum, tokens[place])):
-                terms[place] = ""
+        tests = [str.isalnum, str.isascii] if self.typography else [] if self.punctuation else [str.isalnum]
+        places = range(len(tokens))
+        for place in set().union(*(compress(places, map(not_, map(test, tokens))) for test in tests)):
+            terms[place] = self.term(tokens[place])
         return terms
+
+    def as_data(self) -> dict[str, Any]:
+        """The fields as they are stored and enter ids. The last two are left out while they are not set."""
+        return {key: on for key, on in asdict(self).items() if on or key in ("lowercase", "punctuation")}

@@ -12,7 +12,7 @@ from dsmcore.manage.moved_inputs import Finder
 from dsmcore.manage.sharing import name_of, relocated, side_files
 from dsmcore.model.stored import StoredModel
 from dsmcore.pipeline.build import CorpusLike, model_step, prepare, store_part_to_ignore
-from dsmcore.pipeline.changes import Change, in_brief, input_changes, release_changes
+from dsmcore.pipeline.changes import Change, data_changes, in_brief, input_changes, release_changes
 from dsmcore.pipeline.plan import Plan
 from dsmcore.pipeline.record import inputs_of, step_record, stored_steps
 from dsmcore.pipeline.runner import Runner
@@ -44,7 +44,12 @@ def planned_again(model: StoredModel, corpus: CorpusLike = None) -> Plan:
 def software_changes(model: StoredModel, planned: Plan) -> list[Change]:
     """The stages whose version, plugin or libraries are not those that built the model."""
     steps = model_step(planned, Runner(model.store)).lineage()
-    return list(release_changes(stored_steps(model), [step_record(step, model.store) for step in steps]))
+    changes = list(release_changes(stored_steps(model), [step_record(step, model.store) for step in steps]))
+    # Ready tokens take only the spelling of a tokenizer, so its version is not on record.
+    spelling = (
+        planned.spec.tokenizer.spelling.as_data() if planned.spec.tokenizer else model.record["spelling"]
+    )
+    return changes or list(data_changes("stage", model.record["spelling"], spelling, "spelling"))
 
 
 def _seems_there(path: Path) -> bool:

@@ -2,6 +2,7 @@
 
 import tempfile
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from dsmcore.manage.inputs import planned_again, software_changes
 from dsmcore.model.stored import StoredModel
 from dsmcore.pipeline.build import CorpusLike, carry_out
 from dsmcore.pipeline.runner import Runner
+from dsmcore.registry.plugins import registry
 from dsmcore.results import Table
 from dsmcore.store.objects import StoredObject
 from dsmcore.store.store import Store
@@ -53,7 +55,22 @@ def _comparisons(model: StoredModel, corpus: CorpusLike) -> Iterator[tuple[str, 
                 yield role, same, outcome + excuse
                 agreeing &= same
     if software:
-        yield "software", agreeing, f"differs, and so would the id: {software}"
+        yield (
+            "software",
+            agreeing,
+            f"differs, and so would the id: {software}" + ("" if agreeing else _advice(model)),
+        )
+
+
+def _advice(model: StoredModel) -> str:
+    """What the model's stages have changed since it was built, and what its owner can do."""
+    built = (stage for step in model.record["steps"] for stage in step["stages"])
+    changes = (registry().stage(s["kind"], s["name"]).changes_since(s["version"]) for s in built)
+    advice = (
+        "The stored model still answers queries. To repeat it exactly, install the software that `dsm show` "
+        "lists for it. To move on, build its spec again."
+    )
+    return " ".join([".", *chain.from_iterable(changes), advice])
 
 
 def _compare(old: StoredObject, new: StoredObject) -> tuple[bool, str]:

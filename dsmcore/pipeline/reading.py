@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from attrs import asdict, evolve
+from attrs import evolve
 
 from dsmcore._base.runtime import tracked, warn
 from dsmcore.data.corpus import Corpus
@@ -69,7 +69,7 @@ def _choice(files: Files, recipe: Recipe) -> dict[str, Any]:
 
 def _spelling(spec: Spec) -> dict[str, Any]:
     """Of a tokenizer, only its spelling matters to ready tokens, so they never need its language model."""
-    return {"spelling": asdict(spec.tokenizer.spelling)} if spec.tokenizer else {}
+    return {"spelling": spec.tokenizer.spelling.as_data()} if spec.tokenizer else {}
 
 
 def _read(spec: Spec, sources: list[Source]) -> Corpus | Space:

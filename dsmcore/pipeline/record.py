@@ -5,8 +5,6 @@ from collections.abc import Mapping
 from importlib.metadata import version
 from typing import Any
 
-import attrs
-
 from dsmcore._base.runtime import threads
 from dsmcore.data.spelling import Spelling
 from dsmcore.model.stems import word_stems
@@ -21,7 +19,7 @@ _LIBRARIES = "dsmcore", "numpy", "scipy", "numba", "scikit-learn", "regex"
 def model_record(planned: Plan, last: Step, store: Store) -> dict[str, Any]:
     tokenizer = planned.spec.tokenizer
     return {
-        "spelling": attrs.asdict(tokenizer.spelling if tokenizer else Spelling()),
+        "spelling": (tokenizer.spelling if tokenizer else Spelling()).as_data(),
         "roles": {role: [step.key for step in group] for role, group in planned.roles.items()},
         "steps": [step_record(step, store) for step in planned.space.lineage()],
         "inputs": inputs_of(last),

@@ -76,7 +76,10 @@ class Registry:
             hint = " To have none, write null." if name in ("none", "no", "false", "off") else hint
             raise DsmError(" ".join([f"there is no {kind} {name!r}.{hint}", *self.problems]))
         if version and version != str(known[name].version):
-            raise DsmError(f"{name}@{version} is asked for, but {name}@{known[name].version} is installed.")
+            problem = f"{name}@{version} is asked for, but {name}@{known[name].version} is installed."
+            changes = known[name].changes_since(int(version)) if version.isdecimal() else []
+            advice = f"Write {name}@{known[name].version}, or install the release that has {name}@{version}."
+            raise DsmError(" ".join([problem, *changes, advice]))
         return known[name]
 
     @cached_property

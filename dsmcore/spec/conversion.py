@@ -65,6 +65,8 @@ def unknown_key(key: str, known: list[str]) -> str:
 def describe(annotation: Any) -> str:
     """A type in the words of a spec's author."""
     origin, arguments = get_origin(annotation), get_args(annotation)
+    if origin is Literal and len(arguments) > 20:
+        return f"one of {len(arguments)} names ({', '.join(arguments[:3])}, ...)"
     if origin is Literal:
         return " or ".join(
             str(choice).lower() if isinstance(choice, bool) else choice for choice in arguments

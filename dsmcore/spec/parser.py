@@ -41,11 +41,14 @@ class _Parser:
         ]
         self.stated = {key: node for key, node in tree.value.items() if not node.is_null}
         self.seed = self._attempt(self._seed) or 0
+        self.language: str | None = None
 
     def spec(self) -> Spec:
         name = self._attempt(convert, self.stated.get("name", Node(None)), str | None, "name")
         files, reader = self._corpus()
-        tokenizer, terms = self._stage("tokenizer"), self._stages("term")
+        tokenizer = self._stage("tokenizer")
+        self.language = tokenizer and tokenizer.language
+        terms = self._stages("term")
         vocabulary, contexts = self._stage("vocabulary"), self._stages("context") or [self._stage("context")]
         scalers, reducers = self._stages("scalers"), self._stages("reducer")
         metric, learner = self._stage("metric"), self._learner(reader, vocabulary)
@@ -129,7 +132,7 @@ class _Parser:
         return self._stage("learner")
 
     def _stage(self, key: str) -> Any:
-        return self._attempt(parse_stage, key, self.stated.get(key, Node({})), key, self.seed)
+        return self._attempt(parse_stage, key, self.stated.get(key, Node({})), key, self.seed, self.language)
 
     def _places(self, key: str) -> list[tuple[Node, str]]:
         node = self.stated.get(key, Node([]))
@@ -139,7 +142,9 @@ class _Parser:
 
     def _stages(self, key: str) -> list[Any]:
         kind = key.removesuffix("s")
-        return [self._attempt(parse_stage, kind, *place, self.seed) for place in self._places(key)]
+        return [
+            self._attempt(parse_stage, kind, *place, self.seed, self.language) for place in self._places(key)
+        ]
 
     def _check_chain(self, source: Any, scalers: list[Any], reducers: list[Any], metric: Any) -> None:
         """Follow what is known about the matrix from stage to stage."""

@@ -23,11 +23,15 @@ def spelled_out(stage: Node) -> Node:
     return stage.holding({"type": stage}) if isinstance(stage.value, str) else stage
 
 
-def parse_stage(kind: str, node: Node, path: str, seed: int = 0) -> Any:
+def parse_stage(kind: str, node: Node, path: str, seed: int = 0, language: str | None = None) -> Any:
     node = spelled_out(node)
     if not isinstance(node.value, dict):
         raise SpecError(node.fault(path, f"expected one {kind}: its name, or a mapping with its `type`."))
-    return instance(stage_class(kind, node, path), node, path, also=("type",), seed=seed)
+    stage = instance(stage_class(kind, node, path), node, path, also=("type",), seed=seed)
+    try:
+        return stage.for_language(language)
+    except DsmError as error:
+        raise SpecError(node.fault(path, str(error))) from error
 
 
 def stage_class(kind: str, node: Node, path: str, key: str = "type") -> type[Stage]:

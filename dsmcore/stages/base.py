@@ -2,7 +2,7 @@
 
 from abc import ABC
 from collections.abc import Collection, Mapping
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, Self
 
 import attrs
 
@@ -63,6 +63,17 @@ class Stage(ABC):
     name: ClassVar[str]
     version: ClassVar[int] = 1
     """Raise this whenever the stage's output changes."""
+    changes: ClassVar[Mapping[int, str]] = {}
+    """What each version does that the one before did not, as in `{2: "keeps numbers whole"}`."""
+
+    @classmethod
+    def changes_since(cls, version: int) -> list[str]:
+        """A sentence for each later version that says what it changed."""
+        return [f"{cls.name}@{later} {change}." for later, change in cls.changes.items() if later > version]
+
+    def for_language(self, language: str | None) -> Self:
+        """This stage with the parameters filled in that depend on `tokenizer.language`, an ISO 639-1 code."""
+        return self
 
     def environment(self) -> Mapping[str, str]:
         """Everything outside dsmcore that can change the output, by version or content. It enters the id.

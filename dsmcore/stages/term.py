@@ -8,6 +8,8 @@ from dsmcore.stages.base import Supplier
 
 
 class Term(Supplier):
+    """Turns the terms of a corpus into others. Several such stages apply in order."""
+
     kind = "term"
     word_by_word: ClassVar[bool] = False
     """Whether each word's term is `spell` of it, as a stem is. A model then remembers these terms, and finds

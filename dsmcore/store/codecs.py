@@ -7,7 +7,6 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
-import attrs
 import numpy as np
 
 from dsmcore._base.arrays import Array, Matrix, csr
@@ -104,7 +103,7 @@ def _part(files: Files, file: str, sparse: list[int] | None = None) -> Any:
 
 
 def _corpus_files(corpus: Any) -> Files:
-    spelling = attrs.asdict(corpus.spelling)
+    spelling = corpus.spelling.as_data()
     files = {
         "about": {"layers": list(corpus.layers), "units": list(corpus.offsets), "spelling": spelling},
         "spaces": corpus.spaces,

@@ -43,6 +43,8 @@ from dsmcore.data.foreign import checked_counts as checked_counts
 from dsmcore.data.foreign import checked_space as checked_space
 from dsmcore.data.layer import Numbering as Numbering
 from dsmcore.data.space import taken as taken
+from dsmcore.data.typography import ENTITY as ENTITY
+from dsmcore.data.typography import unescaped as unescaped
 from dsmcore.evaluation.evaluate import told_apart as told_apart
 from dsmcore.evaluation.sources import bare as bare
 from dsmcore.evaluation.sources import numbered as numbered

@@ -1,46 +1,25 @@
 """Lists of words, written in a spec or kept in a file, and the names of word classes."""
 
 import re
+from itertools import chain
 from pathlib import Path
 from typing import TypeAlias
 
 from dsmcore.errors import InputError
-from dsmcore.toolkit import read_lines, read_table
+from dsmcore.toolkit import digest_of, read_lines, read_table
+from dsmcore_builtin.shared.languages import NAMES, Language, function_words
 
 WordList: TypeAlias = Path | tuple[str, ...]
+StopWords: TypeAlias = Language | bool | WordList | None
 
 _HEADERS = "word", "words", "term", "phrase", "target"
 _COMMENT = re.compile(r"(?<!\S)[#|]\s.*")  # Snowball's stop lists use the bar.
 _SEVERAL = re.compile(r"[^\W\d] ?[,;] ?[^,;]+[,;] ?[^\W\d]")
 _QUOTED = re.compile(r'^"(.+)",?$')
-_ENGLISH = """
-    a an the this that these those each every either neither some any no all both few many much more most
-    other another such same own
-    i me my mine myself we us our ours ourselves you your yours yourself yourselves he him his himself
-    she her hers herself it its itself they them their theirs themselves
-    who whom whose which what when where why how
-    am is are was were be been being have has had having do does did doing
-    can could may might must shall should will would ought cannot
-    about above across after against along among around at before behind below between beyond by down during
-    for from in into of off on onto out over per since through to toward towards under until up upon with
-    within without
-    and or but nor so yet if because as than though although while whether unless
-    not also again ever just only then there here too very thus
-    's 're 've 'd 'll 'm n't i'm i've i'd i'll you're you've you'd you'll he's he'd he'll she's she'd she'll
-    it's we're we've we'd we'll they're they've they'd they'll that's there's what's who's
-    isn't aren't wasn't weren't hasn't haven't hadn't don't doesn't didn't can't couldn't mustn't
-    shouldn't won't wouldn't
-"""
 
 
-def read_words(listed: WordList | str) -> list[str]:
-    """The entries of a list, of a file with one on each line, or of a table's column of words.
-
-    The name "english" stands for that language's function words, also as they start a sentence.
-    """
-    if isinstance(listed, str):
-        words = [*_ENGLISH.split(), *_ENGLISH.replace("'", "’").split()]
-        return sorted({*words, *map(str.capitalize, words)})
+def read_words(listed: WordList) -> list[str]:
+    """The entries of a list, of a file with one on each line, or of a table's column of words."""
     if not isinstance(listed, Path):
         return list(listed)
     lines = _uncommented(listed)
@@ -53,6 +32,39 @@ def read_words(listed: WordList | str) -> list[str]:
     if not lines:
         raise InputError(listed, None, "the word list is empty.")
     return [_QUOTED.sub(r"\1", line) for line in lines.values()]
+
+
+def read_stop_words(listed: StopWords) -> list[str]:
+    """Like `read_words`, where the name of a language stands for its function words."""
+    own = read_words(listed) if isinstance(listed, Path | tuple) else []
+    languages = _languages(listed)
+    return [*(word for word in own if word not in languages), *chain(*map(function_words, languages))]
+
+
+def stop_words_for(listed: StopWords, language: str | None) -> StopWords:
+    """`true` becomes the name of the language, which is English if none is given."""
+    if listed is True:
+        function_words(language := NAMES.get(language or "en", language or "en"))
+        return language
+    return listed
+
+
+def stop_list_environment(*lists: StopWords) -> dict[str, str]:
+    """For a stage's `environment`: the content of the ready lists that these name."""
+    languages = {name for listed in lists if listed != "english" for name in _languages(listed)}
+    words = (" ".join(function_words(language)).encode() for language in sorted(languages))
+    return {"stop words": digest_of(words)} if languages else {}
+
+
+def _languages(listed: StopWords) -> list[str]:
+    """In a list, only one name of a language is taken as such, or several where there is nothing else.
+
+    `it` and `no` are more likely words than codes, and so are the names in `[french, german, people]`.
+    """
+    if isinstance(listed, tuple):
+        names = [word for word in listed if word in NAMES.values()]
+        return names if len(names) in (1, len(listed)) else []
+    return ["english"] if listed is True else [listed] if isinstance(listed, str) else []
 
 
 def _uncommented(path: Path) -> dict[int, str]:

@@ -12,7 +12,7 @@ from attrs import evolve
 from dsmcore import Model
 from dsmcore.errors import DsmError, UnknownWordError, did_you_mean
 from dsmcore.stages import Corpus, Document, Spelling, Term, Tokenizer
-from dsmcore.toolkit import Array, check_corpus, dense, lookup, stored_model, term_stages
+from dsmcore.toolkit import Array, check_corpus, dense, lookup, make_stage, stored_model, term_stages
 from dsmcore_builtin.shared.caching import per_model
 from dsmcore_builtin.shared.terms.stream import Stream
 
@@ -89,7 +89,13 @@ def _split_plainly(model: Model, text: str, known: Container[str]) -> list[str]:
 
 @per_model
 def _tokenizer(model: Model) -> Tokenizer:
-    return cast(Tokenizer, stored_model(model).stages("tokenizer")[0])
+    """The model's tokenizer, or a pattern that finds the terms of a model whose `words` is not today's."""
+    stored = stored_model(model)
+    tokenizer = cast(Tokenizer, stored.stages("tokenizer")[0])
+    if tokenizer.name != "words" or stored.record["spelling"].get("typography"):
+        return tokenizer
+    pattern = {"type": "regex", "pattern": rf"{_WORD.pattern}|\S"}
+    return cast(Tokenizer, make_stage("tokenizer", model.spec["tokenizer"] | pattern))
 
 
 @per_model

@@ -1,7 +1,7 @@
 """Holographic memory."""
 
 from collections.abc import Mapping, Sequence
-from typing import Literal
+from typing import Literal, Self
 
 import numpy as np
 from attrs import evolve, frozen
@@ -20,7 +20,12 @@ from dsmcore.stages import (
 from dsmcore.toolkit import Array, cut, parallel, tracked
 from dsmcore_builtin.shared.language.text import Text
 from dsmcore_builtin.shared.sums import ratio
-from dsmcore_builtin.shared.word_lists import WordList, read_words
+from dsmcore_builtin.shared.word_lists import (
+    StopWords,
+    read_stop_words,
+    stop_list_environment,
+    stop_words_for,
+)
 from dsmcore_builtin.stages.contexts.textual import Textual
 from dsmcore_builtin.stages.reducers.axes import seed_param
 
@@ -41,17 +46,19 @@ class Beagle(Learner):
     dimensions: int = param(1024, "The length of a vector: an even number.", at_least=8, at_most=16384)
     longest: int = param(5, "The most words in an n-gram.", at_least=2, at_most=10)
     information: Literal["both", "context", "order"] = param("both", "What the vectors hold.")
-    stop_words: Literal["english"] | WordList | None = param(
-        "english", "Words that count for order, but not as context."
-    )
+    stop_words: StopWords = param(True, "Words that count for order, but not as context. As in `vocabulary`.")
     seed: int = seed_param()
 
     def __attrs_post_init__(self) -> None:
         if self.dimensions % 2:
             raise ParameterError("dimensions", f"must be even, not {self.dimensions}.")
 
+    def for_language(self, language: str | None) -> Self:
+        return evolve(self, stop_words=stop_words_for(self.stop_words, language))
+
     def environment(self) -> Mapping[str, str]:
-        return random_stream(lambda random: random.random(100, np.float32))
+        numbers = random_stream(lambda random: random.random(100, np.float32))
+        return numbers | stop_list_environment(self.stop_words)
 
     def learn(self, corpus: Corpus, vocabulary: Vocabulary) -> Space:
         rows = vocabulary.rows
@@ -104,7 +111,7 @@ class Beagle(Learner):
     def _contexts(self, corpus: Corpus, vocabulary: Vocabulary, codes: Array) -> Array:
         words = evolve(vocabulary, holds_place=vocabulary.is_target, is_feature=vocabulary.is_target)
         counts = Textual().count([Shard(part, words) for part in corpus.shards()]).cells
-        stopped = words.targets.positions(map(corpus.spelling.fold, read_words(self.stop_words or ())))
+        stopped = words.targets.positions(map(corpus.spelling.fold, read_stop_words(self.stop_words)))
         vectors = self.vectors(codes)
         vectors[stopped[stopped >= 0]] = 0
         blocks = parallel(

@@ -1,1 +1,1 @@
-"""Term stages."""
+"""Term stages, which say what counts as the same word."""

@@ -9,6 +9,7 @@ from attrs import frozen
 from dsmcore.errors import DsmError
 from dsmcore.stages import Corpus, Term, param
 from dsmcore.toolkit import Array, regex_classes, warn
+from dsmcore_builtin.shared.terms.boundaries import split_text
 from dsmcore_builtin.shared.terms.stream import Stream
 from dsmcore_builtin.shared.word_lists import WordList, read_words, some
 
@@ -74,17 +75,21 @@ class Phrases(Term):
 
 
 def _listed(stream: Stream, listed: WordList) -> Array:
-    """An entry may give the words as written or as terms, and its punctuation with or without spaces."""
+    """The length of the longest listed phrase that starts at each place, or 0.
+
+    An entry may give the words as written or as terms, and its punctuation with or without spaces.
+    """
     import regex
 
     entries, fold = read_words(listed), stream.corpus.spelling.fold
-    tokens = regex.compile(r"\w+(?:['’-]\w+)*|\S").findall
+    simply = regex.compile(r"\w+(?:['’-]\w+)*|\S").findall
+    ways = [str.split, simply, *([split_text] if stream.corpus.spelling.typography else [])]
     spellings = {entry: fold(entry).replace("_", " ") for entry in entries}
     readings = [
         (entry, words)
         for entry, text in spellings.items()
         for words in dict.fromkeys(
-            map(tuple, (fold(entry).split(), entry.split(), text.split(), tokens(text)))
+            map(tuple, (fold(entry).split(), entry.split(), *(split(text) for split in ways)))
         )
         if len(words) > 1
     ]

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Mapping
 from functools import partial
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 import numpy as np
-from attrs import Factory, frozen
+from attrs import Factory, evolve, frozen
 
 from dsmcore.errors import DsmError, did_you_mean
 from dsmcore.stages import REQUIRED, Corpus, Labels, Layer, Term, library_versions, param
+from dsmcore_builtin.shared.languages import NAMES
 from dsmcore_builtin.shared.terms.stream import JOINED
 from dsmcore_builtin.shared.word_lists import short_tag
 from dsmcore_builtin.stages.terms.pieces import split_terms
@@ -37,10 +38,16 @@ class Stem(Term):
     offers = ()
     word_by_word = True
 
-    language: str = param("english", "A Snowball language, such as german, or `porter`.")
+    language: str | None = param(
+        None, "A Snowball language, such as german, or `porter`. By default the tokenizer's, or else english."
+    )
 
     def __attrs_post_init__(self) -> None:
         self._stemmer()
+
+    def for_language(self, language: str | None) -> Self:
+        code = language or "en"
+        return evolve(self, language=self.language or NAMES.get(code, code))
 
     def environment(self) -> Mapping[str, str]:
         return library_versions("PyStemmer")
@@ -54,12 +61,13 @@ class Stem(Term):
     def _stemmer(self) -> Any:
         import Stemmer
 
+        language = self.language or "english"
         try:
-            return Stemmer.Stemmer(self.language.lower(), 0)
+            return Stemmer.Stemmer(language.lower(), 0)
         except (KeyError, UnicodeError):
             known = Stemmer.algorithms()
-            hint = did_you_mean(self.language, known) or f" It has: {', '.join(known)}."
-            raise DsmError(f"Snowball has no language {self.language!r}.{hint}") from None
+            hint = did_you_mean(language, known) or f" It has: {', '.join(known)}."
+            raise DsmError(f"Snowball has no language {language!r}.{hint}") from None
 
 
 @frozen

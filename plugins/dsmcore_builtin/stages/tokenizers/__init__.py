@@ -1,1 +1,1 @@
-"""Tokenizers."""
+"""Tokenizers, which split raw text into tokens, sentences and paragraphs."""

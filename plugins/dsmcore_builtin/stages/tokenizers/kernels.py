@@ -1,12 +1,14 @@
-"""The compiled scanner. For words it finds what `re.finditer(r"\\w+(?:['’-]\\w+)*|\\S", text)` would."""
+"""The compiled scanner, which cuts a text into chunks by the class of each character."""
 
 import numpy as np
 from numba.extending import register_jitable
 
 from dsmcore.toolkit import Array, kernel
 
-# What a character is to the scanner. A joiner belongs to a word only between two of its characters.
-OTHER, WORD, JOINER, SPACE, NEWLINE = range(5)
+# What a character is to the scanner. An OTHER is a chunk by itself, and a run of WORDs is one.
+# A HYPHEN or JOINER belongs to a run only inside it, and a DIGIT_GAP only inside a number like 1 000.
+# After a KNOTTY character, the chunk goes on to the next blank.
+OTHER, WORD, SPACE, NEWLINE, HYPHEN, JOINER, DIGIT_GAP, KNOTTY = range(8)
 
 
 @register_jitable(_nrt=False)  # type: ignore[untyped-decorator]
@@ -22,9 +24,34 @@ def _character(text: Array, at: int, classes: Array) -> tuple[int, int]:
     return classes[code], at + length
 
 
+@register_jitable(_nrt=False)  # type: ignore[untyped-decorator]
+def _parts_thousands(text: Array, at: int, end: int) -> bool:
+    """Whether the character from `at` to `end` has a digit before it, and just three after it."""
+    digits = 0
+    while digits < 4 and 0x30 <= text[end + digits] <= 0x39:
+        digits += 1
+    return bool(digits == 3 and 0x30 <= text[at - 1] <= 0x39)
+
+
+@register_jitable(_nrt=False)  # type: ignore[untyped-decorator]
+def _settled(text: Array, at: int, classes: Array, before: int) -> tuple[int, int]:
+    """Like `_character`, for one whose neighbours decide whether it is a WORD, a SPACE or an OTHER."""
+    kind, end = _character(text, at, classes)
+    if kind == DIGIT_GAP:
+        return WORD if _parts_thousands(text, at, end) else SPACE, end
+    if kind != KNOTTY:
+        after = _character(text, end, classes)[0]
+        return WORD if before == WORD and (after == WORD) | (after == KNOTTY) else OTHER, end
+    while True:
+        kind, further = _character(text, end, classes)
+        if (kind == SPACE) | (kind == NEWLINE) | (kind == DIGIT_GAP):
+            return WORD, end
+        end = further
+
+
 @kernel
-def find_tokens(text: Array, classes: Array, starts: Array, ends: Array, spaces: Array, breaks: Array) -> int:
-    """Fill in each token's bytes, and the blanks and line ends before it. `text` must end with a blank.
+def find_chunks(text: Array, classes: Array, starts: Array, ends: Array, spaces: Array, breaks: Array) -> int:
+    """Fill in each chunk's bytes, and the blanks and line ends before it. `text` must end with blanks.
 
     Each character writes the next entries, and an edge moves on from them. A branch at every edge of a word
     would be mispredicted, and take most of the time.
@@ -34,8 +61,8 @@ def find_tokens(text: Array, classes: Array, starts: Array, ends: Array, spaces:
     before = SPACE
     while at < len(text):
         kind, end = _character(text, at, classes)
-        if kind == JOINER:
-            kind = WORD if before == WORD and _character(text, end, classes)[0] == WORD else OTHER
+        if kind > NEWLINE:
+            kind, end = _settled(text, at, classes, before)
         edge = (kind != WORD) | (before != WORD)
         blanks, lines = (blanks + 1) * (kind >= SPACE), (lines + (kind == NEWLINE)) * (kind >= SPACE)
         starts[opened] = ends[closed] = at
@@ -47,12 +74,37 @@ def find_tokens(text: Array, classes: Array, starts: Array, ends: Array, spaces:
 
 
 @kernel
-def spell(text: Array, starts: Array, ends: Array) -> Array:
-    """The bytes of some tokens, with a zero after each."""
+def spell(text: Array, starts: Array, ends: Array, classes: Array) -> tuple[Array, Array]:
+    """The bytes of some chunks with a zero after each, and which have more than words and hyphens."""
     spelled, used = np.zeros((ends - starts).sum() + len(starts), np.uint8), 0
-    for token in range(len(starts)):
-        for at in range(starts[token], ends[token]):
+    knotty = np.zeros(len(starts), np.bool_)
+    for chunk in range(len(starts)):
+        for at in range(starts[chunk], ends[chunk]):
             spelled[used] = text[at]
             used += 1
+            if text[at] >> 6 != 2 and _character(text, at, classes)[0] > HYPHEN:
+                knotty[chunk] = True
         used += 1
-    return spelled
+    return spelled, knotty
+
+
+@kernel
+def expand(
+    ids: Array, spaces: Array, breaks: Array, places: Array, tokens: Array, bounds: Array
+) -> tuple[Array, Array, Array]:
+    """The three arrays with the chunk at `places[i]` replaced by `tokens[bounds[i] : bounds[i + 1]]`."""
+    size = len(ids) + len(tokens) - len(places)
+    new_ids, (new_spaces, new_breaks) = np.empty(size, np.int32), np.zeros((2, size), np.uint8)
+    read = written = np.uint64(0)
+    for i in range(len(places) + 1):
+        while read < (places[i] if i < len(places) else len(ids)):
+            new_ids[written], new_spaces[written], new_breaks[written] = ids[read], spaces[read], breaks[read]
+            read, written = read + np.uint64(1), written + np.uint64(1)
+        if i < len(places):
+            for token in tokens[bounds[i] : bounds[i + 1]]:
+                new_ids[written] = token
+                written += np.uint64(1)
+            last = written - np.uint64(1)
+            new_spaces[last], new_breaks[last] = spaces[read], breaks[read]
+            read += np.uint64(1)
+    return new_ids, new_spaces, new_breaks

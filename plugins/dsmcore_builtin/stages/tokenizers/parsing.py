@@ -7,13 +7,23 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
-from attrs import frozen
+from attrs import evolve, frozen
 
 from dsmcore.errors import DsmError, require
-from dsmcore.stages import Corpus, Document, Labels, Layer, Tokenizer, content_digest, library_versions, param
+from dsmcore.stages import (
+    Corpus,
+    Document,
+    Labels,
+    Layer,
+    Spelling,
+    Tokenizer,
+    content_digest,
+    library_versions,
+    param,
+)
 from dsmcore.toolkit import offsets_of, read_text, tracked
 
 _LAYERS = {"form": "ORTH", "lemma": "LEMMA", "pos": "POS", "tag": "TAG", "relation": "DEP"}
@@ -40,6 +50,8 @@ class Spacy(Tokenizer):
     """
 
     name = "spacy"
+    version = 2
+    changes: ClassVar[Mapping[int, str]] = {2: "counts variants such as n't and n’t as one term"}
     offers = "lemma", "pos", "tag", "head", "relation"
     batch_characters = 1 << 16
 
@@ -49,6 +61,10 @@ class Spacy(Tokenizer):
         locates=True,
     )
     parse: bool = param(True, "Find dependencies too. Tags and lemmas alone take less time.")
+
+    @property
+    def spelling(self) -> Spelling:
+        return evolve(super().spelling, typography=True)
 
     def supplies(self) -> Collection[str]:
         return () if self.model.startswith("blank:") else self.offers if self.parse else self.offers[:3]

@@ -36,7 +36,7 @@ class Regex(Punctuated):
         self._compiled()
 
     def environment(self) -> Mapping[str, str]:
-        return library_versions("regex")
+        return {**super().environment(), **library_versions("regex")}
 
     def tokenize(self, documents: Sequence[Document]) -> Corpus:
         text = " ".join([*(document.text for document in documents), ""])
@@ -77,9 +77,9 @@ class Regex(Punctuated):
 
 def _scan(text: str, spans: Array, bounds: Array, names: Labels) -> tuple[Scan, Array]:
     """The matches as tokens, with every other character that is not blank as one too; and which is which."""
-    from dsmcore_builtin.stages.tokenizers.kernels import NEWLINE, SPACE
+    from dsmcore_builtin.stages.tokenizers.kernels import NEWLINE, OTHER, SPACE
 
-    classes = character_classes(r"\w", "")[np.frombuffer(text.encode("utf-32-le", "replace"), "<u4")]
+    classes = character_classes(OTHER)[np.frombuffer(text.encode("utf-32-le", "replace"), "<u4")]
     depth = np.zeros(len(text), np.int8)
     depth[spans[:, 0]] += 1
     depth[spans[:, 1]] -= 1

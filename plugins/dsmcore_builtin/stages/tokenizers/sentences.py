@@ -1,12 +1,14 @@
 """Where sentences end, judged from punctuation."""
 
+from collections.abc import Mapping
 from typing import Literal
 
 import numpy as np
 from attrs import frozen
 
-from dsmcore.stages import Corpus, Tokenizer, param
-from dsmcore.toolkit import Array
+from dsmcore.stages import Corpus, Layer, Tokenizer, param
+from dsmcore.toolkit import Array, digest_of
+from dsmcore_builtin.shared.languages import abbreviations
 from dsmcore_builtin.stages.tokenizers.scanning import Scan
 
 _LETTER, _INITIAL, _CLOSER, _DOT, _STOP, _WIDE_STOP = range(1, 7)
@@ -17,7 +19,6 @@ _ROLES = {
     **dict.fromkeys("!?…؟۔।॥։።", _STOP),
     **dict.fromkeys("。！？", _WIDE_STOP),  # Their scripts put no space after them.
 }
-_TITLES = frozenset("Mr Mrs Ms Dr Prof St Mt Gen Col Capt Lt Rev Hon Messrs vs cf".split())  # noqa: SIM905
 
 
 @frozen
@@ -28,11 +29,22 @@ class Punctuated(Tokenizer):
 
     sentences: Literal["punctuation", "line"] = param("punctuation", "What ends a sentence.")
 
+    def environment(self) -> Mapping[str, str]:
+        if self.language is None or self.sentences == "line":
+            return {}
+        lists = (" ".join(sorted(words)).encode() for words in abbreviations(self.language))
+        return {"abbreviations": digest_of(lists)}
+
     def in_sentences(self, scan: Scan) -> Corpus:
-        return scan.corpus(scan.breaks > 0 if self.sentences == "line" else _sentence_ends(scan))
+        return scan.corpus(scan.breaks > 0 if self.sentences == "line" else _sentence_ends(scan, self))
+
+    def is_abbreviation(self, word: str) -> bool:
+        """Whether a full stop after this word leaves the sentence open."""
+        known = abbreviations(self.language)[0]
+        return word in known or (self.language is not None and word.lower() in known)
 
 
-def _sentence_ends(scan: Scan) -> Array:
+def _sentence_ends(scan: Scan, tokenizer: Punctuated) -> Array:
     """For each token, whether it is a stop before a space, or the last quote or bracket after one."""
     form, spaced = scan.form, scan.spaces > 0
     lengths = np.fromiter(map(len, form.labels), np.int64, len(form.labels))
@@ -40,7 +52,7 @@ def _sentence_ends(scan: Scan) -> Array:
     roles[single] = list(map(_role, form.labels.take(single)))
     roles = roles.take(form.ids)
     stops = np.flatnonzero(roles >= _DOT)
-    last = stops[~_ends_abbreviation(scan, roles, stops)]
+    last = stops[~_ends_abbreviation(scan, roles, stops, tokenizer)]
     ends, wide = np.zeros(len(spaced), bool), roles[last] == _WIDE_STOP
     for _ in range(3):
         last = last + (~spaced[last] & (roles.take(last + 1, mode="clip") == _CLOSER))
@@ -48,13 +60,17 @@ def _sentence_ends(scan: Scan) -> Array:
     return ends
 
 
-def _ends_abbreviation(scan: Scan, roles: Array, stops: Array) -> Array:
-    """The full stops of `Mr.`, of an initial, and of `e.g.`"""
+def _ends_abbreviation(scan: Scan, roles: Array, stops: Array, tokenizer: Punctuated) -> Array:
+    """Which of the stops are those of `Mr.`, of an initial, of `e.g.` or of `No. 5`."""
     before, earlier = np.maximum(stops - 1, 0), np.maximum(stops - 2, 0)
-    words, word_of = np.unique(scan.form.ids[before], return_inverse=True)
-    title = np.fromiter(map(_TITLES.__contains__, scan.form.labels.take(words)), bool, len(words))[word_of]
+    distinct, word_of = np.unique(scan.form.ids[before], return_inverse=True)
+    words = Layer(word_of, scan.form.labels.take(distinct))
+    listed = words.where(tokenizer.is_abbreviation)
+    if before_numbers := abbreviations(tokenizer.language)[1]:
+        following = scan.form.take(np.minimum(stops + 1, len(roles) - 1))
+        listed |= words.where(before_numbers.__contains__) & following.where(str.isdigit)
     dotted = (roles[before] == _LETTER) & (roles[earlier] == _DOT) & (scan.spaces[earlier] == 0)
-    short = title | dotted | (roles[before] == _INITIAL)
+    short = listed | dotted | (roles[before] == _INITIAL)
     return np.asarray((roles[stops] == _DOT) & (scan.spaces[before] == 0) & short)
 
 

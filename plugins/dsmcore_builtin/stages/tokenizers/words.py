@@ -1,29 +1,54 @@
 """The tokenizers that need no pattern and no language model."""
 
+import re
 from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import ClassVar
 
-from attrs import frozen
+from attrs import evolve, frozen
 
-from dsmcore.stages import Corpus, Document, Tokenizer, param
-from dsmcore.toolkit import regex_classes
-from dsmcore_builtin.stages.tokenizers.scanning import scan
+from dsmcore.stages import Corpus, Document, Spelling, Tokenizer, param
+from dsmcore.toolkit import Array, regex_classes
+from dsmcore_builtin.shared.terms import boundaries as rules
+from dsmcore_builtin.stages.tokenizers.hyphens import with_whole_words
+from dsmcore_builtin.stages.tokenizers.scanning import character_classes, scan
 from dsmcore_builtin.stages.tokenizers.sentences import Punctuated
+
+_DOTTED = re.compile(r"(?:[^\W\d_]{1,2}\.)+[^\W\d_]")
 
 
 @frozen
 class Words(Punctuated):
-    r"""Words in any script written with spaces: `\w+(?:['’-]\w+)*`, where `\w` includes combining marks.
+    """Words as Unicode finds them (UAX 29), in one spelling whatever their typography.
 
-    A sentence ends at a stop before a space, unless that follows an initial or a common English title.
+    Hyphenated words, numbers, links, hashtags and words broken at a line's end are whole, and `l'usine` is
+    two words. Chinese, Japanese and Thai are split by ICU's dictionaries.
+    A sentence ends at a stop before a space, unless that follows an initial or an abbreviation.
     """
 
     name = "words"
+    version = 2
+    changes: ClassVar[Mapping[int, str]] = {
+        2: "follows Unicode's word boundaries, splits Chinese, Japanese and Thai, mends words broken at a "
+        "line's end, and counts variants such as don't and don’t as one term"
+    }
+
+    @property
+    def spelling(self) -> Spelling:
+        return evolve(super().spelling, typography=True)
 
     def environment(self) -> Mapping[str, str]:
-        return regex_classes(r"\w", r"\s")
+        return {**super().environment(), **rules.boundary_tables()}
 
     def tokenize(self, documents: Sequence[Document]) -> Corpus:
-        return self.in_sentences(scan(documents, r"\w", joiners="'’-"))
+        found = scan(documents, _word_classes(), rules.split_chunk)
+        # Where each line is a sentence, no word goes on in the next.
+        return self.in_sentences(
+            found if self.sentences == "line" else with_whole_words(found, self.spelling)
+        )
+
+    def is_abbreviation(self, word: str) -> bool:
+        return super().is_abbreviation(word) or ("." in word and bool(_DOTTED.fullmatch(word)))
 
 
 @frozen
@@ -39,5 +64,25 @@ class Whitespace(Tokenizer):
         return regex_classes(r"\s")
 
     def tokenize(self, documents: Sequence[Document]) -> Corpus:
-        found = scan(documents, r"\S")
+        from dsmcore_builtin.stages.tokenizers.kernels import WORD
+
+        found = scan(documents, character_classes(WORD))
         return found.corpus(found.breaks > 0)
+
+
+@cache
+def _word_classes() -> Array:
+    """Classes under which the scanner finds ordinary words itself, and leaves the rest to the rules."""
+    from dsmcore_builtin.stages.tokenizers import kernels
+
+    return character_classes(
+        kernels.KNOTTY,
+        (r"[[\p{P}$+<=>^|~£€]--[\#&/@\p{WB=ExtendNumLet}]]", kernels.OTHER),
+        (
+            rf"[[{rules.LETTER}{rules.DIGIT}[{rules.MARK}&&\p{{M}}]]--[\p{{WB=Hebrew_Letter}}ʼ\ufe00-\ufe0f]]",
+            kernels.WORD,
+        ),
+        (f"[{rules.IN_WORDS}{rules.IN_NUMBERS}]", kernels.JOINER),
+        (rules.HYPHEN, kernels.HYPHEN),
+        (rules.DIGIT_GAP, kernels.DIGIT_GAP),
+    )

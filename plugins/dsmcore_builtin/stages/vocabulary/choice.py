@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from typing import Literal
+from pathlib import Path
 
 import numpy as np
 from attrs import frozen
@@ -10,7 +10,7 @@ from attrs import frozen
 from dsmcore.errors import DsmError
 from dsmcore.stages import param
 from dsmcore.toolkit import Array, warn
-from dsmcore_builtin.shared.word_lists import WordList, read_words, some
+from dsmcore_builtin.shared.word_lists import StopWords, WordList, read_stop_words, read_words, some
 from dsmcore_builtin.stages.vocabulary.census import Census
 
 
@@ -24,8 +24,8 @@ class Choice:
         None, "Keep terms that mostly have these tags: NOUN, `NN*`, or N, V, J, R."
     )
     words: WordList | None = param(None, "Keep only these words: a list, or a file with one a line.")
-    stop_words: Literal["english"] | WordList | None = param(
-        None, "Drop these: a list, a file, or `english`."
+    stop_words: StopWords = param(
+        None, "Drop these: a list, a file, a language such as `german` or `de`, or true for the tokenizer's."
     )
 
     def among(self, census: Census, what: str) -> Array:
@@ -57,15 +57,14 @@ class Choice:
             yield "min_count", census.frequencies >= self.min_count
 
 
-def _stopped(census: Census, listed: WordList | str) -> Array:
-    """A stop list may well have words that never occur, so only what suggests a misread list is reported."""
-    words = read_words(listed)
+def _stopped(census: Census, listed: StopWords) -> Array:
+    """Which terms are stop words. Many may never occur, so only what suggests a misread list is reported."""
+    words = read_stop_words(listed)
     stopped, absent = census.named(words)
     stopped |= census.named([word.replace("'", "’") for word in words if "'" in word])[0]
-    if isinstance(listed, tuple) and "english" in listed:
-        warn("`stop_words` drops the word 'english'. For the built-in list, write `stop_words: english`.")
-    elif joined := [entry for entry in absent if re.search(r"\w[\s,;]+\w", entry)]:
+    own = set(words if isinstance(listed, Path) else listed if isinstance(listed, tuple) else ())
+    if joined := [entry for entry in absent if entry in own and re.search(r"\w[\s,;]+\w", entry)]:
         warn(f"These stop words never occur. Give each word a line of its own: {some(joined)}.")
-    elif not (stopped.any() or isinstance(listed, str)):
+    elif own and not stopped.any():
         warn(f"None of the stop words occurs: {some(absent)}.")
     return stopped

@@ -1,11 +1,15 @@
 """The vocabulary by frequency, part of speech and word lists."""
 
+from collections.abc import Mapping
+from typing import Self
+
 import numpy as np
 from attrs import evolve, fields_dict, frozen
 
 from dsmcore.errors import DsmError
 from dsmcore.stages import Axis, Corpus, Counts, Selector, Vocabulary, param
 from dsmcore.toolkit import Array
+from dsmcore_builtin.shared.word_lists import stop_list_environment, stop_words_for
 from dsmcore_builtin.stages.vocabulary.census import Census, count_terms
 from dsmcore_builtin.stages.vocabulary.choice import Choice
 
@@ -26,6 +30,17 @@ class Frequency(Choice, Selector):
     min_nonzero: int | None = param(
         None, "After counting, drop rows and columns with fewer cells, until none is left.", at_least=1
     )
+
+    def for_language(self, language: str | None) -> Self:
+        targets, features = (
+            own and evolve(own, stop_words=stop_words_for(own.stop_words, language))
+            for own in (self.targets, self.features)
+        )
+        stop_words = stop_words_for(self.stop_words, language)
+        return evolve(self, stop_words=stop_words, targets=targets, features=features)
+
+    def environment(self) -> Mapping[str, str]:
+        return stop_list_environment(*(self._choice(own).stop_words for own in (self.targets, self.features)))
 
     def needs(self) -> tuple[str, ...]:
         return ("pos",) if self._choice(self.targets).pos or self._choice(self.features).pos else ()

@@ -27,7 +27,7 @@ def tokenize(stage, *texts):
 
 @pytest.mark.parametrize(
     ("stage", "token"),
-    [("words", rf"{WORD}|\S"), ("whitespace", r"\S+"), ({"type": "regex", "pattern": WORD}, rf"{WORD}|\S")],
+    [("whitespace", r"\S+"), ({"type": "regex", "pattern": WORD}, rf"{WORD}|\S")],
 )
 @settings(max_examples=150)
 @given(texts=TEXTS)
@@ -49,11 +49,11 @@ def test_marks_stay_in_their_words_and_accents_have_one_spelling(write):
     assert "CAFE\u0301" in model
 
 
-@pytest.mark.parametrize("stage", ["words", "regex"])
-def test_sentences_and_paragraphs(stage):
+@pytest.mark.parametrize(("stage", "dotted"), [("words", "3.5 , e.g"), ("regex", "3 . 5 , e . g")])
+def test_sentences_and_paragraphs(stage, dotted):
     corpus = tokenize(stage, 'Dr. J. Doe paid 3.5, e.g. now. "Why?" he\nsaid\n \n好。好', "", "End")
     assert units(corpus, "sentence") == [
-        "Dr . J . Doe paid 3 . 5 , e . g . now .", '" Why ? "', "he said", "好 。", "好", "End",
+        f"Dr . J . Doe paid {dotted} . now .", '" Why ? "', "he said", "好 。", "好", "End",
     ]  # fmt: skip
     assert len(units(corpus, "paragraph")) == 3
     assert units(tokenize({"type": stage, "sentences": "line"}, "a. b\nc"), "sentence") == ["a . b", "c"]

@@ -21,7 +21,7 @@ MAX_TOKENS, MAX_STEPS, MAX_DEPTH, MAX_CHARACTERS = 100, 5_000, 20, 10_000
 SLOTS = "X", "Y"
 _TOO_BIG = f"written out, this has more than {MAX_STEPS:,} parts or nests too deep. Split it."
 _QUOTED = r'"(?:[^"]|"")++"'
-_WORD = r"\w+(?:['’-]\w+)*"
+_WORD = r"\w+(?:(?:['’-]|(?<=\d)[.,](?=\d)|(?<=\p{L})\.(?=\p{L}))\w+)*"
 _RESERVED = frozenset('()[]{}<>|?*+^$"_')
 _CONDITION = re.compile(rf'\s*([\w-]+)\s*(!?)=((?:{_QUOTED}|[^&"=])++)(?:&(?!\s*$)|$)')
 _VALUE = re.compile(rf'\s*({_QUOTED}|[^\s|"]+)\s*(?:\|(?!\s*$)|$)')
