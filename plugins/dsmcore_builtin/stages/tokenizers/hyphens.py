@@ -27,7 +27,7 @@ class _Break(NamedTuple):
 
 
 def with_whole_words(scan: Scan, spelling: Spelling) -> Scan:
-    """The scan in which each broken word is one token: `har- bour`, which folds to `harbour`, or `well-known`.
+    """The scan with each broken word as one token: `har- bour`, which folds to `harbour`, or `well-known`.
 
     Only the word's own document is asked which is meant, so the other documents of a batch do not matter.
     """

@@ -89,6 +89,16 @@ def spell(text: Array, starts: Array, ends: Array, classes: Array) -> tuple[Arra
 
 
 @kernel
+def places_of(ids: Array, wanted: Array) -> Array:
+    """`np.flatnonzero(wanted[ids])`, without its copies."""
+    places, found = np.empty(len(ids) + 1, np.int64), np.uint64(0)
+    for place in range(len(ids)):
+        places[found] = place
+        found += np.uint64(wanted[np.uint32(ids[place])])
+    return places[:found].copy()
+
+
+@kernel
 def expand(
     ids: Array, spaces: Array, breaks: Array, places: Array, tokens: Array, bounds: Array
 ) -> tuple[Array, Array, Array]:

@@ -45,7 +45,7 @@ class Scan:
 def scan(
     documents: Sequence[Document], classes: Array, split: Callable[[str], list[str]] = str.split
 ) -> Scan:
-    """Cut into chunks by `classes`. `split` gives the tokens of a knotty chunk, once for each distinct one."""
+    """Cut into chunks by `classes`. `split` gives the tokens of a knotty chunk, once for each spelling."""
     from dsmcore_builtin.stages.tokenizers import kernels
 
     encoded = [document.text.encode(errors="replace") for document in documents]
@@ -68,7 +68,7 @@ def scan(
     tokens, new = numbering.of_labels(list(chain.from_iterable(pieces.values())))
     sizes = np.zeros(len(labels), np.int64)
     sizes[list(pieces)] = list(map(len, pieces.values()))
-    places = np.flatnonzero((sizes > 0).take(ids))
+    places = kernels.places_of(ids, sizes > 0)
     lengths = sizes[ids[places]]
     bounds = offsets_of(lengths)
     tokens = tokens[np.arange(bounds[-1]) + np.repeat(offsets_of(sizes)[ids[places]] - bounds[:-1], lengths)]

@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 from attrs import frozen
 
-from dsmcore.stages import Corpus, Layer, Tokenizer, param
+from dsmcore.stages import Corpus, Labels, Layer, Tokenizer, param
 from dsmcore.toolkit import Array, digest_of
 from dsmcore_builtin.shared.languages import abbreviations
 from dsmcore_builtin.stages.tokenizers.scanning import Scan
@@ -38,24 +38,26 @@ class Punctuated(Tokenizer):
     def in_sentences(self, scan: Scan) -> Corpus:
         return scan.corpus(scan.breaks > 0 if self.sentences == "line" else _sentence_ends(scan, self))
 
-    def is_abbreviation(self, word: str) -> bool:
-        """Whether a full stop after this word leaves the sentence open."""
-        known = abbreviations(self.language)[0]
-        return word in known or (self.language is not None and word.lower() in known)
+    def abbreviated(self, words: Labels) -> Array:
+        """For each word, whether a full stop after it leaves the sentence open."""
+        known = Labels(abbreviations(self.language)[0])
+        found = known.positions(words) >= 0
+        return np.asarray(found | (known.positions(map(str.lower, words)) >= 0) if self.language else found)
 
 
 def _sentence_ends(scan: Scan, tokenizer: Punctuated) -> Array:
     """For each token, whether it is a stop before a space, or the last quote or bracket after one."""
+    from dsmcore_builtin.stages.tokenizers.kernels import places_of
+
     form, spaced = scan.form, scan.spaces > 0
     lengths = np.fromiter(map(len, form.labels), np.int64, len(form.labels))
     single, roles = np.flatnonzero(lengths == 1), np.zeros(len(form.labels), np.uint8)
     roles[single] = list(map(_role, form.labels.take(single)))
-    roles = roles.take(form.ids)
-    stops = np.flatnonzero(roles >= _DOT)
+    stops = places_of(form.ids, roles >= _DOT)
     last = stops[~_ends_abbreviation(scan, roles, stops, tokenizer)]
-    ends, wide = np.zeros(len(spaced), bool), roles[last] == _WIDE_STOP
+    ends, wide = np.zeros(len(spaced), bool), roles[form.ids[last]] == _WIDE_STOP
     for _ in range(3):
-        last = last + (~spaced[last] & (roles.take(last + 1, mode="clip") == _CLOSER))
+        last = last + (~spaced[last] & (roles[form.ids.take(last + 1, mode="clip")] == _CLOSER))
     ends[last[spaced[last] | wide]] = True
     return ends
 
@@ -65,13 +67,13 @@ def _ends_abbreviation(scan: Scan, roles: Array, stops: Array, tokenizer: Punctu
     before, earlier = np.maximum(stops - 1, 0), np.maximum(stops - 2, 0)
     distinct, word_of = np.unique(scan.form.ids[before], return_inverse=True)
     words = Layer(word_of, scan.form.labels.take(distinct))
-    listed = words.where(tokenizer.is_abbreviation)
+    listed = tokenizer.abbreviated(words.labels)[word_of]
     if before_numbers := abbreviations(tokenizer.language)[1]:
-        following = scan.form.take(np.minimum(stops + 1, len(roles) - 1))
+        following = scan.form.take(np.minimum(stops + 1, len(scan.spaces) - 1))
         listed |= words.where(before_numbers.__contains__) & following.where(str.isdigit)
-    dotted = (roles[before] == _LETTER) & (roles[earlier] == _DOT) & (scan.spaces[earlier] == 0)
-    short = listed | dotted | (roles[before] == _INITIAL)
-    return np.asarray((roles[stops] == _DOT) & (scan.spaces[before] == 0) & short)
+    earlier_role, role, stop = (roles[scan.form.ids[places]] for places in (earlier, before, stops))
+    dotted = (role == _LETTER) & (earlier_role == _DOT) & (scan.spaces[earlier] == 0)
+    return np.asarray((stop == _DOT) & (scan.spaces[before] == 0) & (listed | dotted | (role == _INITIAL)))
 
 
 def _role(character: str) -> int:

@@ -5,9 +5,10 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import ClassVar
 
+import numpy as np
 from attrs import evolve, frozen
 
-from dsmcore.stages import Corpus, Document, Spelling, Tokenizer, param
+from dsmcore.stages import Corpus, Document, Labels, Spelling, Tokenizer, param
 from dsmcore.toolkit import Array, regex_classes
 from dsmcore_builtin.shared.terms import boundaries as rules
 from dsmcore_builtin.stages.tokenizers.hyphens import with_whole_words
@@ -47,8 +48,9 @@ class Words(Punctuated):
             found if self.sentences == "line" else with_whole_words(found, self.spelling)
         )
 
-    def is_abbreviation(self, word: str) -> bool:
-        return super().is_abbreviation(word) or ("." in word and bool(_DOTTED.fullmatch(word)))
+    def abbreviated(self, words: Labels) -> Array:
+        dotted = np.fromiter(map(bool, map(_DOTTED.fullmatch, words)), bool, len(words))
+        return np.asarray(super().abbreviated(words) | dotted)
 
 
 @frozen

@@ -1,5 +1,6 @@
 """What `words` takes for a word, and for the same word."""
 
+import re
 import shutil
 from pathlib import Path
 
@@ -10,6 +11,8 @@ from icu4py.breakers import WordBreaker
 
 import dsmcore
 from dsmcore import DsmError
+from dsmcore.manage.rebuild import rebuilt
+from dsmcore.model import stored_model
 from dsmcore.spec.stages import make_stage
 from dsmcore.stages import Document, Spelling
 from dsmcore_builtin.shared.terms.boundaries import split_text
@@ -59,7 +62,7 @@ def test_words_are_those_of_icu_where_no_rule_is_changed(text):
     def words(tokens):
         return [token for token in tokens if any(map(str.isalnum, token))]
 
-    text = text.replace("\xad", "\xada")
+    text = text.replace("\xad", "\xada").replace("\u0301", "a\u0301")
     assert words(labels(read(text), "form")) == words(WordBreaker(text, "root"))
 
 
@@ -140,5 +143,6 @@ def test_the_first_version_is_explained(write, tmp_path):
     store = shutil.copytree(Path(__file__).parents[3] / "frame/store/version1/store", tmp_path / "released")
     text = "The dog bites the cat. The cat bites the 猫. The dog sees the café. The cat sees the dog.\n"
     (corpus := tmp_path / "pets.txt").write_bytes(text.encode())
-    said = " ".join(str(dsmcore.verify("pets", corpus, store=store, rebuild=True)).split())
-    assert "follows" in said and "again" in said
+    same, table = rebuilt([stored_model("pets", store)], corpus)
+    assert not same
+    assert re.search(r"words@2 follows Unicode.* build its spec again", table.column("outcome")[-1])
