@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, cast
 
 import numpy as np
 
@@ -21,6 +21,7 @@ Array: TypeAlias = np.ndarray[Any, np.dtype[Any]]
 """A numpy array."""
 Matrix: TypeAlias = Array | Sparse
 """A two-dimensional numpy array, or a scipy CSR array with sorted columns."""
+M = TypeVar("M", bound=Matrix)
 
 
 def is_sparse(matrix: Matrix) -> "TypeIs[Sparse]":
@@ -63,28 +64,28 @@ def arrays_of(matrix: Sparse) -> tuple[Array, Array, Array]:
     return matrix.data, matrix.indices, matrix.indptr
 
 
-def with_values(matrix: Matrix, data: Array) -> Matrix:
+def with_values(matrix: M, data: Array) -> M:
     """A matrix with the same cells as `matrix`, holding `data`."""
-    return csr(data, matrix.indices, matrix.indptr, matrix.shape[1]) if is_sparse(matrix) else data
+    return cast(M, csr(data, matrix.indices, matrix.indptr, matrix.shape[1]) if is_sparse(matrix) else data)
 
 
-def row_range(matrix: Matrix, start: int, stop: int) -> Matrix:
+def row_range(matrix: M, start: int, stop: int) -> M:
     """Rows `start` to `stop`, without scipy's cell-by-cell copy."""
     if not is_sparse(matrix):
-        return matrix[start:stop]
+        return cast(M, matrix[start:stop])
     if start == 0 and stop >= matrix.shape[0]:
-        return matrix
+        return cast(M, matrix)
     starts = matrix.indptr[start : stop + 1]
     cells = slice(starts[0], starts[-1])
-    return csr(matrix.data[cells], matrix.indices[cells], starts - starts[0], matrix.shape[1])
+    return cast(M, csr(matrix.data[cells], matrix.indices[cells], starts - starts[0], matrix.shape[1]))
 
 
-def stack_rows(blocks: Sequence[Matrix]) -> Matrix:
+def stack_rows(blocks: Sequence[M]) -> M:
     if not is_sparse(blocks[0]):
-        return np.concatenate(blocks)
-    starts = offsets_of(np.concatenate([np.diff(block.indptr) for block in blocks]))
-    data = np.concatenate([block.data for block in blocks])
-    return csr(data, np.concatenate([block.indices for block in blocks]), starts, blocks[0].shape[1])
+        return cast(M, np.concatenate([dense(block) for block in blocks]))
+    data, columns, offsets = zip(*(arrays_of(sparse(block)) for block in blocks), strict=True)
+    starts = offsets_of(np.concatenate([np.diff(own) for own in offsets]))
+    return cast(M, csr(np.concatenate(data), np.concatenate(columns), starts, blocks[0].shape[1]))
 
 
 def offsets_of(sizes: Array | Sequence[int]) -> Array:
@@ -104,6 +105,6 @@ def row_blocks(matrix: Matrix, cells: int = 1 << 18) -> list[tuple[int, int]]:
     return cut(matrix.indptr if is_sparse(matrix) else np.arange(height + 1) * width, cells)
 
 
-def stored_like(rows: Matrix, matrix: Matrix) -> Matrix:
+def stored_like(rows: Matrix, matrix: M) -> M:
     """A few rows, sparse if `matrix` is and dense if not."""
-    return sparse(rows) if is_sparse(matrix) else dense(rows)
+    return cast(M, sparse(rows) if is_sparse(matrix) else dense(rows))

@@ -11,6 +11,7 @@ from attrs import evolve, field, frozen
 from dsmcore._base.arrays import (
     Array,
     Matrix,
+    Sparse,
     arrays_of,
     cut,
     is_sparse,
@@ -100,7 +101,7 @@ class Space:
         return is_sparse(self.cells)
 
     def __repr__(self) -> str:
-        filled = f", {self.cells.nnz:,} cells filled" if self.is_sparse else ""
+        filled = f", {self.cells.nnz:,} cells filled" if is_sparse(self.cells) else ""
         return f"<{type(self).__name__}: {len(self.rows):,} terms by {len(self.columns):,}{filled}>"
 
     def __getitem__(self, cell: tuple[str, str]) -> float:
@@ -141,12 +142,15 @@ class Space:
         return (self.block(start, stop) for start, stop in row_blocks(self.cells))
 
 
-@frozen(eq=False, repr=False)
 class Counts(Space):
     """A sparse space that nothing has rescaled. Counted cells are integers, so their sums are exact."""
 
+    __slots__ = ()
+    cells: Sparse
+    matrix: Sparse
+
     @classmethod
-    def of(cls, cells: Matrix, terms: Labels, features: Labels, denominator: int = 1) -> "Counts":
+    def of(cls, cells: Sparse, terms: Labels, features: Labels, denominator: int = 1) -> "Counts":
         """Counts whose marginals and sample size are the sums of `cells`."""
         from dsmcore.data.kernels import marginals
 

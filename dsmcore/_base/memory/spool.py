@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from dsmcore._base.arrays import Array, Matrix, csr, index_type, offsets_of
+from dsmcore._base.arrays import Array, Sparse, csr, index_type, offsets_of
 from dsmcore._base.memory.scratch import HEAD, forget, has_scratch, mapped, new_path, writing_scratch
 
 _HELD_BYTES = 1 << 22
@@ -56,7 +56,7 @@ class Spool:
             file.writelines([*earlier, content])
 
 
-def stacked(blocks: Iterable[tuple[Array, Array, Array]], width: int) -> Matrix:
+def stacked(blocks: Iterable[tuple[Array, Array, Array]], width: int) -> Sparse:
     """The sparse matrix of some blocks of rows, each given as cells, columns and row offsets."""
     cells, columns, sizes = Spool(bool), Spool(np.int32), [np.zeros(0, np.int64)]
     for own_cells, own_columns, offsets in blocks:

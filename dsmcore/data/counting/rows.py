@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from attrs import frozen
 
-from dsmcore._base.arrays import Array, Matrix, cut, offsets_of
+from dsmcore._base.arrays import Array, Sparse, cut, offsets_of
 from dsmcore._base.memory.spool import stacked
 from dsmcore._base.runtime import parallel, threads, tracked
 from dsmcore.data.counting.kernels import Block, accumulator, histogram, scatter, sum_pairs
@@ -57,7 +57,7 @@ def fill_rows(
     width: int,
     *arguments: Any,
     limited: bool = True,
-) -> Matrix:
+) -> Sparse:
     """The matrix that the kernel `fill(accumulator, block, runs, order, *arguments)` sums.
 
     Each of `runs` is the start and the stop in `order` of one row's occurrences.
@@ -79,7 +79,7 @@ def fill_rows(
     return stacked(tracked(parallel(block, blocks), len(blocks)), width)
 
 
-def sum_cells(rows: Array, columns: Array, weights: Array | None, shape: tuple[int, int]) -> Matrix:
+def sum_cells(rows: Array, columns: Array, weights: Array | None, shape: tuple[int, int]) -> Sparse:
     """The matrix in which each pair adds its integer weight, or 1, to its cell."""
     occurrences = Occurrences.of(np.ascontiguousarray(rows, np.int32), shape[0])
     weights = None if weights is None else weights.astype(np.int64, casting="same_kind")
