@@ -19,13 +19,14 @@ _HERE = Path(__file__)
 _SHARED = (
     f"_{zlib.crc32(_HERE.read_bytes() + (_HERE.parents[1] / 'data/counting/kernels.py').read_bytes()):08x}"
 )
-"""Other modules' kernels compile in parts of these two, but numba notices changes only in a kernel's own."""
+"""A checksum of the two modules that other kernels inline. Numba watches only a kernel's own file."""
 
 
 def kernel(function: F) -> F:
-    """Compile `function` on first use and keep the machine code between runs.
+    """A decorator that compiles a function of arrays and numbers with numba, on its first call.
 
-    A kernel releases the GIL, so `dsmcore.runtime.parallel` spreads it over the cores.
+    The machine code is kept between runs. A kernel checks no bounds, and releases the GIL, so `parallel`
+    spreads it over the cores. Keep kernels in a module that is imported only where it computes.
     """
     function.__qualname__ += _SHARED  # It names the cache's file.
     compiled = numba.njit(nogil=True, error_model="numpy")(function)
@@ -36,7 +37,7 @@ def kernel(function: F) -> F:
 
 @intrinsic  # type: ignore[untyped-decorator]
 def prefetch(_: Any, array: Any, index: Any) -> Any:
-    """In a kernel, ask early for `array.flat[index]`, which would miss the cache."""
+    """In a kernel, start loading `array.flat[index]` into the processor's cache, ahead of its use."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         data = context.make_array(signature.args[0])(context, builder, arguments[0]).data

@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property, reduce
 from operator import iadd
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy as np
 from attrs import evolve, field, frozen
 
 from dsmcore._base.arrays import (
     Array,
+    M,
     Matrix,
     Sparse,
     arrays_of,
@@ -18,6 +19,7 @@ from dsmcore._base.arrays import (
     offsets_of,
     row_blocks,
     row_range,
+    sparse,
     values,
     with_values,
 )
@@ -54,6 +56,12 @@ class Axis:
     def commonness(self) -> Array | None:
         """The frequencies, or for ready counts the totals. Imported vectors have neither."""
         return self.totals if self.frequencies is None else self.frequencies
+
+    def commonest_first(self) -> Array:
+        """The positions of the labels whose total is not zero, by falling total. Ties go by code point."""
+        assert self.totals is not None
+        order = self.labels.ranked(self.totals)
+        return np.asarray(order[self.totals[order] != 0])
 
     def take(self, chosen: Array | slice) -> "Axis":
         labels = Labels(self.labels[chosen]) if isinstance(chosen, slice) else self.labels.take(chosen)
@@ -129,7 +137,7 @@ class Space:
             axis if chosen is None else axis.take(chosen)
             for axis, chosen in ((self.rows, rows), (self.columns, columns))
         )
-        return evolve(self, cells=taken(self.cells, rows, columns), rows=next(axes), columns=next(axes))
+        return evolve(self, cells=submatrix(self.cells, rows, columns), rows=next(axes), columns=next(axes))
 
     def block(self, start: int, stop: int) -> Self:
         """A range of rows, as float64."""
@@ -169,20 +177,20 @@ class Counts(Space):
         return cls(cells, rows, columns, float(by_row.sum() / denominator), denominator=denominator)
 
 
-def taken(cells: Matrix, rows: Array | None, columns: Array | None) -> Matrix:
+def submatrix(cells: M, rows: Array | None, columns: Array | None) -> M:
     """Some rows and columns. A sparse matrix is copied a block at a time."""
     if not is_sparse(cells):
-        cells = cells if rows is None else cells[rows]
-        return cells if columns is None else cells[:, columns]
+        chosen = cells if rows is None else cells[rows]
+        return cast(M, chosen if columns is None else chosen[:, columns])
     from dsmcore._base.memory.spool import stacked
 
     def block(span: tuple[int, int]) -> tuple[Array, Array, Array]:
-        some = row_range(cells, *span) if rows is None else cells[rows[slice(*span)]]
+        some = sparse(row_range(cells, *span) if rows is None else cells[rows[slice(*span)]])
         return arrays_of(some if columns is None else some[:, columns].sorted_indices())
 
     offsets = cells.indptr if rows is None else offsets_of(cells.indptr[1:][rows] - cells.indptr[:-1][rows])
     spans = cut(offsets, max(1 << 20, cells.shape[1]))
-    return stacked(map(block, spans), cells.shape[1] if columns is None else len(columns))
+    return cast(M, stacked(map(block, spans), cells.shape[1] if columns is None else len(columns)))
 
 
 def _place(labels: Labels, label: str, what: str) -> int:

@@ -43,6 +43,6 @@ class Context(Stage):
 
     def merge(self, parts: Iterable[Counts], vocabulary: Vocabulary) -> Counts:
         """What `count` would give for all the shards together. Override it if `count` has its own order."""
-        from dsmcore.data.counting.merging import commonest_first, summed
+        from dsmcore.data.counting.merging import commonest_first, sum_counts
 
-        return commonest_first(summed(parts), vocabulary)
+        return commonest_first(sum_counts(parts), vocabulary)

@@ -1,7 +1,7 @@
 """Metrics say how close two vectors are."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any, TypeAlias
 
@@ -93,7 +93,8 @@ class Scorer:
 
     def against(self, x: Matrix, start: int, stop: int) -> Array:
         """The score of every row of `x` with a range of the space's rows. It may be as rough as float32."""
-        return by_blocks(self.between, x, row_range(self.space.matrix, start, stop))
+        y = row_range(self.space.matrix, start, stop)
+        return np.hstack([self.between(x, row_range(y, *rows)) for rows in row_blocks(y)], dtype=np.float64)
 
     def against_all(self, x: Matrix) -> Array:
         return self.against(x, 0, len(self.space.rows))
@@ -116,8 +117,3 @@ class FittedMetric(Metric):
         return self.scorer(Space(rows, Axis.numbered(rows.shape[0]), Axis.numbered(rows.shape[1]))).between(
             x, y
         )
-
-
-def by_blocks(score: Callable[[Matrix, Matrix], Array], x: Matrix, y: Matrix) -> Array:
-    """`score(x, y)`, with a few rows of `y` in hand at a time."""
-    return np.hstack([score(x, row_range(y, *rows)) for rows in row_blocks(y)], dtype=np.float64)

@@ -41,6 +41,11 @@ def budget() -> Budget:
     return _budget.get() or Budget.of()
 
 
+def memory_budget() -> int:
+    """How many bytes the running step may use: what the user allowed, or else all that is free."""
+    return budget().size
+
+
 @contextmanager
 def within(chosen: Budget) -> Iterator[None]:
     token = _budget.set(chosen)

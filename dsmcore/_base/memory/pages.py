@@ -38,7 +38,7 @@ _FASTEST_GROWTH = 20e9  # Bytes a second.
 _FORCED_TRIMS = 0.1  # Seconds between them, since what is handed back must be paid for again.
 
 
-def make_room() -> None:
+def release_mapped_pages() -> None:
     """Call this between blocks that are each read several times, so that none is let go of midway."""
     if (own := budget()).used() > own.size / 2:
         let_go()

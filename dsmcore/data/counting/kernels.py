@@ -1,7 +1,7 @@
 """The compiled loops of counting.
 
-A row is summed in a dense accumulator by `add` and written out by `drain`. That needs no hash table and no
-sort: a bitmap of the touched columns gives them back in order.
+A row is summed in a dense accumulator by `add_to_row` and written out by `finish_row`. That needs no hash
+table and no sort: a bitmap of the touched columns gives them back in order.
 """
 
 from typing import TypeAlias
@@ -17,18 +17,18 @@ Accumulator: TypeAlias = tuple[Array, Array, Array]
 """The sums, a bit for each touched column, and a flag for each 4,096 columns that have such a bit."""
 Block: TypeAlias = tuple[Array, Array, Array]
 """The cells, columns and row offsets of some rows."""
-AHEAD = 12
-"""How many occurrences ahead a loop should prefetch."""
 
 
 @kernel
 def accumulator(width: int) -> Accumulator:
+    """An empty accumulator for a row of `width` columns."""
     groups = width // 4096 + 1
     return np.zeros(width, np.int64), np.zeros(64 * groups, np.uint64), np.zeros(groups, np.bool_)
 
 
 @register_jitable(_nrt=False)  # type: ignore[untyped-decorator]
-def add(row: Accumulator, column: int, weight: int) -> None:
+def add_to_row(row: Accumulator, column: int, weight: int) -> None:
+    """In a kernel given to `count_rows`, add an integer `weight` to a column of the row being summed."""
     sums, touched, groups = row
     at = np.uint64(column)  # Unsigned indices spare the check for negative ones.
     sums[at] += weight
@@ -37,8 +37,8 @@ def add(row: Accumulator, column: int, weight: int) -> None:
 
 
 @kernel
-def drain(row: Accumulator, block: Block, number: int) -> None:
-    """Move the sums into row `number` of the block, leaving the accumulator empty."""
+def finish_row(row: Accumulator, block: Block, number: int) -> None:
+    """In a kernel given to `count_rows`, write the sums out as row `number` of `block`, and empty `row`."""
     (sums, touched, groups), (cells, columns, offsets) = row, block
     filled = offsets[number]
     for group in range(len(groups)):
@@ -58,10 +58,11 @@ def drain(row: Accumulator, block: Block, number: int) -> None:
 def sum_pairs(
     row: Accumulator, block: Block, runs: Array, order: Array, columns: Array, weights: Array | None
 ) -> None:
+    """The kernel of `count_pairs`: an occurrence is one pair, which adds its weight to its column."""
     for number in range(len(runs)):
         for at in range(runs[number, 0], runs[number, 1]):
-            add(row, columns[order[at]], 1 if weights is None else weights[order[at]])
-        drain(row, block, number)
+            add_to_row(row, columns[order[at]], 1 if weights is None else weights[order[at]])
+        finish_row(row, block, number)
 
 
 @kernel
@@ -75,12 +76,13 @@ def sum_runs(
     columns: Array,
     cells: Array,
 ) -> None:
-    """An occurrence is a row of some part: its cells from `starts`, to be multiplied by its factor."""
+    """The kernel of `sum_counts`: an occurrence is a row of some part, which adds its cells times a factor.
+    """
     for number in range(len(runs)):
         for part in order[runs[number, 0] : runs[number, 1]]:
             for cell in range(np.uint64(starts[part]), np.uint64(starts[part + 1])):
-                add(row, columns[cell], cells[cell] * factors[part])
-        drain(row, block, number)
+                add_to_row(row, columns[cell], cells[cell] * factors[part])
+        finish_row(row, block, number)
 
 
 @kernel

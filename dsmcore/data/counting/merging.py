@@ -9,13 +9,13 @@ from attrs import evolve
 from dsmcore._base.arrays import Array, offsets_of, row_blocks, row_range, with_values
 from dsmcore._base.memory.spool import Spool
 from dsmcore.data.counting.kernels import sum_runs
-from dsmcore.data.counting.rows import Occurrences, fill_rows
+from dsmcore.data.counting.rows import Occurrences, count_rows
 from dsmcore.data.layer import GrowingLayer, Layer
 from dsmcore.data.space import Axis, Counts
 from dsmcore.data.vocabulary import OTHER, Vocabulary
 
 
-def summed(parts: Iterable[Counts]) -> Counts:
+def sum_counts(parts: Iterable[Counts]) -> Counts:
     """Terms and features are matched by label, and come in the order in which they first appear.
 
     The parts' rows are spooled as they come, so only one part is in hand at a time.
@@ -36,7 +36,7 @@ def summed(parts: Iterable[Counts]) -> Counts:
     starts, height = offsets_of(np.concatenate(sizes)), len(terms.labels)
     work = np.bincount(terms.ids, np.diff(starts), height).astype(np.int64)
     runs = starts, factors, features.ids, cells.array()
-    total = fill_rows(
+    total = count_rows(
         sum_runs, Occurrences.of(terms.ids, height), work, len(features.labels), *runs, limited=False
     )
     return Counts.of(total, terms.labels, features.labels, denominator)
@@ -45,16 +45,9 @@ def summed(parts: Iterable[Counts]) -> Counts:
 def commonest_first(counts: Counts, vocabulary: Vocabulary) -> Counts:
     """Labels of a context's own get an order that does not depend on how the corpus was cut."""
     return counts.take(
-        None if counts.terms == vocabulary.targets else commonest(counts.rows),
-        None if counts.features == vocabulary.features else commonest(counts.columns),
+        None if counts.terms == vocabulary.targets else counts.rows.commonest_first(),
+        None if counts.features == vocabulary.features else counts.columns.commonest_first(),
     )
-
-
-def commonest(axis: Axis) -> Array:
-    """The positions of the labels that were seen, by falling total."""
-    assert axis.totals is not None
-    order = axis.labels.ranked(axis.totals)
-    return np.asarray(order[axis.totals[order] != 0])
 
 
 def finish(counts: Counts, vocabulary: Vocabulary) -> Counts:

@@ -50,7 +50,7 @@ class Occurrences:
         return np.diff(self.starts)
 
 
-def fill_rows(
+def count_rows(
     fill: Callable[..., None],
     occurrences: Occurrences,
     work: Array,
@@ -79,11 +79,11 @@ def fill_rows(
     return stacked(tracked(parallel(block, blocks), len(blocks)), width)
 
 
-def sum_cells(rows: Array, columns: Array, weights: Array | None, shape: tuple[int, int]) -> Sparse:
+def count_pairs(rows: Array, columns: Array, weights: Array | None, shape: tuple[int, int]) -> Sparse:
     """The matrix in which each pair adds its integer weight, or 1, to its cell."""
     occurrences = Occurrences.of(np.ascontiguousarray(rows, np.int32), shape[0])
     weights = None if weights is None else weights.astype(np.int64, casting="same_kind")
-    return fill_rows(sum_pairs, occurrences, occurrences.sizes, shape[1], columns.astype(np.int32), weights)
+    return count_rows(sum_pairs, occurrences, occurrences.sizes, shape[1], columns.astype(np.int32), weights)
 
 
 def narrowed(cells: Array) -> Array:

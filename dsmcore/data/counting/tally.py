@@ -7,8 +7,8 @@ import numpy as np
 
 from dsmcore._base.arrays import Array
 from dsmcore._base.runtime import Observer, Relay, observer, parallel, running
-from dsmcore.data.counting.merging import commonest_first, summed
-from dsmcore.data.counting.rows import sum_cells
+from dsmcore.data.counting.merging import commonest_first, sum_counts
+from dsmcore.data.counting.rows import count_pairs
 from dsmcore.data.labels import Labels
 from dsmcore.data.layer import Layer
 from dsmcore.data.pairs import Pairs, Shard
@@ -29,7 +29,7 @@ def tally(pairs_of: Callable[[Shard], Iterable[Pairs]], shards: Sequence[Shard])
 
     parts, outer = parallel(of_shard, shards), observer()
     with running(observer=_WithoutProgress(outer)):  # The shards are the measure of progress.
-        return commonest_first(summed(_reported(parts, len(shards), outer)), vocabulary)
+        return commonest_first(sum_counts(_reported(parts, len(shards), outer)), vocabulary)
 
 
 class _WithoutProgress(Relay):
@@ -84,7 +84,7 @@ def _sum(parts: list[Pairs], vocabulary: Vocabulary) -> Counts:
     by_axis = zip(*(_layers(part, vocabulary) for part in parts), strict=True)
     rows, columns = map(_joined, by_axis, (vocabulary.targets, vocabulary.features))
     weights = np.concatenate([_weights(p).astype(np.int64) * (denominator // p.denominator) for p in parts])
-    cells = sum_cells(rows.ids, columns.ids, weights, (len(rows.labels), len(columns.labels)))
+    cells = count_pairs(rows.ids, columns.ids, weights, (len(rows.labels), len(columns.labels)))
     return Counts(cells, Axis(rows.labels), Axis(columns.labels), denominator=denominator)
 
 

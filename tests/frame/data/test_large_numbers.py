@@ -7,7 +7,7 @@ from dsmcore._base.arrays import csr, row_range
 from dsmcore._base.memory import spool
 from dsmcore._base.memory.scratch import scratch_in
 from dsmcore.data.corpus import Corpus
-from dsmcore.data.counting.merging import summed
+from dsmcore.data.counting.merging import sum_counts
 from dsmcore.data.labels import Labels
 from dsmcore.data.layer import Layer
 from dsmcore.data.pairs import Shard
@@ -73,5 +73,5 @@ def test_merged_counts_outgrow_32_bits():
     part = Counts.of(
         csr(np.array([2**31 - 1], np.int32), np.array([0]), np.array([0, 1]), 1), Labels("a"), Labels("b")
     )
-    total = summed([part] * 5)
+    total = sum_counts([part] * 5)
     assert total.cells.data.tolist() == [5 * (2**31 - 1)] == [total.sample_size]

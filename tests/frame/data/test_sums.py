@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import dsmcore
 from dsmcore._base.runtime import running
 from dsmcore.data.counting import rows, tally
-from dsmcore.data.counting.rows import Occurrences, sum_cells
+from dsmcore.data.counting.rows import Occurrences, count_pairs
 from dsmcore.data.labels import Labels
 from dsmcore.data.pairs import Pairs, Shard
 from dsmcore.data.space import Counts
@@ -52,7 +52,7 @@ def test_cells_and_marginals_equal_plain_sums(listed, weighted):
     for row, column, weight in listed:
         expected[row, column] += weight if weighted else 1
     targets, features, weights = columns_of(listed, 3)
-    cells = sum_cells(targets, features, weights if weighted else None, (4, WIDTH))
+    cells = count_pairs(targets, features, weights if weighted else None, (4, WIDTH))
     assert list(filled(cells).items()) == sorted((cell, total) for cell, total in expected.items() if total)
 
     counts = Counts.of(cells, Labels("abcd"), Labels(map(str, range(WIDTH))))
@@ -71,7 +71,7 @@ def test_blocks_of_narrow_and_wide_rows_stack_exactly(monkeypatch, threads):
     weights, expected = np.where(targets == 17, 2**53 + 1, 1), np.zeros((30, 30), np.int64)
     np.add.at(expected, (targets, features), weights)
     with running(threads):
-        assert (sum_cells(targets, features, weights, (30, 30)).toarray() == expected).all()
+        assert (count_pairs(targets, features, weights, (30, 30)).toarray() == expected).all()
 
 
 @given(

@@ -57,7 +57,7 @@ def test_a_row_that_one_context_lacks_is_empty_there():
 
 def test_a_new_weight_makes_a_new_model_and_recounts_nothing(monkeypatch):
     first = built(["textual", "document"])
-    monkeypatch.setattr("dsmcore.data.counting.rows.fill_rows", lambda *_: pytest.fail("counted again"))
+    monkeypatch.setattr("dsmcore.data.counting.rows.count_rows", lambda *_: pytest.fail("counted again"))
     second = built(["textual", {"type": "document", "weight": 2}])
     assert second.id != first.id
     assert second.space["dog", "2@2"] == 2 * first.space["dog", "2@2"] == 4
@@ -70,7 +70,7 @@ def test_a_weight_must_be_positive(weight):
 
 
 def test_a_missing_layer_stops_the_build_before_any_context_counts(monkeypatch, tmp_path):
-    monkeypatch.setattr("dsmcore.data.counting.rows.fill_rows", lambda *_: pytest.fail("counted"))
+    monkeypatch.setattr("dsmcore.data.counting.rows.count_rows", lambda *_: pytest.fail("counted"))
     (tmp_path / "raw.txt").write_text("A dog bites.")
     with pytest.raises(dsmcore.DsmError, match=r"needs a dependency parse.*spacy.*conllu"):
         dsmcore.build({"context": ["surface", "syntactic"]}, tmp_path / "raw.txt")

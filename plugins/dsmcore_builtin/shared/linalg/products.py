@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dsmcore.toolkit import budget, cut, make_room
+from dsmcore.toolkit import cut, memory_budget, release_mapped_pages
 from dsmcore_builtin.shared.linalg import panels, tall
 from dsmcore_builtin.shared.linalg.slabs import Slab
 from dsmcore_builtin.shared.linalg.types import Matrix, Offset, Singles
@@ -69,14 +69,14 @@ def _sparse(matrix: Matrix) -> Operator:
     """With several slabs, a round trip takes each once, since it may have to come from the disk."""
     if not matrix.has_sorted_indices:
         matrix = matrix.sorted_indices()
-    spans = cut(matrix.indptr, max(LEAST_SLAB, budget().size // BUDGET_A_CELL))
+    spans = cut(matrix.indptr, max(LEAST_SLAB, memory_budget() // BUDGET_A_CELL))
     slabs = [Slab(matrix, slice(*span)) for span in spans]
 
     def each_slab() -> Iterator[Slab]:
         for slab in slabs:
             yield slab
             if len(slabs) > 1:
-                make_room()
+                release_mapped_pages()
 
     def forward(x: Singles, out: Singles) -> None:
         for slab in each_slab():

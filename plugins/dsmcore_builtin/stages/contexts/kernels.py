@@ -3,7 +3,10 @@
 import numpy as np
 from numba.extending import register_jitable
 
-from dsmcore.toolkit import AHEAD, Accumulator, Array, Block, add, drain, kernel, prefetch
+from dsmcore.toolkit import Array, add_to_row, finish_row, kernel, prefetch
+
+_Buffers = tuple[Array, Array, Array]
+_AHEAD = 12  # How many occurrences ahead a loop prefetches.
 
 
 @kernel
@@ -34,8 +37,8 @@ def lay_stream(values: Array, tokens: Array, boundaries: Array) -> Array:
 
 @kernel
 def sum_windows(
-    row: Accumulator,
-    block: Block,
+    row: _Buffers,
+    block: _Buffers,
     runs: Array,
     order: Array,
     features: Array,
@@ -49,18 +52,18 @@ def sum_windows(
     left, right = (sizes[0], weights[0], slots[0], slot_count), (sizes[1], weights[1], slots[1], slot_count)
     for number in range(len(runs)):
         for at in range(runs[number, 0], runs[number, 1]):
-            coming = np.int64(order[np.uint64(min(at + AHEAD, len(order) - 1))])
+            coming = np.int64(order[np.uint64(min(at + _AHEAD, len(order) - 1))])
             prefetch(features, coming - min(sizes[0], 8))
             prefetch(features, coming + min(sizes[1], 8))
             position = np.int64(order[np.uint64(at)])
             _sum_side(row, features, edges, position, -1, left)
             _sum_side(row, features, edges, position, 1, right)
-        drain(row, block, number)
+        finish_row(row, block, number)
 
 
 @register_jitable(_nrt=False, forceinline=True)  # type: ignore[untyped-decorator]
 def _sum_side(
-    row: Accumulator,
+    row: _Buffers,
     features: Array,
     edges: tuple[Array, Array] | None,
     position: int,
@@ -77,7 +80,7 @@ def _sum_side(
             distance = edges[0][max(position, other)] - edges[1][min(position, other)]
             if distance > size:
                 break
-        add(row, feature * slot_count + slots[np.uint64(distance)], weights[np.uint64(distance)])
+        add_to_row(row, feature * slot_count + slots[np.uint64(distance)], weights[np.uint64(distance)])
 
 
 @kernel
@@ -98,20 +101,20 @@ def fill_bags(types: Array, boundaries: Array, type_count: int) -> tuple[Array, 
 
 
 @kernel
-def sum_bags(row: Accumulator, block: Block, runs: Array, order: Array, bags: Array, once: bool) -> None:
+def sum_bags(row: _Buffers, block: _Buffers, runs: Array, order: Array, bags: Array, once: bool) -> None:
     """`bags` has rows of a feature and its count, with a row of -1 at every boundary of a unit."""
     flat = bags.reshape(-1)  # One unsigned index is twice as fast as a row and a column.
     for number in range(len(runs)):
         for at in range(runs[number, 0], runs[number, 1]):
-            coming = 2 * np.int64(order[min(at + AHEAD, len(order) - 1)])
+            coming = 2 * np.int64(order[min(at + _AHEAD, len(order) - 1)])
             for line in range(-48, 49, 16):
                 prefetch(flat, coming + line)
             own = 2 * np.int64(order[at])
             count = np.int64(flat[own + 1])
-            add(row, flat[own], min(count - 1, 1) if once else count * (count - 1))
+            add_to_row(row, flat[own], min(count - 1, 1) if once else count * (count - 1))
             for step in (-2, 2):
                 other = own + step
                 while flat[np.uint64(other)] >= 0:
-                    add(row, flat[np.uint64(other)], 1 if once else count * flat[np.uint64(other + 1)])
+                    add_to_row(row, flat[np.uint64(other)], 1 if once else count * flat[np.uint64(other + 1)])
                     other += step
-        drain(row, block, number)
+        finish_row(row, block, number)

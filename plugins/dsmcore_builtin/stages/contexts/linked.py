@@ -103,7 +103,7 @@ class Linked(Context):
 
     def count(self, shards: Sequence[Shard]) -> Counts:
         """Pairs and features stay numbers until `min_count` has chosen those worth a label."""
-        from dsmcore.toolkit import sum_cells
+        from dsmcore.toolkit import count_pairs
 
         found = parallel(lambda shard: self._words(_placed(self.links(shard), shard), shard), shards)
         links = Links.join(list(tracked(found, len(shards))))
@@ -111,7 +111,7 @@ class Linked(Context):
         own_rows = self.targets == "pairs"
         row_of, terms = _kept(rows, self.min_count if own_rows else 0)
         column_of, features = _kept(columns, self.min_count)
-        cells = sum_cells(row_of, column_of, links.weights, (len(terms), len(features)))
+        cells = count_pairs(row_of, column_of, links.weights, (len(terms), len(features)))
         return self._ordered(Counts.of(cells, terms, features, self.denominator))
 
     @property
@@ -124,16 +124,13 @@ class Linked(Context):
         return 200
 
     def merge(self, parts: Iterable[Counts], vocabulary: Vocabulary) -> Counts:
-        from dsmcore.toolkit import summed
+        from dsmcore.toolkit import sum_counts
 
-        return self._ordered(summed(parts))
+        return self._ordered(sum_counts(parts))
 
     def _ordered(self, counts: Counts) -> Counts:
-        from dsmcore.toolkit import commonest
-
-        return counts.take(
-            commonest(counts.rows) if self.targets == "pairs" else None, commonest(counts.columns)
-        )
+        rows = counts.rows.commonest_first() if self.targets == "pairs" else None
+        return counts.take(rows, counts.columns.commonest_first())
 
     @property
     def _own_features(self) -> bool:

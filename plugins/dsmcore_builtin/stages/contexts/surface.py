@@ -8,7 +8,7 @@ import numpy as np
 from attrs import evolve, frozen
 
 from dsmcore.stages import Context, Counts, Labels, Pairs, ParameterError, Shard, Unit, Vocabulary, param
-from dsmcore.toolkit import Array, Matrix, parallel, taken
+from dsmcore.toolkit import Array, Sparse, parallel, submatrix
 from dsmcore_builtin.shared.sums import column_sums
 from dsmcore_builtin.stages.contexts.labels import compounds
 from dsmcore_builtin.stages.contexts.subsampling import check_enough_text, placed_tokens
@@ -75,13 +75,13 @@ class Surface(Context):
         features = vocabulary.features
         if self.structured:
             keys = np.flatnonzero(column_sums(cells))
-            features, cells = self._labels(keys, shards[0]), taken(cells, None, keys)
+            features, cells = self._labels(keys, shards[0]), submatrix(cells, None, keys)
         return Counts.of(cells, vocabulary.targets, features, self._window.denominator)
 
     def merge(self, parts: Iterable[Counts], vocabulary: Vocabulary) -> Counts:
-        from dsmcore.toolkit import summed
+        from dsmcore.toolkit import sum_counts
 
-        counts = summed(parts)
+        counts = sum_counts(parts)
         if not (self.structured and counts.features):
             return counts
         words, _, suffixes = zip(*(label.rpartition("-") for label in counts.features), strict=True)
@@ -129,8 +129,8 @@ class Surface(Context):
                     break
                 yield side, own[near], other[near], distances[near]
 
-    def _cells(self, shards: Sequence[Shard]) -> Matrix:
-        from dsmcore.toolkit import Occurrences, fill_rows
+    def _cells(self, shards: Sequence[Shard]) -> Sparse:
+        from dsmcore.toolkit import Occurrences, count_rows
         from dsmcore_builtin.stages.contexts.kernels import sum_windows
 
         vocabulary, window = shards[0].vocabulary, self._window
@@ -143,7 +143,7 @@ class Surface(Context):
         longest = max(int(np.diff(shard.corpus.offsets[self.boundary]).max(initial=0)) for shard in shards)
         work, width = occurrences.sizes * min(sum(window.sizes), longest), len(vocabulary.features) * slots
         shape = window.sizes, window.weights, window.slots, slots
-        return fill_rows(sum_windows, occurrences, work, width, features, edges, *shape)
+        return count_rows(sum_windows, occurrences, work, width, features, edges, *shape)
 
     def _streams(
         self, shards: Sequence[Shard], values: Callable[[Shard], Sequence[Array]]

@@ -69,7 +69,7 @@ class Textual(Context):
             yield Pairs(targets[own], features[other], None, 1, own, other)
 
     def count(self, shards: Sequence[Shard]) -> Counts:
-        from dsmcore.toolkit import Occurrences, fill_rows
+        from dsmcore.toolkit import Occurrences, count_rows
         from dsmcore_builtin.stages.contexts.kernels import sum_bags
 
         vocabulary = shards[0].vocabulary
@@ -80,7 +80,7 @@ class Textual(Context):
             bags.append(own_bags)
             work += own_work
         occurrences = Occurrences.of(np.concatenate(targets), height)
-        cells = fill_rows(sum_bags, occurrences, work, width, np.concatenate(bags), self.once)
+        cells = count_rows(sum_bags, occurrences, work, width, np.concatenate(bags), self.once)
         return Counts.of(cells, vocabulary.targets, vocabulary.features)
 
     def _stream(self, shard: Shard) -> tuple[Array, Array, Array]:
@@ -129,7 +129,7 @@ class Document(Context):
         yield Pairs(shard.targets[tokens], units, None, 1, tokens, tokens, feature_labels=names)
 
     def count(self, shards: Sequence[Shard]) -> Counts:
-        from dsmcore.toolkit import sum_cells
+        from dsmcore.toolkit import count_pairs
 
         def entries(shard: Shard) -> tuple[Array, Layer, Array]:
             bags = _Bags.of(shard, self.unit)
@@ -141,15 +141,15 @@ class Document(Context):
         if len(units.labels) == 1 and _holds_all(shards):
             warn(f"The corpus is a single {self.unit}. If each line is one, set `corpus.document: line`.")
         shape = len(vocabulary.targets), len(units.labels)
-        cells = sum_cells(
+        cells = count_pairs(
             np.concatenate(targets), units.ids, None if self.once else np.concatenate(weights), shape
         )
         return _with_frequencies(Counts.of(cells, vocabulary.targets, units.labels), vocabulary)
 
     def merge(self, parts: Iterable[Counts], vocabulary: Vocabulary) -> Counts:
-        from dsmcore.toolkit import summed
+        from dsmcore.toolkit import sum_counts
 
-        return _with_frequencies(summed(parts), vocabulary)
+        return _with_frequencies(sum_counts(parts), vocabulary)
 
     def _names(self, corpus: Corpus) -> Labels:
         if self.unit == "document":

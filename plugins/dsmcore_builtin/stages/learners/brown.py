@@ -83,12 +83,12 @@ def merges(bigrams: Matrix, frequencies: Array, classes: int, slots: Array) -> I
 
 
 def _bigrams(text: Text) -> Matrix:
-    from dsmcore.toolkit import sum_cells
+    from dsmcore.toolkit import count_pairs
 
     known = text.words != text.unknown
     follows = known[:-1] & known[1:]
     follows[text.starts[1:-1] - 1] = False
-    return sum_cells(text.words[:-1][follows], text.words[1:][follows], None, (text.unknown, text.unknown))
+    return count_pairs(text.words[:-1][follows], text.words[1:][follows], None, (text.unknown, text.unknown))
 
 
 def _bit_strings(tree: list[tuple[int, int]], slots: int) -> Labels:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from dsmcore.stages import FittedMetric, Scorer, Space
-from dsmcore.toolkit import Array, Matrix, by_blocks, dense, is_sparse, row_range, stored_like
+from dsmcore.toolkit import Array, Matrix, dense, is_sparse, row_blocks, row_range, stored_like
 from dsmcore_builtin.shared.sums import ratio, row_sums, scaled_by
 
 if TYPE_CHECKING:
@@ -62,7 +62,7 @@ def products(x: Matrix, y: Matrix) -> Array:
 
 
 def exact_products(x: Matrix, y: Matrix) -> Array:
-    return by_blocks(lambda x, block: products(x, block.astype(np.float64)), x, y)
+    return np.hstack([products(x, row_range(y, *rows).astype(np.float64)) for rows in row_blocks(y)])
 
 
 def squares(matrix: Matrix) -> Array:
