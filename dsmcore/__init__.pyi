@@ -6,6 +6,8 @@ from dsmcore.errors import SpecError as SpecError
 from dsmcore.errors import StoreError as StoreError
 from dsmcore.errors import UnknownWordError as UnknownWordError
 from dsmcore.evaluation.evaluate import evaluate as evaluate
+from dsmcore.evaluation.reports import Evaluation as Evaluation
+from dsmcore.evaluation.reports import Evaluations as Evaluations
 from dsmcore.evaluation.sweeps.plot import plot_sweep as plot_sweep
 from dsmcore.evaluation.sweeps.sweep import sweep as sweep
 from dsmcore.interop.matrices import from_gensim as from_gensim
