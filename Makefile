@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: demo test lint bench
+.PHONY: demo test lint docs bench
 
 demo: .venv/demo-installed
 	$(BIN)/dsm demo
@@ -15,6 +15,9 @@ lint: .venv/dev-installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: .venv/dev-installed
+	$(BIN)/python docs/generate.py
 
 bench: .venv/bench-installed
 	$(BIN)/python benchmarks/all.py $(SHARDS)

@@ -4,7 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from copy import copy
-from typing import Any, get_args
+from typing import Any, get_args, overload
 
 from attrs import evolve
 
@@ -23,6 +23,36 @@ from dsmcore.store.store import StoreLike
 MOST_RESAMPLES = 100_000
 
 
+@overload
+def evaluate(  # type: ignore[overload-overlap]
+    model: ModelLike,
+    task: Task[Any] | str | Mapping[str, Any],
+    data: str | os.PathLike[str],
+    /,
+    *,
+    missing: MissingRule = ...,
+    metric: MetricLike = ...,
+    half: Half | None = ...,
+    items: bool = ...,
+    resamples: int = ...,
+    seed: int = ...,
+    store: StoreLike = ...,
+    **parameters: Any,
+) -> Evaluation: ...
+@overload
+def evaluate(
+    model: ModelLike | Sequence[ModelLike],
+    task: Task[Any] | str | Mapping[str, Any],
+    *data: str | os.PathLike[str],
+    missing: MissingRule = ...,
+    metric: MetricLike = ...,
+    half: Half | None = ...,
+    items: bool = ...,
+    resamples: int = ...,
+    seed: int = ...,
+    store: StoreLike = ...,
+    **parameters: Any,
+) -> Evaluations: ...
 def evaluate(
     model: ModelLike | Sequence[ModelLike],
     task: Task[Any] | str | Mapping[str, Any],
@@ -65,7 +95,7 @@ def seeded_task(task: Any, seed: int, parameters: Mapping[str, Any]) -> Task[Any
 
 
 def told_apart(models: ModelLike | Sequence[ModelLike], store: StoreLike) -> list[Model]:
-    """The models, with the version in the name of those that share one."""
+    """Open some models from `store`. Those that share a name get their version added to it."""
     given = [models] if isinstance(models, Model | str) else list(models)
     if not given:
         raise DsmError("Name at least one model to evaluate.")

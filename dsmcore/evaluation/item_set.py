@@ -36,6 +36,8 @@ class Scored:
 
 @frozen(eq=False)
 class ItemSet:
+    """The items of one file or named set, with the task that read them."""
+
     task: Task[Any]
     name: str
     path: Path
@@ -44,7 +46,7 @@ class ItemSet:
 
     @classmethod
     def of(cls, task: Task[Any], data: str | os.PathLike[str], folder: Path = Path()) -> "ItemSet":
-        """`data` is a file or folder, else the name of one of the task's published sets."""
+        """Read the items in `data`: a file or folder, or else the name of one of the task's published sets."""
         name = os.fspath(data)
         path, dataset = folder / Path(name).expanduser(), task.datasets.get(name.lower())
         if os.path.isfile(path) or (os.path.isdir(path) and not dataset):  # noqa: PTH112, PTH113
@@ -82,7 +84,7 @@ class ItemSet:
         ]
 
     def _sources(self, items: Sequence[Any], outcome: Outcome) -> Array:
-        """Observations that belong to no single item each count as independent."""
+        """Number each observation's sources. Those that belong to no single item count as independent."""
         observed, count = outcome.observed or items, len(outcome.observations)
         if len(observed) != count:
             return numbered([(place,) for place in range(count)])

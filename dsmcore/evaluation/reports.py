@@ -11,7 +11,99 @@ from dsmcore.stages.uncertainty import Test
 
 
 class Evaluation(Report):
-    """One model on one file. `score` is the task's main measure, which also goes by its own name."""
+    """One model's result on one test set.
+
+    The fields from `spearman` on exist only for the tasks named. A plugin's own figures are read as items.
+    """
+
+    model: str
+    """The model's name."""
+    task: str
+    """The task's name."""
+    data: str
+    """The test set's name."""
+    metric: str
+    """The metric's name."""
+    measure: str
+    """The name of the task's main measure, such as "spearman"."""
+    score: float
+    """The value of that measure, which also goes by its own name."""
+    interval: tuple[float, float] | None
+    """The score's 95% interval, if it has one."""
+    low: float | None
+    """The interval's lower end."""
+    high: float | None
+    """The interval's upper end."""
+    used: int
+    """How many items were scored."""
+    total: int
+    """How many items the set has."""
+    coverage: float
+    """The share of the items whose words the model knows."""
+    missing: str
+    """The rule for items with unknown words."""
+    missing_words: int
+    """How many different words the model lacks."""
+    unknown_words: Sequence[str]
+    """Those words."""
+    credit: str | None
+    """Whom to cite for a named set."""
+    item_scores: Table | None
+    """Each item's result, worst first, if `items` was true."""
+    spearman: float
+    """similarity: the rank correlation with the ratings."""
+    pearson: float
+    """similarity: the linear correlation with the ratings."""
+    accuracy: float
+    """analogy, choice, classify, relations: the share of right answers."""
+    add: float
+    """analogy: the accuracy of adding and subtracting vectors."""
+    multiply: float
+    """analogy: the accuracy of multiplying similarities."""
+    sections: Table
+    """analogy: the accuracy in each section."""
+    chance: float
+    """choice: the accuracy of guessing."""
+    ties: int
+    """choice: how many questions had a tie for the best answer."""
+    questions: str
+    """choice: how the questions were made, if the file says that they were generated."""
+    bag_of_words: float
+    """classify: the accuracy of plain word counts."""
+    commonest_label: float
+    """classify: the accuracy of always giving the commonest label."""
+    folds: int
+    """classify: the folds of the cross-validation."""
+    purity: float
+    """categories: the share of words in their cluster's commonest class."""
+    entropy: float
+    """categories: how mixed the clusters' classes are."""
+    classes: int
+    """categories: how many classes there are."""
+    global_score: float
+    """categories with several levels: 100 times purity less entropy, summed over them."""
+    levels: Table
+    """categories with several levels: the result at each."""
+    nearest: str
+    """relations: the relation whose words are closest."""
+    concepts: int
+    """relations: how many concepts were tested."""
+    relations: Table
+    """priming, relations: the results for each relation."""
+    effect_size: float
+    """priming: the standardised advantage of related primes over controls."""
+    pairs: int
+    """priming: how many pairs were tested."""
+    related: float
+    """priming: the mean similarity of related pairs."""
+    control: float
+    """priming: the mean similarity of control pairs."""
+    reaction_times: Table | None
+    """priming: correlations with the file's reaction times."""
+    t: float | None
+    """priming: the test statistic."""
+    p: float | None
+    """classify, priming: the p-value against the baseline or the controls."""
 
     def __init__(self, item_set: ItemSet, scored: Scored, resamples: int, seed: int, items: bool) -> None:
         lexicon, outcome = scored.lexicon, scored.outcome
@@ -19,8 +111,7 @@ class Evaluation(Report):
         self._estimate = item_set.task.estimate(outcome.observations, scored.sources, resamples, seed)
         span = self._estimate.interval() if self._estimate else None
         self._caveat = _why_no_interval(item_set) if resamples and not span else ""
-        self.low: float | None = span[0] if span else None
-        self.high: float | None = span[1] if span else None
+        self.low, self.high = span or (None, None)
         self.unknown_words = lexicon.unknown_words
         parts = {
             "model": lexicon.model.name,
@@ -42,6 +133,7 @@ class Evaluation(Report):
         super().__init__(title, parts, list(filter(None, [missing_note(self.unknown_words), self._caveat])))
 
     def to_json(self) -> Any:
+        """Return the fields as a dictionary of plain data."""
         return jsonable({**self.parts, "measure": self.measure, "unknown_words": self.unknown_words})
 
     def _row(self) -> dict[str, Any]:
@@ -55,11 +147,25 @@ class Evaluation(Report):
         return row
 
     def to_csv(self) -> str:
+        """Return CSV text: the items if they were asked for, or else one row of figures."""
         return _csv([self])
 
 
 class Evaluations(Report):
-    """Several models or files. `results` has the `Evaluation` of each model on each file."""
+    """The results of several models, or on several test sets."""
+
+    task: str
+    """The task's name."""
+    missing: str
+    """The rule for items with unknown words."""
+    scores: Table
+    """A row for each model on each set."""
+    comparisons: Table | None
+    """A paired test for each two models on each set, if there are several models."""
+    item_scores: Table | None
+    """Each item's result, if `items` was true."""
+    results: list[Evaluation]
+    """Each model's result on each set."""
 
     def __init__(self, by_item_set: Sequence[Sequence[Evaluation]]) -> None:
         self.results = [result for results in by_item_set for result in results]
@@ -68,18 +174,20 @@ class Evaluations(Report):
         scores = Table(columns, ([r._row()[name] for name in columns] for r in self.results), "Scores")
         pairs = [_compared(a, b) for results in by_item_set for a, b in combinations(results, 2)]
         compared = "data", "model", "other", "difference", "low", "high", "p"
-        parts = {"task": first.task, "missing": first.missing, "scores": scores}
+        parts: dict[str, Any] = {"task": first.task, "missing": first.missing, "scores": scores}
         parts["comparisons"] = Table(compared, pairs, "Paired test: model less other") if pairs else None
         parts["item_scores"] = None if first.item_scores is None else _all_items(self.results)
         credits = dict.fromkeys(f"{r.data}: {r.credit}" for r in self.results if r.credit)
         super().__init__("", parts, [*credits, *dict.fromkeys(r._caveat for r in self.results if r._caveat)])
 
     def to_json(self) -> Any:
+        """Return the scores, the comparisons and each result as plain data."""
         return jsonable(
             {"scores": self.scores, "comparisons": self.comparisons or [], "results": self.results}
         )
 
     def to_csv(self) -> str:
+        """Return CSV text: the items if they were asked for, or else a row for each result."""
         return _csv(self.results)
 
 
@@ -97,7 +205,7 @@ def _compared(a: Evaluation, b: Evaluation) -> tuple[Any, ...]:
 
 
 def _all_items(results: Sequence[Evaluation]) -> Table:
-    rows = ({"data": r.data, "model": r.model, **row} for r in results for row in r.item_scores.to_json())
+    rows = ({"data": r.data, "model": r.model, **row} for r in results for row in r["item_scores"].to_json())
     return _table(list(rows), "Items, worst first")
 
 

@@ -12,12 +12,12 @@ TUNING, HELD_OUT, NEITHER = 0, 1, -1
 
 
 def bare(word: str) -> str:
-    """A word as a source: `Dog`, `dog` and `dog-n` are one."""
+    """Return a word without case or tag, so that `Dog`, `dog` and `dog-n` count as one source of items."""
     return folded(split_tag(word)[0])
 
 
 def numbered(sources: Sequence[Sequence[Hashable]]) -> Array:
-    """A row of two rising numbers for each item. An item with one source has its number twice.
+    """Number the items' sources: a row of two rising numbers for each item, equal if it has one source.
 
     A source that every item has, such as the one word that all others are rated against, is left out.
     """

@@ -7,7 +7,8 @@ import numpy as np
 from dsmcore._base import arrays
 from dsmcore.data.foreign import check_dense_size
 from dsmcore.data.space import Space
-from dsmcore.errors import DsmError, require
+from dsmcore.errors import require
+from dsmcore.results.table import pandas
 
 
 def to_gensim(space: Space, *, dense: bool = False) -> Any:
@@ -23,10 +24,7 @@ def to_gensim(space: Space, *, dense: bool = False) -> Any:
 
 def to_pandas(space: Space, *, dense: bool = False) -> Any:
     """A copy as a data frame, indexed by term. A large sparse model must be asked for as `dense`."""
-    try:
-        import pandas as pd
-    except ImportError as error:
-        raise DsmError("This needs pandas. Run: pip install pandas") from error
+    pd = pandas()
     index = pd.Index(list(space.terms), name="term")
     return pd.DataFrame(_spelled_out(space, dense), index, list(space.features), copy=True)
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 from attrs import evolve
 
-from dsmcore._base.arrays import Array, dense
+from dsmcore._base.arrays import Array, Matrix, dense, sparse
 from dsmcore.data.space import Axis, Space
 from dsmcore.errors import DsmError
 from dsmcore.model.stored import StoredModel
@@ -13,8 +13,8 @@ from dsmcore.model.stored import StoredModel
 
 def feature_vectors(model: StoredModel) -> Space:
     """VΣ: a row for each feature. Cosines between them approximate those between the scaled columns."""
-    loadings = model.loadings
-    return loadings.with_matrix(loadings.matrix * model.reducer_part("singular_values").astype(np.float32))
+    loadings, weights = model.loadings, model.reducer_part("singular_values").astype(np.float32)
+    return loadings.with_matrix(dense(loadings.matrix) * weights)
 
 
 def folded_feature(model: StoredModel, counts: Mapping[int, float]) -> Array:
@@ -40,13 +40,17 @@ def scaled_feature(model: StoredModel, counts: Mapping[int, float]) -> tuple[Arr
     for scaler in model.stages("scalers"):
         space = scaler.apply(space)
     # The new cell has shifted its row's own weight, such as its entropy. The old cells show by how much.
-    old, shifted = (abs(cells).sum(axis=1) for cells in (model.scaled.matrix[rows], space.matrix[:, :-1]))
+    old, shifted = _sizes(model.scaled.matrix[rows]), _sizes(space.matrix[:, :-1])
     correction = np.divide(old, shifted, out=np.zeros(len(rows)), where=shifted > 0)
     return rows, dense(space.matrix[:, -1:])[:, 0] * correction
 
 
+def _sizes(rows: Matrix) -> Array:
+    return np.asarray(abs(rows).sum(axis=1))
+
+
 def _with_column(counts: Space, column: Array) -> Space:
-    from scipy.sparse import csr_array, hstack
+    from scipy.sparse import hstack
 
     def extended(figure: Array | None, value: float) -> Array | None:
         return None if figure is None else np.append(figure, value)
@@ -54,4 +58,5 @@ def _with_column(counts: Space, column: Array) -> Space:
     old, total = counts.columns, column.sum()
     figures = extended(old.totals, total), extended(old.frequencies, total)
     columns = Axis((*old.labels, ""), *figures, extended(old.document_frequencies, 1))
-    return evolve(counts, cells=hstack([counts.cells, csr_array(column[:, None])], "csr"), columns=columns)
+    cells = hstack([sparse(counts.cells), sparse(column[:, None])], "csr")
+    return evolve(counts, cells=cells, columns=columns)

@@ -24,7 +24,7 @@ def spare_input_files(model: StoredModel) -> None:
 
 @frozen
 class InputFiles:
-    """The spec says where the files were, and the record has their names, sizes and digests."""
+    """Recognises a model's input files, by the spec's paths and the record's names, sizes and digests."""
 
     model: StoredModel
 
@@ -55,7 +55,7 @@ class InputFiles:
         return [file for file in self.model.record["inputs"] if file["use"] == "corpus"]
 
     def _beside_corpus(self) -> set[Path]:
-        """Tables, word lists, and folders such as a parser's."""
+        """The inputs other than the corpus: tables, word lists, and folders such as a parser's."""
         spec = self.model.spec
         return set(_absolute_paths({**spec, "corpus": {**spec["corpus"], "paths": None}}))
 
@@ -69,7 +69,7 @@ class InputFiles:
             yield from (*paths, *(Path(root, name) for name in names))
 
     def _is_in_moved_corpus(self, path: Path) -> bool:
-        """It has the name of a file of the corpus, and other files of the corpus lie around it."""
+        """Whether a file has the name of one of the corpus, and others of the corpus lie around it."""
         files = self._corpus_files()
         names = [file["name"] for file in files if path.as_posix().endswith(f"/{file['name']}")]
         return any(
@@ -104,7 +104,7 @@ def _reaches(corpus: Path, file: Path) -> bool:
 
 
 def _is_among(path: Path, files: list[Mapping[str, Any]]) -> bool:
-    """An empty file is like any other empty file, and so is no evidence."""
+    """Whether a file has the content of a recorded one. An empty file is no evidence."""
     size = path.stat().st_size if path.is_file() else 0
     if not (digests := {file["sha256"] for file in files if size and file["bytes"] == size}):
         return False
@@ -113,7 +113,7 @@ def _is_among(path: Path, files: list[Mapping[str, Any]]) -> bool:
 
 
 def _is_spec(path: Path) -> bool:
-    """A model keeps its spec's content but not its file, so any file that opens as a spec does may be it."""
+    """Whether a file opens as a spec does. Any such may be the model's, which keeps only the content."""
     from dsmcore.spec.parser import KEYS
 
     with path.open("rb") as content:

@@ -73,7 +73,7 @@ class Lookup:
         return next((vector[np.newaxis] for vector in made if vector is not None), None)
 
     def scorer(self, metric: MetricLike = None) -> Scorer:
-        """The model's own metric, or any other, at work on its space."""
+        """Return what scores vectors against the model's rows, under its own metric or another."""
         chosen = self._model.metric if metric is None else make_stage("metric", metric)
         if chosen not in self._scorers:
             chosen.check_vectors(self._model.space)
@@ -92,7 +92,7 @@ class Lookup:
         return vectors
 
     def _position(self, term: str) -> int | None:
-        """The first few look-ups search the terms, which costs a one-off query less than indexing them."""
+        """A term's row. The first few look-ups search, which costs a one-off query less than an index."""
         if next(self._asked) >= _SEARCHES:
             return self._model.space.terms.position(term)
         try:

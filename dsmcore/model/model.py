@@ -12,7 +12,7 @@ from dsmcore.data.labels import Labels
 from dsmcore.data.space import Counts, Space
 from dsmcore.model.input_files import spare_input_files
 from dsmcore.model.lookup import Lookup
-from dsmcore.model.stored import StoredModel
+from dsmcore.model.stored import StoredModel, Summary
 from dsmcore.results import Report, Table
 from dsmcore.spec.writing import SpecData
 from dsmcore.stages.lexicon import Lexicon, MissingRule
@@ -159,7 +159,7 @@ class Model(Queries):
 
         return to_pandas(self.space, dense=dense)
 
-    def summary(self) -> Report:
+    def summary(self) -> Summary:
         """Return its id, its metric, and the sizes of its corpus and space."""
         return self._stored.summary()
 

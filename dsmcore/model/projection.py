@@ -8,7 +8,7 @@ from typing import TypeAlias, cast
 import numpy as np
 from attrs import evolve
 
-from dsmcore._base.arrays import Array, Matrix, csr, offsets_of, stored_like
+from dsmcore._base.arrays import Array, Matrix, csr, offsets_of, sparse, stored_like
 from dsmcore.data.counting.join import feature_suffix, join_spaces
 from dsmcore.data.labels import Labels
 from dsmcore.data.space import Axis, Space
@@ -21,7 +21,7 @@ Fitted: TypeAlias = Callable[[Space], Space]
 
 
 class Projection:
-    """Call it on new rows of counts to get their vectors. The model itself does not change.
+    """A model's fitted scalers and reducers. Call it on new rows of counts to get their vectors.
 
     The stages are fitted once, on first use. A row's marginal is its sum unless `totals` says otherwise,
     as it should if features were pruned. A model's own counts and totals give its own vectors.
@@ -78,10 +78,8 @@ class Projection:
             raise UnknownWordError(f"{self._model.name!r} has none of these features.{hint}")
         return dict(sorted(found.items()))
 
-    def _scaled(self, rows: Matrix, totals: Array | None) -> Space:
-        from scipy.sparse import csr_array
-
-        rows = csr_array(rows, dtype=np.float64, copy=True)
+    def _scaled(self, given: Matrix, totals: Array | None) -> Space:
+        rows = sparse(given).astype(np.float64)  # A copy, since it is tidied in place.
         if rows.shape[1:] != (len(self.features),):
             raise DsmError(f"New rows need {len(self.features):,} columns, but have the shape {rows.shape}.")
         if not (np.isfinite(rows.data) & (rows.data >= self._least)).all():

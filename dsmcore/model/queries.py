@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any, TypeAlias, TypeVar
 
-from dsmcore.errors import did_you_mean
+from dsmcore.errors import DsmError, did_you_mean
 from dsmcore.io.inputs import sparing_inputs
 from dsmcore.model.input_files import spare_input_files
 from dsmcore.registry.plugins import registry
@@ -32,7 +32,8 @@ def all_queries() -> dict[str, Query]:
 def only_for(can_answer: Callable[[Any], object]) -> Callable[[Q], Q]:
     """Mark a query as one that the REPL offers only if `can_answer(model)` is true.
 
-    The test should be quick. The query must still refuse other models itself, and say why.
+    The test should be quick, and one that raises a `DsmError` counts as false. The query must still refuse
+    other models itself, and say why.
     """
 
     def marked(query: Q) -> Q:
@@ -44,7 +45,10 @@ def only_for(can_answer: Callable[[Any], object]) -> Callable[[Q], Q]:
 
 def can_answer(model: object, query: Query) -> bool:
     """Whether a query suits a model, as far as `only_for` tells."""
-    return bool(getattr(query, "can_answer", lambda _: True)(model))
+    try:
+        return bool(getattr(query, "can_answer", lambda _: True)(model))
+    except DsmError:
+        return False
 
 
 def _method(owner: type, name: str) -> Query:

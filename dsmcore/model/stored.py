@@ -21,8 +21,31 @@ if TYPE_CHECKING:
     from dsmcore.data.vocabulary import Vocabulary
 
 
+class Summary(Report):
+    """A model's id, metric and sizes. A size is absent if the way it was built did not have it."""
+
+    id: str
+    """The SHA-256 digest of its spec and its inputs."""
+    metric: str
+    """The name of its metric."""
+    documents: int
+    """How many documents the corpus has."""
+    tokens: int
+    """How many tokens it has."""
+    types: int
+    """How many different terms it has, including those too rare for a vector."""
+    terms: int
+    """How many terms have a vector."""
+    features: int
+    """How many columns the counts have."""
+    cells: int
+    """How many cells of the last sparse matrix are not zero."""
+    dimensions: int
+    """How many columns a dense space has."""
+
+
 class StoredModel:
-    """Nothing is read from the store until it is asked for."""
+    """One version of a model in a store. Nothing is read until it is asked for."""
 
     def __init__(self, store: Store, name: str, version: Mapping[str, Any]) -> None:
         self.store, self.name = store, name
@@ -43,6 +66,7 @@ class StoredModel:
 
     @cached_property
     def space(self) -> Space:
+        """The vectors with the labels of their rows and columns."""
         return cast(Space, self._stored("space")[0])
 
     @cached_property
@@ -64,20 +88,23 @@ class StoredModel:
 
     @cached_property
     def corpus(self) -> "Corpus":
+        """The tokens that it was built from."""
         return cast("Corpus", self._stored("corpus")[0])
 
     @cached_property
     def vocabulary(self) -> "Vocabulary":
+        """Every term of the corpus with its frequency."""
         return cast("Vocabulary", self._stored("vocabulary")[0])
 
     @cached_property
     def metric(self) -> Metric:
+        """The metric that its spec names."""
         try:
             return cast(Metric, self.stages("metric")[0])
         except SpecError as error:
             raise DsmError(
                 f"{self.name!r} uses the metric {self.spec['metric']['type']!r}. Install its plugin, "
-                f"or name another with --metric. ({error})"
+                f"or name another as `metric` (--metric). ({error})"
             ) from error
 
     @property
@@ -115,11 +142,11 @@ class StoredModel:
             raise DsmError(f"{self.name!r} has no {name.replace('_', ' ')}. Reduce it with `svd` or `pca`.")
         return np.asarray(self.space.parts[name])
 
-    def summary(self) -> Report:
+    def summary(self) -> Summary:
         """Its id, its metric, and the sizes of its corpus and space."""
         figures = {name: n for step in self.record["steps"] for name, n in step["figures"].items()}
         figures.pop("kept", None)
-        return Report(self.reference, {"id": self.id, **figures, "metric": self.spec["metric"]["type"]})
+        return Summary(self.reference, {"id": self.id, **figures, "metric": self.spec["metric"]["type"]})
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A copy refers to the store, and carries no arrays."""
@@ -128,6 +155,6 @@ class StoredModel:
 
 
 def why_no_counts(model: StoredModel) -> str:
-    """For a model that a learner made."""
+    """Return the sentence that tells a user why a learner's model has no counts."""
     made = f"{model.name!r} was made by the learner {model.spec['learner']['type']!r}"
     return f"{made}, which keeps no counts of contexts. A model of the preset `ppmi-svd` has them."

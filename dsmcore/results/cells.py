@@ -8,7 +8,7 @@ from dsmcore._base.controls import spelled_out
 
 
 def shown(value: object) -> str:
-    """A value as a reader should see it. Control characters are spelled out, so no word steers a terminal."""
+    """Return a value as text for a reader. Control characters are spelled out, so none steers a terminal."""
     if isinstance(value, np.ndarray | np.generic):
         return shown(value.tolist())
     if isinstance(value, float):
@@ -26,16 +26,16 @@ def shown(value: object) -> str:
 
 
 def escaped(value: object) -> str:
-    """A value as HTML text. A `$` stands in an element of its own, so that no notebook sees a formula."""
+    """Return a value as HTML text. A `$` gets an element of its own, so that no notebook sees a formula."""
     return html.escape(shown(value)).replace("$", "<span>$</span>")
 
 
 def csv_cell(value: object) -> object:
-    """A cell that a spreadsheet shows as text, though it looks like a formula."""
+    """Put an apostrophe before text that looks like a formula, so that a spreadsheet shows it as text."""
     risky = isinstance(value, str) and value.lstrip("'").startswith(("=", "+", "-", "@", "\t", "\r"))
     return f"'{value}" if risky else value
 
 
 def from_csv_cell(cell: str) -> str:
-    """Without the apostrophe that `csv_cell` puts before a formula."""
+    """Return a cell without the apostrophe that `csv_cell` puts before a formula."""
     return cell[1:] if cell[:1] == "'" and csv_cell(cell[1:]) == cell else cell

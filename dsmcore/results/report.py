@@ -13,7 +13,13 @@ if TYPE_CHECKING:
 
 
 class Report(Result, Mapping[str, Any]):
-    """Named facts and tables. Each can be read as an item or as an attribute."""
+    """Named facts and tables. Each can be read as an item or as an attribute.
+
+    `parts` maps the names to the values. A subclass declares them as fields, so that editors know them.
+    """
+
+    title: str
+    """The heading that is shown above it."""
 
     def __init__(self, title: str, parts: Mapping[str, Any], notes: Sequence[str] = ()) -> None:
         self.title, self.notes = title, tuple(notes)
@@ -22,10 +28,12 @@ class Report(Result, Mapping[str, Any]):
     def __getitem__(self, name: str) -> Any:
         return self.parts[name]
 
-    def __getattr__(self, name: str) -> Any:
-        if name not in self.__dict__.get("parts", ()):
-            raise AttributeError(name)
-        return self.parts[name]
+    if not TYPE_CHECKING:  # A type checker that saw this would accept any misspelt field.
+
+        def __getattr__(self, name: str) -> Any:
+            if name not in (parts := self.__dict__.get("parts", {})):
+                raise AttributeError(f"This report has no {name!r}. It has: {', '.join(parts)}.")
+            return parts[name]
 
     def __dir__(self) -> list[str]:
         return [*super().__dir__(), *self.parts]
@@ -37,6 +45,7 @@ class Report(Result, Mapping[str, Any]):
         return len(self.parts)
 
     def to_json(self) -> Any:
+        """Return the parts and any notes as a dictionary of plain data."""
         return jsonable(self.parts | ({"notes": self.notes} if self.notes else {}))
 
     def _split(self) -> tuple[list[tuple[str, str]], list[Result]]:

@@ -14,9 +14,10 @@ if TYPE_CHECKING:
 
 
 class Result:
-    """Subclasses say how they look in a terminal, in HTML and as data."""
+    """The base of tables and reports. A subclass says how it looks in a terminal, in HTML and as data."""
 
     notes: Sequence[str] = ()
+    """Remarks that are shown below it."""
 
     def __rich__(self) -> "RenderableType":
         raise NotImplementedError
@@ -25,6 +26,7 @@ class Result:
         raise NotImplementedError
 
     def to_json(self) -> Any:
+        """Return the content as plain data, which `json.dumps` can write."""
         raise NotImplementedError
 
     def __repr__(self) -> str:
@@ -36,7 +38,7 @@ class Result:
 
 
 def jsonable(value: Any) -> Any:
-    """Any result as plain data. JSON has no NaN, so that becomes null."""
+    """Return any result as plain data. JSON has no NaN, so that becomes null."""
     if isinstance(value, Result):
         return jsonable(value.to_json())
     if isinstance(value, np.ndarray | np.generic):
@@ -49,6 +51,7 @@ def jsonable(value: Any) -> Any:
 
 
 def framed(title: str, body: Sequence[Any], notes: Sequence[str]) -> "RenderableType":
+    """Return what rich can print in `body`, with a title above it and notes below."""
     from rich.console import Group
     from rich.text import Text
 
@@ -57,5 +60,6 @@ def framed(title: str, body: Sequence[Any], notes: Sequence[str]) -> "Renderable
 
 
 def framed_html(title: str, body: str, notes: Sequence[str]) -> str:
+    """Return the HTML in `body` with a title above it and notes below, which are escaped."""
     heading = f"<p><strong>{escaped(title)}</strong></p>" if title else ""
     return heading + body + "".join(f"<p><small>{escaped(note)}</small></p>" for note in notes)

@@ -2,10 +2,13 @@
 
 import io
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from importlib import import_module
+from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from dsmcore.errors import DsmError
 from dsmcore.results.cells import csv_cell, escaped, shown
 from dsmcore.results.result import Result, framed, framed_html
 
@@ -13,11 +16,22 @@ if TYPE_CHECKING:
     from rich.console import RenderableType
 
 
+class UnknownColumnError(DsmError, ValueError):
+    """A table was asked for a column that it lacks."""
+
+
 class Table(Result, Sequence[tuple[Any, ...]]):
     """A sequence of rows, each a tuple.
 
     Only for display, `headings` stand in for the columns' names and `decimals` round the named columns.
     """
+
+    columns: tuple[str, ...]
+    """The names of the columns."""
+    rows: list[tuple[Any, ...]]
+    """The rows, in the order in which they are shown."""
+    title: str
+    """The heading that is shown above it."""
 
     def __init__(
         self,
@@ -43,13 +57,24 @@ class Table(Result, Sequence[tuple[Any, ...]]):
         return isinstance(other, Sequence) and self.rows == list(other)
 
     def column(self, name: str) -> list[Any]:
+        """Return the values in the column of this `name`."""
+        if name not in self.columns:
+            raise UnknownColumnError(
+                f"There is no column {name!r}. The columns are: {', '.join(self.columns)}."
+            )
         index = self.columns.index(name)
         return [row[index] for row in self.rows]
 
+    def to_pandas(self) -> Any:
+        """Return a copy as a pandas data frame with the same columns."""
+        return pandas().DataFrame(self.rows, columns=list(self.columns))
+
     def to_json(self) -> Any:
+        """Return a dictionary for each row."""
         return [dict(zip(self.columns, row, strict=True)) for row in self.rows]
 
     def to_csv(self, separator: str = ",") -> str:
+        """Return the table as CSV text with a header. A cell that looks like a formula stays text."""
         import csv
 
         out = io.StringIO()
@@ -79,3 +104,11 @@ class Table(Result, Sequence[tuple[Any, ...]]):
         body = "".join(line("td", row) for row in self._written())
         table = f"<table><thead>{line('th', self.headings)}</thead><tbody>{body}</tbody></table>"
         return framed_html(self.title, table, self.notes)
+
+
+def pandas() -> ModuleType:
+    """Import pandas, or say how to install it."""
+    try:
+        return import_module("pandas")
+    except ImportError as error:
+        raise DsmError("This needs pandas. Run: pip install pandas") from error

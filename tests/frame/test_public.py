@@ -1,112 +1,168 @@
-"""`public.txt` is the promise: a line may be added, but never changed or removed.
+"""`public.txt` is the promise to users: what it names stays, and takes what it took.
 
-`python tests/frame/test_public.py` adds what is new.
+A line is a name, then in brackets what is given by position, then what is given by name. Defaults are left
+out, since one that gives a wrong result must be free to change.
+`python tests/frame/test_public.py` adds what is new, and keeps the line of anything that was lost.
 """
 
+import ast
 import inspect
+import re
 from pathlib import Path
 from types import FunctionType
-from typing import get_args, get_type_hints
+from typing import NamedTuple, get_args, get_type_hints
 
 import attrs
 import click
+import pytest
 
 import dsmcore
-from dsmcore import conformance, stages
-from dsmcore.cli.main import by_task, dsm
+import dsmcore_builtin
+from dsmcore import conformance, errors, stages, toolkit
+from dsmcore.cli.main import dsm
 from dsmcore.registry import hooks
 from dsmcore.registry.plugins import KINDS, registry
 from dsmcore.spec.parser import KEYS
 from dsmcore.spec.spec import Files
-from dsmcore.spec.writing import default_of
 
 PINNED = Path(__file__).with_name("public.txt")
+ROOT = Path(__file__).parents[2]
 
 
-def of_function(name, function):
-    yield name
-    for place, each in enumerate(
-        p for p in inspect.signature(function).parameters.values() if p.name != "self"
-    ):
-        where = "" if each.kind is each.KEYWORD_ONLY else f"{place}: "
-        yield f"{name}({where}{each.replace(annotation=each.empty)})"
+class Entry(NamedTuple):
+    name: str
+    placed: tuple = ()
+    named: tuple = ()
+
+    @classmethod
+    def parse(cls, line):
+        name, placed, named = re.fullmatch(r"([^(]+)(?:\((.*?)\))?(.*)", line).groups("")
+        return cls(name, tuple(placed.replace(",", "").split()), tuple(named.split()))
+
+    def keeps(self, old):
+        return self.placed[: len(old.placed)] == old.placed and set(old.named) <= set(self.named)
+
+    def __str__(self):
+        call = f"({', '.join(self.placed)})" if self.placed or self.named else ""
+        return " ".join([self.name + call, *self.named])
 
 
-def of_module(module):
-    for short in module.__all__:
-        name, member = f"{module.__name__}.{short}", getattr(module, short)
-        if isinstance(member, FunctionType):
-            yield from of_function(name, member)
-            continue
-        yield name
-        owners = [o for o in getattr(member, "__mro__", ()) if o.__module__.startswith("dsmcore.")]
-        for owner in owners[:1] if module is stages else owners:
-            for key, value in vars(owner).items():
-                if isinstance(value, FunctionType) and not key.startswith("_"):
-                    yield from of_function(f"{name}.{key}", value)
-                elif not key.startswith("_"):
-                    yield f"{name}.{key}"
+def of_function(name, function, skip=0):
+    given = [p for p in inspect.signature(function).parameters.values() if p.name != "self"][skip:]
+    written = {p: str(p.replace(annotation=p.empty, default=p.empty)) for p in given}
+    named = [p for p in given if p.kind in (p.KEYWORD_ONLY, p.VAR_KEYWORD)]
+    return Entry(name, tuple(written[p] for p in given if p not in named), tuple(map(written.get, named)))
+
+
+def of_object(name, value):
+    return of_function(name, value) if isinstance(value, FunctionType) else Entry(name)
 
 
 def of_command(name, command):
-    yield name
-    for place, argument in enumerate(p for p in command.params if isinstance(p, click.Argument)):
-        yield f"{name} {place}: {argument.name}"
-    for option in (p for p in command.params if isinstance(p, click.Option)):
-        yield from (f"{name} {flag}" for flag in option.opts + option.secondary_opts)
+    arguments = tuple(p.name for p in command.params if isinstance(p, click.Argument))
+    options = (p for p in command.params if isinstance(p, click.Option))
+    yield Entry(name, arguments, tuple(flag for p in options for flag in p.opts + p.secondary_opts))
     if isinstance(command, click.Group):
         for inner in command.list_commands(context := click.Context(command)):
             yield from of_command(f"{name} {inner}", command.get_command(context, inner))
 
 
-def of_settings(name, cls):
-    def inner(path, annotation):
-        if isinstance(annotation, str):
-            yield f"{path} takes {annotation}"
-        elif attrs.has(annotation):
-            yield from of_settings(path, annotation)
-        for argument in get_args(annotation):
-            yield from inner(path, argument)
+def settings(annotation, path=""):
+    """A class's parameters, those within them, and the words that they take."""
+    if isinstance(annotation, str):
+        yield f"{path}={annotation}"
+    elif attrs.has(annotation):
+        for field in attrs.fields(annotation):
+            yield (inner := f"{path}.{field.name}".lstrip("."))
+            yield from settings(get_type_hints(annotation)[field.name], inner)
+    for argument in get_args(annotation):
+        yield from settings(argument, path)
 
-    yield name
-    for field in attrs.fields(cls):
-        yield f"{name}.{field.name}" + ("" if field.default is attrs.NOTHING else f" = {default_of(field)}")
-        yield from inner(f"{name}.{field.name}", get_type_hints(cls)[field.name])
+
+def exported():
+    for module in dsmcore, stages, toolkit, conformance:
+        yield from ((f"{module.__name__}.{name}", getattr(module, name)) for name in module.__all__)
+    for name, value in vars(errors).items():
+        if getattr(value, "__module__", "") == errors.__name__ and name not in dsmcore.__all__:
+            yield f"{errors.__name__}.{name}", value
 
 
 def surface():
-    for module in dsmcore, stages, conformance:
-        yield from of_module(module)
-    for name, hook in vars(hooks).items():
-        yield from of_function(f"hook {name}", hook) if name.startswith("dsm_") else ()
+    """All that is public because it is exported or registered."""
+    yield from (of_object(name, value) for name, value in exported())
+    yield from (of_function(f"hook {n}", hook) for n, hook in vars(hooks).items() if n.startswith("dsm_"))
     for name, query in registry().queries.items():
-        yield from of_function(f"query {name}", query)
+        yield of_function(f"query {name}", query, skip=1)
     yield from of_command("dsm", dsm)
-    yield from (f"spec {key}" for key in KEYS)
-    yield from of_settings("spec corpus", Files)
+    yield Entry("spec", named=tuple(KEYS))
+    yield Entry("spec corpus", named=tuple(settings(Files)))
     for kind in KINDS:
         for name, stage in registry().stages(kind).items():
-            yield from of_settings(f"{kind} {name}", stage) if registry().origin(stage).is_built_in else ()
-    yield from (f"preset {name}" for name in registry().presets)
+            if registry().origin(stage).is_built_in:
+                yield Entry(f"{kind} {name}", named=tuple(dict.fromkeys(settings(stage))))
+    yield from (Entry(f"preset {name}") for name in registry().presets)
+
+
+def members():
+    """The methods and fields of the public classes and of the queries' results."""
+    classes = {name: value for name, value in exported() if isinstance(value, type)}
+    for name, query in registry().queries.items():
+        result = inspect.signature(query).return_annotation
+        if isinstance(result, type) and issubclass(result, dsmcore.Report):
+            classes[f"query {name}"] = result
+    for name, cls in classes.items():
+        for owner in (each for each in cls.__mro__ if each.__module__.startswith("dsmcore")):
+            if owner is not cls and owner in classes.values():
+                break
+            for key in {*vars(owner), *inspect.get_annotations(owner)} - {*registry().queries, "neighbors"}:
+                if not key.startswith("_"):
+                    yield of_object(f"{name}.{key}", vars(owner).get(key))
+
+
+def documented(entries):
+    """The members of models and results, and those others that the written docs or the examples name."""
+    pages = ROOT / "README.md", *(ROOT / "docs").rglob("*.md"), *(ROOT / "examples").rglob("*.py")
+    text = "\n".join(page.read_text("utf-8") for page in pages if page.name not in ("api.md", "stages.md"))
+    words = set(re.findall(r"(?:[\w)\]`]\.|`|def )(\w+)(?=[`(\[.,)\s])", text))
+    for_plugins = stages.__name__, toolkit.__name__
+    return [e for e in entries if not e.name.startswith(for_plugins) or e.name.rpartition(".")[2] in words]
 
 
 def pinned():
-    return set(PINNED.read_text("utf-8").splitlines())
+    return [Entry.parse(line) for line in PINNED.read_text("utf-8").splitlines()]
 
 
-def test_nothing_that_was_promised_has_changed():
-    assert sorted(pinned() - set(surface())) == []
+def lost(current):
+    by_name = {entry.name: entry for entry in current}
+    return [old for old in pinned() if old.name not in by_name or not by_name[old.name].keeps(old)]
+
+
+def test_nothing_that_was_promised_is_lost():
+    assert list(map(str, lost([*surface(), *members()]))) == []
 
 
 def test_nothing_is_public_by_accident():
-    assert sorted(set(surface()) - pinned()) == [], (
-        "Make it private, or run: python tests/frame/test_public.py"
-    )
+    new = sorted(map(str, set(surface()) - set(pinned())))
+    assert new == [], "Make it private, or run: python tests/frame/test_public.py"
 
 
-def test_every_command_is_under_a_task():
-    assert "Other" not in by_task(dsm.list_commands(click.Context(dsm)))
+@pytest.mark.parametrize(
+    ("line", "kept"),
+    [("f(a, b, c) y x z", True), ("f(b, a) x y", False), ("f(a) b x y", False), ("f(a, b) x", False)],
+)
+def test_a_call_may_only_grow(line, kept):
+    assert Entry.parse(line).keeps(Entry.parse("f(a, b) x y")) is kept
+
+
+def test_a_built_in_uses_each_name_of_the_toolkit():
+    files = Path(dsmcore_builtin.__file__).parent.rglob("*.py")
+    nodes = (node for file in files for node in ast.walk(ast.parse(file.read_text("utf-8"))))
+    imports = (n for n in nodes if isinstance(n, ast.ImportFrom) and n.module == toolkit.__name__)
+    assert sorted(set(toolkit.__all__) - {alias.name for node in imports for alias in node.names}) == []
 
 
 if __name__ == "__main__":
-    PINNED.write_text("\n".join(sorted({*surface(), *pinned()})) + "\n", "utf-8")
+    whole, parts, promised = list(surface()), list(members()), {entry.name for entry in pinned()}
+    entries = [*whole, *documented(parts), *(entry for entry in parts if entry.name in promised)]
+    by_name = {entry.name: entry for entry in (*entries, *lost([*whole, *parts]))}
+    PINNED.write_text("".join(f"{by_name[name]}\n" for name in sorted(by_name)), "utf-8", newline="\n")

@@ -6,7 +6,7 @@ from typing import Any
 
 _REGISTERED = {
     "comparison.compare": "compare",
-    "comparison.stability": "stability splits",
+    "comparison.stability": "stability",
     "evidence.collocates": "collocates",
     "evidence.explain": "explain",
     "evidence.kwic": "kwic",

@@ -139,7 +139,7 @@ def test_a_model_whose_own_metric_is_gone_answers_under_another(text, monkeypatc
     with monkeypatch.context() as installed:
         installed.setitem(registry().stages("metric"), "mine", Mine)
         answer = dsmcore.build({"metric": "mine"}, text, name="orphan").neighbours("dog")
-    with pytest.raises(DsmError, match="Install its plugin, or name another with --metric"):
+    with pytest.raises(DsmError, match="Install its plugin, or name another as `metric`"):
         dsmcore.load("orphan").neighbours("dog")
     assert dsmcore.load("orphan").neighbours("dog", metric="cosine") == answer
 

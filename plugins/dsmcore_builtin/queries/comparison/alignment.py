@@ -19,7 +19,7 @@ class Aligned:
     y: Matrix
 
     def cosines(self) -> Array:
-        """Of each term with itself."""
+        """The cosine of each term's vector in one space with its vector in the other."""
         return np.asarray((self.x * self.y).sum(axis=1).clip(-1, 1))
 
     def by_chance(self, count: int) -> float:
@@ -29,7 +29,7 @@ class Aligned:
 
 
 def aligned(a: Space, b: Space, anchors: int) -> Aligned | None:
-    """None if the spaces cannot be aligned. Dense ones are fitted to each other by their first rows."""
+    """Put two spaces in the same coordinates, or return None. Dense ones are fitted by their first rows."""
     if not (a.is_sparse or b.is_sparse):
         return _rotated(_centred(a.matrix, anchors), _centred(b.matrix, anchors), anchors)
     if a.is_sparse and b.is_sparse:
@@ -50,7 +50,7 @@ def procrustes(x: Array, y: Array) -> Array:
 
 
 def _rotated(x: Array, y: Array, anchors: int) -> Aligned | None:
-    """Each row is turned by a rotation fitted without it, since one fitted to it would match even noise."""
+    """Turn each row by a rotation fitted without it, since one fitted to it would match even noise."""
     is_anchor = np.arange(len(x)) < anchors
     folds = np.where(is_anchor, np.arange(len(x)) % _FOLDS, _FOLDS)
     if (is_anchor & (folds != 0)).sum() <= min(x.shape[1], y.shape[1]):
@@ -63,7 +63,7 @@ def _rotated(x: Array, y: Array, anchors: int) -> Aligned | None:
 
 
 def _centred(matrix: Array, anchors: int) -> Array:
-    """The direction that all vectors share is taken out, since any two spaces would agree on it."""
+    """Take out the direction that all vectors share, since any two spaces would agree on it."""
     unit = _unit(matrix)
     return np.asarray(_unit(unit - unit[:anchors].mean(axis=0)))
 

@@ -37,7 +37,7 @@ def overlaps(a: Array, b: Array) -> Array:
 
 
 def names_of(a: Model, b: Model) -> list[str]:
-    """As short as tells them apart."""
+    """The shortest names that tell two models apart."""
     if a.name != b.name:
         return [a.name, b.name]
     return [m.reference for m in (a, b)] if a.version != b.version else ["first", "second"]

@@ -18,6 +18,31 @@ _ENOUGH_WORDS = 100
 _PEERS = 500
 
 
+class Comparison(Report):
+    """How alike two models are, and which words differ most."""
+
+    shared_terms: int
+    """How many terms both models have."""
+    compared: int
+    """How many of them are frequent enough to compare."""
+    neighbours: int
+    """How many neighbours of each word the overlap counts."""
+    overlap: float
+    """The mean share of a word's neighbours that both models list."""
+    overlap_by_chance: float
+    """The overlap of two unrelated models."""
+    alignment: str
+    """How one space was laid on the other, or "none"."""
+    cosine: float | None
+    """The mean cosine of a word's two vectors, if the spaces could be aligned."""
+    cosine_by_chance: float | None
+    """For sparse models, that cosine between different words."""
+    changed: Table
+    """The words that changed most, with their neighbours in each model."""
+    words: Table | None
+    """The same for the words that were asked for."""
+
+
 def compare(
     model: Model,
     other: Model | str,
@@ -29,7 +54,7 @@ def compare(
         int | None, "Compare words seen this often in each corpus.  [default: 30, if 100 words are]"
     ] = None,
     limit: Annotated[int, "Compare at most this many of the commonest shared words."] = 5000,
-) -> Report:
+) -> Comparison:
     """Compare two models: neighbour overlap, alignment, and the words that changed most.
 
     `change` is how many standard deviations further a word moved than words of its frequency do.
@@ -79,7 +104,7 @@ def compare(
         "changed": table(ranking[:n], "Changed most"),
         "words": table(a.terms.positions(asked), "Asked for") if asked else None,
     }
-    return Report(" against ".join(names), parts, list(_notes(k, anchors, cosines, change)))
+    return Comparison(" against ".join(names), parts, list(_notes(k, anchors, cosines, change)))
 
 
 def _in_both(model: Model, other: Model, word: str) -> str:
@@ -111,7 +136,7 @@ def _around(place: int, total: int) -> Array:
 def _changes(
     moved: Array, frequencies: Sequence[Array], count: int, peers: Mapping[int, Array]
 ) -> Array | None:
-    """The first `count` rows are judged by each other, and a rarer row by its own `peers`."""
+    """Each row's change, judged among the first `count` rows or, for a rarer row, among its `peers`."""
 
     def among(rows: Array) -> Array | None:
         return beyond_frequency(moved[rows], [each[rows] for each in frequencies])

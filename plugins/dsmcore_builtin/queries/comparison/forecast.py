@@ -21,7 +21,7 @@ _NEARLY = 1e-3  # How close to 0 or 1 a share is taken to be, to give it a finit
 
 @frozen(eq=False)
 class Forecast:
-    """`kept` is the expected share of the neighbours that stay. The rest has a place for each term."""
+    """What a fresh corpus would give: the share of neighbours `kept`, and figures for each term."""
 
     kept: float
     low: Array
@@ -39,7 +39,7 @@ def forecast(
     level: float,
     documents: int,
 ) -> Forecast:
-    """For the neighbours and then the others. A split is its number of parts, 2 or 4, and their models."""
+    """Forecast the neighbours, then the others. A split is its number of parts, 2 or 4, and their models."""
     terms, n = own.space.terms, len(neighbours)
     followed, row = terms.positions([*neighbours, *others]), terms.positions([word])
     words = np.argsort(np.abs(np.arange(len(terms)) - row), kind="stable")[:_PEERS]  # Rows go by frequency.
@@ -65,7 +65,7 @@ def _intervals(
     level: float,
     documents: int,
 ) -> tuple[Array, Array]:
-    """A neighbour is near partly by luck, so it is expected to fall. Any other term is as likely to rise."""
+    """Each term's interval. A neighbour is near partly by luck, so it alone is expected to fall."""
     from scipy.special import stdtrit
 
     scores, shrinking = np.array(halves.scores, np.float64), np.sqrt(_ratio(halves.noise, quarters.noise))
@@ -96,7 +96,7 @@ def _around_fall(fall: Array, spread: Array, level: float, freedom: int) -> tupl
 
 
 def _bounds(scores: Array) -> tuple[float, float]:
-    """Most similarities run from -1 or 0 up to 1. These are the limits that the scores keep to."""
+    """The limits that the scores keep to. Most similarities run from -1 or 0 up to 1."""
     floors, ceilings = np.array([0, -1, -np.inf]), np.array([1, np.inf])
     least, most = np.nanmin(scores), np.nanmax(scores)
     floor, ceiling = floors[floors <= least + _NEARLY][0], ceilings[ceilings >= most - _NEARLY][0]
@@ -104,7 +104,7 @@ def _bounds(scores: Array) -> tuple[float, float]:
 
 
 def _stays(near: Array, is_neighbour: Array, n: int, kept: float) -> Array:
-    """The halves say which terms are firmer. They flatter the neighbours, so `kept` sets the level."""
+    """Each term's chance of staying. The halves flatter the neighbours, so `kept` sets the level."""
     from scipy.optimize import brentq
 
     # A fresh corpus differs from the model by its own noise and the model's: twice the variance of a half.

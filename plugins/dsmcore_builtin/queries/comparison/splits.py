@@ -63,7 +63,7 @@ class Agreement:
         return self._gaps.value
 
     def _similarities(self, part: Scorer) -> Array:
-        """Of each word with each term, and NaN where the part cannot place either."""
+        """The similarity of each word with each term, and NaN where the part cannot place either."""
         rows = part.space.terms.positions(self._terms)
         placed = (rows >= 0) & part.comparable[rows]
         scores = np.full((len(self._words), len(rows)), np.nan, np.float32)

@@ -8,8 +8,9 @@ import numpy as np
 from dsmcore import Model, Report, Table
 from dsmcore.errors import DsmError
 from dsmcore.stages import Metric, Scorer
-from dsmcore.toolkit import lookup, observer, stored_model, tracked
+from dsmcore.toolkit import lookup, observer, only_for, stored_model, tracked
 from dsmcore_builtin.queries.comparison.forecast import forecast
+from dsmcore_builtin.queries.needs import has_text
 from dsmcore_builtin.queries.options import MetricOption
 
 _FEWEST_DOCUMENTS, _FEW_DOCUMENTS = 4, 20
@@ -17,6 +18,22 @@ _COLUMNS = "term", "similarity", "low", "high", "stays", "present"
 _DECIMALS = dict.fromkeys(_COLUMNS, 2)
 
 
+class Stability(Report):
+    """What a fresh corpus would say about a word's neighbours."""
+
+    documents: int
+    """How many documents there were to split."""
+    resamples: int
+    """How many times the model was rebuilt."""
+    neighbours_kept: float
+    """The share of the neighbours that a fresh corpus is expected to list again."""
+    pairs: Table | None
+    """The other words that were asked for, with the columns of `neighbours`."""
+    neighbours: Table
+    """Each neighbour's similarity, its interval, and its chance of staying among the nearest."""
+
+
+@only_for(has_text)
 def stability(
     model: Model,
     word: str,
@@ -26,7 +43,7 @@ def stability(
     level: Annotated[float, "The share of fresh corpora that an interval covers."] = 0.9,
     seed: Annotated[int, "Decides how the documents are split."] = 0,
     metric: MetricOption = None,
-) -> Report:
+) -> Stability:
     """Estimate which neighbours and similarities a fresh corpus of the same size would give again.
 
     Each neighbour of WORD, and each of OTHERS, gets an interval for its similarity with WORD in such a
@@ -57,7 +74,7 @@ def stability(
         "pairs": Table(_COLUMNS, rows[len(neighbours) :], "Pairs", decimals=_DECIMALS) if asked else None,
         "neighbours": Table(_COLUMNS, rows[: len(neighbours)], "Neighbours", decimals=_DECIMALS),
     }
-    return Report(f"Stability of {word}", parts, list(_notes(documents, found.kept, n, level)))
+    return Stability(f"Stability of {word}", parts, list(_notes(documents, found.kept, n, level)))
 
 
 def splits(model: Model, metric: Metric, resamples: int, seed: int) -> Iterator[tuple[int, Iterator[Scorer]]]:

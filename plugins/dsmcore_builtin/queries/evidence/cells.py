@@ -27,7 +27,7 @@ def cell_lines(model: Model, term: str, feature: str, n: int | None = None) -> l
 
 
 def _search(context: Context, found: Finder, term: str, cell: Cell, n: int | None) -> list[Hit]:
-    """Stops at `n` hits, or once their weights make up the cell's count."""
+    """Find a cell's occurrences, until there are `n` or their weights make up its count."""
     hits, missing = list[Hit](), cell.count
     for documents in likeliest_first(found, term, cell.label):
         new = list(_hits(context, found, documents, term, cell.label))

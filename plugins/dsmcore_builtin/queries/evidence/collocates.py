@@ -8,11 +8,13 @@ import numpy as np
 from dsmcore import Model, Table
 from dsmcore.errors import DsmError
 from dsmcore.stages import Contingency, Counts, Labels, Measure
-from dsmcore.toolkit import Array, dense, lookup, make_stage, stored_model
+from dsmcore.toolkit import Array, dense, lookup, make_stage, only_for, stored_model
 from dsmcore_builtin.queries.evidence.counts import count_legend
+from dsmcore_builtin.queries.needs import has_counts
 from dsmcore_builtin.queries.options import CountOption
 
 
+@only_for(has_counts)
 def collocates(
     model: Model,
     word: str,

@@ -15,11 +15,14 @@ _WIDEST = 140
 
 
 class Concordance(Table):
-    """A table of `Line`s."""
+    """Lines from the corpus, as a table whose rows are `Line`s."""
 
     def __init__(self, lines: Iterable[Line], title: str = "", notes: Sequence[str] = ()) -> None:
         super().__init__(Line._fields, (), title, notes)
         self.rows = list(lines)
+
+    def __iter__(self) -> Iterator[Line]:
+        return map(Line._make, self.rows)
 
     def __rich__(self) -> "RenderableType":
         return framed(self.title, [_Aligned(self.rows)], self.notes)

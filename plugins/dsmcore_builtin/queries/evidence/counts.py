@@ -30,7 +30,7 @@ def context_of(model: Model, feature: str) -> tuple[int, str] | None:
 
 
 def find_cell(model: Model, term: str, feature: str) -> Cell | None:
-    """None if no context has the feature. This reads each context's counts, since joining them is slow."""
+    """The cell of a term and a feature, or None. It reads each context's counts, as joining them is slow."""
     if (place := context_of(model, feature)) is None:
         return None
     counts = stored_model(model).context_counts[place[0]]

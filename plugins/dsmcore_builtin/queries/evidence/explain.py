@@ -24,6 +24,27 @@ from dsmcore_builtin.queries.evidence.occurrences import finder
 from dsmcore_builtin.queries.options import CountOption, MetricOption, at_least
 
 
+class Explanation(Report):
+    """The features behind the similarity of two words."""
+
+    metric: str
+    """The name of the metric."""
+    similarity: float
+    """The words' similarity under that metric."""
+    sum_of_shares: float
+    """The cosine of their rows before any reduction."""
+    shared: Table
+    """The features with the largest shares of that cosine."""
+    shares_not_listed: float
+    """What all other features add up to."""
+    only_a: Table
+    """The features that set the first word apart."""
+    only_b: Table
+    """The features that set the second word apart."""
+    lines: Concordance
+    """Quotations for shared features. Absent if the model has no text or no features."""
+
+
 def explain(
     model: Model,
     a: str,
@@ -32,7 +53,7 @@ def explain(
     n: CountOption = 10,
     lines: Annotated[int, "For how many shared features to quote the corpus."] = 4,
     metric: MetricOption = None,
-) -> Report:
+) -> Explanation:
     """Show the features that make two words close, those that set them apart, and lines from the corpus.
 
     With x and y the words' rows at length one, a feature's share of the cosine is xy, and its share of
@@ -61,7 +82,7 @@ def explain(
             parts["lines"] = _quotations(model, a, b, _quotable(model, shared, (a, b))[:lines])
         except DsmError as error:
             notes.append(f"There are no lines. {error}")
-    return Report(f"Evidence on {a} and {b}", parts, notes)
+    return Explanation(f"Evidence on {a} and {b}", parts, notes)
 
 
 def _unit_vector(model: Model, term: str) -> Array:

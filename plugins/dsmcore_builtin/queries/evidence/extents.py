@@ -17,7 +17,7 @@ def extent(corpus: Corpus, token: int, within: range) -> range:
 
 
 def _is_piece(corpus: Corpus, token: int) -> bool:
-    """Only a word's first piece has a form."""
+    """Whether a token is a later piece of a word. Only the first piece has a form."""
     form = corpus.layers["form"]
     return not form.labels[form.ids[token]]
 

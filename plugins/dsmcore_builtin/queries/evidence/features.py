@@ -25,7 +25,7 @@ def is_reduced(model: Model) -> bool:
 
 
 def has_features(model: Model) -> bool:
-    """False for imported vectors, and once the store has lost the matrix that was reduced."""
+    """Whether the features can be read: not for imported vectors, nor once the scaled matrix is lost."""
     return not is_reduced(model) or (
         "counts" in stored_model(model).record["roles"] and stored_model(model).has("scaled")
     )

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from dsmcore import Model
 from dsmcore.errors import UnknownWordError, did_you_mean
-from dsmcore.toolkit import lookup, shown
+from dsmcore.toolkit import lookup, only_for, shown
 from dsmcore_builtin.queries.evidence.cells import cell_lines
 from dsmcore_builtin.queries.evidence.concordance import Concordance
 from dsmcore_builtin.queries.evidence.counts import (
@@ -17,9 +17,11 @@ from dsmcore_builtin.queries.evidence.counts import (
 )
 from dsmcore_builtin.queries.evidence.lines import Hit, Line, line_of
 from dsmcore_builtin.queries.evidence.occurrences import evenly, finder
+from dsmcore_builtin.queries.needs import has_text
 from dsmcore_builtin.queries.options import at_least
 
 
+@only_for(has_text)
 def kwic(
     model: Model,
     word: str,

@@ -24,15 +24,22 @@ class Hit(NamedTuple):
 
 
 class Line(NamedTuple):
-    """`left + word + right` is the text as written, and `mark` is where in that the feature stands."""
+    """One occurrence in the corpus. `left + word + right` is the text as written."""
 
     document: str
+    """The name of its document."""
     left: str
+    """The text before the word."""
     word: str
+    """The word as it is written there."""
     right: str
+    """The text after the word."""
     feature: str | None = None
+    """The feature that it was counted with, if one was asked for."""
     count: float | None = None  # type: ignore[assignment]
+    """What it added to the count of that feature."""
     mark: tuple[int, int] | None = None
+    """Where the feature starts and ends in the line's text."""
 
 
 def line_of(found: Finder, hit: Hit, feature: str | None = None) -> Line:

@@ -10,8 +10,8 @@ from dsmcore import Model
 from dsmcore.errors import DsmError
 from dsmcore.stages import Corpus, Vocabulary
 from dsmcore.toolkit import Array, parallel
+from dsmcore_builtin.queries.needs import has_text
 from dsmcore_builtin.shared.caching import per_model
-from dsmcore_builtin.shared.terms.texts import why_no_text
 
 _CACHED_TOKENS = 1 << 17
 _TOKENS_A_THREAD = 1 << 23
@@ -91,6 +91,8 @@ def evenly(positions: Array, n: int | None) -> Array:
 
 @per_model
 def finder(model: Model) -> Finder:
-    if reason := why_no_text(model):
-        raise DsmError(reason)
+    if not has_text(model):
+        from dsmcore_builtin.shared.terms.texts import why_no_text  # It brings in all that tokenizes.
+
+        raise DsmError(why_no_text(model))
     return Finder(model.corpus, model.vocabulary)

@@ -17,6 +17,29 @@ from dsmcore_builtin.queries.options import CountOption, MetricOption, at_least
 from dsmcore_builtin.shared.sums import largest
 
 
+class Profile(Report):
+    """What a model knows of one word. A field is absent if the model cannot tell it."""
+
+    word: str
+    """The word as the model spells it."""
+    frequency: int
+    """How often the corpus has it."""
+    rank: int
+    """Its place by frequency, from 1."""
+    per_million: float
+    """Its frequency in a million tokens."""
+    documents: int
+    """How many documents have it."""
+    total_count: float
+    """The sum of its row, in a model of ready counts that has no frequencies."""
+    features: Table
+    """Its strongest features, with their counts and scores."""
+    neighbours: Table
+    """The words closest to it."""
+    senses: Table
+    """Its senses in WordNet, if they were asked for."""
+
+
 def profile(
     model: Model,
     word: str,
@@ -26,7 +49,7 @@ def profile(
     wordnet: Annotated[
         bool, "Add the word's senses in WordNet, and each neighbour's relation to it."
     ] = False,
-) -> Report:
+) -> Profile:
     """Show a word's frequency, its strongest features with their counts and scores, and its neighbours."""
     at_least(1, n=n)
     term = model.terms[lookup(model).row(word)]
@@ -35,16 +58,15 @@ def profile(
         parts["features"] = _strongest(model, term, n)
     else:
         notes = [why_no_features(model)]
-    lookup(model).scorer(
-        metric
-    )  # A mistaken metric is an error, whereas a word with no neighbours is a finding.
+    # A mistaken metric is an error, whereas a word with no neighbours is a finding.
+    lookup(model).scorer(metric)
     try:
         parts["neighbours"] = model.neighbours(term, n, metric=metric)
     except DsmError as error:
         notes.append(str(error))
     if wordnet:
         parts |= _from_wordnet(term, parts.get("neighbours"))
-    return Report(f"Profile of {term}", parts, notes)
+    return Profile(f"Profile of {term}", parts, notes)
 
 
 def _from_wordnet(term: str, neighbours: Table | None) -> dict[str, Table | None]:

@@ -7,8 +7,15 @@ import numpy as np
 
 from dsmcore import Model, Report, Table
 from dsmcore.errors import DsmError
-from dsmcore.toolkit import Array
-from dsmcore_builtin.queries.families.language_models import language_model, ngrams_of, read, read_files
+from dsmcore.toolkit import Array, only_for
+from dsmcore_builtin.queries.families.language_models import (
+    language_learner,
+    language_model,
+    ngrams_of,
+    read,
+    read_files,
+)
+from dsmcore_builtin.queries.needs import learned_by
 from dsmcore_builtin.queries.options import CountOption, at_least
 from dsmcore_builtin.shared.language.models import START, LanguageModel, Stream
 from dsmcore_builtin.shared.language.ngrams import Ngrams, Smoothing
@@ -22,16 +29,29 @@ _MOST_WORDS = 100_000
 _RANGE_OF_K = -7, 2  # Powers of ten.
 
 
-def probability(model: Model, text: str) -> Report:
+class Probability(Report):
+    """How likely a language model finds a text."""
+
+    probability: float
+    """The probability of the whole text."""
+    log2_probability: float
+    """Its logarithm to base 2, which stays exact for a long text."""
+    words: Table
+    """The probability of each word after those before it."""
+
+
+@only_for(language_learner)
+def probability(model: Model, text: str) -> Probability:
     """Give the probability of a sentence, and of each of its words."""
     stream = _stream(language := language_model(model), read(model, [text]), repr(text[:80]))
     symbols, chances = _scored(language, stream, "score")
     with np.errstate(divide="ignore"):
         parts = {"probability": chances.prod(), "log2_probability": np.log2(chances).sum()}
     words = Table(("term", "probability"), zip(language.symbols.take(symbols), chances, strict=True))
-    return Report(f"Probability under {model.name}", {**parts, "words": words})
+    return Probability(f"Probability under {model.name}", {**parts, "words": words})
 
 
+@only_for(language_learner)
 def next_words(
     model: Model,
     text: str = "",
@@ -52,6 +72,7 @@ def next_words(
     )
 
 
+@only_for(language_learner)
 def generate(
     model: Model,
     text: str = "",
@@ -80,9 +101,25 @@ def generate(
     return Table(("sentence",), [(sentence(),) for _ in range(n)], f"Drawn from {model.name}")
 
 
+class Perplexity(Report):
+    """How well a language model predicts held-out text."""
+
+    perplexity: float
+    """Lower is better. It is infinite if any word is impossible."""
+    scored: int
+    """How many words and stop marks were scored."""
+    missing_words: int
+    """How many tokens the model does not know."""
+    missing: str
+    """The rule that was used for those."""
+    impossible: int
+    """How many had a probability of 0."""
+
+
+@only_for(language_learner)
 def perplexity(
     model: Model, file: Path, *, missing: _Missing = "score", encoding: _Encoding = None
-) -> Report:
+) -> Perplexity:
     """Measure a language model on held-out text: a file or a folder.
 
     It is 2 to the mean of −log₂ P, over the words and stop marks. Compare only models with one vocabulary.
@@ -97,10 +134,22 @@ def perplexity(
         "impossible": np.count_nonzero(chances == 0),
     }
     notes = [] if chances.all() else ["A probability of 0 makes the perplexity infinite. Use smoothing."]
-    return Report(f"{model.name} on {Path(file).name}", parts, notes)
+    return Perplexity(f"{model.name} on {Path(file).name}", parts, notes)
 
 
-def tune_k(model: Model, file: Path, *, missing: _Missing = "score", encoding: _Encoding = None) -> Report:
+class Tuning(Report):
+    """The best constant for add-k smoothing."""
+
+    k: float
+    """The value with the lowest perplexity."""
+    perplexity: float
+    """The perplexity at that value."""
+    perplexity_at_1: float
+    """The perplexity of add-one smoothing, for comparison."""
+
+
+@only_for(learned_by("ngram"))
+def tune_k(model: Model, file: Path, *, missing: _Missing = "score", encoding: _Encoding = None) -> Tuning:
     """Find the k at which add-k smoothing has the lowest perplexity on held-out text."""
     from scipy.optimize import minimize_scalar
 
@@ -114,7 +163,7 @@ def tune_k(model: Model, file: Path, *, missing: _Missing = "score", encoding: _
     k = float(f"{10 ** minimize_scalar(measured, bounds=_RANGE_OF_K, options={'xatol': 1e-3}).x:.3g}")
     parts = {"k": k, "perplexity": measured(np.log10(k)), "perplexity_at_1": measured(0)}
     advice = f"Build with --set learner.smoothing=add-k --set learner.k={k:g}, and report on other text."
-    return Report(f"Add-k for {model.name} on {Path(file).name}", parts, [advice])
+    return Tuning(f"Add-k for {model.name} on {Path(file).name}", parts, [advice])
 
 
 def _held_out(model: Model, file: Path, encoding: str | None) -> Stream:

@@ -19,10 +19,14 @@ from dsmcore_builtin.shared.language.text import Text
 from dsmcore_builtin.shared.terms.texts import spelled, tokenized, with_terms
 
 
+def language_learner(model: Model) -> LanguageLearner:
+    """The learner of a language model. Any other model is refused."""
+    return learner_of(model, LanguageLearner, "is no language model", "`ngram` or `brown`")  # type: ignore[type-abstract]
+
+
 @per_model
 def language_model(model: Model) -> LanguageModel:
-    learner = learner_of(model, LanguageLearner, "is no language model", "`ngram` or `brown`")  # type: ignore[type-abstract]
-    return learner.language_model(model.space)
+    return language_learner(model).language_model(model.space)
 
 
 def ngrams_of(model: Model) -> Ngrams:
@@ -32,7 +36,7 @@ def ngrams_of(model: Model) -> Ngrams:
 
 
 def read(model: Model, texts: Sequence[str]) -> Text:
-    """Split as the corpus was. If that came as tokens, a line is a unit and blanks part its words."""
+    """Split texts as the corpus was. If that came as tokens, a line is a unit and blanks part its words."""
     if model.spec["corpus"].get("paths") and isinstance(_reader(model), TextReader):
         return _numbered(model, tokenized(model, texts))
     lines = Corpus.of_tokens(line.split() for text in texts for line in text.splitlines())
@@ -40,7 +44,7 @@ def read(model: Model, texts: Sequence[str]) -> Text:
 
 
 def read_files(model: Model, path: Path, encoding: str | None) -> Text:
-    """In the corpus's format, unless they are named like plain text."""
+    """Read files in the corpus's format, unless they are named like plain text."""
     reader, sources = _reader(model), find_sources([path])
     reader = evolve(reader, encoding=encoding or reader.encoding)
     if reader.name != "text" and all(source.suffix == ".txt" for source in sources):

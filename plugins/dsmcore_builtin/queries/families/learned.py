@@ -8,8 +8,9 @@ from attrs import evolve
 
 from dsmcore import Model, Table
 from dsmcore.errors import DsmError
-from dsmcore.toolkit import Array, lookup, stored_model
+from dsmcore.toolkit import Array, lookup, only_for, stored_model
 from dsmcore_builtin.queries.families.learners import learner_of
+from dsmcore_builtin.queries.needs import learned_by
 from dsmcore_builtin.queries.options import CountOption, at_least
 from dsmcore_builtin.shared.sums import largest
 from dsmcore_builtin.shared.terms.texts import split_words
@@ -17,6 +18,7 @@ from dsmcore_builtin.shared.terms.texts import split_words
 _GAP = re.compile(r"(?<!\w)_+(?!\w)")
 
 
+@only_for(learned_by("brown"))
 def classes(
     model: Model,
     *words: str,
@@ -40,6 +42,7 @@ def classes(
     return Table(("bits", "size", "words"), rows, f"Classes of {model.name}", notes)
 
 
+@only_for(learned_by("beagle"))
 def fill_gap(model: Model, text: str, *, n: CountOption = 10) -> Table:
     """List the words whose order information best fits the gap in a text such as "the _ of"."""
     from dsmcore_builtin.stages.learners.beagle import Beagle
@@ -69,6 +72,7 @@ def fill_gap(model: Model, text: str, *, n: CountOption = 10) -> Table:
     return Table(("term", "score"), found, f"What fits {text}", notes)
 
 
+@only_for(learned_by("contextual"))
 def contextual_vector(model: Model, word: str, text: str) -> Array:
     """Give a word's vector in one sentence, in the space of a contextual model."""
     from dsmcore_builtin.shared.encoders import passage_with
@@ -82,6 +86,7 @@ def contextual_vector(model: Model, word: str, text: str) -> Array:
     return np.asarray(next(encoder.encoded([words]))[1][place] - model.space.parts["offset"])
 
 
+@only_for(learned_by("contextual"))
 def contextual_neighbours(model: Model, word: str, text: str, *, n: CountOption = 10) -> Table:
     """List the words closest to a word as it is used in one sentence."""
     own = lookup(model).find(word)

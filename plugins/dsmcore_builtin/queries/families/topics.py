@@ -4,12 +4,17 @@ import numpy as np
 
 from dsmcore import Model, Table
 from dsmcore.errors import DsmError, did_you_mean
-from dsmcore.toolkit import Array, stored_model
+from dsmcore.toolkit import Array, dense, only_for, stored_model
 from dsmcore_builtin.queries.evidence.features import stated_contexts
 from dsmcore_builtin.queries.options import CountOption, at_least
 from dsmcore_builtin.shared.sums import largest
 
 
+def _has_topics(model: Model) -> bool:
+    return "term_totals" in model.space.parts
+
+
+@only_for(_has_topics)
 def topics(model: Model, *numbers: int, n: CountOption = 10) -> Table:
     """List topics, or latent classes, with their likeliest words, and their documents or other features."""
     at_least(1, n=n)
@@ -28,6 +33,7 @@ def topics(model: Model, *numbers: int, n: CountOption = 10) -> Table:
     )
 
 
+@only_for(_has_topics)
 def document_topics(model: Model, document: str, *, n: CountOption = 5) -> Table:
     """Show the topics of one of the corpus's documents, or the classes of another feature, such as a verb."""
     at_least(1, n=n)
@@ -44,7 +50,7 @@ def document_topics(model: Model, document: str, *, n: CountOption = 5) -> Table
 def _counts(model: Model) -> tuple[Array, Array]:
     """Each topic's count of each term, and of each feature."""
     parts, stages = model.space.parts, stored_model(model).stages("reducer")
-    if "term_totals" not in parts:
+    if not _has_topics(model):
         raise DsmError(
             f"{model.name!r} has no topics. Build the preset `plsa` or `lda`, or try `dimensions`."
         )
@@ -53,7 +59,7 @@ def _counts(model: Model) -> tuple[Array, Array]:
     by_term, by_feature = (
         np.asarray(parts[name])[:, np.newaxis] for name in ("term_totals", "feature_totals")
     )
-    return model.vectors * by_term, model.loadings.matrix * by_feature
+    return dense(model.vectors) * by_term, dense(model.loadings.matrix) * by_feature
 
 
 def _likeliest(model: Model, terms: Array, topic: int, n: int) -> list[str]:

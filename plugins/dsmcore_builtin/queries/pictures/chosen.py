@@ -51,7 +51,7 @@ class Chosen:
 
     @property
     def distances(self) -> Array:
-        """Symmetric and finite, as a drawing needs them, though a divergence is neither."""
+        """The distances between the words, made symmetric and finite as a drawing needs them."""
         distances = self.scorer.metric.distance(self.scores)
         distances = distances - min(0, distances.min())
         distances = distances.clip(0, 2 * distances[np.isfinite(distances)].max(initial=1))
@@ -60,7 +60,7 @@ class Chosen:
 
     def between(self, fewest: int, most: int, picture: str) -> "Chosen":
         if len(self.rows) < fewest:
-            advice = "Name more, give a list with --file, or add their neighbours with --around 10."
+            advice = "Name more, give a `file` of them (--file), or add neighbours: around=10 (--around 10)."
             raise DsmError(f"{picture} needs at least {fewest} words, not {len(self.rows)}. {advice}")
         if len(self.rows) > most:
             raise DsmError(f"{picture} can show at most {most:,} words, not {len(self.rows):,}.")

@@ -3,7 +3,7 @@
 import numpy as np
 from matplotlib.ticker import MaxNLocator
 
-from dsmcore import Report, Table
+from dsmcore import Evaluation, Table
 from dsmcore.toolkit import COLOURS, Array, Picture, drawing
 from dsmcore_builtin.queries.pictures.labels import place_labels
 
@@ -24,9 +24,9 @@ def singular_values(values: Array, shares: Array, title: str) -> Picture:
     return picture
 
 
-def ratings(result: Report, labelled: int) -> Picture:
-    """`result` is an evaluation on the similarity task, whose items come worst first."""
-    items = result.item_scores
+def ratings(result: Evaluation, labelled: int) -> Picture:
+    """Draw a model's similarities against ratings, and label the first items, which are the worst."""
+    items = result["item_scores"]
     points = np.column_stack([items.column("human"), items.column("score")])
     pairs = [f"{a} – {b}" for a, b, *_ in items[:labelled]]
     with drawing(7.5, 5.5, [*pairs, result.title]) as picture:

@@ -32,7 +32,7 @@ def neighbour_graph(chosen: Chosen, links: int, title: str) -> Picture:
 
 
 def _linked(chosen: Chosen, links: int) -> Array:
-    """Each word is linked to its nearest few in the picture, and to the centre that brought it in."""
+    """Link each word to its nearest few in the picture, and to the centre that brought it in."""
     count = len(chosen.rows)
     others = np.where(np.eye(count), -np.inf, chosen.similarities)
     linked = np.zeros((count, count), bool)
@@ -43,7 +43,7 @@ def _linked(chosen: Chosen, links: int) -> Array:
 
 
 def _layout(linked: Array) -> Array:
-    """Distances on the page follow those along the links. Unconnected parts lie just beyond each other."""
+    """Place the words by their distances along the links, with unconnected parts just beyond each other."""
     steps = shortest_path(linked, unweighted=True)
     return mds(np.minimum(steps, steps[np.isfinite(steps)].max() + 1) ** 0.8)[0]
 

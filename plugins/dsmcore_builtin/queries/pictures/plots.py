@@ -7,7 +7,9 @@ import numpy as np
 
 from dsmcore import Model, load
 from dsmcore.errors import DsmError, did_you_mean
-from dsmcore.toolkit import Array, dense, lookup, stored_model
+from dsmcore.toolkit import Array, dense, lookup, only_for, stored_model
+from dsmcore_builtin.queries.evidence.features import has_features
+from dsmcore_builtin.queries.needs import is_dense
 from dsmcore_builtin.queries.options import EncodingOption, MetricOption
 from dsmcore_builtin.queries.pictures.chosen import Chosen, Words, choose
 from dsmcore_builtin.queries.pictures.projection import FEWEST, NAMES, Method, project
@@ -94,6 +96,7 @@ def plot_heatmap(
     return heat_map(chosen, _titled(model, title), cluster)
 
 
+@only_for(has_features)
 def plot_features(
     model: Model,
     x: str,
@@ -125,12 +128,13 @@ def plot_features(
     )
 
 
+@only_for(is_dense)
 def plot_dimensions(
     model: Model, x: int, y: int, *words: Words, file: _File = None, around: _Around = 0, title: _Title = None
 ) -> "Picture":
     """Draw words on the dimensions X and Y, numbered from 1."""
     if model.space.is_sparse:
-        raise DsmError(f"{model.name!r} has features, not dimensions. Use `dsm plot features`.")
+        raise DsmError(f"{model.name!r} has features, not dimensions. Use plot_features (dsm plot features).")
     if not 1 <= min(x, y) <= max(x, y) <= model.space.shape[1]:
         raise DsmError(f"{model.name!r} has the dimensions 1 to {model.space.shape[1]}, not {x} and {y}.")
     chosen = choose(model, words, file, around, None).between(1, _MOST_POINTS, "The picture")
@@ -138,6 +142,7 @@ def plot_dimensions(
     return _on_axes(chosen, chosen.vectors[:, [x - 1, y - 1]], names, _titled(model, title))
 
 
+@only_for(lambda model: "singular_values" in model.space.parts)
 def plot_singular_values(model: Model, *, title: _Title = None) -> "Picture":
     """Draw the singular values, and the variance that the dimensions keep."""
     from dsmcore_builtin.queries.pictures.curves import singular_values

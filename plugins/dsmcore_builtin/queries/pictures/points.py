@@ -54,7 +54,7 @@ def word_points(
 
 
 def without_scales(axes: Axes, caption: str) -> None:
-    """For a plane in which only the distances mean anything."""
+    """Hide the scales of a plane in which only the distances mean anything."""
     axes.set(xticks=[], yticks=[])
     axes.set_aspect("equal", adjustable="datalim")
     axes.spines[:].set_visible(False)

@@ -71,7 +71,7 @@ def _principal(products: Array) -> tuple[Array, float]:
 
 
 def _level(points: Array) -> Array:
-    """Turned so that the longer side lies flat, as the page does."""
+    """Turn the points so that the longer side lies flat, as the page does."""
     centred = points - points.mean(axis=0)
     return _signed(centred @ np.linalg.svd(centred, full_matrices=False)[2].T)
 

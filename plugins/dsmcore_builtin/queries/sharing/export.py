@@ -108,7 +108,7 @@ def _top(space: Space, limit: int | None) -> Space:
 
 def _check_spelled_out(space: Space, dense: bool) -> None:
     if space.is_sparse and not dense:
-        check_dense_size(space, "Use npz or a reducer, or ask for it with --dense.")
+        check_dense_size(space, "Use npz or a reducer, or ask for it with dense=True (--dense).")
     numbers = values(space.matrix)
     with np.errstate(over="ignore"):
         if numbers.dtype != np.float32 and (numbers.astype(np.float32) != numbers).any():

@@ -11,6 +11,17 @@ from dsmcore.toolkit import drafted
 _MOST_WORDS, _MOST_PAIRS = 10_000, 150_000
 
 
+class WrittenPage(Report):
+    """The web page that was written."""
+
+    file: str
+    """Its path."""
+    words: int
+    """How many words it holds."""
+    bytes: int
+    """Its size."""
+
+
 def report(
     model: Model,
     *,
@@ -21,7 +32,7 @@ def report(
     evaluate: Annotated[
         Sequence[tuple[str, str]], "A task and its data, to show the score. May be repeated."
     ] = (),
-) -> Report:
+) -> WrittenPage:
     """Write one HTML file that works offline, with a word search, evidence and a map."""
     import dsmcore
     from dsmcore_builtin.queries.sharing.webpage.page import page
@@ -37,4 +48,4 @@ def report(
         # The very commonest words have dull neighbours.
         data = word_data(model, rows, n, first=0 if words else len(rows) // 20)
         draft.write_bytes(page(model, data, evaluations))
-    return Report(f"Wrote {path}", {"file": str(path), "words": len(rows), "bytes": path.stat().st_size})
+    return WrittenPage(f"Wrote {path}", {"file": str(path), "words": len(rows), "bytes": path.stat().st_size})

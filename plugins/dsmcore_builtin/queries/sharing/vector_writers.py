@@ -86,7 +86,7 @@ def table(space: Space, path: Path) -> list[Path]:
 
 
 def _check_table(space: Space, path: Path) -> None:
-    """A table's layout is told from its content, so only reading it shows that odd keys come back."""
+    """Check that odd keys come back from a table, whose layout a reader tells from its content."""
     try:
         read = read_matrix(path, "utf-8", None, None)
     except InputError as error:
@@ -127,7 +127,7 @@ def _unwritable(key: str, format: str) -> DsmError:
 
 
 def guard_of(keys: tuple[str, ...]) -> str:
-    """Readers drop a byte-order mark at the start of a file, so a key that begins with one needs another."""
+    """A byte-order mark to put before a first key that begins with one, since readers drop the first."""
     return "\ufeff" * keys[0].startswith("\ufeff")
 
 
@@ -153,7 +153,7 @@ def _rows(space: Space) -> Iterator[tuple[str, Array]]:
 
 
 def _spelled(space: Space, separator: str, headless: bool = False) -> Iterator[tuple[str, str]]:
-    """Nine digits give back every float32. Points keep a first row such as `word 1 2` from being a header."""
+    """Numbers as text. Nine digits keep any float32, and points keep `word 1 2` from being a header."""
     pointed, plain = (separator.join([number] * len(space.columns)) for number in ("%#.9g", "%.9g"))
     for index, (term, row) in enumerate(_rows(space)):
         yield term, (pointed if headless and not index else plain) % tuple(row.tolist())

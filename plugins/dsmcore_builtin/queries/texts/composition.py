@@ -50,7 +50,24 @@ def text_similarity(
     return float(scorer.metric.similarity(scorer.paired(x, y))[0])
 
 
-def compositionality(model: Model, text: str, *, n: CountOption = 8, metric: MetricOption = None) -> Report:
+class Compositionality(Report):
+    """How far a phrase means what its parts add up to."""
+
+    compositionality: float | None
+    """The similarity of its own vector to the sum of its parts, unless that is zero."""
+    occurrences: int | None
+    """How many occurrences the vector was made from. None if the phrase is a term."""
+    against: Table
+    """Its similarity to each part, and to each way of composing them."""
+    own_neighbours: Table
+    """The words closest to the phrase's own vector."""
+    sum_neighbours: Table
+    """The words closest to the sum of its parts."""
+
+
+def compositionality(
+    model: Model, text: str, *, n: CountOption = 8, metric: MetricOption = None
+) -> Compositionality:
     """Compare a phrase's own vector with what its parts add up to. An idiom scores low.
 
     If the phrase is not one of the model's terms, its vector is made from its occurrences in the corpus.
@@ -75,7 +92,7 @@ def compositionality(model: Model, text: str, *, n: CountOption = 8, metric: Met
     facts["sum_neighbours"] = closest(model, made["the sum"], left_out, n, metric, "the sum of its parts")
     few = occurrences is not None and occurrences < _FEW_OCCURRENCES
     notes = ["So few occurrences make a noisy vector, which lowers the score."] if few else []
-    return Report(f"How compositional is {text}?", facts, notes)
+    return Compositionality(f"How compositional is {text}?", facts, notes)
 
 
 def _parts(model: Model, text: str) -> list[str]:

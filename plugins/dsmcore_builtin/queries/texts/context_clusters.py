@@ -50,7 +50,7 @@ def centroids(model: Model, words: Matrix) -> Array:
 
 
 def encoded_tokens(encoder: str, corpus: Corpus, positions: Array) -> Array:
-    """The same from an encoder's last layer, for some tokens of a corpus."""
+    """The vectors of some tokens of a corpus, from an encoder's last layer."""
     places, vectors = map(np.concatenate, zip(*Encoder(encoder).at(corpus, positions), strict=True))
     return _what_differs(vectors[np.argsort(places)])
 

@@ -8,6 +8,7 @@ from dsmcore.errors import DsmError
 from dsmcore.stages import Axis, Corpus, Labels, Space, Vocabulary
 from dsmcore.toolkit import Array, Matrix, csr, is_sparse, parallel, stack_rows, stored_model, with_values
 from dsmcore_builtin.queries.evidence.features import is_reduced, stated_contexts
+from dsmcore_builtin.queries.needs import has_counts, has_text
 from dsmcore_builtin.queries.words.vectors import lengths
 from dsmcore_builtin.shared.caching import per_model
 from dsmcore_builtin.shared.terms.texts import why_no_text
@@ -33,9 +34,14 @@ def counts_documents(model: Model) -> bool:
     return [context["type"] for context in stated_contexts(model)] == ["document"]
 
 
+def has_documents(model: Model) -> bool:
+    """Whether `document_index` can be made."""
+    return has_text(model) or (counts_documents(model) and has_counts(model))
+
+
 @per_model
 def document_index(model: Model) -> Index:
-    """From the corpus, so that rare words are found too, or else from a term by document matrix."""
+    """Index the corpus, so that rare words are found too, or else a term by document matrix."""
     if not (reason := why_no_text(model)):
         names, terms = model.corpus.documents, model.vocabulary.types.labels
         counts = stack_rows(list(parallel(lambda s: _counts(s, model.vocabulary), model.corpus.shards())))
@@ -61,7 +67,7 @@ def _counts(shard: Corpus, vocabulary: Vocabulary) -> Matrix:
 
 @frozen(eq=False)
 class Latent:
-    """A text's vector is the sum of its words' vectors, each weighted by tf-idf.
+    """The documents in a model's space, each the sum of its words' vectors weighted by tf-idf.
 
     For LSA the words' vectors are U, whatever the model's power, which makes this the classic folding-in.
     """

@@ -8,11 +8,17 @@ import numpy as np
 from dsmcore import Model, Table
 from dsmcore.errors import DsmError, did_you_mean
 from dsmcore.stages import Scorer, Space
-from dsmcore.toolkit import Array, Matrix, lookup, make_stage, nearest
+from dsmcore.toolkit import Array, Matrix, lookup, make_stage, nearest, only_for
 from dsmcore_builtin.queries.evidence.features import is_reduced
 from dsmcore_builtin.queries.evidence.occurrences import finder
 from dsmcore_builtin.queries.options import CountOption, at_least
-from dsmcore_builtin.queries.texts.documents import counts_documents, document_index, latent, latent_documents
+from dsmcore_builtin.queries.texts.documents import (
+    counts_documents,
+    document_index,
+    has_documents,
+    latent,
+    latent_documents,
+)
 from dsmcore_builtin.shared.caching import per_model
 from dsmcore_builtin.shared.terms.texts import known_terms, why_no_text
 
@@ -24,6 +30,7 @@ _Metric = Annotated[str, "How to compare the documents' vectors."]
 _PASSAGE = 12
 
 
+@only_for(has_documents)
 def search(
     model: Model,
     text: str,
@@ -50,6 +57,7 @@ def search(
     return _table(model, rows, scores, query, title, notes)
 
 
+@only_for(has_documents)
 def similar_documents(
     model: Model, document: str, *, n: CountOption = 10, space: _Space = None, metric: _Metric = "cosine"
 ) -> Table:

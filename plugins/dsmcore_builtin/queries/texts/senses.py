@@ -8,10 +8,11 @@ import numpy as np
 
 from dsmcore import Model, Report, Table
 from dsmcore.errors import DsmError, InputError
-from dsmcore.toolkit import Array, lookup, read_table
+from dsmcore.toolkit import Array, lookup, only_for, read_table
 from dsmcore_builtin.queries.evidence.concordance import Concordance
 from dsmcore_builtin.queries.evidence.lines import Hit, line_of
 from dsmcore_builtin.queries.evidence.occurrences import evenly, finder
+from dsmcore_builtin.queries.needs import has_text
 from dsmcore_builtin.queries.options import EncodingOption, at_least
 from dsmcore_builtin.queries.texts.context_clusters import (
     bags_around,
@@ -30,6 +31,18 @@ _Encoder = Annotated[str | None, "Cluster the word's own vectors from this Huggi
 _WIDEST, _SHUFFLES = 1000, 200
 
 
+class Senses(Report):
+    """The clusters among a word's uses. The item `["sense_1"]` has the lines of the first, and so on."""
+
+    occurrences: int
+    """How often the corpus has the word."""
+    clustered: int
+    """How many of the occurrences were used."""
+    senses: Table
+    """Each sense's share and typical words."""
+
+
+@only_for(has_text)
 def senses(
     model: Model,
     word: str,
@@ -41,7 +54,7 @@ def senses(
     sample: Annotated[int, "The most occurrences to use."] = 2000,
     seed: _Seed = 0,
     encoder: _Encoder = None,
-) -> Report:
+) -> Senses:
     """Cluster the centroids of a word's contexts, and show each sense's typical words and lines."""
     at_least(1, k=k, n=n, window=window, sample=sample)
     at_least(0, lines=lines, seed=seed)
@@ -67,7 +80,7 @@ def senses(
         ("sense", "share", "words"), rows, headings=("sense", "share", "typical words"), decimals={"share": 2}
     )
     parts = {"occurrences": len(everywhere), "clustered": len(positions), "senses": table}
-    return Report(
+    return Senses(
         f"Senses of {term}", parts | (quoted if lines else {}), ["The number of senses is your choice: -k."]
     )
 

@@ -63,7 +63,7 @@ def _closest_to_sum(model: Model, weighted: list[tuple[str, float]], n: int, met
 
 
 def _by_product(model: Model, words: list[str], n: int, metric: MetricOption) -> Table:
-    """Levy and Goldberg (2014), with similarities moved from [-1, 1] to [0, 1] if vectors can be negative."""
+    """Solve by 3CosMul (Levy and Goldberg 2014), with similarities moved to [0, 1] if they can be below."""
     at_least(1, n=n)
     scorer = lookup(model).scorer(metric)
     similarities = scorer.metric.similarity(scorer.against_all(lookup(model).placed(words, metric)))

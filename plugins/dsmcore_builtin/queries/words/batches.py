@@ -68,7 +68,7 @@ def _asked(words: Sequence[Words], file: Path | None) -> list[str]:
     given = (word for item in words for word in ([item] if isinstance(item, str) else item))
     asked = list(dict.fromkeys([*given, *listed]))
     if not asked:
-        raise DsmError("Name some words, or a file of them with --file.")
+        raise DsmError("Name some words, or give a `file` of them (--file).")
     return asked
 
 

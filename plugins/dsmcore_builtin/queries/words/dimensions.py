@@ -3,11 +3,13 @@
 from dsmcore import Model, Table
 from dsmcore.errors import DsmError
 from dsmcore.stages import Space
+from dsmcore.toolkit import only_for
 from dsmcore_builtin.queries.evidence.features import is_reduced
 from dsmcore_builtin.queries.options import CountOption, at_least
 from dsmcore_builtin.shared.sums import largest
 
 
+@only_for(is_reduced)
 def dimensions(model: Model, *numbers: int, n: CountOption = 8) -> Table:
     """Show the words and features at both ends of latent dimensions, by default the first five."""
     at_least(1, n=n)

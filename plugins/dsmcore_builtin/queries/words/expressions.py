@@ -32,7 +32,7 @@ def written(weighted: list[tuple[str, float]]) -> str:
 
 
 def _split(model: Model, chunk: str) -> list[str]:
-    """A hyphen is part of a word, so an unknown `well-known` never turns into `well - known`."""
+    """Split at the operators. A hyphen is part of a word, so `well-known` is never `well - known`."""
     if chunk in _SIGNS or chunk in model:
         return [chunk]
     if chunk[0] in _SIGNS and chunk[1] not in _SIGNS:

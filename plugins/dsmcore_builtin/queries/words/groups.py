@@ -17,7 +17,16 @@ from dsmcore_builtin.shared.clustering import Method, cluster, entropy, purity
 _File = Annotated[Path | None, "A list of words, one a line, with their classes or without."]
 
 
-def odd_one_out(model: Model, *words: str, metric: MetricOption = None) -> Report:
+class OddOneOut(Report):
+    """The word that fits a list least."""
+
+    odd_one: str
+    """That word."""
+    words: Table
+    """Each word's mean similarity to the others, lowest first."""
+
+
+def odd_one_out(model: Model, *words: str, metric: MetricOption = None) -> OddOneOut:
     """Find the word that is least like the others."""
     terms = list(_classes(model, words, None, metric))
     if len(terms) < 3:
@@ -27,7 +36,7 @@ def odd_one_out(model: Model, *words: str, metric: MetricOption = None) -> Repor
     means = (similarities.sum(axis=1) - similarities.diagonal()) / (len(terms) - 1)
     ranked = sorted(zip(terms, means, strict=True), key=lambda row: row[1])
     table = Table(("term", "similarity"), ranked, "Mean similarity to the others", decimals={"similarity": 4})
-    return Report("", {"odd_one": ranked[0][0], "words": table})
+    return OddOneOut("", {"odd_one": ranked[0][0], "words": table})
 
 
 def axis(
@@ -60,6 +69,17 @@ def axis(
     return Table(("term", "score"), ranked, f"From {', '.join(highs)} (+) to {', '.join(lows)} (−)")
 
 
+class Clusters(Report):
+    """A list of words in clusters."""
+
+    purity: float
+    """The share of words in their cluster's commonest class. Absent if the list has no classes."""
+    entropy: float
+    """How mixed the clusters' classes are. Absent if the list has no classes."""
+    clusters: Table
+    """Each cluster's size and words."""
+
+
 def clusters(
     model: Model,
     *words: str,
@@ -68,12 +88,12 @@ def clusters(
     method: Annotated[Method, "How to find them."] = "bisection",
     seed: Annotated[int, "Decides the random starts."] = 0,
     metric: MetricOption = None,
-) -> Report:
+) -> Clusters:
     """Put a list of words into clusters, each with its most central word first."""
     at_least(0, seed=seed)
     classes = _classes(model, words, file, metric)
     if not classes:
-        raise DsmError("Name the words to cluster, or give a list with --file.")
+        raise DsmError("Name the words to cluster, or give a `file` of them (--file).")
     terms, names = list(classes), list(classes.values())
     vectors, classed = lookup(model).placed(terms, metric), all(names)
     k = (len(set(names)) if classed else 2) if k is None else k
@@ -89,7 +109,7 @@ def clusters(
         {"purity": purity(labels, names), "entropy": entropy(labels, names)} if classed else {}
     )
     title = f"{len(terms):,} words in {len(rows):,} clusters ({method})"
-    return Report(title, {**scores, "clusters": Table(("cluster", "size", "words"), rows)})
+    return Clusters(title, {**scores, "clusters": Table(("cluster", "size", "words"), rows)})
 
 
 def _classes(model: Model, words: Sequence[str], file: Path | None, metric: MetricOption) -> dict[str, str]:

@@ -9,7 +9,8 @@ import numpy as np
 
 from dsmcore import Model, Report, Table
 from dsmcore.errors import DsmError
-from dsmcore.toolkit import Array, lookup, tracked
+from dsmcore.toolkit import Array, lookup, only_for, tracked
+from dsmcore_builtin.queries.needs import is_dense
 from dsmcore_builtin.queries.options import EncodingOption, at_least
 from dsmcore_builtin.queries.outputs import check_output, written
 from dsmcore_builtin.shared.sums import ratio
@@ -18,12 +19,18 @@ _FEWEST, _EXAMPLES, _COMMON = 20, 6, 10_000
 _MOST = 20_000  # The kernel of so many words takes 1.6 GB.
 
 
-class _Norms(Report):
-    """`estimates` has a row for every word of the model. It is too long to be shown with the rest."""
+class Norms(Report):
+    """Rated scales, learned from some words and estimated for all."""
 
+    rated_words: int
+    """How many words the file rates."""
+    scales: Table
+    """How well each scale is predicted, with examples from both ends."""
     estimates: Table
+    """A row for every word of the model. It is too long to be shown with the rest."""
 
 
+@only_for(is_dense)
 def norms(
     model: Model,
     file: Path,
@@ -33,7 +40,7 @@ def norms(
     folds: Annotated[int, "The folds of the cross-validation."] = 10,
     seed: Annotated[int, "Decides the folds."] = 0,
     encoding: EncodingOption = "utf-8",
-) -> Report:
+) -> Norms:
     """Learn rated scales, such as valence, from a table of words, and estimate them for every word."""
     from dsmcore_builtin.queries.words.ratings import read_ratings
     from dsmcore_builtin.shared.correlation import pearson, spearman
@@ -67,7 +74,7 @@ def norms(
     notes = [f"Correlations are of {folds}-fold cross-validation. The examples are common, unrated words."]
     if max(scales.column("words")) > _MOST:
         notes.append(f"A scale is learned from at most {_MOST:,} words, drawn by the seed.")
-    report = _Norms(f"Norms from {Path(file).name}", {"rated_words": len(words), "scales": scales}, notes)
+    report = Norms(f"Norms from {Path(file).name}", {"rated_words": len(words), "scales": scales}, notes)
     given = {f"{name}_rated": np.where(np.isnan(own), np.array(None), own) for name, own in rated.items()}
     table = {"word": model.terms, **{name: own.round(4) for name, own in estimates.items()}, **given}
     report.estimates = written(Table(list(table), zip(*table.values(), strict=True)), output)
@@ -90,7 +97,7 @@ def _by_row(model: Model, words: Sequence[str], columns: dict[str, Array]) -> di
             raise DsmError(f"{has}. It takes at least {_FEWEST}.")
         if np.ptp(ratings[known]) == 0:
             raise DsmError(
-                f"All the ratings under {name!r} are equal. Choose the other columns with --scale."
+                f"All the ratings under {name!r} are equal. Choose other columns as `scale` (--scale)."
             )
     return rated
 

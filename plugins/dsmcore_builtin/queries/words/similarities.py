@@ -31,10 +31,19 @@ _USUAL = [
 _NUMBERED = re.compile(r"(\D+)1\t\1[2]")  # As in Stim1 and Stim2.
 
 
-class _Similarities(Report):
-    """`table` has the file's rows with the new columns, whether or not it is shown."""
+class Similarities(Report):
+    """A table of word pairs with the similarities that models give them."""
 
+    pairs: int
+    """How many rows the file has."""
+    columns: list[str]
+    """The names of its two columns of words."""
+    file: str | None
+    """The path of the copy, if one was written."""
     table: Table
+    """The file's rows with the new columns, whether or not they are shown."""
+    models: Table
+    """Each model's column, and how many pairs it scored."""
 
 
 def similarities(
@@ -46,7 +55,7 @@ def similarities(
     output: Annotated[Path | None, "Write a copy of FILE here, with the new columns."] = None,
     metric: MetricOption = None,
     encoding: EncodingOption = "utf-8",
-) -> Report:
+) -> Similarities:
     """Add each model's similarities to a table of word pairs.
 
     A pair that a model cannot score gets NA, and the column `missing` names the word.
@@ -83,7 +92,7 @@ def similarities(
         "table": None if output else rows,
         "models": Table(("column", "id", "metric", "scored", "missing_words"), counts),
     }
-    report = _Similarities(f"Similarities for {file.name}", facts)
+    report = Similarities(f"Similarities for {file.name}", facts)
     report.table = rows
     return report
 
@@ -102,12 +111,13 @@ def _pairs(path: Path, chosen: Sequence[str | int] | None, encoding: str) -> tup
         table = Columns(path, encoding, 2, (), header=True)
     if not table.sheet.header:
         first = f"line {table.rows[0].line} ({' '.join(table.rows[0].cells)[:60]})"
-        warn(f"{path}: {first} is read as a pair. If it is a header, give its two names with --columns.")
+        advice = "If it is a header, give its two names as `columns` (--columns)."
+        warn(f"{path}: {first} is read as a pair. {advice}")
     if chosen:
         return table, list(map(table.sheet.column, chosen))
     if len(places := _usual_places(table) or table.free(numeric=False)) != 2:
         found = f"{len(places)} columns hold words ({', '.join(map(table.name, places[:20]))})"
-        raise InputError(path, None, f"{found}, not 2. Name the pair's with --columns A B.")
+        raise InputError(path, None, f"{found}, not 2. Name the pair's as `columns` (--columns A B).")
     return table, places
 
 
@@ -133,5 +143,5 @@ def _unlike(taken: Sequence[str], names: Sequence[str]) -> list[str]:
 
 
 def _encodable(text: str, encoding: str) -> str:
-    """The file's own words fit its encoding, but a model's name may not."""
+    """Text that the encoding can spell. The file's own words fit it, but a model's name may not."""
     return text.encode(encoding, "backslashreplace").decode(encoding)

@@ -7,12 +7,30 @@ import numpy as np
 from dsmcore import Model, Report, Table
 from dsmcore.errors import DsmError
 from dsmcore.stages import Counts, Labels
-from dsmcore.toolkit import Array, dense, lookup, stored_model
+from dsmcore.toolkit import Array, dense, lookup, only_for, stored_model
+from dsmcore_builtin.queries.evidence.features import stated_contexts
+from dsmcore_builtin.queries.needs import has_counts
 from dsmcore_builtin.queries.options import MetricOption, at_least
 from dsmcore_builtin.queries.words.vectors import as_row, listed, term_of, weighted_sum
 from dsmcore_builtin.shared.sums import largest
 
 
+def _may_have_slots(model: Model) -> bool:
+    """Whether a context is structured. Ready counts state no context, and may have slots too."""
+    contexts = stated_contexts(model)
+    return has_counts(model) and (not contexts or any(context.get("structured") for context in contexts))
+
+
+class SlotFit(Report):
+    """How well nouns fit one slot of a verb."""
+
+    typical_fillers: list[str]
+    """The words whose centroid is the slot's prototype."""
+    fit: Table | None
+    """Each noun's fit and its count in the slot, if nouns were given."""
+
+
+@only_for(_may_have_slots)
 def slot_fit(
     model: Model,
     verb: str,
@@ -20,7 +38,7 @@ def slot_fit(
     *nouns: str,
     fillers: Annotated[int, "How many typical fillers make the slot's prototype."] = 20,
     metric: MetricOption = None,
-) -> Report:
+) -> SlotFit:
     """Say how well nouns fit a slot of a structured model, as in `eat obj bread stone`.
 
     The fit is a noun's similarity to the centroid of the slot's typical fillers, by local mutual
@@ -43,7 +61,7 @@ def slot_fit(
         count = 0.0 if (row := counts.terms.position(noun)) is None else float(seen[row])
         rows.append((noun, fit, int(count) if counts.denominator == 1 and count.is_integer() else count))
     table = Table(("noun", "fit", "count"), sorted(rows, key=lambda row: -row[1]), decimals={"count": 2})
-    return Report(
+    return SlotFit(
         f"The slot {feature}", {"typical_fillers": typical[:fillers], "fit": table if rows else None}
     )
 

@@ -12,13 +12,24 @@ from dsmcore_builtin.queries.options import MetricOption, at_least
 from dsmcore_builtin.queries.outputs import separator_for, writing
 
 
+class Thesaurus(Report):
+    """The file of neighbours that was written."""
+
+    file: str
+    """Its path."""
+    terms: int
+    """How many terms it has neighbours for."""
+    metric: str
+    """The name of the metric."""
+
+
 def thesaurus(
     model: Model,
     *,
     output: Annotated[Path | None, "A CSV or TSV file.  [default: NAME-thesaurus.csv]"] = None,
     n: Annotated[int, "How many neighbours each word gets."] = 10,
     metric: MetricOption = None,
-) -> Report:
+) -> Thesaurus:
     """Write the neighbours of the whole vocabulary: word, rank, neighbour and score."""
     at_least(1, n=n)
     file = Path(output or f"{model.name}-thesaurus.csv")
@@ -36,4 +47,6 @@ def thesaurus(
             )
     unplaced = len(model) - len(rows)
     notes = [f"{unplaced:,} more have a zero vector, and so no neighbours."] if unplaced else []
-    return Report("Thesaurus", {"file": str(file), "terms": len(rows), "metric": scorer.metric.name}, notes)
+    return Thesaurus(
+        "Thesaurus", {"file": str(file), "terms": len(rows), "metric": scorer.metric.name}, notes
+    )

@@ -38,7 +38,7 @@ def lengths(vectors: Matrix) -> Array:
 
 
 def weighted_sum(model: Model, weighted: Sequence[tuple[str, float]], metric: MetricLike) -> Array:
-    """Where the metric ignores length, each word enters at length one, so that none drowns the others."""
+    """Add words' vectors. If the metric ignores length, each enters at length one, so none drowns others."""
     summed = defaultdict[str, float](float)  # So that `dog - dog` leaves no rounding error to search with.
     for word, weight in weighted:
         summed[term_of(model, word)] += weight

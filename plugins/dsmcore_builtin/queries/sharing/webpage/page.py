@@ -27,7 +27,7 @@ _NO_EVALUATIONS = "None was asked for. Add one with --evaluate similarity FILE, 
 
 
 def page(model: Model, data: Mapping[str, Any], evaluations: Sequence[Result]) -> bytes:
-    """Always under `MOST_BYTES`: the least needed concordance lines give way until it fits."""
+    """The whole page. The least needed concordance lines give way until it is under `MOST_BYTES`."""
     check_shareable(stored_model(model))
     lines = kept = len(data["lines"])
     while len(content := _filled(model, _with_lines(data, kept), evaluations)) >= MOST_BYTES:
@@ -40,7 +40,7 @@ def page(model: Model, data: Mapping[str, Any], evaluations: Sequence[Result]) -
 
 
 def _with_lines(data: Mapping[str, Any], count: int) -> dict[str, Any]:
-    """Lines come in order of need, and documents in the order in which the lines name them."""
+    """The data with only its first lines, which are the most needed, and the documents that they name."""
     lines = dict(islice(data["lines"].items(), count))
     named = 1 + max((document for document, *_ in lines.values()), default=-1)
     return {**data, "lines": lines, "documents": data["documents"][:named]}
@@ -72,7 +72,7 @@ def _template(name: str) -> str:
 
 
 def _packed(data: Mapping[str, Any]) -> str:
-    """Base64 has no `<`, so no word can end the script element that holds it."""
+    """The data as Base64, which has no `<`, so that no word can end the script element that holds it."""
     text = json.dumps(data, separators=(",", ":"), allow_nan=False)
     return base64.b64encode(gzip.compress(text.encode(), 6, mtime=0)).decode()
 
