@@ -14,7 +14,7 @@ class DsmWarning(UserWarning):
 
 
 class SpecError(DsmError):
-    """All that is wrong with a spec."""
+    """A spec cannot be built. `faults` has a message for each thing that is wrong with it."""
 
     def __init__(self, *faults: str) -> None:
         super().__init__(*faults)
@@ -27,7 +27,7 @@ class SpecError(DsmError):
 
 
 class InputError(DsmError):
-    """A fault in one of the user's files."""
+    """A fault in one of the user's files: its `path`, the `line` if one is known, and the `problem`."""
 
     def __init__(self, path: object, line: int | None, problem: str) -> None:
         super().__init__(path, line, problem)
@@ -53,7 +53,10 @@ class UnknownWordError(DsmError, KeyError):
 
 
 def did_you_mean(word: str, options: Iterable[str], count: int = 1) -> str:
-    """A sentence to append to a message, or nothing when no option is close."""
+    """A sentence that suggests the `count` options closest to `word`, or "" if none is close.
+
+    It starts with a space, ready to be appended to a message.
+    """
     from difflib import get_close_matches
 
     near = [option for option in options if abs(len(option) - len(word)) <= max(3, len(word))]
@@ -62,7 +65,7 @@ def did_you_mean(word: str, options: Iterable[str], count: int = 1) -> str:
 
 
 def require(module: str, extra: str) -> ModuleType:
-    """Import an optional dependency, or say how to install it."""
+    """Import and return an optional module, or raise a DsmError that names the `extra` to install."""
     try:
         return importlib.import_module(module)
     except ImportError as error:
@@ -70,4 +73,5 @@ def require(module: str, extra: str) -> ModuleType:
 
 
 def install_hint(extra: str) -> str:
+    """The sentence that says how to install one of dsmcore's extras."""
     return f"In dsmcore's folder, run: pip install '.[{extra}]'"

@@ -15,7 +15,7 @@ _raised = 0
 
 @contextmanager
 def handling_interrupts() -> Iterator[None]:
-    """For the whole life of the program. Once that is over, Ctrl-C simply ends it."""
+    """Handle Ctrl-C while the program runs. Afterwards, Ctrl-C simply ends the process."""
     if signal.getsignal(signal.SIGINT) is not signal.default_int_handler:  # A background job ignores it.
         yield
         return
@@ -29,7 +29,7 @@ def handling_interrupts() -> Iterator[None]:
 
 @contextmanager
 def undisguised() -> Iterator[None]:
-    """An interrupted import or compiled loop may raise some other error, which stands for the interrupt."""
+    """Raise KeyboardInterrupt in place of the error that an interrupted import or compiled loop gave."""
     before = _raised
     try:
         yield
@@ -40,7 +40,7 @@ def undisguised() -> Iterator[None]:
 
 
 def _interrupt(_: int, frame: FrameType | None) -> None:
-    """LLVM calls back into Python as numba loads a kernel, and cannot survive an exception there."""
+    """Raise KeyboardInterrupt, or put it off inside LLVM's callbacks, which an exception would crash."""
     global _raised
     if frame and any(
         str(own.f_globals.get("__name__")).startswith("llvmlite") for own, _ in walk_stack(frame)
@@ -51,7 +51,7 @@ def _interrupt(_: int, frame: FrameType | None) -> None:
 
 
 def _unraisable(lost: "sys.UnraisableHookArgs") -> None:
-    """Python would print an interrupt that lands in a finaliser or a callback, and then carry on."""
+    """Repeat an interrupt that landed in a finaliser or a callback, where Python would only print it."""
     if issubclass(lost.exc_type, KeyboardInterrupt):
         _interrupt_soon()
     elif not _raised:  # What an interrupt left half made may fail as it is cleared away.

@@ -1,7 +1,10 @@
 """Options that many commands share."""
 
+from typing import Any
+
 import click
 
+CONTEXT_SETTINGS: dict[str, Any] = {"help_option_names": ["-h", "--help"], "max_content_width": 120}
 store_option = click.option("--store", metavar="DIR", help="The store.  [default: $DSM_STORE, else ./store]")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 threads_option = click.option("--threads", type=click.IntRange(1, 1024), help="Cores to use.  [default: all]")

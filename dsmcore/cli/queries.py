@@ -1,7 +1,7 @@
 """A query's command, made from its signature.
 
 After the model, positional parameters are arguments and keyword-only ones are options.
-So is one that has both a default and a help text.
+A positional parameter that has both a default and a help text is an option too.
 `Annotated[int, "text"]` gives an option its help, and a second `Model` is loaded by its name.
 """
 
@@ -16,7 +16,7 @@ import click
 from dsmcore.cli.options import json_option, store_option
 from dsmcore.cli.screen import show
 from dsmcore.model import Model, load, stored_model
-from dsmcore.model.queries import all_queries, find_query
+from dsmcore.model.queries import all_queries, can_answer, find_query
 
 PICTURE = "plot_"
 """A query whose name begins so returns a figure, and belongs under `dsm plot`."""
@@ -26,7 +26,7 @@ MODEL.name = "model"
 
 
 class QueryCommand(click.Command):
-    """Its `model` is a name, or the model that the REPL holds open."""
+    """The command that runs one query. Its `model` is a name, or the model that the REPL holds open."""
 
     def __init__(self, name: str, query: Callable[..., Any]) -> None:
         self.query, self.wanted = query, _after_model(query)
@@ -50,8 +50,21 @@ class QueryCommand(click.Command):
         return self.query(opened, *arguments, **keywords)
 
 
-def query_names() -> list[str]:
-    return [name.replace("_", "-") for name in all_queries() if not name.startswith(PICTURE)]
+def offered_queries(model: Model | None) -> list[str]:
+    """The names of the queries that a model can answer, or of all for None."""
+    return [name for name, query in all_queries().items() if model is None or _suits(query, model)]
+
+
+def _suits(query: Callable[..., Any], model: Model) -> bool:
+    try:
+        return can_answer(model, query)
+    except Exception:  # A plugin's faulty test must not break help or Tab. Running the query shows the fault.
+        return True
+
+
+def query_names(model: Model | None) -> list[str]:
+    """The offered queries as commands are spelled, without the pictures."""
+    return [name.replace("_", "-") for name in offered_queries(model) if not name.startswith(PICTURE)]
 
 
 def query_command(name: str) -> click.Command | None:
@@ -60,7 +73,7 @@ def query_command(name: str) -> click.Command | None:
 
 
 def _after_model(query: Callable[..., Any]) -> list[inspect.Parameter]:
-    """The return type is left alone, since it may name a library that is not imported yet."""
+    """The parameters after the model, typed. The return type may name a library that is not imported."""
     parameters = list(inspect.signature(query).parameters.values())[1:]
     stated = {p.name: p.annotation for p in parameters if p.annotation is not p.empty}
     hints = get_type_hints(
@@ -79,11 +92,8 @@ def _argument(parameter: inspect.Parameter, value: Any, model: Model) -> Any:
         return None
     if value is None or _unwrapped(parameter.annotation)[0] is not Model:
         return value
-    return (
-        [load(name, stored_model(model).store) for name in value]
-        if isinstance(value, tuple)
-        else load(value, stored_model(model).store)
-    )
+    store = stored_model(model).store
+    return [load(name, store) for name in value] if isinstance(value, tuple) else load(value, store)
 
 
 def _click_parameter(parameter: inspect.Parameter) -> click.Parameter:

@@ -9,15 +9,17 @@ import click
 from rich.console import Console
 from rich.text import Text
 
+from dsmcore._base.controls import CONTROLS
 from dsmcore._base.runtime import Observer
 from dsmcore.io.drafts import is_standard_output
+from dsmcore.results import Table, jsonable, shown
 
 if TYPE_CHECKING:
     from rich.progress import Progress
 
 
 def show(result: Any, as_json: bool = False) -> None:
-    """If the command wrote its file to standard output, that holds the file alone."""
+    """Print a result. It goes to standard error if the command wrote its file to standard output."""
     context = click.get_current_context(silent=True)
     files = [context.params.get(name) for name in ("file", "output", "save")] if context else []
     with redirect_stdout(sys.stderr if any(map(is_standard_output, filter(None, files))) else sys.stdout):
@@ -25,16 +27,11 @@ def show(result: Any, as_json: bool = False) -> None:
 
 
 def show_text(text: str) -> None:
-    """CSV or YAML, which a file or a pipe gets exactly as it is."""
-    from dsmcore.results import shown
-
+    """Print CSV or YAML. A file or a pipe gets it unchanged, and a terminal with its controls escaped."""
     print(shown(text) if sys.stdout.isatty() else text, end="")
 
 
 def _show(result: Any, as_json: bool) -> None:
-    from dsmcore._base.controls import CONTROLS
-    from dsmcore.results import Table, jsonable, shown
-
     if as_json:
         escapes = {code: f"\\u{code:04x}" for code in CONTROLS}
         print(json.dumps(jsonable(result), ensure_ascii=False, indent=2).translate(escapes))
@@ -53,8 +50,6 @@ def _show(result: Any, as_json: bool) -> None:
 
 
 def say(message: str, label: str = "", style: str = "dim") -> None:
-    from dsmcore.results import shown
-
     text = Text.assemble((label, style), shown(message)) if label else Text(shown(message), style)
     Console(stderr=True).print(text, soft_wrap=True)
 
@@ -76,8 +71,6 @@ class Screen(Observer):
 
     def started(self, task: str) -> None:
         from rich import progress
-
-        from dsmcore.results import shown
 
         self.finished("")
         console = Console(stderr=True)

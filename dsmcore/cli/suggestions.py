@@ -41,13 +41,13 @@ def values(
 
 
 def starting(candidates: Iterable[str], start: str) -> list[str]:
-    """A word with control characters is not offered, since it would be put on the line as it is."""
+    """The candidates that begin with `start`, except those that would put controls on the line."""
     matches = (each for each in candidates if each.startswith((start, start.lower())))
     return list(islice((each for each in matches if shown(each) == each), _MOST))
 
 
 def completing(command: click.Command) -> click.Command:
-    """The command, with these values for the shell's completion."""
+    """Make each of a command's parameters offer its values to the shell, and return the command."""
     for parameter in command.params:
         parameter.shell_complete = partial(_for_shell, parameter)  # type: ignore[method-assign]
     return command
@@ -58,11 +58,8 @@ def _for_shell(parameter: click.Parameter, ctx: click.Context, incomplete: str) 
     with suppress(DsmError):  # The mistake is reported when the line is run.
         store = Store(ctx.params.get("store"))
         model = partial(load, ctx.params.get("model") or "", store)
-        found = (
-            []
-            if takes_file(parameter)
-            else starting(values(ctx.command, parameter, store, model), incomplete)
-        )
+        if not takes_file(parameter):
+            found = starting(values(ctx.command, parameter, store, model), incomplete)
     if not found and (takes_file(parameter) or parameter.name == "spec"):
         return [CompletionItem(incomplete, type="file")]
     return [CompletionItem(each) for each in found if each.isprintable()]

@@ -27,7 +27,7 @@ def fingerprint(stage: type) -> str:
 
 
 class _Walk:
-    """Libraries enter by name. The author's own code and data enter by content."""
+    """Digests all that a value refers to: libraries by name, and the author's code and data by content."""
 
     def __init__(self, home: str) -> None:
         self._home = home

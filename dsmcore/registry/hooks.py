@@ -9,6 +9,7 @@ import pluggy
 from dsmcore.stages.base import Stage
 
 hookimpl = pluggy.HookimplMarker("dsmcore")
+"""The decorator that marks a plugin's function as a hook, such as `dsm_stages` or `dsm_queries`."""
 _hookspec = pluggy.HookspecMarker("dsmcore")
 
 

@@ -6,7 +6,7 @@ from importlib.metadata import EntryPoint
 
 
 class Origin:
-    """An installed plugin, or none for a class that was registered by hand."""
+    """The installed plugin that offers something. `entry` is None for a class registered by hand."""
 
     def __init__(self, entry: EntryPoint | None) -> None:
         self.entry = entry
@@ -37,7 +37,7 @@ class Origin:
 
     @property
     def _is_being_written(self) -> bool:
-        """An author who installs from a folder, editable or not, seldom raises the version for each try."""
+        """Whether it is unpackaged or installed from a folder, so its code may change under one version."""
         if not (self.entry and self.entry.dist):
             return True
         return "dir_info" in json.loads(self.entry.dist.read_text("direct_url.json") or "{}")

@@ -36,7 +36,7 @@ _UNCLAIMED_PARAMETER = type(param(None, ""))
 
 
 class Registry:
-    """A broken plugin is reported in `problems`, and takes no other plugin down."""
+    """All that the installed plugins offer. A broken one is reported in `problems`, and the rest work."""
 
     def __init__(self) -> None:
         self.problems: list[str] = []
@@ -94,8 +94,14 @@ class Registry:
         """Every query, which imports them all."""
         return self._queries(None)
 
+    @property
+    def has_third_party_queries(self) -> bool:
+        """Whether any plugin but the built-ins has the hook for queries. No query is imported to tell."""
+        hooked = self._manager.hook.dsm_queries.get_hookimpls()
+        return any(not self._origins[each.plugin].is_built_in for each in hooked)
+
     def query(self, name: str) -> Callable[..., Any] | None:
-        """One query, for which a plugin need import no other."""
+        """The query of this name, or None. Plugins are told the name, so they need import no other."""
         if "queries" in vars(self):
             return self.queries.get(name)
         if name not in self._asked:
@@ -127,7 +133,7 @@ class Registry:
 
     @contextmanager
     def naming_missing_dependencies(self) -> Iterator[None]:
-        """A plugin may import a library only when it computes. If that fails, say whose need it was."""
+        """Turn an import that fails while a plugin computes into an error that names the plugin."""
         try:
             yield
         except ImportError as error:
@@ -139,7 +145,7 @@ class Registry:
             raise
 
     def _check_hook_names(self, plugin: object) -> None:
-        """A hook that is misspelled or not marked would otherwise do nothing, in silence."""
+        """Report a hook that is misspelled or not marked, which would otherwise do nothing in silence."""
         known = [name for name in vars(hooks) if name.startswith("dsm_")]
         marked = [caller.name for caller in self._manager.get_hookcallers(plugin) or ()]
         for name in sorted({*marked} - {*known}):
@@ -183,7 +189,7 @@ class Registry:
 
 
 def sound(stage: S) -> S:
-    """The class, unless it has a fault that would only show later, and obscurely."""
+    """Return a stage class, or refuse it for a fault that would otherwise show late and obscurely."""
     if not (inspect.isclass(stage) and issubclass(stage, Stage) and getattr(stage, "kind", None) in KINDS):
         raise DsmError(f"{stage!r} is not a stage class. Subclass one of those in dsmcore.stages.")
     if not re.fullmatch(r"[a-z0-9][a-z0-9_.-]*", getattr(stage, "name", "")):
@@ -199,12 +205,15 @@ def sound(stage: S) -> S:
 
 @cache
 def registry() -> Registry:
-    """What is installed, found once a process."""
+    """The registry of the installed plugins' stages, presets and queries, made once a process."""
     return Registry()
 
 
 def register(stage: S) -> S:
-    """Make a stage class known without packaging it, as in a notebook. Works as a decorator."""
+    """Make a stage class known to specs without packaging it, as in a notebook.
+
+    It returns the class, so it works as a decorator. Registering a name again replaces the earlier class.
+    """
     if any(frame.f_code is Registry.__init__.__code__ for frame, _ in walk_stack(None)):
         raise DsmError(
             f"A packaged plugin returns {stage.__name__} from dsm_stages, and does not register it."

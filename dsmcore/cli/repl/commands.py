@@ -4,7 +4,7 @@ from typing import Protocol
 
 import click
 
-from dsmcore.cli.main import by_task, write_commands
+from dsmcore.cli.overview import by_task, write_overview
 from dsmcore.cli.screen import say, show
 from dsmcore.model import Model, load, lookup, stored_model
 from dsmcore.store.store import Store
@@ -19,7 +19,6 @@ class Session(Protocol):
 
     def current(self) -> Model: ...
     def command_names(self) -> list[str]: ...
-    def find(self, words: list[str]) -> tuple[click.Command, int]: ...
     def run(self, line: str) -> bool: ...
 
 
@@ -52,8 +51,7 @@ def help_(session: Session, command: tuple[str, ...]) -> None:
         raise click.exceptions.Exit(not session.run(" ".join([*command, "--help"])))
     names = [name for name in session.command_names() if name not in OWN_COMMANDS]
     formatter = click.get_current_context().make_formatter()
-    groups = {**by_task(names), "In the REPL": ["use", "metric", "help", "quit"]}
-    write_commands(formatter, groups, lambda name: session.find([name])[0])
+    write_overview(formatter, names, {**by_task(names), "In the REPL": ["use", "metric", "help", "quit"]})
     click.echo(formatter.getvalue())
     show("Leave out the model: `neighbours navy`. `help COMMAND` says more, and Tab completes.")
 

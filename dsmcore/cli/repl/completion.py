@@ -32,7 +32,7 @@ class Completions(Completer):
             return self.session.command_names()
         command, used = self.session.find(before)
         if isinstance(command, click.Group):
-            return command.list_commands(click.Context(command))
+            return command.list_commands(click.Context(command, obj=self.session))
         if start.startswith("-"):
             options = [p for p in command.params if isinstance(p, click.Option) and p.name != "store"]
             return [flag for option in options for flag in (*option.opts, *option.secondary_opts)]

@@ -12,7 +12,9 @@ from typing import Any
 import click
 
 from dsmcore._base.runtime import observer
-from dsmcore.cli.main import dsm, explained
+from dsmcore.cli.commands import command_names, find_command
+from dsmcore.cli.group import explained
+from dsmcore.cli.options import CONTEXT_SETTINGS
 from dsmcore.cli.queries import QueryCommand
 from dsmcore.cli.repl.commands import OWN_COMMANDS
 from dsmcore.cli.screen import complain, say
@@ -27,16 +29,17 @@ _NEVER_IMPLIED = {"remove"}
 
 
 def split(line: str) -> list[str]:
-    """As in a shell, an unquoted `~/` is the home folder."""
+    """Split a line into words. As in a shell, an unquoted `~/` is the home folder."""
     words = WORD.findall(line)
     return [str(Path(bare).expanduser()) if bare[:2] == "~/" else a + b + bare for a, b, bare in words]
 
 
 class Session:
+    """A store and the model that is open in it."""
+
     def __init__(self, store: StoreLike = None, reference: str | None = None) -> None:
         self.store, self.ended = Store(store), False
-        self._root = click.Context(dsm, **dsm.context_settings)
-        self._commands: dict[str, click.Command | None] = {**OWN_COMMANDS, "repl": None}
+        self._commands: dict[str, click.Command | None] = {**OWN_COMMANDS}
         if reference is None and len(names := self.store.names.all()) == 1:
             reference = names[0]
         self.model: Model | None = None if reference is None else load(reference, self.store)
@@ -47,20 +50,21 @@ class Session:
         return self.model
 
     def command_names(self) -> list[str]:
-        return sorted({*OWN_COMMANDS, *dsm.list_commands(self._root)} - {"repl"})
+        """The commands to offer, which leave out the queries that the open model cannot answer."""
+        return sorted({*OWN_COMMANDS, *command_names(self.model)})
 
     def find(self, words: list[str]) -> tuple[click.Command, int]:
         """The command that a line begins with, and how many words name it."""
         name = words[0].lower()
         if name not in self._commands:
-            self._commands[name] = dsm.get_command(self._root, name)
+            self._commands[name] = find_command(name)
         if (command := self._commands[name]) is None:
-            hint = did_you_mean(name, self.command_names()) or " Type `help` for a list."
+            hint = did_you_mean(name, [*OWN_COMMANDS, *command_names()]) or " Type `help` for a list."
             if self.model is not None and name in self.model.terms:
                 hint += f" To ask about the word, type `profile {name}`."
             raise DsmError(f"There is no command {words[0]!r}.{hint}")
         inner = (
-            command.get_command(self._root, words[1])
+            command.get_command(click.Context(command), words[1])
             if isinstance(command, click.Group) and words[1:]
             else None
         )
@@ -108,13 +112,13 @@ class Session:
         return all_well
 
     def _parse(self, words: list[str]) -> click.Context:
-        """The open model is implied, unless the line only makes sense with a model as its first word."""
+        """Parse a line. The open model is implied, unless the line only makes sense with a model first."""
         command, used = self.find(words)
         name, arguments = " ".join(words[:used]), words[used:]
 
         def parse(**fixed: Any) -> click.Context:
             bound = _bound(command, store=str(self.store.root), **fixed)
-            settings = {**dsm.context_settings, "obj": self, "default_map": self._defaults(fixed)}
+            settings = {**CONTEXT_SETTINGS, "obj": self, "default_map": self._defaults(fixed)}
             return bound.make_context(name, list(arguments), **settings)
 
         # A model's name can also be a word, but only a query takes words.
@@ -133,7 +137,7 @@ class Session:
         return context
 
     def _defaults(self, fixed: dict[str, Any]) -> dict[str, str]:
-        """A command that opens the model anew, by its name, must still use the session's metric."""
+        """The session's metric as a default, for a command that opens the model anew by its name."""
         if (
             self.model is None
             or not isinstance(fixed.get("model"), str)

@@ -8,9 +8,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Literal
 
+import click
 import pytest
 
 from dsmcore import Model
+from dsmcore.cli.main import dsm as root
+from dsmcore.cli.overview import BUILT_IN
 from dsmcore.registry.plugins import registry
 
 
@@ -54,14 +57,23 @@ def test_a_signature_becomes_a_command(dsm, toy, offer):
     answer = json.loads(dsm("echo-back", "reduced", "plain", "--json").stdout)
     assert answer[2:] == [[], 3, "sum", None, [], True, None, 0.5]
     assert "How many." in dsm("echo-back", "--help").stdout
-    assert "echo-back" in dsm("--help").stdout.partition("Other:")[2]
 
 
-def test_every_command_has_help(dsm):
-    listing = dsm("--help").stdout.partition("Build:")[2].splitlines()
-    names = [line.split()[0] for line in listing if line.startswith("  ") and line[2] != " "]
-    assert {"neighbours", "plot", "repl", "compare"} <= set(names)
-    assert [name for name in names if dsm(name, "--help").exit_code] == []
+def test_every_built_in_command_is_under_one_subject_and_has_help(dsm):
+    assert sorted(BUILT_IN) == root.list_commands(click.Context(root))
+    assert [name for name in BUILT_IN if dsm(name, "--help").exit_code] == []
+
+
+def test_the_help_fits_a_screen_names_every_command_and_imports_no_query():
+    script = "import sys; from dsmcore.cli.main import dsm; dsm(['--help'], standalone_mode=False)\n"
+    script += "sys.exit(' '.join(m for m in sys.modules if m.startswith('dsmcore_builtin.queries.')) or None)"
+    done = subprocess.run(
+        [sys.executable, "-c", script], capture_output=True, text=True, env=os.environ | {"COLUMNS": "80"}
+    )
+    lines = done.stdout.splitlines()
+    assert (done.returncode, done.stderr) == (0, "")
+    assert len(lines) < 45 and max(map(len, lines)) <= 80
+    assert set(BUILT_IN) <= set(done.stdout.replace(",", "").split())
 
 
 @pytest.mark.parametrize(

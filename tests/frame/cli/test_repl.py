@@ -7,9 +7,11 @@ import pytest
 from prompt_toolkit.completion import CompleteEvent
 from prompt_toolkit.document import Document
 
+from dsmcore import DsmError
 from dsmcore.cli.repl.completion import Completions
 from dsmcore.cli.repl.session import Session, split
 from dsmcore.registry.plugins import registry
+from dsmcore.toolkit import only_for
 
 
 def test_quotes_count_only_around_whole_words():
@@ -63,7 +65,7 @@ def test_no_mistake_ends_the_session(dsm, toy, monkeypatch):
 def test_without_a_model(dsm, toy):
     result = dsm("repl", input="neighbours dog\nhelp neighbours\nhelp\nsimilarity plain dog dog")
     assert result.stderr.startswith("Error: No model is open")
-    for text in "Usage: neighbours [OPTIONS] WORD", "In the REPL:", "1.0000":
+    for text in "Usage: neighbours [OPTIONS] WORD", "In the REPL", "1.0000":
         assert text in result.stdout
 
 
@@ -100,6 +102,27 @@ def test_words_stay_text(dsm, toy):
 def test_completion(toy, typed, expected):
     found = Completions(Session(None, "reduced")).get_completions(Document(typed), CompleteEvent())
     assert sorted(completion.text for completion in found) == expected
+
+
+def test_help_and_tab_offer_what_the_open_model_can_answer(dsm, toy, monkeypatch):
+    def offer(name, test):
+        @only_for(test)
+        def query(model):
+            """Refuse."""
+            raise DsmError("It needs a plain model.")
+
+        monkeypatch.setitem(registry().queries, name, query)
+
+    for name in "zebra", "plot_zebra":
+        offer(name, lambda model: model.name == "plain")
+    offer("faulty", lambda model: 1 / 0)
+    for model, expected in ("plain", ["zebra"]), ("reduced", []):
+        completions = Completions(Session(None, model))
+        for typed in "zeb", "help zeb", "plot zeb":
+            assert [c.text for c in completions.get_completions(Document(typed), CompleteEvent())] == expected
+        printed = dsm("repl", model, input="help\nhelp plot").stdout
+        assert (printed.count("zebra"), "faulty" in printed) == (2 * len(expected), True)
+    assert "It needs a plain model." in dsm("repl", "reduced", input="zebra").stderr
 
 
 def test_at_a_terminal(toy, tmp_path, monkeypatch):

@@ -1,9 +1,21 @@
+"""Commands that score models."""
+
+from pathlib import Path
 from typing import Any
 
 import click
 
-from dsmcore.cli.options import json_option, store_option, threads_option
-from dsmcore.cli.screen import show, show_text
+import dsmcore
+from dsmcore._base.runtime import running
+from dsmcore.cli.options import (
+    json_option,
+    memory_option,
+    scheduler_option,
+    set_option,
+    store_option,
+    threads_option,
+)
+from dsmcore.cli.screen import say, show, show_text
 from dsmcore.errors import SpecError
 
 
@@ -30,7 +42,7 @@ from dsmcore.errors import SpecError
 @json_option
 @threads_option
 @store_option
-def command(
+def evaluate_command(
     model: str,
     task: str,
     data: tuple[str, ...],
@@ -45,15 +57,11 @@ def command(
     MODEL may be several, joined by commas, which are then compared. `dsm plugins task` lists the tasks.
     DATA is files, or the names of published sets such as simlex.
     """
-    from dsmcore._base.runtime import running
-    from dsmcore.evaluation.evaluate import evaluate
-
-    if as_csv and as_json:
-        raise click.UsageError("Choose one of --csv and --json.")
+    _check_one_format(as_csv, as_json)
     with running(threads):
         chosen = _with_settings(task, settings, options["seed"]) if settings else task
         names = [name.strip() for name in model.split(",")]
-        result = evaluate(names if len(names) > 1 else names[0], chosen, *data, **options)
+        result = dsmcore.evaluate(names if len(names) > 1 else names[0], chosen, *data, **options)
     if as_csv:
         show_text(result.to_csv())
     else:
@@ -69,3 +77,54 @@ def _with_settings(task: str, settings: tuple[str, ...], seed: int) -> Any:
     if faults:
         raise SpecError(*faults)
     return seeded_task(task, seed, parameters)
+
+
+@click.command("sweep")
+@click.argument("spec")
+@click.argument("corpus", nargs=-1)
+@click.option(
+    "--evaluate",
+    nargs=2,
+    multiple=True,
+    metavar="TASK DATA",
+    help="What to score on, in place of the spec's.",
+)
+@click.option("--sample", type=click.IntRange(1), help="Try only this many settings, drawn by the seed.")
+@click.option("--save", type=click.Path(dir_okay=False, path_type=Path), help="Write the winner's spec here.")
+@click.option("-n", type=click.IntRange(1), default=10, show_default=True, help="How many ranks to show.")
+@click.option("--csv", "as_csv", is_flag=True, help="Print the whole ranking as CSV.")
+@json_option
+@set_option
+@threads_option
+@memory_option
+@scheduler_option
+@store_option
+def sweep_command(
+    spec: str,
+    corpus: tuple[str, ...],
+    evaluate: tuple[tuple[str, str], ...],
+    save: Path | None,
+    n: int,
+    as_csv: bool,
+    as_json: bool,
+    **options: Any,
+) -> None:
+    """Try many settings, and rank them on a task.
+
+    SPEC lists the values under `sweep`. Run the command again to resume, or to see the result once more.
+    """
+    _check_one_format(as_csv, as_json)
+    tasks = {task: [data for own, data in evaluate if own == task] for task, _ in evaluate}
+    result = dsmcore.sweep(spec, corpus or None, evaluate=tasks or None, **options)
+    if as_csv:
+        show_text(result.to_csv())
+    else:
+        show(result if as_json else result.top(n), as_json)
+    if save:
+        result.save(save)
+        say(f"Saved the winner as {save}. `dsm build` makes its model.")
+
+
+def _check_one_format(as_csv: bool, as_json: bool) -> None:
+    if as_csv and as_json:
+        raise click.UsageError("Choose one of --csv and --json.")

@@ -1,5 +1,9 @@
-import click
+"""Commands that describe what is installed, to a person, an editor or a shell."""
 
+import click
+from click.shell_completion import get_completion_class
+
+import dsmcore
 from dsmcore.cli.options import json_option
 from dsmcore.cli.screen import show
 from dsmcore.errors import DsmError, did_you_mean
@@ -13,7 +17,9 @@ from dsmcore.stages.base import Stage
 @click.option("--origin", metavar="PACKAGE", help="Only the stages of this distribution.")
 @click.option("--markdown", is_flag=True, help="Print the whole catalogue as Markdown.")
 @json_option
-def command(words: tuple[str, ...], check: bool, origin: str | None, markdown: bool, as_json: bool) -> None:
+def plugins_command(
+    words: tuple[str, ...], check: bool, origin: str | None, markdown: bool, as_json: bool
+) -> None:
     """List the stages with their parameters and origin, or describe or check some."""
     from dsmcore.spec import catalogue
 
@@ -62,3 +68,22 @@ def _check(stages: list[type[Stage]], as_json: bool) -> None:
     show(found, as_json)
     if "FAILED" in found.column("result") or registry().problems:
         raise click.exceptions.Exit(1)
+
+
+@click.command("schema")
+def schema_command() -> None:
+    """Print the JSON Schema of specs, for an editor."""
+    show(dsmcore.schema(), as_json=True)
+
+
+@click.command("completion")
+@click.argument("shell", type=click.Choice(["bash", "zsh", "fish"], case_sensitive=False))
+@click.pass_context
+def completion_command(context: click.Context, shell: str) -> None:
+    """Print the script that lets Tab complete commands, models and words.
+
+    Add this to ~/.bashrc, or the same with zsh to ~/.zshrc: eval "$(dsm completion bash)"
+    """
+    completion = get_completion_class(shell)
+    assert completion
+    click.echo(completion(context.find_root().command, {}, "dsm", "_DSM_COMPLETE").source())

@@ -1,17 +1,16 @@
 """`dsm plot NAME` runs the query `plot_NAME`, and saves the figure that it returns."""
 
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
 
-from dsmcore.cli.main import Group, write_commands
+from dsmcore.cli.group import Group
 from dsmcore.cli.options import json_option
-from dsmcore.cli.queries import PICTURE, QueryCommand
+from dsmcore.cli.queries import PICTURE, QueryCommand, offered_queries
 from dsmcore.cli.screen import say, show
-from dsmcore.model.queries import all_queries, find_query
+from dsmcore.model.queries import find_query
 
 
 def _picture_options(name: str) -> list[click.Parameter]:
@@ -57,11 +56,15 @@ class _PictureCommand(QueryCommand):
 
 class _Pictures(Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        found = [name.removeprefix(PICTURE) for name in all_queries() if name.startswith(PICTURE)]
+        queries = offered_queries(ctx.obj and ctx.obj.model)  # In the REPL, `obj` is the session.
+        found = [name.removeprefix(PICTURE) for name in queries if name.startswith(PICTURE)]
         return [*(name.replace("_", "-") for name in found), *self.commands]
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        write_commands(formatter, {"Pictures": self.list_commands(ctx)}, partial(self.get_command, ctx))
+        """List each picture with its whole first sentence, which click would cut short."""
+        pictures = {name: self.get_command(ctx, name) for name in self.list_commands(ctx)}
+        with formatter.section("Pictures"):
+            formatter.write_dl([(n, each.get_short_help_str(200)) for n, each in pictures.items() if each])
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if (query := find_query(PICTURE + cmd_name.replace("-", "_"))) is None:
@@ -72,14 +75,14 @@ class _Pictures(Group):
 
 
 @click.group("plot", cls=_Pictures)
-def command() -> None:
+def plot_command() -> None:
     """Draw a picture, as PNG, SVG or PDF.
 
     With --json, the numbers that were drawn are printed too.
     """
 
 
-@command.command("sweep", params=_picture_options("sweep"))
+@plot_command.command("sweep", params=_picture_options("sweep"))
 @click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
 @json_option
 def sweep(file: Path, **options: Any) -> None:
