@@ -32,10 +32,10 @@ class Build(NamedTuple):
 
     @property
     def digests(self):
-        objects = stored_model(self.model).store.objects
+        stored = stored_model(self.model)
         return {
-            step["key"]: objects.manifest(step["key"])["files"]
-            for step in stored_model(self.model).record["steps"]
+            step["key"]: stored.store.objects.manifest(step["key"])["files"]
+            for step in stored.record["steps"]
         }
 
 

@@ -67,8 +67,9 @@ def print_limits(model, text_bytes, operations):
     print(f"\nMemory moves {bandwidth / 1e9:.0f} GB/s, and sgemm does {rate / 1e9:.0f} GFLOP/s.\n")
     table_row(["step", "seconds", "least work", "seconds at the limit", "times the limit"])
     table_row(["---", *["---:"] * 4])
-    sizes = {step["key"]: step["bytes"] for step in stored_model(model).record["steps"]}
-    for step in stored_model(model).record["steps"]:
+    steps = stored_model(model).record["steps"]
+    sizes = {step["key"]: step["bytes"] for step in steps}
+    for step in steps:
         moved = step["bytes"] + (sum(map(sizes.get, step["inputs"])) or text_bytes)
         work, least = f"{moved / 1e9:.1f} GB", moved / bandwidth
         if step["label"] == "svd":

@@ -37,7 +37,7 @@ _CHECKS: dict[str, Callable[[Any, Path | None], Checks[Any]]] = {
 
 
 def check(stage: Stage | type[Stage], file: str | os.PathLike[str] | None = None) -> None:
-    """Raise `ConformanceError`, an `AssertionError`, with every check that the stage fails.
+    """Try a stage on small samples, and raise `ConformanceError` with every check that it fails.
 
     A class is checked on its plugin's examples, or else with its defaults. A reader or task needs a `file`.
     """
@@ -53,7 +53,7 @@ def check(stage: Stage | type[Stage], file: str | os.PathLike[str] | None = None
 
 
 def survey(stages: Sequence[type[Stage]]) -> Table:
-    """A line for each stage, which either passed, FAILED, or could not be checked."""
+    """Check each of the stage classes, and return a row for each: "passed", "FAILED" or "not checked"."""
     with _examples() as examples:
 
         def verdict(stage: type[Stage]) -> tuple[str, str]:

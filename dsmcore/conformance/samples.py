@@ -6,7 +6,7 @@ import numpy as np
 from attrs import evolve
 from scipy.sparse import csr_array
 
-from dsmcore._base.arrays import Array, offsets_of
+from dsmcore._base.arrays import Array, dense, offsets_of, sparse
 from dsmcore.data.corpus import Corpus
 from dsmcore.data.document import Document
 from dsmcore.data.labels import Labels
@@ -59,7 +59,7 @@ def documents() -> list[Document]:
 
 
 def vocabulary(of: Corpus) -> Vocabulary:
-    """It drops the rare word, and has fewer features than targets."""
+    """A vocabulary that drops the rare word, and has fewer features than targets."""
     chosen: Vocabulary = make_stage("vocabulary", {"min_count": 2, "features": {"max_size": 16}}).select(of)
     return chosen
 
@@ -72,13 +72,12 @@ def table() -> Array:
 
 
 def odd_tables() -> list[Array]:
-    """Those in which b, c or d of a contingency table is zero, or in which nothing varies."""
+    """Tables in which b, c or d of a contingency table is zero, or in which nothing varies."""
     return [np.array([[3.0]]), np.array([[1.0, 0, 2]]), np.eye(3), np.ones((4, 3)), np.zeros((3, 3))]
 
 
 def counts(cells: Array) -> Counts:
-    words = (f"{noun}{verb}" for verb in ["", *_VERBS] for noun in _NOUNS)
-    labels = list(words)
+    labels = [f"{noun}{verb}" for verb in ["", *_VERBS] for noun in _NOUNS]
     made = Counts.of(csr_array(cells), Labels(labels[: len(cells)]), Labels(labels[: cells.shape[1]]))
     rows, columns = (evolve(axis, frequencies=axis.totals) for axis in (made.rows, made.columns))
     return evolve(made, rows=rows, columns=columns)
@@ -86,10 +85,10 @@ def counts(cells: Array) -> Counts:
 
 def signed(space: Space) -> Space:
     """The same sparse space, with every third number negative."""
-    cells = space.matrix.copy()
+    cells = sparse(space.matrix).copy()
     cells.data[::3] *= -1
     return space.with_matrix(cells)
 
 
 def made_dense(space: Space) -> Space:
-    return evolve(space, cells=space.cells.toarray())
+    return evolve(space, cells=dense(space.cells))

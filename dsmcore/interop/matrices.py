@@ -13,8 +13,8 @@ from dsmcore.errors import DsmError, SpecError
 from dsmcore.model import Model
 from dsmcore.pipeline.build import carry_out
 from dsmcore.pipeline.plan import plan
+from dsmcore.pipeline.reading import GivenSpace
 from dsmcore.pipeline.runner import Runner
-from dsmcore.pipeline.steps import Step
 from dsmcore.spec.parser import load_spec
 from dsmcore.store.files import canonical_digest
 from dsmcore.store.names import check_name
@@ -31,8 +31,9 @@ def from_matrix(
     counts: bool = False,
     spec: Mapping[str, Any] | None = None,
 ) -> Model:
-    """Store a numpy array, scipy matrix or pandas frame with a row for each term. A frame has its own labels.
+    """Store a numpy array, scipy matrix or pandas frame as a model, and return it.
 
+    `terms` label the rows and `features` the columns. A frame has its own labels.
     `spec` may add scalers, a reducer and a metric. Association measures need the numbers to be `counts`.
     """
     check_name(name)
@@ -50,7 +51,7 @@ def from_matrix(
         if counts or "needs counts" not in str(error):
             raise
         raise SpecError(f"{error} If the matrix holds counts, pass counts=True.") from error
-    read = Step("read", "space", {"matrix": _digest(space), "counts": counts}, (), lambda: space)
+    read = GivenSpace({"matrix": _digest(space), "counts": counts}, space)
     return carry_out(plan(parsed, read), Runner(Store(store)))
 
 
@@ -76,7 +77,7 @@ def _digest(space: Space) -> str:
 
 
 def from_gensim(vectors: Any, *, name: str = "model", store: StoreLike = None) -> Model:
-    """Store gensim's `KeyedVectors`, or those of a model such as `Word2Vec`."""
+    """Store gensim's `KeyedVectors`, or those of a model such as `Word2Vec`, and return the model."""
     vectors = getattr(vectors, "wv", vectors)
     if not hasattr(vectors, "index_to_key"):
         raise DsmError(

@@ -1,4 +1,4 @@
-"""Importing is building: a reader, or a matrix in memory, takes the place of the corpus."""
+"""Models from files of vectors. Importing is a build whose reader gives numbers, not text."""
 
 import os
 import re
@@ -26,7 +26,11 @@ def import_vectors(
     limit: int | None = None,
     overrides: Overrides = (),
 ) -> Model:
-    """Store a file of vectors as a model. `format` names a reader; the default tells it from the file."""
+    """Store a file of vectors as a model, by default named after the file, and return it.
+
+    `format` names a reader; the default tells it from the file. `limit` keeps only the first rows.
+    `overrides` change the spec, as for `build`.
+    """
     corpus: dict[str, Any] = {"paths": [file], "format": _reader(format), "encoding": encoding}
     corpus |= {} if limit is None else {"limit": limit}
     name = name or _SUFFIXES.sub("", Path(file).name, count=1).replace(",", "-")

@@ -21,12 +21,12 @@ from dsmcore.store.store import StoreLike
 
 
 def diff(a: ModelLike, b: ModelLike, *, store: StoreLike = None) -> Table:
-    """A row for each difference in two models' specs, input files, stage versions and software."""
+    """Return a row for each difference in two models' specs, input files, stage versions and software."""
     first, second = stored_model(a, store), stored_model(b, store)
     changes = [*_model_changes(first, second), *_unhashed_changes(first, second)]
-    same = f"Both are the model {first.id[:SHORT_ID]}." + " These differences do not enter its id." * bool(
-        changes
-    )
+    same = f"Both are the model {first.id[:SHORT_ID]}."
+    if changes:
+        same += " These differences do not enter its id."
     rows = [(part, key, *map(_cell, values)) for part, key, *values in changes]
     title = "  ".join(f"{k}: {m.reference} ({m.id[:SHORT_ID]})" for k, m in (("a", first), ("b", second)))
     return Table(Change._fields, rows, title, [same] if first.id == second.id else [])

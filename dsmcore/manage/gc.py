@@ -14,11 +14,22 @@ from dsmcore.store.objects import KEY
 from dsmcore.store.store import Store, StoreLike
 
 
-def gc(store: StoreLike = None, *, intermediate: bool = False, dry_run: bool = False) -> Report:
+class Freed(Report):
+    """What `gc` deleted, or would delete."""
+
+    size: int
+    """The bytes in all."""
+    dry_run: bool
+    """Whether everything was left in place."""
+    objects: Table | None
+    """Each thing, largest first."""
+
+
+def gc(store: StoreLike = None, *, intermediate: bool = False, dry_run: bool = False) -> Freed:
     """Delete what no version of any name needs. What a running build needs stays.
 
     With `intermediate`, each model keeps only its vectors and its record: its corpus, counts and scaled
-    matrix go, until it is built again.
+    matrix go, until it is built again. With `dry_run`, the result only says what would go.
     """
     opened, rows = Store(store), []
     # Under the lock no build can start or name its model, so what is garbage stays garbage.
@@ -32,16 +43,15 @@ def gc(store: StoreLike = None, *, intermediate: bool = False, dry_run: bool = F
     freed = Bytes(sum(row[2] for row in rows))
     title = "Nothing to free" if not rows else f"Would free {freed}" if dry_run else f"Freed {freed}"
     objects = Table(("what", "key", "size"), rows) if rows else None
-    return Report(title, {"size": freed, "dry_run": dry_run, "objects": objects})
+    return Freed(title, {"size": freed, "dry_run": dry_run, "objects": objects})
 
 
 def _deleted(store: Store, path: Path) -> bool:
     try:
         delete(path) if path.parent == store.drafts.folder else store.drafts.discard(path)
     except StoreError as error:
-        if not isinstance(
-            error.__cause__, PermissionError
-        ):  # So Windows keeps what an open model has mapped.
+        # Windows refuses to delete what an open model has mapped.
+        if not isinstance(error.__cause__, PermissionError):
             raise
         warn(f"{path.name[:SHORT_ID]} stays, and may be in use. {error}")
         return False

@@ -36,7 +36,10 @@ def init(
     output: str | os.PathLike[str] | None = None,
     overrides: Overrides = (),
 ) -> Path:
-    """Write a commented spec for a corpus, by default named after it, and return its path."""
+    """Write a commented spec for a corpus, and return its path.
+
+    It spells out `preset` with any `overrides`. `output` is by default named after the corpus.
+    """
     if not corpus:
         raise DsmError("Name the corpus: files, folders or globs.")
     paths = [Path(os.path.abspath(Path(path).expanduser())) for path in corpus]  # noqa: PTH100 (keeps links)

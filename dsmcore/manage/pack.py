@@ -13,7 +13,7 @@ from dsmcore._base.runtime import observer, tracked
 from dsmcore.errors import DsmError, StoreError
 from dsmcore.io.inputs import sparing_inputs
 from dsmcore.io.outputs import drafted
-from dsmcore.manage.inputs import input_files
+from dsmcore.manage.packed_inputs import input_files
 from dsmcore.manage.sharing import check_shareable, relocated, shared_spec, short_paths, without_folders
 from dsmcore.model import ModelLike, stored_model
 from dsmcore.model.stored import StoredModel
@@ -28,6 +28,19 @@ Member = tuple[Path | bytes, str | None]
 """A file or its content, and the digest that it should have."""
 
 
+class Packed(Report):
+    """A pack that was written."""
+
+    file: str
+    """Its path."""
+    size: int
+    """Its size in bytes."""
+    id: str
+    """The id of its model."""
+    holds: list[str]
+    """The parts of the model that are in it."""
+
+
 @sparing_inputs
 def pack(
     model: ModelLike,
@@ -36,8 +49,11 @@ def pack(
     store: StoreLike = None,
     counts: bool = True,
     corpus: bool = False,
-) -> Report:
-    """Write a model to one file, by default `NAME.dsm`. Its text goes in only if `corpus` is set."""
+) -> Packed:
+    """Write a model to one file, by default `NAME.dsm`. Its text goes in only if `corpus` is set.
+
+    Without `counts`, the counts and the scaled matrix stay out. The result says what the pack holds.
+    """
     found = stored_model(model, store)
     check_shareable(found)
     path = Path(f"{found.name}.dsm" if file is None else file).expanduser()
@@ -56,7 +72,7 @@ def pack(
     facts = {"file": str(path), "size": Bytes(path.stat().st_size), "id": found.id, "holds": holds}
     has_text = "corpus" in found.record["roles"]
     notes = ["The corpus's text is not in the pack. --corpus adds it."] * (has_text and not corpus)
-    return Report(f"Packed {found.reference}", facts, notes)
+    return Packed(f"Packed {found.reference}", facts, notes)
 
 
 def _members(model: StoredModel, key: str, short: Mapping[str, str]) -> dict[str, Member]:

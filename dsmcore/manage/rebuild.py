@@ -5,11 +5,10 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from dsmcore._base.arrays import Array, row_blocks, row_range, values
+from dsmcore._base.arrays import Array, Sparse, row_blocks, row_range, values
 from dsmcore._base.runtime import running, threads
-from dsmcore.data.space import Space
 from dsmcore.errors import DsmError
-from dsmcore.manage.inputs import planned_again, software_changes
+from dsmcore.manage.replanning import planned_again, software_changes
 from dsmcore.model.stored import StoredModel
 from dsmcore.pipeline.build import CorpusLike, carry_out
 from dsmcore.pipeline.runner import Runner
@@ -21,7 +20,7 @@ TOLERANCE = 1e-4
 _ANCHORS = 256
 
 
-def rebuilt(models: Sequence[StoredModel], corpus: CorpusLike) -> tuple[bool, Table]:
+def compare_with_rebuilt(models: Sequence[StoredModel], corpus: CorpusLike) -> tuple[bool, Table]:
     """Whether all the models come out the same, and a row for each part that was compared."""
     rows = []
     for model in {model.id: model for model in models}.values():
@@ -64,24 +63,28 @@ def _compare(old: StoredObject, new: StoredObject) -> tuple[bool, str]:
         a, b = old.value(), new.value()
         alike = (a.terms, a.features, a.is_sparse) == (b.terms, b.features, b.is_sparse)
         if alike and a.cells.dtype.kind == "f":
-            gap, what = (_cell_gap(a, b), "cells") if a.is_sparse else (_similarity_gap(a, b), "similarities")
+            measure, what = (_cell_gap, "cells") if a.is_sparse else (_similarity_gap, "similarities")
+            gap = measure(a.matrix, b.matrix)
             return gap <= TOLERANCE, f"{what} differ by up to {gap:.1e} (rounding explains {TOLERANCE:.0e})"
     return False, f"differs in {', '.join(differing)}"
 
 
-def _cell_gap(a: Space, b: Space) -> float:
+def _cell_gap(a: Sparse, b: Sparse) -> float:
     """The largest difference, as a share of the largest cell."""
-    gaps = (values(row_range(a.matrix, *rows) - row_range(b.matrix, *rows)) for rows in row_blocks(a.matrix))
-    return float(max(abs(gap).max(initial=0) for gap in gaps) / (abs(values(a.matrix)).max(initial=0) or 1))
+    gaps = (values(row_range(a, *rows) - row_range(b, *rows)) for rows in row_blocks(a))
+    return float(max(abs(gap).max(initial=0) for gap in gaps) / (abs(values(a)).max(initial=0) or 1))
 
 
-def _similarity_gap(a: Space, b: Space) -> float:
-    """Of every row with a spread of others, in cosine and in length. Axes may turn without changing these."""
-    anchors = np.linspace(0, len(a.rows) - 1, _ANCHORS).astype(int)
-    old, new = _unit(a.matrix[anchors]), _unit(b.matrix[anchors])
-    blocks = (slice(start, start + 4096) for start in range(0, len(a.rows), 4096))
-    cosines = max(abs(_unit(a.matrix[rows]) @ old.T - _unit(b.matrix[rows]) @ new.T).max() for rows in blocks)
-    lengths = [np.sqrt(np.vecdot(space.matrix, space.matrix)) for space in (a, b)]
+def _similarity_gap(a: Array, b: Array) -> float:
+    """The largest difference in a row's length, or in its cosine with a spread of other rows.
+
+    The axes may turn without changing these.
+    """
+    anchors = np.linspace(0, len(a) - 1, _ANCHORS).astype(int)
+    old, new = _unit(a[anchors]), _unit(b[anchors])
+    blocks = (slice(start, start + 4096) for start in range(0, len(a), 4096))
+    cosines = max(abs(_unit(a[rows]) @ old.T - _unit(b[rows]) @ new.T).max() for rows in blocks)
+    lengths = [np.sqrt(np.vecdot(vectors, vectors)) for vectors in (a, b)]
     return float(max(cosines, abs(lengths[0] - lengths[1]).max() / (lengths[0].max() or 1)))
 
 

@@ -19,11 +19,12 @@ _FOLDERS_IN_TEXT = re.compile(rf"""(?<![^\s('"])(/(?=\S)|{_WINDOWS_ROOT})((?!: |
 
 
 def shared_spec(model: StoredModel) -> SpecData:
+    """Return a model's spec with each path cut down to `./name`, which hides the author's folders."""
     return SpecData(relocated(model.spec, short_paths(model)))
 
 
 def without_folders(message: str) -> str:
-    """A stored warning with only the name of each file, which need not lie where the spec now says."""
+    """Return a message, such as a stored warning, with each path cut down to the name of its file."""
     return _FOLDERS_IN_TEXT.sub("", message)
 
 
@@ -39,7 +40,10 @@ def short_paths(model: StoredModel) -> dict[str, str]:
 
 
 def check_shareable(model: StoredModel) -> None:
-    """Documents are named from the folder that holds them all, and the id and the features keep the names."""
+    """Raise `DsmError` if sharing the model would show the author's home folder in its documents' names.
+
+    Documents are named from the folder that holds them all, and the id and the features keep the names.
+    """
     paths, home = [_pure(path) for path in model.spec["corpus"].get("paths", [])], Path.home()
     if len({path.is_relative_to(home) for path in paths}) > 1:
         raise DsmError(
@@ -63,6 +67,7 @@ def stage_folders(model: StoredModel) -> list[str]:
 
 
 def relocated(data: Any, places: Mapping[str, str]) -> Any:
+    """Plain data, with each text that is a key of `places` replaced by its value."""
     if isinstance(data, dict):
         return {key: relocated(item, places) for key, item in data.items()}
     if isinstance(data, list):
@@ -75,12 +80,12 @@ def name_of(path: str) -> str:
 
 
 def _pure(path: str) -> PurePath:
-    """A model may come from another operating system."""
+    """A path in the style that it was written in, since a model may come from another operating system."""
     return PureWindowsPath(path) if re.match(_WINDOWS_ROOT, path) else PurePosixPath(path)
 
 
 def _short_corpus(stated: Sequence[str]) -> dict[str, str]:
-    """The paths keep their places relative to each other, on which the documents' names depend."""
+    """Short corpus paths that keep their places relative to each other, which decide documents' names."""
     paths = [_pure(path).parts for path in stated]
     shared = list(takewhile(lambda level: len(set(level)) == 1, zip(*paths, strict=False)))
     folders = [level[0] for level in takewhile(lambda level: not _GLOB.search(level[0]), shared)]

@@ -15,8 +15,37 @@ from dsmcore.store.store import StoreLike
 _FIRST_FEW = 5
 
 
-def show(model: ModelLike, *, store: StoreLike = None, inputs: bool = False) -> Report:
-    """A model's figures, steps, software and resolved spec. `inputs` lists every file."""
+class Description(Report):
+    """What a model is, and how it was made. Figures that only some models have are items: `["tokens"]`."""
+
+    name: str
+    """Its name in the store."""
+    version: int
+    """Its place in that name's history."""
+    id: str
+    """The digest of all that decides its numbers."""
+    terms: int
+    """How many terms have a vector."""
+    metric: str
+    """The name of the metric that compares them."""
+    tags: list[str] | None
+    """The tags of this version."""
+    created: str
+    """When it was built, in ISO 8601."""
+    threads: int
+    """How many threads built it."""
+    software: list[str]
+    """The versions of Python and of the libraries."""
+    steps: Table
+    """Each step, with its stages, result, size and time."""
+    inputs: Table
+    """The files that it was built from, with their digests."""
+    spec: Result
+    """Its spec, with every choice spelled out."""
+
+
+def show(model: ModelLike, *, store: StoreLike = None, inputs: bool = False) -> Description:
+    """Describe a model: its figures, steps, software and whole spec. `inputs` lists every input file."""
     found = stored_model(model, store)
     steps, record = stored_steps(found), found.record
     tags = found.store.resolve(found.reference)[1]["tags"]
@@ -36,7 +65,7 @@ def show(model: ModelLike, *, store: StoreLike = None, inputs: bool = False) -> 
         "inputs": _inputs(record["inputs"], None if inputs else _FIRST_FEW),
         "spec": _Yaml(found.spec),
     }
-    return Report(found.reference, parts)
+    return Description(found.reference, parts)
 
 
 def _step_row(model: StoredModel, step: Mapping[str, Any]) -> tuple[Any, ...]:

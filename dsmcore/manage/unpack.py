@@ -11,8 +11,8 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 from dsmcore._base.runtime import observer, tracked
 from dsmcore.errors import InputError, StoreError
-from dsmcore.manage.inputs import inside, source_places
 from dsmcore.manage.pack import INDEX, copy
+from dsmcore.manage.packed_inputs import inside, unpacked_paths
 from dsmcore.manage.sharing import relocated, short_paths
 from dsmcore.model import Model, load
 from dsmcore.model.stored import StoredModel
@@ -35,7 +35,10 @@ def unpack(
     name: str | None = None,
     max_gigabytes: float = MAX_GIGABYTES,
 ) -> Model:
-    """Add the model in a pack to the store, as the next version of its own name or of `name`."""
+    """Add the model in a pack to the store, as the next version of its own name or of `name`.
+
+    The model is returned. A pack that is damaged, or unpacks to more than `max_gigabytes`, is refused.
+    """
     path, opened = Path(file).expanduser(), Store(store)
     with _opened(path) as archive:
         pack = _Pack(archive, path, int(max(0, max_gigabytes) * 1e9))
@@ -157,7 +160,7 @@ class _Pack:
 
     def extract_sources(self, inputs: list[Mapping[str, Any]], folder: Path) -> None:
         folder.mkdir()
-        for path, file in source_places(inputs, folder).items():
+        for path, file in unpacked_paths(inputs, folder).items():
             path.parent.mkdir(parents=True, exist_ok=True)
             self._extract(f"sources/{file['sha256']}", path, file["sha256"])
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from dsmcore._base.runtime import observer, tracked
 from dsmcore.errors import DsmError, StoreError
-from dsmcore.manage.inputs import source_places
+from dsmcore.manage.packed_inputs import unpacked_paths
 from dsmcore.model import ModelLike, stored_model
 from dsmcore.model.stored import StoredModel
 from dsmcore.pipeline.summary import Bytes
@@ -15,17 +15,37 @@ from dsmcore.store.contents import check_contents
 from dsmcore.store.files import DamageError, digest_of, reading, size_of
 from dsmcore.store.store import Store, StoreLike
 
+if TYPE_CHECKING:
+    from dsmcore.pipeline.build import CorpusLike
+
 _REMEDY = "Build or unpack the models again. `dsm verify --repair` first deletes the damaged objects."
+
+
+class Verified(Report):
+    """What a check of a store, or of one model, found."""
+
+    sound: bool
+    """Whether all is well."""
+    models: int
+    """How many models were checked."""
+    objects: int
+    """How many stored results were read."""
+    size: int
+    """Their size in bytes."""
+    problems: Table | None
+    """Each damaged or missing file, with the models that need it."""
+    rebuilt: Table
+    """How each part compares with one built anew. It is there only after `rebuild`, if nothing is damaged."""
 
 
 def verify(
     model: ModelLike | None = None,
-    corpus: Any = None,
+    corpus: "CorpusLike" = None,
     *,
     store: StoreLike = None,
     rebuild: bool = False,
     repair: bool = False,
-) -> Report:
+) -> Verified:
     """Read every byte of one model, or of the whole store. The result's `sound` says whether all is well.
 
     `rebuild` also builds each model again, from its own files or from `corpus`, and compares.
@@ -51,12 +71,12 @@ def verify(
     facts: dict[str, Any] = {"sound": not rows, "models": len(models), "objects": len(keys), "size": size}
     facts["problems"] = Table(("file", "problem", "models"), rows) if rows else None
     if rebuild and not rows:
-        from dsmcore.manage.rebuild import rebuilt
+        from dsmcore.manage.rebuild import compare_with_rebuilt
 
-        facts["sound"], facts["rebuilt"] = rebuilt(models, corpus)
+        facts["sound"], facts["rebuilt"] = compare_with_rebuilt(models, corpus)
     subject = f"the store {opened.root}" if model is None else models[0].reference
     remedy = "The damaged objects are deleted. Build or unpack the models again." if repair else _REMEDY
-    return Report(f"Checked {subject}", facts, [remedy] if rows else [])
+    return Verified(f"Checked {subject}", facts, [remedy] if rows else [])
 
 
 def _chosen(
@@ -100,7 +120,7 @@ def _lacking(model: StoredModel) -> Iterator[DamageError]:
     needed, places = [model.id], {}
     with suppress(DamageError):
         needed += model.record["roles"]["space"]
-        places = source_places(model.record["inputs"], folder) if folder.is_dir() else {}
+        places = unpacked_paths(model.record["inputs"], folder) if folder.is_dir() else {}
     yield from (DamageError(objects.path(key), "it is missing") for key in needed if key not in objects)
     for path, file in places.items():
         try:

@@ -17,7 +17,7 @@ _SHORTEST_ID = 6  # A mistyped name must not remove a model by chance.
 
 
 def list_models(store: StoreLike = None, *, all_versions: bool = False) -> Table:
-    """The latest version of each name, or every version. The size is that of the vectors."""
+    """Return a row for the latest version of each name, or for `all_versions`. Sizes are the vectors'."""
     opened = Store(store)
     histories = opened.names.histories()
     rows = [
@@ -30,14 +30,14 @@ def list_models(store: StoreLike = None, *, all_versions: bool = False) -> Table
 
 
 def history(model: ModelLike, *, store: StoreLike = None) -> Table:
-    """Every version of a model's name, oldest first, with what changed from the one before."""
+    """Return a row for each version of a model's name, oldest first, with what changed in it."""
     from dsmcore.manage.diff import changes_between
 
     found = stored_model(model, store)
     versions = found.store.names.history(found.name)
     models = [StoredModel(found.store, found.name, version) for version in versions]
     rows = [
-        (model.version, model.id[:SHORT_ID], version["tags"], local_time(model.created), change)
+        (model.version, model.id[:SHORT_ID], version["tags"], _local_time(model.created), change)
         for model, version, change in zip(
             models, versions, ["", *map(changes_between, models, models[1:])], strict=False
         )
@@ -48,7 +48,10 @@ def history(model: ModelLike, *, store: StoreLike = None) -> Table:
 def tag(
     model: ModelLike, tag: str, *, store: StoreLike = None, move: bool = False, delete: bool = False
 ) -> Table:
-    """Label a version, so that `name@tag` stands for it. A tag stays put unless told to `move`."""
+    """Label a version, so that `name@tag` stands for it, and return the name's history.
+
+    A tag that another version has is taken from it only with `move`. `delete` removes the tag.
+    """
     check_tag(tag)
     found = stored_model(model, store)
     holders = [
@@ -65,7 +68,10 @@ def tag(
 
 
 def remove(model: ModelLike, *, store: StoreLike = None, force: bool = False) -> Table:
-    """Forget a version, or with a bare name all its versions. A tagged one needs `force`."""
+    """Forget a version, or with a bare name all its versions. A tagged one needs `force`.
+
+    The result lists what was removed. `gc` frees the space.
+    """
     opened = stored_model(model).store if isinstance(model, Model) else Store(store)
     found = opened.matches(model.reference if isinstance(model, Model) else model, _SHORTEST_ID)
     for name, version in found:
@@ -78,7 +84,7 @@ def remove(model: ModelLike, *, store: StoreLike = None, force: bool = False) ->
     return Table(("name", "version", "id"), rows, "Removed", ["`dsm gc` frees the space."])
 
 
-def local_time(created: str) -> str:
+def _local_time(created: str) -> str:
     try:
         return f"{datetime.fromisoformat(created).astimezone():%Y-%m-%d %H:%M}"
     except (ValueError, OverflowError):
@@ -102,5 +108,5 @@ def _row(store: Store, name: str, version: Version) -> tuple[Any, ...]:
         version["id"][:SHORT_ID],
         version["tags"],
         *size,
-        local_time(version["created"]),
+        _local_time(version["created"]),
     )

@@ -35,7 +35,10 @@ def check_spec(spec: Spec) -> None:
 
 
 def check_corpus(stages: Iterable[Stage], corpus: Corpus) -> None:
-    """After reading: a format may have room for an annotation that the files leave out."""
+    """Raise `DsmError`, with advice, if the corpus lacks an annotation that one of the stages needs.
+
+    A spec cannot always tell, since a format may have room for what the files leave out.
+    """
     for stage in stages:
         for needed in stage.needs():
             if not corpus.has(needed):

@@ -9,16 +9,15 @@ from typing import Any, TypeAlias
 import attrs
 
 from dsmcore._base.runtime import Observer, observer, warn
-from dsmcore.data.space import Space
 from dsmcore.errors import DsmError
 from dsmcore.model import Model, load
 from dsmcore.pipeline.memory_needs import check_before_reading
 from dsmcore.pipeline.plan import Plan, plan
 from dsmcore.pipeline.reading import memory_step, reading_step
-from dsmcore.pipeline.record import model_record
+from dsmcore.pipeline.record import RecordModel
 from dsmcore.pipeline.resources import resources
 from dsmcore.pipeline.runner import Runner
-from dsmcore.pipeline.steps import Step, stage_step
+from dsmcore.pipeline.steps import Step
 from dsmcore.spec.layering import Overrides, SpecSource, layered, override
 from dsmcore.spec.nodes import from_data
 from dsmcore.spec.parser import parse_spec
@@ -44,7 +43,9 @@ def build(
     """Build the model of a preset, spec file or mapping, reusing whatever the store already holds.
 
     `corpus` is paths, or lists of tokens. `overrides` is `{"context.window": 2}` or `["context.window=2"]`.
-    `memory` is a budget such as "4G", and `scheduler` the address of a Dask scheduler.
+    The model is returned, and kept in `store` as the next version of `name`.
+    `memory` is a budget such as "4G", and `scheduler` the address of a Dask scheduler. Neither they nor
+    `threads` enter the model's id. `observer` receives the progress and the warnings.
     """
     with resources(threads, memory, scheduler, observer):
         runner = Runner(Store(store))
@@ -62,7 +63,7 @@ def prepare(
     """Check a spec and digest its files, without building anything."""
     faults: list[str] = []
     tree = layered(source, overrides, faults)
-    paths, documents = _paths_or_tokens(corpus)
+    paths, documents = paths_or_tokens(corpus)
     if paths:
         tree = override(tree, "corpus.paths", from_data(paths))
     spec = parse_spec(tree, faults)
@@ -85,11 +86,11 @@ def store_part_to_ignore(store: Store, corpus: Iterable[Path]) -> Path:
 
 def carry_out(planned: Plan, runner: Runner) -> Model:
     """Run a plan, and add the model to its name's history."""
-    store, spec, model = runner.store, planned.spec, model_step(planned, runner)
+    store, spec, model = runner.store, planned.spec, RecordModel(planned, runner.store)
     assert spec.name
     store.names.history(spec.name)  # A damaged name should stop the build before the work, not after.
-    if (read := planned.space.lineage()[0]).key not in store.objects:
-        check_before_reading(read)
+    if planned.read.key not in store.objects:
+        check_before_reading(planned.read)
     with runner.claiming(model):
         for step in steps_to_keep(planned, store):
             runner.ensure(step, thorough=step.key == planned.space.key)
@@ -99,24 +100,14 @@ def carry_out(planned: Plan, runner: Runner) -> Model:
         return load(f"{spec.name}@{store.names.add(spec.name, model.key, spec.data())}", store=store)
 
 
-def model_step(planned: Plan, runner: Runner) -> Step:
-    """The last step, whose key is the model's id and whose result is the model's record."""
-
-    def record(space: Space) -> dict[str, Any]:
-        planned.spec.metric.check_vectors(space)
-        return model_record(planned, last, runner.store)
-
-    last = stage_step("model", "model", [planned.spec.metric], (planned.space,), record)
-    return last
-
-
-def steps_to_keep(planned: Plan, store: Store) -> list[Step]:
-    """Those that a model can ask for, and any other that the store has. The rest run only when needed."""
+def steps_to_keep(planned: Plan, store: Store) -> list[Step[object]]:
+    """The steps that a model can ask for, and any other that the store has. The rest run when needed."""
     wanted = {step.key for step in chain.from_iterable(planned.roles.values())}
     return [step for step in planned.space.lineage() if step.key in wanted or step.key in store.objects]
 
 
-def _paths_or_tokens(corpus: CorpusLike) -> tuple[list[Any], list[Any] | None]:
+def paths_or_tokens(corpus: CorpusLike) -> tuple[list[Any], list[Any] | None]:
+    """A corpus as the user gave it: its paths, and its lists of tokens or None."""
     if corpus is None or isinstance(corpus, str | os.PathLike):
         return [] if corpus is None else [corpus], None
     items = list(corpus)

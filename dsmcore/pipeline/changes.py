@@ -19,7 +19,7 @@ Records = Sequence[Mapping[str, Any]]
 
 
 class Change(NamedTuple):
-    """None stands for what one side lacks."""
+    """One difference between `a` and `b`. None stands for what one side lacks."""
 
     part: str
     key: str

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from dsmcore._base.arrays import cut
+from dsmcore._base.arrays import cut, values
 from dsmcore._base.memory.budget import budget
 from dsmcore._base.runtime import OnceEach, cluster, observer, running, spread
 from dsmcore.data.corpus import Corpus
@@ -23,6 +23,7 @@ _MOST_TOKENS = 1 << 30
 
 
 def count(context: Context, selector: Selector, corpus: Corpus, vocabulary: Vocabulary) -> Counts:
+    """The counts of one context in the whole corpus, pruned as the selector says."""
     check_corpus([context], corpus)
     loads, work = _loads(context, corpus), partial(count_load, context, corpus, vocabulary)
     with running(observer=(shown := _ByLoad(len(loads)))):
@@ -30,7 +31,7 @@ def count(context: Context, selector: Selector, corpus: Corpus, vocabulary: Voca
         counted = spread(work, loads) if cluster() and context.separable else map(work, loads)
         parts = shown.passing(counted)
         counts = finish(context.merge(parts, vocabulary) if len(loads) > 1 else next(parts), vocabulary)
-    if not counts.cells.nnz:
+    if not values(counts.cells).size:
         advice = "Check its settings, lower `vocabulary.min_count`, or add text."
         raise DsmError(f"The context {context.name!r} found nothing to count. {advice}")
     return selector.prune(counts)

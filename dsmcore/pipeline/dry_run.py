@@ -5,16 +5,26 @@ from contextlib import suppress
 from typing import Any
 
 from dsmcore.model.stored import StoredModel
-from dsmcore.pipeline.build import CorpusLike, model_step, prepare, steps_to_keep
+from dsmcore.pipeline.build import CorpusLike, prepare, steps_to_keep
 from dsmcore.pipeline.changes import Change, data_changes, in_brief, input_changes, release_changes
 from dsmcore.pipeline.plan import Plan
-from dsmcore.pipeline.record import inputs_of, step_record, stored_steps
-from dsmcore.pipeline.runner import Runner
+from dsmcore.pipeline.record import RecordModel, inputs_of, step_record, stored_steps
 from dsmcore.pipeline.steps import Step
 from dsmcore.results import Report, Table
 from dsmcore.spec.layering import Overrides, SpecSource
 from dsmcore.store.files import DamageError
 from dsmcore.store.store import Store, StoreLike
+
+
+class DryRun(Report):
+    """What a build would do."""
+
+    id: str
+    """The id that the model would have."""
+    compared_with: str | None
+    """The stored model that shares the most steps with it."""
+    steps: Table
+    """Each step, whether it is cached or would run, and why."""
 
 
 def dry_run(
@@ -24,8 +34,8 @@ def dry_run(
     name: str | None = None,
     store: StoreLike = None,
     overrides: Overrides = (),
-) -> Report:
-    """The id that `build` would give, and which steps are cached or would run. Nothing is written."""
+) -> DryRun:
+    """Tell what `build` would do with these arguments: the id, and the steps to run. Nothing is written."""
     opened = Store(store)
     planned = prepare(spec, corpus, opened, name=name, overrides=overrides)
     forecast = _Forecast(planned, opened)
@@ -34,7 +44,7 @@ def dry_run(
         "id": forecast.last.key,
         "compared_with": None if forecast.earlier is None else forecast.earlier.reference,
     }
-    return Report(
+    return DryRun(
         f"A build of {planned.spec.name} would run {len(forecast.running)} of {len(steps)} steps",
         {**facts, "steps": steps},
     )
@@ -42,7 +52,7 @@ def dry_run(
 
 class _Forecast:
     def __init__(self, planned: Plan, store: Store) -> None:
-        self.store, self.last = store, model_step(planned, Runner(store))
+        self.store, self.last = store, RecordModel(planned, store)
         self.running: set[str] = set()
         self.damage: dict[str, DamageError | None] = {}
         for step in steps_to_keep(planned, store):
@@ -50,8 +60,8 @@ class _Forecast:
         self._need(self.last)
         self.earlier, self.earlier_steps = self._closest(planned.spec.name)
 
-    def _need(self, step: Step, thorough: bool = True) -> None:
-        """Follows `Runner.ensure`."""
+    def _need(self, step: Step[object], thorough: bool = True) -> None:
+        """Note whether a step would run, by the rules of `Runner.ensure`."""
         if step.key in self.running or step.key in self.damage:
             return
         if step.key in self.store.objects:
@@ -72,19 +82,18 @@ class _Forecast:
                 with suppress(DamageError):
                     steps = stored_steps(model)
                     shared = sum(step["key"] in keys for step in steps)
-                    found += [((shared, owner == name, model.version), model, steps)] * bool(
-                        shared or owner == name
-                    )
+                    if shared or owner == name:
+                        found.append(((shared, owner == name, model.version), model, steps))
         return max(found, key=lambda entry: entry[0])[1:] if found else (None, [])
 
-    def row(self, step: Step) -> tuple[str, str, str]:
+    def row(self, step: Step[object]) -> tuple[str, str, str]:
         if step.key in self.running:
             return step.label, "will run", self._why(step)
         if step.key in self.store.objects:
             return step.label, "cached", "same settings and inputs"
         return step.label, "not needed", "what follows it is cached"
 
-    def _why(self, step: Step) -> str:
+    def _why(self, step: Step[object]) -> str:
         if damage := self.damage.get(step.key):
             return f"its stored {damage.path.name} is damaged"
         if any(earlier["key"] == step.key for earlier in self.earlier_steps):
@@ -94,7 +103,7 @@ class _Forecast:
         new_inputs = [earlier.label for earlier in step.inputs if earlier.key in self.running]
         return f"follows {' and '.join(new_inputs)}" if new_inputs else "not built before"
 
-    def _changes(self, step: Step) -> Iterator[Change]:
+    def _changes(self, step: Step[object]) -> Iterator[Change]:
         new = step_record(step, self.store)
         old = _counterpart(new, self.earlier_steps)
         if old is None or self.earlier is None:

@@ -1,6 +1,6 @@
 """The least memory that a build needs. Words and names stay in memory, while tokens and cells need not."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -9,7 +9,8 @@ from dsmcore._base.runtime import observer
 from dsmcore.data.corpus import Corpus
 from dsmcore.data.space import Space
 from dsmcore.errors import DsmError
-from dsmcore.pipeline.steps import Step
+from dsmcore.pipeline.reading import ReadText
+from dsmcore.pipeline.steps import CorpusStep, SpaceStep, Step
 
 _PROGRAM = 400 << 20
 """Python with its libraries, the compiler, and the blocks in hand."""
@@ -19,7 +20,7 @@ _CUT_IT_UP = " Or cut it up with `corpus.document: line` or `paragraph`."
 
 
 def affordable_threads(wanted: int) -> int:
-    """Each thread holds blocks of its own, so a small budget allows fewer threads."""
+    """How many of the wanted threads the memory budget allows. Each holds blocks of its own."""
     size = budget().size
     allowed = min(wanted, max(1, (size - _PROGRAM) // _A_THREAD))
     if allowed < wanted and size >= _PROGRAM:
@@ -27,25 +28,29 @@ def affordable_threads(wanted: int) -> int:
     return allowed
 
 
-def check_before_reading(read: Step) -> None:
-    """The number of spellings follows from the size of the text by Heaps's law, as fitted to Wikipedia."""
-    characters = sum(source.text_size for source in read.sources) if read.kind == "corpus" else 0
-    spellings, longest = 5 * characters**0.635, read.longest_document // _CHARACTERS_A_TOKEN
+def check_before_reading(read: Step[object]) -> None:
+    """Refuse a budget that is too small for the files, before they are read.
+
+    The number of spellings follows from the size of the text by Heaps's law, as fitted to Wikipedia.
+    """
+    characters = sum(source.text_size for source in read.sources) if isinstance(read, CorpusStep) else 0
+    spellings = 5 * characters**0.635
+    longest = read.longest_document // _CHARACTERS_A_TOKEN if isinstance(read, ReadText) else 0
     if _A_TOKEN * longest > _A_LABEL * spellings:
         _check(_PROGRAM + _A_TOKEN * longest, f"a document of about {longest:,} tokens", _CUT_IT_UP)
     else:
         _check(_PROGRAM + _A_LABEL * spellings, "this corpus")
 
 
-def check_step(step: Step, inputs: Sequence[object]) -> None:
-    """The same again with the true figures, for a corpus that is unlike the usual."""
+def check_step(step: Step[object], inputs: Iterable[object]) -> None:
+    """Refuse a budget that is too small for a step's inputs, whose true sizes may belie the forecast."""
     for value in inputs:
         if isinstance(value, Corpus):
             labels = len(value.documents) + sum(len(layer.labels) for layer in value.layers.values())
             _check(_PROGRAM + _A_LABEL * labels / 2, f"{labels:,} spellings and names")
             longest = int(np.diff(value.offsets["document"]).max())
             _check(_PROGRAM + _A_TOKEN * longest, f"a document of {longest:,} tokens", _CUT_IT_UP)
-        elif isinstance(value, Space) and step.kind == "space":
+        elif isinstance(value, Space) and isinstance(step, SpaceStep):
             rows, columns = value.shape
             _check(_PROGRAM + _A_VECTOR * (rows + columns) / 2, f"{rows:,} terms by {columns:,} features")
 

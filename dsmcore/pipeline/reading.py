@@ -2,13 +2,13 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import filterfalse
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from attrs import asdict, evolve
+from attrs import asdict, evolve, frozen
 
 from dsmcore._base.runtime import tracked, warn
 from dsmcore.data.corpus import Corpus
@@ -20,32 +20,146 @@ from dsmcore.errors import DsmError
 from dsmcore.io.sources import Source, find_sources
 from dsmcore.pipeline.incremental import Earlier
 from dsmcore.pipeline.selection import Selection
-from dsmcore.pipeline.steps import Recipe, Step
+from dsmcore.pipeline.steps import CorpusStep, Recipe, SpaceStep, Step, T_co, ValueOf
 from dsmcore.pipeline.tokenizing import Tokenizing
 from dsmcore.spec.spec import Files, Spec
 from dsmcore.stages.reader import AnnotatedReader, CountsReader, TextReader, VectorReader
+from dsmcore.store.objects import Objects
 
 
-def reading_step(spec: Spec, store: Path) -> Step:
-    files, recipe = spec.files, Recipe()
-    if not files.paths:
+@frozen(eq=False)
+class _Read(Step[T_co]):
+    """Reads the files of a spec, but for those in the folder `ignored`."""
+
+    spec: Spec
+    ignored: Path
+    label = "read"
+
+    @property
+    def files(self) -> Sequence[Source]:
+        """The corpus's own files. The other sources are tables and word lists."""
+        return self.sources[: len(self.recipe["files"])]
+
+    def describe(self, recipe: Recipe) -> dict[str, Any]:
+        spec, reader = self.spec, self.spec.reader
+        tokenizers = [spec.tokenizer] if spec.tokenizer and isinstance(reader, TextReader) else []
+        described = recipe.stages(reader, *tokenizers) | _choice(spec.files, recipe)
+        files = find_sources(spec.files.paths, [self.ignored, *(source.path for source in recipe.sources)])
+        recipe.sources[:0] = files
+        described["files"] = [[file.name, file.digest] for file in files]
+        return described | (_spelling(spec) if isinstance(reader, AnnotatedReader) else {})
+
+
+@frozen(eq=False)
+class ReadText(_Read[Corpus], CorpusStep):
+    """Reads raw text and tokenises it."""
+
+    reader: TextReader
+
+    @property
+    def longest_document(self) -> int:
+        """Its characters, or 0 if only reading can tell."""
+        return max(file.text_size for file in self.files) if self.reader.file_is_document() else 0
+
+    def run(self, value_of: ValueOf) -> Corpus:
+        return self._corpus(None)
+
+    def run_reusing(self, value_of: ValueOf, objects: Objects) -> Corpus:
+        return self._corpus(Earlier.closest(objects, self.recipe))
+
+    def _corpus(self, earlier: Earlier | None) -> Corpus:
+        spec, starts = self.spec, [0]
+        whole = not (spec.files.where or spec.files.metadata)
+        assert spec.tokenizer
+
+        def documents() -> Iterator[Document]:
+            for file in self.files:
+                known = earlier.documents(file) if earlier and whole else None
+                starts.append(starts[-1])
+                for document in self.reader.documents(file) if known is None else known:
+                    starts[-1] += 1
+                    yield document
+
+        tokenizing = Tokenizing(spec.tokenizer, earlier, sum(file.text_size for file in self.files))
+        corpus = tokenizing.corpus(Selection(spec.files, self.files).documents(documents()))
+        if whole:
+            corpus = evolve(corpus, provenance={**corpus.provenance, "files": np.array(starts, np.int64)})
+        return _spelled(corpus, spec, ", ".join(map(str, spec.files.paths)))
+
+
+@frozen(eq=False)
+class ReadAnnotated(_Read[Corpus], CorpusStep):
+    """Reads files of ready tokens, and keeps the annotations that all of them have."""
+
+    reader: AnnotatedReader
+
+    def run(self, value_of: ValueOf) -> Corpus:
+        spec, files = self.spec, self.files
+        selection = Selection(spec.files, files)
+        found: list[set[str] | None] = []
+
+        def parts() -> Iterator[Corpus]:
+            for part in tracked(map(self.reader.corpus, files), len(files)):
+                found.append(part.annotations if len(part) else None)
+                yield part
+
+        corpus = Corpus.join(parts())
+        for lost in sorted(set().union(*filter(None, found)) - corpus.annotations):
+            lacking = next(file for file, own in zip(files, found, strict=True) if own and lost not in own)
+            warn(f"{lacking.name} has no {lost!r}, so that of the other files is not used.")
+        return _spelled(selection.corpus(corpus), spec, ", ".join(map(str, spec.files.paths)))
+
+
+@frozen(eq=False)
+class ReadMatrix(_Read[Space], SpaceStep):
+    """Reads ready counts or vectors."""
+
+    reader: CountsReader | VectorReader
+
+    def run(self, value_of: ValueOf) -> Space:
+        reader, where = self.reader, self.spec.files.where
+        if isinstance(reader, CountsReader):
+            return reader.selected(self.files, Where(where)) if where else reader.counts(self.files)
+        return reader.space(self.files)
+
+
+@frozen(eq=False)
+class _Given(Step[T_co]):
+    """Takes the place of reading, for a value that is in memory. `identity` stands for it in the key."""
+
+    identity: Mapping[str, Any]
+    value: T_co
+    label = "read"
+
+    def run(self, value_of: ValueOf) -> T_co:
+        return self.value
+
+    def describe(self, recipe: Recipe) -> Mapping[str, Any]:
+        return self.identity
+
+
+class GivenCorpus(_Given[Corpus], CorpusStep):
+    """A corpus that is in memory."""
+
+
+class GivenSpace(_Given[Space], SpaceStep):
+    """Counts or vectors that are in memory."""
+
+
+def reading_step(spec: Spec, ignored: Path) -> CorpusStep | SpaceStep:
+    """The step that reads a spec's files, in the way of its reader."""
+    if not spec.files.paths:
         raise DsmError("There is no corpus. Name its files after the spec, or under `corpus.paths`.")
-    stages = [spec.reader, spec.tokenizer] if isinstance(spec.reader, TextReader) else [spec.reader]
-    described = {"stages": [recipe.stage(stage) for stage in stages if stage], **_choice(files, recipe)}
-    sources = find_sources(files.paths, ignore=[store, *(source.path for source in recipe.sources)])
-    described["files"] = [[source.name, source.digest] for source in sources]
+    if isinstance(spec.reader, TextReader):
+        return ReadText(spec, ignored, spec.reader)
     if isinstance(spec.reader, AnnotatedReader):
-        described |= _spelling(spec)
-    kind = "space" if isinstance(spec.reader, CountsReader | VectorReader) else "corpus"
-    step = Step("read", kind, described, (), lambda: _read(spec, sources), (*sources, *recipe.sources))
-    if not isinstance(spec.reader, TextReader):
-        return step
-    if spec.reader.file_is_document():
-        step = evolve(step, longest_document=max(source.text_size for source in sources))
-    return evolve(step, grow=lambda objects: _raw_text(spec, sources, Earlier.closest(objects, described)))
+        return ReadAnnotated(spec, ignored, spec.reader)
+    assert isinstance(spec.reader, CountsReader | VectorReader)
+    return ReadMatrix(spec, ignored, spec.reader)
 
 
-def memory_step(spec: Spec, documents: Iterable[Sequence[str]]) -> Step:
+def memory_step(spec: Spec, documents: Iterable[Sequence[str]]) -> GivenCorpus:
+    """The step that gives lists of tokens as a corpus. Their content enters its key."""
     if isinstance(spec.reader, CountsReader | VectorReader):
         raise DsmError(f"The format {spec.reader.name!r} reads files, not lists of tokens.")
     if spec.files.where or spec.files.metadata:
@@ -56,7 +170,7 @@ def memory_step(spec: Spec, documents: Iterable[Sequence[str]]) -> Step:
     # How tokens beyond ASCII are spelled depends on Python's Unicode tables.
     digest.update("\0".join(corpus.spelling.terms(list(filterfalse(str.isascii, form.labels)))).encode())
     digest.update(form.ids.astype("<i4").tobytes() + corpus.offsets["document"].astype("<i8").tobytes())
-    return Step("read", "corpus", {"tokens": digest.hexdigest(), **_spelling(spec)}, (), lambda: corpus)
+    return GivenCorpus({"tokens": digest.hexdigest(), **_spelling(spec)}, corpus)
 
 
 def _choice(files: Files, recipe: Recipe) -> dict[str, Any]:
@@ -70,53 +184,6 @@ def _choice(files: Files, recipe: Recipe) -> dict[str, Any]:
 def _spelling(spec: Spec) -> dict[str, Any]:
     """Of a tokenizer, only its spelling matters to ready tokens, so they never need its language model."""
     return {"spelling": asdict(spec.tokenizer.spelling)} if spec.tokenizer else {}
-
-
-def _read(spec: Spec, sources: list[Source]) -> Corpus | Space:
-    reader, files = spec.reader, spec.files
-    if isinstance(reader, CountsReader):
-        return reader.selected(sources, Where(files.where)) if files.where else reader.counts(sources)
-    if isinstance(reader, VectorReader):
-        return reader.space(sources)
-    return (
-        _annotated(spec, sources) if isinstance(reader, AnnotatedReader) else _raw_text(spec, sources, None)
-    )
-
-
-def _raw_text(spec: Spec, sources: list[Source], earlier: Earlier | None) -> Corpus:
-    reader, whole, starts = spec.reader, not (spec.files.where or spec.files.metadata), [0]
-    assert isinstance(reader, TextReader) and spec.tokenizer
-
-    def documents() -> Iterator[Document]:
-        for source in sources:
-            known = earlier.documents(source) if earlier and whole else None
-            starts.append(starts[-1])
-            for document in reader.documents(source) if known is None else known:
-                starts[-1] += 1
-                yield document
-
-    tokenizing = Tokenizing(spec.tokenizer, earlier, sum(source.text_size for source in sources))
-    corpus = tokenizing.corpus(Selection(spec.files, sources).documents(documents()))
-    if whole:
-        corpus = evolve(corpus, provenance={**corpus.provenance, "files": np.array(starts, np.int64)})
-    return _spelled(corpus, spec, ", ".join(map(str, spec.files.paths)))
-
-
-def _annotated(spec: Spec, sources: list[Source]) -> Corpus:
-    reader, selection = spec.reader, Selection(spec.files, sources)
-    assert isinstance(reader, AnnotatedReader)
-    found: list[set[str] | None] = []
-
-    def parts() -> Iterator[Corpus]:
-        for part in tracked(map(reader.corpus, sources), len(sources)):
-            found.append(part.annotations if len(part) else None)
-            yield part
-
-    corpus = Corpus.join(parts())
-    for lost in sorted(set().union(*filter(None, found)) - corpus.annotations):
-        lacking = next(source for source, own in zip(sources, found, strict=True) if own and lost not in own)
-        warn(f"{lacking.name} has no {lost!r}, so that of the other files is not used.")
-    return _spelled(selection.corpus(corpus), spec, ", ".join(map(str, spec.files.paths)))
 
 
 def _spelled(corpus: Corpus, spec: Spec, place: str) -> Corpus:

@@ -1,45 +1,67 @@
 """What a model keeps about how it came about."""
 
 import platform
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from importlib.metadata import version
 from typing import Any
 
 import attrs
 
 from dsmcore._base.runtime import threads
+from dsmcore.data.space import Space
 from dsmcore.data.spelling import Spelling
 from dsmcore.model.stems import word_stems
 from dsmcore.model.stored import StoredModel
 from dsmcore.pipeline.plan import Plan
-from dsmcore.pipeline.steps import Step
+from dsmcore.pipeline.steps import Recipe, Step, ValueOf
 from dsmcore.store.store import Store
 
 _LIBRARIES = "dsmcore", "numpy", "scipy", "numba", "scikit-learn", "regex"
 
 
-def model_record(planned: Plan, last: Step, store: Store) -> dict[str, Any]:
-    tokenizer = planned.spec.tokenizer
-    return {
-        "spelling": attrs.asdict(tokenizer.spelling if tokenizer else Spelling()),
-        "roles": {role: [step.key for step in group] for role, group in planned.roles.items()},
-        "steps": [step_record(step, store) for step in planned.space.lineage()],
-        "inputs": inputs_of(last),
-        "threads": threads(),
-        "versions": {"python": platform.python_version()} | {name: version(name) for name in _LIBRARIES},
-        **_stems(planned, store),
-    }
+@attrs.frozen(eq=False)
+class RecordModel(Step[Mapping[str, Any]]):
+    """The last step, whose key is the model's id and whose result is the model's record."""
+
+    plan: Plan
+    store: Store
+    label = "model"
+    kind = "model"
+
+    @property
+    def inputs(self) -> Sequence[Step[Space]]:
+        return [self.plan.space]
+
+    def describe(self, recipe: Recipe) -> dict[str, Any]:
+        return recipe.stages(self.plan.spec.metric)
+
+    def run(self, value_of: ValueOf) -> Mapping[str, Any]:
+        return self.record(value_of(self.plan.space))
+
+    def record(self, space: Space) -> Mapping[str, Any]:
+        """How the model came about, once its metric has accepted the space."""
+        spec = self.plan.spec
+        spec.metric.check_vectors(space)
+        return {
+            "spelling": attrs.asdict(spec.tokenizer.spelling if spec.tokenizer else Spelling()),
+            "roles": {role: [step.key for step in group] for role, group in self.plan.roles.items()},
+            "steps": [step_record(step, self.store) for step in self.plan.space.lineage()],
+            "inputs": inputs_of(self),
+            "threads": threads(),
+            "versions": {"python": platform.python_version()} | {name: version(name) for name in _LIBRARIES},
+            **self._stems(),
+        }
+
+    def _stems(self) -> dict[str, Any]:
+        """With these, a model finds its words under another stemmer even when it has lost its corpus."""
+        terms, corpus, vocabulary = self.plan.spec.terms, self.plan.corpus, self.plan.vocabulary
+        if not (corpus and vocabulary and any(term.word_by_word for term in terms)):
+            return {}
+        text, words = (self.store.objects.get(step.key, step.kind) for step in (corpus, vocabulary))
+        return {"stems": word_stems(terms, text, words)}
 
 
-def _stems(planned: Plan, store: Store) -> dict[str, Any]:
-    """With these, a model finds its words under another stemmer even when it has lost its corpus."""
-    if "corpus" not in planned.roles or not any(stage.word_by_word for stage in planned.spec.terms):
-        return {}
-    corpus, words = (store.objects.get(planned.roles[role][0].key, role) for role in ("corpus", "vocabulary"))
-    return {"stems": word_stems(planned.spec.terms, corpus, words)}
-
-
-def inputs_of(last: Step) -> list[dict[str, Any]]:
+def inputs_of(last: Step[object]) -> list[dict[str, Any]]:
     """Every file that leads to a step. It is used as the "corpus", or by the step that has this label."""
     return [
         {"name": source.name, "sha256": source.digest, "bytes": source.size, "use": _use(step, place)}
@@ -48,7 +70,7 @@ def inputs_of(last: Step) -> list[dict[str, Any]]:
     ]
 
 
-def _use(step: Step, place: int) -> str:
+def _use(step: Step[object], place: int) -> str:
     return "corpus" if place < len(step.recipe.get("files", ())) else step.label
 
 
@@ -57,13 +79,14 @@ def stored_steps(model: StoredModel) -> list[dict[str, Any]]:
     return [*model.record["steps"], _record(model.id, model.store.objects.manifest(model.id))]
 
 
-def step_record(step: Step, store: Store) -> dict[str, Any]:
+def step_record(step: Step[object], store: Store) -> dict[str, Any]:
+    """What a model keeps of a step. One that the store lacks has no figures."""
     asked = {"label": step.label, "recipe": step.recipe, "inputs": [earlier.key for earlier in step.inputs]}
     return _record(step.key, store.objects.manifest(step.key) if step.key in store.objects else asked)
 
 
 def _record(key: str, manifest: Mapping[str, Any]) -> dict[str, Any]:
-    """Copied into the model, so that it outlives the intermediate result."""
+    """The part of a manifest that is copied into the model, to outlive the intermediate result."""
     return {
         "label": manifest["label"],
         "key": key,

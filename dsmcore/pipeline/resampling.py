@@ -12,14 +12,14 @@ from dsmcore.data.labels import Labels
 from dsmcore.data.space import Space
 from dsmcore.model.stored import StoredModel
 from dsmcore.pipeline.plan import plan
-from dsmcore.pipeline.steps import Step
+from dsmcore.pipeline.reading import GivenCorpus
 from dsmcore.spec.parser import load_spec
 
 _ALREADY_APPLIED = "corpus", "tokenizer", "term"
 
 
 def split_spaces(model: StoredModel, parts: int, random: np.random.Generator) -> Iterator[Space]:
-    """The documents are dealt at random into equal parts, and each part gives a space.
+    """Deal a model's documents at random into equal `parts`, and yield the space that each gives.
 
     A part is repeated up to the size of the corpus, so that settings like `min_count` keep their meaning.
     """
@@ -33,13 +33,14 @@ def split_spaces(model: StoredModel, parts: int, random: np.random.Generator) ->
 def rebuilt(model: StoredModel, corpus: Corpus) -> Space:
     """The space that a model's recipe makes of another corpus, whose terms are chosen already."""
     spec = load_spec({key: value for key, value in model.spec.items() if key not in _ALREADY_APPLIED})
-    steps = plan(spec, Step("read", "corpus", {}, (), lambda: corpus), own_reader=False).space.lineage()
+    steps = plan(spec, GivenCorpus({}, corpus), own_reader=False).space.lineage()
     last_use = {earlier.key: step for step in steps for earlier in step.inputs}
     values: dict[str, Any] = {}
     with running(observer=_Quiet()):
         for step in steps:
-            values[step.key] = step.run(*(values[earlier.key] for earlier in step.inputs))
-            values = {key: value for key, value in values.items() if last_use.get(key) is not step}
+            values[step.key] = step.run(lambda earlier: values[earlier.key])
+            for key in [key for key in values if last_use.get(key) is step]:
+                del values[key]
     space: Space = values[steps[-1].key]
     return space
 

@@ -15,6 +15,7 @@ def resources(
     scheduler: str | None = None,
     watcher: Observer | None = None,
 ) -> Iterator[None]:
+    """Run the block with these threads, this memory budget, this cluster and this observer."""
     own = budget() if memory is None else Budget.of(memory)
     with within(own), running(observer=watcher), ExitStack() as stack:
         stack.enter_context(running(affordable_threads(cores or threads())))

@@ -84,6 +84,8 @@ def _spellings(document: str) -> list[str]:
 
 
 class Selection:
+    """Adds a side table's metadata to the documents, and keeps those that `corpus.where` asks for."""
+
     def __init__(self, files: Files, sources: Sequence[Source]) -> None:
         self._table = SideTable(files, sources) if files.metadata else None
         self._where = Where(files.where)
@@ -92,7 +94,7 @@ class Selection:
         self._seen = 0
 
     def documents(self, documents: Iterable[Document]) -> Iterator[Document]:
-        """Raw text is chosen before it is tokenised, which may be slow."""
+        """The raw documents to keep. They are chosen before tokenising, which may be slow."""
         if not (self._table or self._wanted):
             yield from documents
             return

@@ -1,50 +1,99 @@
 """A step of a build, and the key that identifies its result."""
 
-from collections.abc import Callable, Iterator, Mapping
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
-from attrs import fields, frozen
+from attrs import fields
 
+from dsmcore.data.corpus import Corpus
+from dsmcore.data.space import Space
 from dsmcore.io.sources import Source
 from dsmcore.registry.plugins import registry
 from dsmcore.spec.writing import plain
 from dsmcore.stages.base import Stage
 from dsmcore.store.objects import Objects, key_of
 
+T = TypeVar("T")
+T_co = TypeVar("T_co", covariant=True)
 
-@frozen(eq=False)
-class Step:
-    """`run` takes the values of `inputs` and returns a value of this `kind`, reading only `sources`.
 
-    `grow` makes the same value sooner, from the objects of earlier builds.
+class ValueOf(Protocol):
+    """Gives a step the result of one of its inputs."""
+
+    def __call__(self, step: "Step[T]", /) -> T: ...
+
+
+class Step(ABC, Generic[T_co]):
+    """One piece of a build, whose result is stored under its `key`.
+
+    Each kind of step is a frozen attrs class, whose fields are its stages and the steps that it follows.
     """
 
-    label: str
-    kind: str
+    __attrs_attrs__: ClassVar[Any]
+    kind: ClassVar[str]
+    """What the store calls the type of its result."""
     recipe: Mapping[str, Any]
-    inputs: tuple["Step", ...]
-    run: Callable[..., Any]
-    sources: tuple[Source, ...] = ()
-    grow: Callable[[Objects], Any] | None = None
-    why_unrepeatable: Callable[[], str | None] = lambda: None
-    longest_document: int = 0
-    """In characters, if that is known before the step runs."""
+    """All that decides its result, apart from its inputs."""
+    sources: Sequence[Source]
+    """The files that it reads."""
+
+    def __attrs_post_init__(self) -> None:
+        """Files are digested at once, so that a missing one is found before any work is done."""
+        recipe = Recipe()
+        object.__setattr__(self, "recipe", self.describe(recipe))
+        object.__setattr__(self, "sources", recipe.sources)
+
+    @property
+    @abstractmethod
+    def label(self) -> str:
+        """What progress and reports call it."""
+
+    @abstractmethod
+    def describe(self, recipe: "Recipe") -> Mapping[str, Any]:
+        """Its recipe, as JSON data."""
+
+    @abstractmethod
+    def run(self, value_of: ValueOf) -> T_co:
+        """Make its result. Ask for each input once, since a sweep makes some anew each time."""
+
+    def run_reusing(self, value_of: ValueOf, objects: Objects) -> T_co:
+        """Make the same result, sooner if the objects of earlier builds hold a part of it."""
+        return self.run(value_of)
+
+    def why_unrepeatable(self) -> str | None:
+        """Why another run would give other numbers, if it would."""
+        return None
+
+    @property
+    def inputs(self) -> Sequence["Step[object]"]:
+        """The steps among its fields, in their order."""
+        own = (getattr(self, field.name) for field in fields(type(self)))
+        return [step for step in own if isinstance(step, Step)]
 
     @cached_property
     def key(self) -> str:
+        """The digest of its recipe and of its inputs' keys."""
         return key_of(self.recipe, [step.key for step in self.inputs])
 
-    def lineage(self) -> list["Step"]:
+    def lineage(self) -> list["Step[object]"]:
         """Every step that leads here, each after its inputs, ending with this one."""
+        earlier = {step.key: step for own in self.inputs for step in own.lineage()}
+        return [*earlier.values(), self]
 
-        def walk(step: Step) -> Iterator[Step]:
-            for earlier in step.inputs:
-                yield from walk(earlier)
-            yield step
 
-        return list({step.key: step for step in walk(self)}.values())
+class CorpusStep(Step[Corpus]):
+    """A step that gives a corpus."""
+
+    kind = "corpus"
+
+
+class SpaceStep(Step[Space]):
+    """A step that gives counts or vectors."""
+
+    kind = "space"
 
 
 class Recipe:
@@ -66,11 +115,5 @@ class Recipe:
         extras["plugin"] = registry().origin(type(stage)).identity(type(stage))
         return described | {key: value for key, value in extras.items() if value}
 
-
-def stage_step(
-    label: str, kind: str, stages: list[Stage], inputs: tuple[Step, ...], run: Callable[..., Any]
-) -> Step:
-    """A step whose result depends on nothing but its stages and its inputs."""
-    recipe = Recipe()
-    described = {"stages": [recipe.stage(stage) for stage in stages]}
-    return Step(label, kind, described, inputs, run, tuple(recipe.sources))
+    def stages(self, *stages: Stage) -> dict[str, Any]:
+        return {"stages": [self.stage(stage) for stage in stages]}

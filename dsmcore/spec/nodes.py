@@ -21,7 +21,10 @@ class Bare(str):
 
 @frozen
 class Node:
-    """`value` is a dict of nodes, a list of nodes or a scalar. Paths in it are relative to `folder`."""
+    """A value in a spec, and the `place` where it was written.
+
+    `value` is a dict of nodes, a list of nodes or a scalar. Paths in it are relative to `folder`.
+    """
 
     value: Any
     place: str = ""
@@ -58,7 +61,7 @@ def from_data(data: Any, place: str = "") -> Node:
 
 
 def check_size(depth: int, numbers: Iterator[int], place: str) -> None:
-    """Called once a value, this stops a spec that contains itself or that aliases blow up."""
+    """Refuse a spec that contains itself or that aliases blow up. Call it once for each value."""
     if depth > MAX_DEPTH or next(numbers) > MAX_VALUES:
         limits = f"{MAX_DEPTH} levels and {MAX_VALUES:,} values"
         advice = "Does it contain itself? A long word list can go in a file."

@@ -26,6 +26,7 @@ def load_spec(source: SpecSource, overrides: Overrides = ()) -> Spec:
 
 
 def parse_spec(tree: Node, earlier_faults: list[str]) -> Spec:
+    """The spec of a layered tree, or a `SpecError` with all its faults and the earlier ones."""
     return _Parser(tree, list(earlier_faults)).spec()
 
 
@@ -76,7 +77,7 @@ class _Parser:
         )
 
     def _misplaced(self, owners: Mapping[str, list[Any]]) -> list[str]:
-        """A window is the context's in one preset, and the learner's in another."""
+        """Faults for settings under the wrong stage: a window is the context's or else the learner's."""
         typed = {key for key in owners if key in self.stated and not _is_untyped(self.stated[key])}
         return [
             node.fault(f"{key}.{setting}", f"this spec has no {key}. Did you mean {owner}.{setting}?")

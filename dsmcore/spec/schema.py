@@ -21,7 +21,7 @@ _TEXT = {"type": ["string", "number", "boolean"]}  # Where text is expected, an 
 
 
 def schema() -> Schema:
-    """The JSON Schema of a spec, with the stages that are installed."""
+    """Return the JSON Schema of a spec with the installed stages, by which editors check and complete one."""
     paths = _of_type(tuple[Path, ...])
     corpus = _typed(registry().stages("reader"), "format", _parameters(Files))
     properties = {

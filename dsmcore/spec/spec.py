@@ -8,7 +8,7 @@ from attrs import Factory, frozen
 
 from dsmcore.data.where import Wanted, Where
 from dsmcore.spec.writing import SpecData, plain, stage_data
-from dsmcore.stages.base import param
+from dsmcore.stages.base import Stage, param
 from dsmcore.stages.context import Context
 from dsmcore.stages.learner import Learner
 from dsmcore.stages.metric import Metric
@@ -43,6 +43,8 @@ class Files:
 
 @frozen(kw_only=True)
 class Spec:
+    """The files and the stages of one model, in the order in which the data passes them."""
+
     name: str | None
     files: Files
     reader: Reader
@@ -73,5 +75,5 @@ class Spec:
         return SpecData(name=self.name, corpus=corpus, **stated, seed=self.seed)
 
 
-def _one_or_list(stages: tuple[Any, ...]) -> Any:
+def _one_or_list(stages: tuple[Stage, ...]) -> Any:
     return stage_data(stages[0]) if len(stages) == 1 else [stage_data(stage) for stage in stages] or None

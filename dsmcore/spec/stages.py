@@ -19,7 +19,7 @@ DEFAULTS = {
 
 
 def spelled_out(stage: Node) -> Node:
-    """A bare name is short for `{type: name}`."""
+    """A stage as a mapping. A bare name is short for `{type: name}`."""
     return stage.holding({"type": stage}) if isinstance(stage.value, str) else stage
 
 
@@ -44,7 +44,10 @@ def stage_class(kind: str, node: Node, path: str, key: str = "type") -> type[Sta
 
 
 def make_stage(kind: str, given: Any) -> Any:
-    """A stage from a name, a mapping, or a mapping typed as YAML (`{type: minkowski, p: 3}`)."""
+    """Return the stage of a `kind`, such as "metric", that `given` describes as a spec would.
+
+    `given` is a name, a mapping, a mapping typed as YAML (`{type: minkowski, p: 3}`), or the stage itself.
+    """
     if isinstance(given, Stage):
         return given
     if isinstance(given, str) and given.lstrip().startswith("{"):

@@ -54,7 +54,7 @@ def from_yaml(text: str, source: str, folder: Path, faults: list[str], *, number
 
 
 def _check_nesting(text: str, source: str) -> None:
-    """PyYAML composes by recursion, so look at the depth and size before it does."""
+    """Refuse text that is too deep or too large, before PyYAML composes it by recursion."""
     depth, numbers = 0, count()
     for event in yaml.parse(text, _LOADER):
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)

@@ -5,16 +5,20 @@ Decoding checks types and shapes, and raises `ValueError` or `KeyError` where th
 
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import attrs
 import numpy as np
 
-from dsmcore._base.arrays import Array, Matrix, csr
+from dsmcore._base.arrays import Array, Sparse, csr, is_sparse
 from dsmcore.data.labels import Labels
 from dsmcore.data.space import Axis, Counts, Space
 from dsmcore.data.spelling import Spelling
 from dsmcore.store.typed import Files, Lazy, array_in, labels_in
+
+if TYPE_CHECKING:
+    from dsmcore.data.corpus import Corpus
+    from dsmcore.data.vocabulary import Vocabulary
 
 ROLE_KINDS = {"corpus": "corpus", "vocabulary": "vocabulary"} | dict.fromkeys(
     ("counts", "scaled", "space"), "space"
@@ -30,6 +34,7 @@ def encode(kind: str, value: Any) -> Files:
 
 
 def decode(kind: str, files: Files) -> Any:
+    """The value that an object of this kind holds."""
     if kind not in _CODECS:
         raise ValueError(f"{kind!r} is no kind of object")
     return _CODECS[kind][1](files)
@@ -47,12 +52,12 @@ def _axis(name: str, files: Files) -> Axis:
     )
 
 
-def _sparse_files(prefix: str, matrix: Matrix) -> Files:
+def _sparse_files(prefix: str, matrix: Sparse) -> Files:
     matrix = matrix.tocsr()
     return {prefix + name: getattr(matrix, name) for name in _CSR}
 
 
-def _sparse(files: Files, prefix: str, height: int, width: int) -> Matrix:
+def _sparse(files: Files, prefix: str, height: int, width: int) -> Sparse:
     starts = array_in(files, f"{prefix}indptr", "integers", height + 1)
     filled = int(starts[-1])
     data = array_in(files, f"{prefix}data", "numbers", filled)
@@ -60,7 +65,7 @@ def _sparse(files: Files, prefix: str, height: int, width: int) -> Matrix:
 
 
 def _space_files(space: Space) -> Files:
-    files = dict(_sparse_files("", space.cells) if space.is_sparse else {"vectors": space.cells})
+    files = dict(_sparse_files("", space.cells) if is_sparse(space.cells) else {"vectors": space.cells})
     parts: dict[str, dict[str, Any]] = {}
     for index, (name, part) in enumerate(space.parts.items()):
         parts[name] = {"file": f"part-{index}"}
@@ -103,9 +108,9 @@ def _part(files: Files, file: str, sparse: list[int] | None = None) -> Any:
     return files[file] if isinstance(files[file], np.ndarray) else labels_in(files, file)
 
 
-def _corpus_files(corpus: Any) -> Files:
+def _corpus_files(corpus: "Corpus") -> Files:
     spelling = attrs.asdict(corpus.spelling)
-    files = {
+    files: dict[str, Any] = {
         "about": {"layers": list(corpus.layers), "units": list(corpus.offsets), "spelling": spelling},
         "spaces": corpus.spaces,
         "documents": corpus.documents,
@@ -118,7 +123,7 @@ def _corpus_files(corpus: Any) -> Files:
     return files if corpus.heads is None else {**files, "heads": corpus.heads}
 
 
-def _corpus(files: Files) -> Any:
+def _corpus(files: Files) -> "Corpus":
     from dsmcore.data.corpus import Corpus
     from dsmcore.data.layer import Layer
 
@@ -150,12 +155,12 @@ def _corpus(files: Files) -> Any:
     )
 
 
-def _vocabulary_files(vocabulary: Any) -> Files:
+def _vocabulary_files(vocabulary: "Vocabulary") -> Files:
     arrays = {name: getattr(vocabulary, name) for name in ("type_of", *_MASKS)}
     return {"about": {"documents": vocabulary.documents}, **_axis_files("types", vocabulary.types), **arrays}
 
 
-def _vocabulary(files: Files) -> Any:
+def _vocabulary(files: Files) -> "Vocabulary":
     from dsmcore.data.vocabulary import Vocabulary
 
     types, type_of = _axis("types", files), array_in(files, "type_of", "integers", None)
@@ -171,7 +176,7 @@ def _model_files(record: Mapping[str, Any]) -> Files:
     }
 
 
-def _model(files: Files) -> Any:
+def _model(files: Files) -> Mapping[str, Any]:
     record = files["model"]
     for key, kind in {"spelling": dict, "roles": dict, "steps": list, "versions": dict}.items():
         if not isinstance(record[key], kind):

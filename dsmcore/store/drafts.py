@@ -20,7 +20,10 @@ _OURS = re.compile(r"[0-9a-f]{64}\.\w+")
 
 
 class Drafts:
-    """Everything here is named `KEY.SUFFIX`, and is left over once no running build claims that key."""
+    """A store's folder of unfinished files and locks.
+
+    Everything in it is named `KEY.SUFFIX`, and is left over once no running build claims that key.
+    """
 
     def __init__(self, root: Path) -> None:
         self.root, self.folder = root, root / "drafts"
@@ -106,7 +109,7 @@ def if_free(path: Path) -> Iterator[bool]:
 
 
 def _is_ours(path: Path) -> bool:
-    """A store may be put in a folder that already has the user's own `drafts`."""
+    """Whether a store made this. It may be put in a folder that has the user's own `drafts`."""
     return bool(_OURS.fullmatch(path.name))
 
 

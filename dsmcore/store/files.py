@@ -106,7 +106,7 @@ def _write(path: Path, pieces: Sequence[Any]) -> None:
 
 
 def _taken_over(array: Any, header: bytes, path: Path) -> bool:
-    """An array that lies in a scratch file is moved, not copied. Windows cannot move a mapped file."""
+    """Move an array's scratch file into place, to spare a copy. Windows cannot move a mapped file."""
     from dsmcore._base.memory.scratch import HEAD, file_of
 
     if os.name != "posix" or sys.byteorder != "little" or len(header) != HEAD or not (held := file_of(array)):
@@ -140,7 +140,7 @@ def sync_folder(folder: Path) -> None:
 
 
 def move_into_place(draft: Path, path: Path) -> None:
-    """The one step in which a finished file or folder becomes visible."""
+    """Rename a finished file or folder, which makes it visible in one step."""
     if draft.is_dir():
         sync_folder(draft)
     if not path.parent.is_dir():
@@ -157,7 +157,7 @@ def move_into_place(draft: Path, path: Path) -> None:
 
 
 def delete(path: Path) -> None:
-    """Delete what is already out of sight. What resists now goes in a later sweep."""
+    """Delete what is already out of sight. What resists now goes in a later clean-up."""
     with suppress(OSError):
         if path.is_dir() and not path.is_symlink():
             shutil.rmtree(path)
@@ -175,12 +175,12 @@ def size_of(path: Path) -> int:
 
 
 _PASSING_FAULTS = errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.ESTALE, errno.ETIMEDOUT
-"""They say nothing against a file, which must therefore not be deleted as damaged."""
+"""Errors of the machine. They say nothing against a file, so it must not be deleted as damaged."""
 
 
 @contextmanager
 def reading(path: Path) -> Iterator[None]:
-    """Whatever goes wrong with a stored file, or with what it holds, is damage to it."""
+    """Turn whatever goes wrong with a stored file, or with what it holds, into a `DamageError`."""
     try:
         yield
     except FileNotFoundError as error:

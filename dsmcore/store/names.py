@@ -39,7 +39,7 @@ def check_tag(tag: str) -> None:
 
 
 def check_version(version: Mapping[str, Any]) -> None:
-    """Raises what `reading` turns into damage."""
+    """Check an entry of a name's history. A fault raises an error that `reading` turns into damage."""
     for field, kind in _FIELDS.items():
         if not isinstance(version[field], kind):
             raise ValueError(f"{field!r} should be of type {kind.__name__}")
@@ -48,6 +48,8 @@ def check_version(version: Mapping[str, Any]) -> None:
 
 
 class Names:
+    """The names in a store, each with its history of versions."""
+
     def __init__(self, root: Path) -> None:
         self.root, self.folder, self._drafts = root, root / "names", Drafts(root)
 
@@ -127,7 +129,7 @@ class Names:
             raise NameDamageError(path, error.problem) from error
 
     def _path(self, name: str) -> Path:
-        """The digest keeps `Dog` and `dog` apart on any file system, and makes `con` or `..` harmless."""
+        """A name's file. The digest keeps `Dog` and `dog` apart, and makes `con` or `..` harmless."""
         name = unicodedata.normalize("NFC", name)
         digest = hashlib.sha256(name.encode(errors="replace")).hexdigest()
         return self.folder / f"{re.sub('[^a-z0-9-]+', '_', name.lower())[:40]}-{digest[:16]}.json"

@@ -73,7 +73,7 @@ class StoredObject:
 
 
 def checked_manifest(content: bytes, key: str) -> dict[str, Any]:
-    """A manifest, or the error that `reading` turns into damage."""
+    """Parse and check a manifest. A fault raises an error that `reading` turns into damage."""
     manifest = dict(json.loads(content))
     if manifest["format"] != FORMAT:
         raise ValueError(f"it has format {manifest['format']}, and this release reads format {FORMAT}")
@@ -89,6 +89,7 @@ def checked_manifest(content: bytes, key: str) -> dict[str, Any]:
 
 
 def sealed(manifest: Mapping[str, Any]) -> dict[str, Any]:
+    """The manifest with its own digest added."""
     return {**manifest, "sha256": canonical_digest(manifest)}
 
 
@@ -112,6 +113,8 @@ def folder_of(value: Any) -> Path | None:
 
 
 class Objects:
+    """The results that a store holds, by key."""
+
     def __init__(self, root: Path) -> None:
         self.folder, self._drafts = root / "objects", Drafts(root)
 

@@ -46,8 +46,13 @@ def prose():
 @pytest.fixture(scope="session")
 def digests():
     """Gives the digest of every file of every step of a model."""
-    return lambda model: {
-        (step["label"], step["key"], name): about["sha256"]
-        for step in stored_model(model).record["steps"]
-        for name, about in stored_model(model).store.objects.manifest(step["key"])["files"].items()
-    }
+
+    def of(model):
+        stored = stored_model(model)
+        return {
+            (step["label"], step["key"], name): about["sha256"]
+            for step in stored.record["steps"]
+            for name, about in stored.store.objects.manifest(step["key"])["files"].items()
+        }
+
+    return of

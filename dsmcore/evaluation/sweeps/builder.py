@@ -4,19 +4,19 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 from dsmcore.errors import StoreError
 from dsmcore.model.stored import StoredModel
-from dsmcore.pipeline.build import model_step
 from dsmcore.pipeline.plan import Plan
+from dsmcore.pipeline.record import RecordModel
 from dsmcore.pipeline.runner import Runner
-from dsmcore.pipeline.steps import Step
+from dsmcore.pipeline.steps import Step, T
 from dsmcore.store.store import Store
 
 
 class Builder(Runner):
-    """Reuses what the user's store has, and adds nothing to it.
+    """Runs the steps of a sweep. It reuses what the user's store has, and adds nothing to it.
 
     A result that several steps need goes to the scratch store, until the last plan that needs it is done.
     Any other stays in memory for as long as its one user does.
@@ -30,18 +30,18 @@ class Builder(Runner):
         self.main = Runner(main)
         self._needed = Counter(step.key for plan in plans for step in plan.space.lineage())
         self._users: dict[str, set[str]] = defaultdict(set)
-        for step in (step for plan in plans for step in model_step(plan, self).lineage()):
+        for step in (step for plan in plans for step in RecordModel(plan, scratch).lineage()):
             for earlier in step.inputs:
                 self._users[earlier.key].add(step.key)
         self._open = dict(given or {})
         self._for_workers: set[str] = set()
         self._failed: dict[str, Exception] = {}
 
-    def value(self, step: Step) -> Any:
+    def value(self, step: Step[T]) -> T:
         if step.key in self._failed:
             raise self._failed[step.key]
         if step.key in self._open:
-            return self._open[step.key]
+            return cast(T, self._open[step.key])
         try:
             if step.key in self.main.store.objects:
                 self._open[step.key] = self.main.value(step)
@@ -52,13 +52,13 @@ class Builder(Runner):
             ):
                 self._open[step.key] = super().value(step)
             else:
-                return step.run(*map(self.value, step.inputs))
+                return step.run(self.value)
         except Exception as error:
             self._failed[step.key] = error
             raise
-        return self._open[step.key]
+        return cast(T, self._open[step.key])
 
-    def kept(self, step: Step) -> Any:
+    def kept(self, step: Step[T]) -> T:
         """A result that lies in a store, where a worker finds it."""
         self._for_workers.add(step.key)
         return self.value(step)
@@ -80,13 +80,13 @@ class Trial(StoredModel):
     """A model with no name in any store, whose parts are made when they are asked for."""
 
     def __init__(self, plan: Plan, builder: Builder, name: str) -> None:
-        self.plan, self._builder, self._step = plan, builder, model_step(plan, builder)
+        self.plan, self._builder, self._step = plan, builder, RecordModel(plan, builder.store)
         version = {"id": self._step.key, "version": 0, "created": "", "spec": plan.spec.data()}
         super().__init__(builder.main.store, name, version)
 
     @cached_property
     def record(self) -> Mapping[str, Any]:
-        return dict(self._step.run(self.space))
+        return self._step.record(self.space)
 
     def has(self, role: str) -> bool:
         return role in self.plan.roles

@@ -25,7 +25,7 @@ _DECIDE_WORDS = "corpus", "tokenizer", "term", "vocabulary"
 
 @frozen
 class Grid:
-    """`axes` has the values to try under each path of keys."""
+    """The combinations that a sweep tries. `axes` has the values under each path of keys."""
 
     axes: Mapping[str, Sequence[Node]]
     section: Node
@@ -54,7 +54,10 @@ class Grid:
 
     @property
     def missing(self) -> MissingRule:
-        """Settings with different words must face the same items, or dropping hard words would pay."""
+        """The rule for items with an unknown word.
+
+        By default, settings with different words face the same items, or dropping hard words would pay.
+        """
         differ = any(path.partition(".")[0] in _DECIDE_WORDS for path in self.axes)
         rule: MissingRule | None = self._stated("missing", MissingRule | None)
         return rule or ("worst" if differ else "skip")

@@ -21,7 +21,10 @@ _ACROSS = 3
 
 @sparing_inputs
 def plot_sweep(sweep: Mapping[str, Any] | str | os.PathLike[str]) -> Picture:
-    """A panel for each parameter, strongest first. `sweep` is a result, or a file from `dsm sweep --json`."""
+    """Return a picture of a sweep's scores, with a panel for each parameter, strongest first.
+
+    `sweep` is what `sweep` returned, or a file from `dsm sweep --json`.
+    """
     effects, ranking = _tables(jsonable(sweep)) if isinstance(sweep, Mapping) else _read(Path(sweep))
     names = list(dict.fromkeys(effects.column("parameter")))
     across, down = min(len(names), _ACROSS), math.ceil(len(names) / _ACROSS)

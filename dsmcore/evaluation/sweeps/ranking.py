@@ -13,6 +13,7 @@ from dsmcore.io.inputs import gathering, inputs
 from dsmcore.io.outputs import drafted
 from dsmcore.results import Report, Table
 from dsmcore.spec.writing import SpecData
+from dsmcore.stages.lexicon import MissingRule
 
 
 class Entry(NamedTuple):
@@ -23,7 +24,34 @@ class Entry(NamedTuple):
 
 
 class Sweep(Report):
-    """`tuning` picked the winner, so `held_out` is the figure to report. `spec` builds the winner."""
+    """What a sweep found. One half of the test items picks the winner, and the other half measures it."""
+
+    settings: int
+    """How many settings there were."""
+    resumed: int
+    """How many of them an earlier run had scored."""
+    failed: int
+    """How many gave no score."""
+    missing: MissingRule
+    """How items with an unknown word were scored."""
+    tuning: float
+    """The winner's mean score on the half that picked it."""
+    held_out: float
+    """Its mean score on the other half, which is the figure to report."""
+    id: str
+    """The id of the winning model."""
+    spec: SpecData
+    """The spec that builds it."""
+    winner: Table
+    """Its value of each parameter."""
+    scores: Table
+    """Its held-out score on each test set, with an interval."""
+    ranking: Table
+    """All the settings, best first."""
+    effects: Table
+    """The mean scores with each value of each parameter."""
+    failures: Table | None
+    """Each setting that failed, and why."""
 
     def __init__(
         self, entries: Sequence[Entry], failed: Sequence[Setting], book: Scorebook, resumed: int
@@ -68,7 +96,7 @@ class Sweep(Report):
         return {**super().to_json(), "spec": self.spec}
 
     def to_csv(self) -> str:
-        return str(self.ranking.to_csv())
+        return self.ranking.to_csv()
 
 
 def _ranking(ranked: Sequence[Entry], items: int) -> Table:

@@ -23,7 +23,7 @@ _VERSION = 2  # Of the split, and of what a file holds.
 
 @frozen(eq=False)
 class Scores:
-    """Each array has a row for each test set, and columns for the tuning and the held-out half.
+    """One model's scores, with a row for each test set and columns for the tuning and the held-out half.
 
     `observations` and their `sources` are the held-out half's, from which the winner's intervals are drawn.
     """
@@ -39,7 +39,7 @@ class Scores:
 
 
 class Scorebook:
-    """A small file for each model, under a key of the tasks, their data, the split and the rule."""
+    """Scores models, and keeps a file for each under a key of the tasks, their data, split and rule."""
 
     def __init__(self, root: Path, item_sets: Sequence[ItemSet], missing: MissingRule, seed: int) -> None:
         self.item_sets, self.missing, self.seed = item_sets, missing, seed

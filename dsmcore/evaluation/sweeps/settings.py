@@ -73,7 +73,7 @@ class _Planner:
 
 def _replanned(earlier: Plan, spec: Spec, **changes: Any) -> Plan:
     """The plan of a changed spec that reads its corpus as `earlier` does."""
-    return plan(evolve(spec, **changes), earlier.space.lineage()[0])
+    return plan(evolve(spec, **changes), earlier.read)
 
 
 def _share_reducer(settings: Sequence[Setting], place: int) -> None:
@@ -83,7 +83,7 @@ def _share_reducer(settings: Sequence[Setting], place: int) -> None:
         if (own := setting.plan) and isinstance(
             stage := dict(enumerate(own.spec.reducers)).get(place), Reducer
         ):
-            groups[own.roles["scaled"][0].key, repr(own.spec.reducers[:place])].append((setting, own, stage))
+            groups[own.scaled.key, repr(own.spec.reducers[:place])].append((setting, own, stage))
     for group in groups.values():
         others = [stage for _, _, stage in group]
         for setting, own, stage in group:

@@ -16,10 +16,10 @@ from dsmcore.evaluation.sweeps.scores import Scorebook, digest
 from dsmcore.evaluation.sweeps.settings import Setting, planned_settings
 from dsmcore.evaluation.sweeps.trials import try_all
 from dsmcore.io.inputs import sparing_inputs
-from dsmcore.pipeline.build import CorpusLike, model_step
+from dsmcore.pipeline.build import CorpusLike
 from dsmcore.pipeline.memory_needs import check_before_reading
+from dsmcore.pipeline.record import RecordModel
 from dsmcore.pipeline.resources import resources
-from dsmcore.pipeline.runner import Runner
 from dsmcore.spec.layering import Overrides, SpecSource, layered
 from dsmcore.spec.nodes import Node, from_data
 from dsmcore.store.store import Store, StoreLike
@@ -42,6 +42,7 @@ def sweep(
     """Score every setting in the `sweep` section of a spec, but for those that the store has scores of.
 
     `evaluate` and `sample` take the place of those keys in the section. The rest is as for `build`.
+    The result has the ranking, each parameter's effect, and the winner's spec.
     """
     with resources(threads, memory, scheduler, observer):
         opened, tree = Store(store), _tree(spec, overrides, {"evaluate": evaluate, "sample": sample})
@@ -65,10 +66,10 @@ def _tree(spec: SpecSource, overrides: Overrides, options: Mapping[str, Any]) ->
 
 def _run(settings: Sequence[Setting], book: Scorebook, store: Store) -> Sweep:
     plans = {setting: setting.plan for setting in settings if setting.plan}
-    ids = {setting: model_step(plan, Runner(store)).key for setting, plan in plans.items()}
+    ids = {setting: RecordModel(plan, store).key for setting, plan in plans.items()}
     pending = {setting: plan for setting, plan in plans.items() if not book.get(ids[setting])}
     if pending:
-        if (read := next(iter(pending.values())).space.lineage()[0]).key not in store.objects:
+        if (read := next(iter(pending.values())).read).key not in store.objects:
             check_before_reading(read)
         for setting in settings:
             if setting.failure:

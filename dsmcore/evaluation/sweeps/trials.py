@@ -17,7 +17,7 @@ from dsmcore.evaluation.sweeps.scores import Scorebook
 from dsmcore.evaluation.sweeps.settings import Setting
 from dsmcore.model import Model
 from dsmcore.pipeline.plan import Plan, plan
-from dsmcore.pipeline.steps import Step
+from dsmcore.pipeline.reading import GivenCorpus, GivenSpace
 from dsmcore.spec.parser import load_spec
 from dsmcore.stages.lexicon import MissingRule
 from dsmcore.store.store import Store
@@ -26,7 +26,7 @@ _SAME_EVERYWHERE = "Give every worker the same plugins and files."
 
 
 def try_all(plans: Mapping[Setting, Plan], builder: Builder, book: Scorebook) -> None:
-    """Settings that share steps run in a row, so few results are held at a time."""
+    """Score every setting. Those that share steps run in a row, so few results are held at a time."""
     outer, inner = observer(), OnceEach(observer())
     order = sorted(plans, key=lambda setting: [step.key for step in plans[setting].space.lineage()])
     trials = (Trial(plans[setting], builder, str(setting)) for setting in order)
@@ -42,7 +42,7 @@ def try_all(plans: Mapping[Setting, Plan], builder: Builder, book: Scorebook) ->
 
 
 def _failure(trial: Trial, book: Scorebook) -> str | None:
-    """Scores a setting. A plugin's fault or a lack of memory ends only this one."""
+    """Score a setting, or say why it failed. A plugin's fault or a lack of memory ends only this one."""
     try:
         if not book.get(trial.id):
             book.score(Model(trial))
@@ -59,10 +59,11 @@ def _on_cluster(trials: Iterable[Trial], builder: Builder, book: Scorebook) -> I
     """The whole cluster makes each matrix of counts. Then a worker takes the settings that scale it alike."""
 
     def tasks() -> Iterator[dict[str, Any]]:
-        for _, alike in groupby(trials, lambda trial: trial.plan.roles["scaled"][0].key):
+        for _, alike in groupby(trials, lambda trial: trial.plan.scaled.key):
             group = list(alike)
-            read, roles = group[0].plan.space.lineage()[0], group[0].plan.roles
-            task = {"read": [read.kind, read.recipe], "settings": [[t.id, t.name, t.spec] for t in group]}
+            read, roles = group[0].plan.read, group[0].plan.roles
+            settings = [[trial.id, trial.name, trial.spec] for trial in group]
+            task = {"read": [read.kind, read.recipe, read.key], "settings": settings}
             shared = [step for role in ("corpus", "vocabulary", "counts") for step in roles.get(role, ())]
             try:
                 yield task | {"values": {step.key: builder.kept(step) for step in shared or [read]}}
@@ -86,8 +87,9 @@ def try_settings(
         return [task["failure"]] * len(task["settings"])
     sat = [evolve(ItemSet.of(own, path), name=name) for own, name, path in item_sets]
     book, store = Scorebook(Path(scores).parent, sat, missing, seed), Store(new_path())
-    kind, recipe = task["read"]
-    read = Step("read", kind, recipe, (), lambda: task["values"][read.key])
+    kind, recipe, key = task["read"]
+    # What was read is sent only if no later result stands in for it.
+    read = (GivenCorpus if kind == GivenCorpus.kind else GivenSpace)(recipe, task["values"].get(key))
     plans = [_plan_of(spec, read) for _, _, spec in task["settings"]]
     builder = Builder(store, store, plans, task["values"])
     failures = []
@@ -99,7 +101,7 @@ def try_settings(
     return failures
 
 
-def _plan_of(data: Mapping[str, Any], read: Step) -> Plan:
+def _plan_of(data: Mapping[str, Any], read: GivenCorpus | GivenSpace) -> Plan:
     try:
         spec = load_spec(data)
     except SpecError as error:

@@ -47,7 +47,7 @@ def connected(address: str) -> Iterator["DaskCluster"]:
 
 @contextmanager
 def _without_dask_logs() -> Iterator[None]:
-    """Dask would log, with tracebacks, what is explained here."""
+    """Silence Dask's log, which would repeat with tracebacks what is explained here."""
     level = (logger := logging.getLogger("distributed")).level
     logger.setLevel(logging.CRITICAL)
     try:

@@ -22,7 +22,7 @@ _KINDS = {Corpus: "corpus", Vocabulary: "vocabulary", Space: "space"}
 
 
 def packed(value: Any, folder: Path) -> Any:
-    """A value that is in a store goes by reference, and any other is written into `folder`."""
+    """A value as JSON. One that is in a store goes by reference, and any other is written into `folder`."""
     if isinstance(value, Stage):
         return {"stage": [value.kind, stage_data(value), _identity(value)]}
     if isinstance(value, Document):

@@ -1,4 +1,4 @@
-"""Finding a model's tables, word lists and folders on a machine where they lie elsewhere."""
+"""Planning a stored model again, on a machine where its corpus, tables and word lists may lie elsewhere."""
 
 import glob
 import os
@@ -9,12 +9,44 @@ from typing import Any
 
 from dsmcore.errors import DsmError
 from dsmcore.io.sources import Source
-from dsmcore.manage.sharing import name_of, side_files, stage_folders
+from dsmcore.manage.sharing import name_of, relocated, side_files, stage_folders
 from dsmcore.model.stored import StoredModel
+from dsmcore.pipeline.build import CorpusLike, paths_or_tokens, prepare
+from dsmcore.pipeline.changes import Change, in_brief, input_changes, release_changes
+from dsmcore.pipeline.plan import Plan
+from dsmcore.pipeline.record import RecordModel, inputs_of, step_record, stored_steps
 
 
-class Finder:
-    """`given` may hold the corpus in its new place, and any of the other files."""
+def planned_again(model: StoredModel, corpus: CorpusLike = None) -> Plan:
+    """The plan of a model, or an error that says why its files no longer give it. Software may differ."""
+    paths, tokens = paths_or_tokens(corpus)
+    finder = _Finder(model, paths)
+    if not (tokens or finder.corpus):
+        raise DsmError("it was made from data in memory, which no file holds.")
+    if not (paths or tokens or any(map(_seems_there, finder.corpus))):
+        command = f"dsm verify {model.reference} CORPUS --rebuild"
+        raise DsmError(f"its corpus is not at {finder.corpus[0]}. Say where it is, as in `{command}`.")
+    for places in finder.placings():
+        spec = relocated(model.spec, places)
+        planned = prepare(spec, tokens or finder.corpus, model.store, name=model.name)
+        last = RecordModel(planned, model.store)
+        same_files = inputs_of(last) == model.record["inputs"]
+        if last.key == model.id or (same_files and software_changes(model, planned)):
+            return planned
+    changes = [*input_changes(model.record["inputs"], inputs_of(last)), *software_changes(model, planned)]
+    raise DsmError(
+        f"its spec now gives another id: {in_brief(changes) or 'the data or the software differ'}."
+    )
+
+
+def software_changes(model: StoredModel, planned: Plan) -> list[Change]:
+    """The stages whose version, plugin or libraries are not those that built the model."""
+    steps = RecordModel(planned, model.store).lineage()
+    return list(release_changes(stored_steps(model), [step_record(step, model.store) for step in steps]))
+
+
+class _Finder:
+    """Finds a model's files. `given` may hold the corpus in its new place, and any of the other files."""
 
     def __init__(self, model: StoredModel, given: Sequence[str | os.PathLike[str]] = ()) -> None:
         self._model, self._given = model, [_absolute(path) for path in given]
@@ -70,6 +102,10 @@ class Finder:
     def _advice(self, what: str, name: str) -> str:
         command = f"dsm verify {self._model.reference} CORPUS PATH/{name} --rebuild"
         return f"Put {what} beside the corpus, or give its path as in `{command}`."
+
+
+def _seems_there(path: Path) -> bool:
+    return os.path.lexists(path) or any(glob.iglob(str(path), recursive=True))  # noqa: PTH207
 
 
 def _is_copy(path: Path, recorded: Mapping[str, Any]) -> bool:
