@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 from attrs import evolve, frozen
 
+from dsmcore.errors import DsmError
 from dsmcore.stages import Context, Corpus, Counts, Labels, Layer, Pairs, Shard, Unit, Vocabulary, param
-from dsmcore.toolkit import Array, cut, offsets_of, parallel, warn
+from dsmcore.toolkit import Array, cut, offsets_of, parallel
 from dsmcore_builtin.stages.contexts.runs import spread
 
 _PAIRS_AT_A_TIME = 1 << 20
@@ -72,6 +73,8 @@ class Textual(Context):
         from dsmcore.toolkit import Occurrences, count_rows
         from dsmcore_builtin.stages.contexts.kernels import sum_bags
 
+        if self.unit != "sentence":  # One sentence is a worked example, and no file that was left unsplit.
+            _refuse_single(self.unit, shards)
         vocabulary = shards[0].vocabulary
         height, width = len(vocabulary.targets), len(vocabulary.features)
         targets, bags, work = [], [], np.zeros(height, np.int64)
@@ -131,6 +134,8 @@ class Document(Context):
     def count(self, shards: Sequence[Shard]) -> Counts:
         from dsmcore.toolkit import count_pairs
 
+        _refuse_single(self.unit, shards)
+
         def entries(shard: Shard) -> tuple[Array, Layer, Array]:
             bags = _Bags.of(shard, self.unit)
             return shard.targets[bags.firsts], Layer(bags.units, self._names(shard.corpus)), bags.counts
@@ -138,8 +143,6 @@ class Document(Context):
         vocabulary = shards[0].vocabulary
         targets, layers, weights = zip(*parallel(entries, shards), strict=True)
         units = Layer.join(layers)
-        if len(units.labels) == 1 and _holds_all(shards):
-            warn(f"The corpus is a single {self.unit}. If each line is one, set `corpus.document: line`.")
         shape = len(vocabulary.targets), len(units.labels)
         cells = count_pairs(
             np.concatenate(targets), units.ids, None if self.once else np.concatenate(weights), shape
@@ -166,5 +169,12 @@ def _with_frequencies(counts: Counts, vocabulary: Vocabulary) -> Counts:
     return evolve(counts, rows=rows, columns=columns, documents=len(columns))
 
 
-def _holds_all(shards: Sequence[Shard]) -> bool:
-    return sum(len(shard.corpus.documents) for shard in shards) == shards[0].vocabulary.documents
+def _refuse_single(unit: Unit, shards: Sequence[Shard]) -> None:
+    """Refuse a corpus that is one unit. A part of a larger corpus may be, since others are added to it."""
+    is_whole = sum(len(shard.corpus.documents) for shard in shards) == shards[0].vocabulary.documents
+    if is_whole and sum(len(shard.corpus.offsets[unit]) - 1 for shard in shards) == 1:
+        smaller = "add text" if unit == "sentence" else "set `context.unit: sentence`"
+        raise DsmError(
+            f"The corpus is a single {unit}, so counting by {unit} would make all words alike. "
+            f"If each line of a text file is a document, set `corpus.document: line`. Otherwise {smaller}."
+        )

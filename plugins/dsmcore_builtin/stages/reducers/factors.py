@@ -25,6 +25,11 @@ from dsmcore_builtin.stages.reducers.svd import principal_components
 
 ICA_LIMIT = 20_000_000_000
 NMF_LIMIT = 2_000_000_000
+_ICA_STEP = 0.5
+
+
+def _iterations_param() -> Any:
+    return param(5000, "The most rounds to run. It stops once it has converged.", at_least=1, at_most=100_000)
 
 
 @frozen
@@ -36,9 +41,10 @@ class Ica(SignedReducer):
     """
 
     name = "ica"
+    version = 2
 
     dimensions: int = dimensions_param(100)
-    iterations: int = param(200, "Stop after so many rounds, with a warning.", at_least=1, at_most=100_000)
+    iterations: int = _iterations_param()
     seed: int = seed_param()
 
     def environment(self) -> Mapping[str, str]:
@@ -66,14 +72,17 @@ class Ica(SignedReducer):
 
     def project(self, rows: Matrix, before: Space, after: Space) -> Matrix:
         unmixing = np.asarray(after.parts["unmixing"])
-        return rows.astype(np.float32) @ unmixing - after.parts["mean"] @ unmixing
+        return np.asarray(rows.astype(np.float32) @ unmixing - after.parts["mean"] @ unmixing)
 
     def _rotation(self, whitened: Array) -> Array:
         from sklearn.decomposition import FastICA
 
         if whitened.shape[1] == 1:
             return np.ones((1, 1))
-        solver = FastICA(whiten=False, max_iter=self.iterations, random_state=self.seed)
+        tolerance = 1e-4 * _ICA_STEP**2  # scikit-learn's own, for a turn that is so much smaller.
+        solver = FastICA(
+            whiten=False, fun=_damped_logcosh, tol=tolerance, max_iter=self.iterations, random_state=self.seed
+        )
         return np.asarray(solver.fit(whitened).components_.T)
 
 
@@ -86,9 +95,10 @@ class Nmf(Reducer):
     """
 
     name = "nmf"
+    version = 2
 
     dimensions: int = dimensions_param(100)
-    iterations: int = param(200, "Stop after so many rounds, with a warning.", at_least=1, at_most=100_000)
+    iterations: int = _iterations_param()
     seed: int = seed_param()
 
     def environment(self) -> Mapping[str, str]:
@@ -127,6 +137,16 @@ class Nmf(Reducer):
         return w, h
 
 
+def _damped_logcosh(components: Array) -> tuple[Array, Array]:
+    """FastICA's usual contrast, with the slope that gives Hyvärinen's stabilised, shorter steps.
+
+    They lead to the same solutions. Whole steps often circle one for ever.
+    """
+    g = np.tanh(components)
+    beta, slope = (g * components).mean(axis=1), (1 - g**2).mean(axis=1)
+    return g, beta + (slope - beta) / _ICA_STEP
+
+
 def _within(limit: int, work: int, name: str, measure: str) -> None:
     if work > limit:
         raise DsmError(
@@ -137,7 +157,7 @@ def _within(limit: int, work: int, name: str, measure: str) -> None:
 
 @contextmanager
 def _fitting(stage: Ica | Nmf) -> Iterator[None]:
-    """One BLAS thread, as the sums' order would steer the search; and the solver's warning in our words."""
+    """Run a solver on one BLAS thread, as the sums' order would steer it, and warn if it is cut short."""
     from sklearn.exceptions import ConvergenceWarning
 
     with warnings.catch_warnings(record=True) as caught, one_blas_thread():

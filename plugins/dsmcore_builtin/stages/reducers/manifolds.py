@@ -1,6 +1,7 @@
 """Reducers that are not linear. They need a number for every pair of terms, which limits their size."""
 
 from abc import abstractmethod
+from bisect import bisect_left
 from collections.abc import Mapping
 from typing import Literal
 
@@ -9,11 +10,12 @@ from attrs import frozen
 
 from dsmcore.errors import DsmError
 from dsmcore.stages import Space, library_versions, param
-from dsmcore.toolkit import Array, Matrix, warn
+from dsmcore.toolkit import Array, Matrix, Sparse, csr, observer, warn
 from dsmcore_builtin.stages.reducers.axes import SignedReducer, attainable, dimensions_param, seed_param
 
 TERM_LIMIT = 10_000
 _NEGLIGIBLE = 1e-10
+_USUAL_NEIGHBOURS, _MOST_NEIGHBOURS = 10, 1000
 
 
 @frozen
@@ -91,25 +93,63 @@ class Isomap(_Embedding):
     """
 
     name = "isomap"
+    version = 2
 
-    neighbours: int = param(10, "How many neighbours each term is linked to.", at_least=1, at_most=1000)
+    neighbours: int | None = param(
+        None,
+        "How many neighbours each term is linked to. By default 10, or as many as connect the graph.",
+        at_least=1,
+        at_most=_MOST_NEIGHBOURS,
+    )
 
     def environment(self) -> Mapping[str, str]:
         return library_versions("scikit-learn")  # It chooses among equally near neighbours.
 
     def products(self, matrix: Matrix) -> Array:
         from scipy.sparse.csgraph import shortest_path
-        from sklearn.neighbors import kneighbors_graph
 
         if matrix.shape[0] == 1:
             return np.zeros((1, 1))
-        graph = kneighbors_graph(matrix, min(self.neighbours, matrix.shape[0] - 1), mode="distance")
+        graph = _graph(*_nearest(matrix, self.neighbours)) if self.neighbours else _connected_graph(matrix)
         paths: Array = shortest_path(graph, "D", directed=False)
         if (apart := np.isinf(paths)).any():
-            warn(
-                "Isomap's graph falls into pieces, which are put its longest path apart. Raise `neighbours`."
-            )
+            warn("Isomap's graph falls into pieces, so their distances are arbitrary. Unset `neighbours`.")
             paths[apart] = paths.max(where=~apart, initial=0) or 1
         paths *= paths
         paths *= -0.5
         return paths
+
+
+def _nearest(matrix: Matrix, count: int) -> tuple[Array, Array]:
+    """The distances and the positions of each row's `count` nearest rows, nearest first."""
+    from sklearn.neighbors import NearestNeighbors
+
+    distances, rows = NearestNeighbors(n_neighbors=min(count, matrix.shape[0] - 1)).fit(matrix).kneighbors()
+    return distances, rows
+
+
+def _graph(distances: Array, rows: Array) -> Sparse:
+    return csr(distances.flatten(), rows.flatten(), np.arange(len(rows) + 1) * rows.shape[1], len(rows))
+
+
+def _connected_graph(matrix: Matrix) -> Sparse:
+    """The graph with the usual number of neighbours, or with the fewest that leave it in one piece."""
+    from scipy.sparse.csgraph import connected_components
+
+    def is_connected(graph: Sparse) -> bool:
+        return bool(connected_components(graph, directed=False)[0] == 1)
+
+    if is_connected(usual := _graph(*_nearest(matrix, _USUAL_NEIGHBOURS))):
+        return usual
+    distances, rows = _nearest(matrix, _MOST_NEIGHBOURS)
+    counts = range(rows.shape[1] + 1)
+    count = bisect_left(
+        counts, True, _USUAL_NEIGHBOURS, key=lambda k: is_connected(_graph(distances[:, :k], rows[:, :k]))
+    )
+    if count not in counts:
+        raise DsmError(
+            f"The terms fall into groups that not even {_MOST_NEIGHBOURS:,} neighbours each would link, "
+            "so 'isomap' has no path between them. Use `kernel-pca` or `svd`."
+        )
+    observer().noted(f"Isomap links each term to {count} neighbours, the fewest that connect its graph.")
+    return _graph(distances[:, :count], rows[:, :count])

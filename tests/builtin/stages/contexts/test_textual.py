@@ -2,7 +2,7 @@ from collections import Counter
 from itertools import permutations
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import dsmcore
@@ -35,6 +35,7 @@ def document_loop(world, unit, once):
 @pytest.mark.parametrize(("stage", "loop"), [(Textual, textual_loop), (Document, document_loop)])
 @given(worlds(), st.sampled_from(UNITS))
 def test_units_equal_a_plain_loop(stage, loop, once, world, unit):
+    assume(len(list(world.units(unit, placed=False))) > 1)
     assert_counts_as_listed(stage(unit=unit, once=once), world, loop(world, unit, once))
 
 
@@ -58,3 +59,17 @@ def test_a_long_document_costs_its_words_and_not_its_pairs_and_stays_exact_past_
 def test_a_hopeless_matrix_is_refused_before_it_is_counted():
     with pytest.raises(dsmcore.DsmError, match="the limit is 1,000,000,000"):
         dsmcore.build({"context": "textual"}, [list(map(str, range(50_000)))])
+
+
+@pytest.mark.parametrize("name", ["document", "textual"])
+@pytest.mark.parametrize("unit", ["document", "paragraph"])
+def test_a_corpus_of_one_unit_is_refused_with_advice_that_works(tmp_path, name, unit):
+    (path := tmp_path / "all.txt").write_text("Dogs bite men.\nCats chase mice.\n")
+    spec = {"context": {"type": name, "unit": unit}}
+    with pytest.raises(
+        dsmcore.DsmError, match=f"single {unit}.*corpus.document: line.*context.unit: sentence"
+    ):
+        dsmcore.build(spec, path)
+    for advice in ("corpus.document=line", "context.unit=sentence"):
+        counts = dsmcore.build(spec, path, overrides=[advice]).counts
+        assert counts.cells.nnz == {"document": 6, "textual": 12}[name]

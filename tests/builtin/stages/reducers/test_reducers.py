@@ -5,7 +5,8 @@ import pytest
 from attrs import evolve
 from scipy.spatial.distance import pdist
 from scipy.stats import chi2_contingency, entropy
-from sklearn.decomposition import PCA, KernelPCA
+from sklearn.decomposition import NMF, PCA, FastICA, KernelPCA
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.manifold import Isomap
 
 from dsmcore.data.space import Axis
@@ -114,6 +115,27 @@ def test_a_search_that_is_cut_short_says_so(name):
         reduced({"type": name, "dimensions": 5, "iterations": 2}, counts(40, 20))
 
 
+@pytest.mark.filterwarnings("error")
+def test_ica_converges_where_whole_steps_circle():
+    rows = np.random.default_rng(0).poisson(2, (500, 40))
+    found = reduced({"type": "ica", "dimensions": 20}, rows).matrix.astype(np.float64)
+    with pytest.warns(ConvergenceWarning):
+        FastICA(20, max_iter=500, random_state=0).fit(rows)
+    # At a solution, no rotation of two components changes the contrast.
+    moments = np.tanh(found).T @ found / len(found)
+    moments *= np.sign(moments.diagonal() - (1 - np.tanh(found) ** 2).mean(axis=0))[:, None]
+    assert moments == pytest.approx(moments.T, abs=2e-3)
+
+
+def test_nmf_runs_until_it_has_converged():
+    rows = np.random.default_rng(0).poisson(2, (40, 20)).astype(np.float64)
+    peer = NMF(5, init="nndsvda", max_iter=100_000, random_state=0)
+    expected = peer.fit_transform(rows) @ peer.components_
+    space = reduced({"type": "nmf", "dimensions": 5}, rows)
+    assert peer.n_iter_ > 500
+    assert space.matrix @ space.parts["loadings"].T == pytest.approx(expected, abs=1e-4)
+
+
 def test_index_vectors_go_by_label_and_seed():
     stage = make_stage("reducer", {"type": "random-indexing", "dimensions": 50, "nonzeros": 4})
     space = space_of(np.eye(6), sparse=True)
@@ -151,6 +173,20 @@ def test_isomap_warns_of_a_graph_in_pieces():
     with pytest.warns(DsmWarning, match="falls into pieces"):
         ours = reduced({"type": "isomap", "dimensions": 1, "neighbours": 1}, [[0], [1], [50], [51], [52.5]])
     assert len(set(np.sign(ours.matrix[:2, 0]))) == 1
+
+
+def test_isomap_takes_as_many_neighbours_as_connect_the_graph():
+    rows = np.random.default_rng(0).standard_normal((50, 2)).astype(np.float32).astype(np.float64)
+    rows[25:] += 64  # The 25th neighbour is the first in the other group.
+    peer = Isomap(n_neighbors=25, n_components=2).fit_transform(rows)
+    ours = reduced({"type": "isomap", "dimensions": 2}, rows).matrix
+    assert ours == pytest.approx(with_our_signs(peer), abs=1e-3)
+
+
+def test_isomap_refuses_groups_that_nothing_links():
+    rows = np.r_[np.arange(1001), 10_000 + np.arange(1001)][:, None]
+    with pytest.raises(DsmError, match="not even 1,000 neighbours"):
+        reduced({"type": "isomap", "dimensions": 1}, rows)
 
 
 def test_correspondence_analysis_keeps_chi_squared_distances():
