@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 else:
 
     class Sparse:
-        """A scipy CSR array with sorted columns. This stands in at run time, since scipy is slow to import."""
+        """A scipy CSR array with sorted columns. This stands in at run time, as scipy is slow to load."""
 
 
 Array: TypeAlias = np.ndarray[Any, np.dtype[Any]]
@@ -37,21 +37,25 @@ def sparse(matrix: Matrix) -> Sparse:
 
 
 def dense(matrix: Matrix) -> Array:
-    """A few rows as a numpy array."""
+    """The matrix as a numpy array. A sparse one gets all its zeros, so give this only a few rows."""
     return np.asarray(matrix.toarray() if is_sparse(matrix) else matrix)
 
 
 def values(matrix: Matrix) -> Array:
-    """The numbers that a matrix stores."""
+    """The numbers that a matrix stores, uncopied: a sparse one's filled cells, or a dense one whole."""
     return np.asarray(matrix.data if is_sparse(matrix) else matrix)
 
 
 def index_type(cells: int, width: int) -> Any:
+    """The integer type that can index a sparse matrix with so many filled cells and columns."""
     return np.int32 if max(cells, width) < 2**31 else np.int64
 
 
 def csr(data: Array, columns: Array, starts: Array, width: int) -> Sparse:
-    """A CSR array over the given arrays, with 32-bit indices wherever they suffice."""
+    """A sparse matrix of `width` columns over the given arrays, with 32-bit indices where they suffice.
+
+    Row r has the numbers `data[starts[r] : starts[r + 1]]`, in the same range of `columns`.
+    """
     from scipy.sparse import csr_array
 
     index = index_type(len(data), width)
@@ -65,12 +69,12 @@ def arrays_of(matrix: Sparse) -> tuple[Array, Array, Array]:
 
 
 def with_values(matrix: M, data: Array) -> M:
-    """A matrix with the same cells as `matrix`, holding `data`."""
+    """A matrix laid out like `matrix` that holds `data`, which has the shape of `values(matrix)`."""
     return cast(M, csr(data, matrix.indices, matrix.indptr, matrix.shape[1]) if is_sparse(matrix) else data)
 
 
 def row_range(matrix: M, start: int, stop: int) -> M:
-    """Rows `start` to `stop`, without scipy's cell-by-cell copy."""
+    """Rows `start` to `stop` of a matrix. They share its memory, where scipy's slice would copy."""
     if not is_sparse(matrix):
         return cast(M, matrix[start:stop])
     if start == 0 and stop >= matrix.shape[0]:
@@ -81,6 +85,7 @@ def row_range(matrix: M, start: int, stop: int) -> M:
 
 
 def stack_rows(blocks: Sequence[M]) -> M:
+    """One matrix of the rows of several, which are all sparse or all dense."""
     if not is_sparse(blocks[0]):
         return cast(M, np.concatenate([dense(block) for block in blocks]))
     data, columns, offsets = zip(*(arrays_of(sparse(block)) for block in blocks), strict=True)
@@ -89,22 +94,28 @@ def stack_rows(blocks: Sequence[M]) -> M:
 
 
 def offsets_of(sizes: Array | Sequence[int]) -> Array:
-    """Where each of consecutive runs starts, and where the last one ends."""
+    """Where consecutive runs of these sizes start, and where the last ends: [2, 3] gives [0, 2, 5]."""
     return np.concatenate([[0], np.cumsum(sizes, dtype=np.int64)])
 
 
 def cut(offsets: Array, size: int) -> list[tuple[int, int]]:
-    """Group consecutive runs into ranges that hold about `size` items each. There is always one range."""
+    """Group consecutive runs, given by their `offsets`, into ranges of about `size` items each.
+
+    Returns the first run and the stop of each range. No run is split, and there is always a range.
+    """
     marks = np.searchsorted(offsets, np.arange(size, offsets[-1], size))
     return list(pairwise(sorted({0, *marks.tolist(), len(offsets) - 1}))) or [(0, 0)]
 
 
 def row_blocks(matrix: Matrix, cells: int = 1 << 18) -> list[tuple[int, int]]:
-    """Ranges of rows small enough for their temporaries to stay in the processor's cache."""
+    """The start and stop of ranges of rows that store about `cells` numbers each.
+
+    By default they are small enough for their temporaries to stay in the processor's cache.
+    """
     height, width = matrix.shape
     return cut(matrix.indptr if is_sparse(matrix) else np.arange(height + 1) * width, cells)
 
 
 def stored_like(rows: Matrix, matrix: M) -> M:
-    """A few rows, sparse if `matrix` is and dense if not."""
+    """`rows` as a sparse matrix if `matrix` is sparse, and as a dense one if not."""
     return cast(M, sparse(rows) if is_sparse(matrix) else dense(rows))

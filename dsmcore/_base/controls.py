@@ -1,4 +1,4 @@
-"""Users' text stays text on a terminal."""
+"""Escaping the control characters in users' text, so that it cannot steer a terminal."""
 
 _DIRECTION_MARKS = 0x061C, 0x200E, 0x200F, *range(0x202A, 0x202F), *range(0x2066, 0x2070)
 CONTROLS = *range(10), *range(11, 32), *range(127, 160), 0x2028, 0x2029, *_DIRECTION_MARKS

@@ -18,22 +18,25 @@ R = TypeVar("R")
 
 
 class Observer:
-    """Hears what long work is doing. This one only passes on warnings; subclass it to show progress."""
+    """Receives the progress, notes and warnings of long work.
+
+    This one turns warnings into `DsmWarning` and ignores the rest. Subclass it to show progress.
+    """
 
     def started(self, task: str) -> None:
-        """A step begins."""
+        """Called when the step named `task` begins."""
 
     def advanced(self, done: float, total: float) -> None:
-        """The current step has done so much of its work."""
+        """Called when the current step has done `done` of its `total` parts."""
 
     def finished(self, task: str) -> None:
-        """The current step is over."""
+        """Called when the step named `task` is over."""
 
     def noted(self, message: str) -> None:
-        """Something is worth saying, though nothing is wrong."""
+        """Called with something worth saying, though nothing is wrong."""
 
     def warned(self, message: str) -> None:
-        """The result may not be what the user expected."""
+        """Called with a reason why the result may not be what the user expected."""
         warnings.warn(spelled_out(message), DsmWarning, stacklevel=3)
 
 
@@ -94,12 +97,12 @@ def cluster() -> Cluster | None:
 
 
 def observer() -> Observer:
-    """Whoever watches the current work."""
+    """The observer that receives progress, notes and warnings from the running step."""
     return _observer.get()
 
 
 def progress(done: float, total: float) -> None:
-    """Report how far the current step has come."""
+    """Report that the current step has done `done` of its `total` parts."""
     observer().advanced(done, total)
 
 
@@ -125,7 +128,11 @@ def running(
 
 
 def parallel(work: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
-    """Map `work` over `items` on all threads, in order, with only a few items in hand at a time."""
+    """Yield `work(item)` for each item, in order, computed on all threads.
+
+    Only a few items are in hand at a time. It gains time where `work` releases the GIL, as kernels and most
+    of numpy do.
+    """
     from concurrent.futures import Future, ThreadPoolExecutor
 
     count = threads()
@@ -168,7 +175,10 @@ _holders: list[None] = []
 
 @contextmanager
 def one_blas_thread() -> Iterator[None]:
-    """The limit holds until the last of any overlapping callers is done, such as two tasks of a worker."""
+    """A `with` block in which linear algebra uses one thread, so that its sums come in a fixed order.
+
+    The limit holds until the last of any overlapping callers is done, such as two tasks of a worker.
+    """
     from threadpoolctl import threadpool_limits
 
     with _lock:

@@ -7,11 +7,12 @@ import numpy as np
 from attrs import frozen
 from numpy.typing import NDArray
 
-from dsmcore._base.arrays import Array
+from dsmcore._base.arrays import Array, sparse
 from dsmcore.data.space import Space
 from dsmcore.errors import DsmError
 
 Floats: TypeAlias = NDArray[np.float64]
+"""A numpy array of float64."""
 
 
 @frozen(eq=False)
@@ -25,14 +26,18 @@ class Contingency:
     """
 
     a: Floats
+    """How often the target occurs with the feature."""
     R: Floats
+    """The target's total, a + b."""
     C: Floats
+    """The feature's total, a + c."""
     N: float
+    """The sample size, a + b + c + d."""
 
     @classmethod
     def of(cls, block: Space) -> "Contingency":
         """The tables of the cells that a sparse block stores."""
-        cells, by_row, by_column = block.matrix, block.rows.totals, block.columns.totals
+        cells, by_row, by_column = sparse(block.matrix), block.rows.totals, block.columns.totals
         if by_row is None or by_column is None:
             raise DsmError("An association measure needs counts with their marginals, and these have none.")
         rows = np.repeat(by_row.astype(np.float64, copy=False), np.diff(cells.indptr))
@@ -41,14 +46,17 @@ class Contingency:
 
     @cached_property
     def b(self) -> Floats:
+        """How often the target occurs with other features."""
         return self._count(self.R - self.a)
 
     @cached_property
     def c(self) -> Floats:
+        """How often the feature occurs with other targets."""
         return self._count(self.C - self.a)
 
     @cached_property
     def d(self) -> Floats:
+        """How many pairs have neither the target nor the feature."""
         return self._count(self.N - self.R - self.c)
 
     @cached_property
@@ -63,6 +71,7 @@ class Contingency:
 
     @property
     def observed(self) -> tuple[Floats, Floats, Floats, Floats]:
+        """The four counts a, b, c and d."""
         return self.a, self.b, self.c, self.d
 
     @property
@@ -72,6 +81,7 @@ class Contingency:
         return self.E, self.R * other_columns / self.N, other_rows * self.C, other_rows * other_columns
 
     def take(self, chosen: Array | slice) -> "Contingency":
+        """Only the chosen tables, by position or mask."""
         return Contingency(self.a[chosen], self.R[chosen], self.C[chosen], self.N)
 
     def plus(self, amount: float) -> "Contingency":

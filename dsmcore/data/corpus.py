@@ -16,34 +16,41 @@ from dsmcore.data.spelling import Spelling
 from dsmcore.errors import DsmError
 
 Unit: TypeAlias = Literal["sentence", "paragraph", "turn", "document"]
+"""A stretch of text that a corpus marks: a sentence, paragraph, speaker turn or document."""
 SHARD_TOKENS = 1 << 20
+"""About how many tokens a thread is given at a time."""
 
 
 @frozen(eq=False, repr=False)
 class Corpus:
     """Tokens as they were written, punctuation included, so that the text can be shown again.
 
-    `layers` always has "form", and may have "lemma", "pos", "relation", "term" and others.
-    `offsets[unit]` runs from 0 to the number of tokens; only documents may be empty.
-    `spaces` is the number of blanks after each token.
-    `heads` is the distance from each token to its syntactic head, and 0 for a root.
-    `origin` tells a shard how many tokens ("token") and units of each kind come before it.
-    `provenance` is what lets a later build recognise the documents and files of a whole corpus.
+    `len(corpus)` is the number of tokens.
     """
 
     layers: Mapping[str, Layer]
+    """A label for each token, by layer: always "form", and perhaps "lemma", "pos", "term" and others."""
     offsets: Mapping[str, Array]
+    """For each unit, the tokens at which one starts, and the number of tokens. Only documents may be empty.
+    """
     spaces: Array
+    """The number of blanks after each token."""
     documents: Labels
+    """The documents' names."""
     metadata: Mapping[str, Sequence[str]] = field(factory=dict)
+    """Columns of text by name, with an entry for each document."""
     heads: Array | None = None
+    """The distance from each token to its syntactic head, and 0 for a root. None if it is not parsed."""
     spelling: Spelling = field(factory=Spelling)
+    """How a written form becomes a term."""
     origin: Mapping[str, int] = field(factory=dict)
+    """In a part of a corpus, how many tokens ("token") and units of each kind come before it."""
     provenance: Mapping[str, Array] = field(factory=dict)
+    """What lets a later build recognise the documents and files of a whole corpus."""
 
     @classmethod
     def of_tokens(cls, documents: Iterable[Sequence[str]]) -> "Corpus":
-        """Each list of tokens is a document of one sentence, named by its number."""
+        """A corpus in which each list of tokens is a document of one sentence, named by its number."""
         lists = [_checked_tokens(number, tokens) for number, tokens in enumerate(documents, 1)]
         form = Layer.of(list(chain.from_iterable(lists))).mapped(str)
         starts = offsets_of([len(tokens) for tokens in lists])
@@ -54,7 +61,6 @@ class Corpus:
     @classmethod
     def join(cls, parts: Iterable["Corpus"]) -> "Corpus":
         """The parts end to end, with the layers and units that they all have."""
-
         growing = _GrowingCorpus()
         for part in parts:
             growing.add(part)
@@ -78,6 +84,7 @@ class Corpus:
         return self.layers.get("term", self.layers["form"]).ids
 
     def with_terms(self, terms: Layer) -> "Corpus":
+        """The same corpus, with this layer as its terms."""
         return evolve(self, layers={**self.layers, "term": terms})
 
     @property
@@ -86,6 +93,7 @@ class Corpus:
         return {*self.layers, *self.offsets, *([] if self.heads is None else ["head"])}
 
     def has(self, annotation: str) -> bool:
+        """Whether this is one of its `annotations`."""
         return annotation in self.annotations
 
     def unit_ids(self, unit: str) -> Array:

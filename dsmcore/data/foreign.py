@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from dsmcore._base.arrays import Matrix, csr, is_sparse, values
+from dsmcore._base.arrays import Matrix, csr, is_sparse, sparse, values
 from dsmcore.data.labels import Labels
 from dsmcore.data.space import Axis, Counts, Space
 from dsmcore.errors import DsmError
@@ -15,7 +15,11 @@ MAX_DENSE_CELLS = 50_000_000
 
 
 def checked_space(matrix: Any, terms: Iterable[Any], features: Iterable[Any] | None = None) -> Space:
-    """Any numpy or scipy matrix with its labels. Numbers become float32 if that loses nothing by type."""
+    """A `Space` of any numpy or scipy matrix and its labels. Without `features`, columns are numbered.
+
+    Raises `DsmError` for labels that repeat or do not fit, and for numbers that are not finite. Numbers
+    become float32 if their type allows that without loss.
+    """
     cells = _as_matrix(matrix)
     rows = _axis(terms, cells.shape[0], "terms", "rows")
     width = cells.shape[1]
@@ -30,11 +34,12 @@ def checked_space(matrix: Any, terms: Iterable[Any], features: Iterable[Any] | N
 
 
 def checked_counts(matrix: Any, terms: Iterable[Any], features: Iterable[Any] | None = None) -> Counts:
-    """The same for counts, which are sparse and never negative. Their marginals are the matrix's sums."""
-    from scipy.sparse import csr_array
+    """`Counts` of any matrix, checked as in `checked_space` and for negative numbers.
 
+    The marginals are the matrix's sums.
+    """
     space = checked_space(matrix, terms, features)
-    cells = csr_array(space.cells, dtype=np.float64)
+    cells = sparse(space.cells.astype(np.float64, copy=False))
     if not cells.nnz or cells.data.min() < 0:
         raise DsmError("Counts cannot be negative, or all zero.")
     if cells.data.max() < 2**53 and not (cells.data % 1).any():
@@ -43,7 +48,7 @@ def checked_counts(matrix: Any, terms: Iterable[Any], features: Iterable[Any] | 
 
 
 def check_dense_size(space: Space, advice: str) -> None:
-    """Refuse to spell out all the zeros of a large sparse space."""
+    """Raise `DsmError`, ending in `advice`, if a sparse space is too large to be made dense."""
     height, width = space.shape
     if space.is_sparse and height * width > MAX_DENSE_CELLS:
         size = f"{height:,} by {width:,} is {height * width:,} numbers"
@@ -51,9 +56,9 @@ def check_dense_size(space: Space, advice: str) -> None:
 
 
 def _as_matrix(matrix: Any) -> Matrix:
-    sparse = hasattr(matrix, "tocsr")
+    is_scipy = hasattr(matrix, "tocsr")
     try:
-        matrix = matrix if sparse else np.asarray(matrix)
+        matrix = matrix if is_scipy else np.asarray(matrix)
     except ValueError as error:
         raise DsmError("The rows of the matrix differ in length.") from error
     if matrix.ndim != 2 or 0 in matrix.shape or matrix.dtype.kind not in "biuf":
@@ -61,7 +66,7 @@ def _as_matrix(matrix: Any) -> Matrix:
             f"Expected rows and columns of real numbers, not {matrix.dtype} of shape {matrix.shape}."
         )
     dtype = np.float32 if np.can_cast(matrix.dtype, np.float32) else np.float64
-    if not sparse:
+    if not is_scipy:
         return np.ascontiguousarray(matrix, dtype)
     matrix = matrix.astype(dtype).tocsr()  # A copy, so the caller's matrix stays as it is.
     matrix.sum_duplicates()

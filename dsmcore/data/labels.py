@@ -10,6 +10,8 @@ from dsmcore._base.arrays import Array, offsets_of
 
 
 class Labels(tuple[str, ...]):
+    """A tuple of strings, such as a model's terms, that finds the position of any of them at once."""
+
     @cached_property
     def _positions(self) -> dict[object, int]:
         return dict(zip(self, range(len(self)), strict=True))
@@ -29,13 +31,15 @@ class Labels(tuple[str, ...]):
         return repr(list(self[:20])) + (f" and {len(self) - 20:,} more" if len(self) > 20 else "")
 
     def position(self, label: str) -> int | None:
+        """Where the label is, or None."""
         return self._positions.get(label)
 
     def positions(self, labels: Iterable[str]) -> Array:
-        """Where each label is, or -1."""
+        """An array of where each label is, with -1 for one that is absent."""
         return np.fromiter(map(self._positions.get, labels, repeat(-1)), np.int32)
 
     def take(self, positions: Array) -> "Labels":
+        """The labels at these positions."""
         return Labels(map(self.__getitem__, positions.tolist()))
 
     def ranked(self, weights: Array) -> Array:

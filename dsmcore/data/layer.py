@@ -1,4 +1,4 @@
-"""Numbering spellings by first appearance. A Python dict would take five times the time and memory."""
+"""Layers, which give each token a label, and the numbering of spellings that builds them."""
 
 from collections.abc import Callable, Sequence
 
@@ -13,13 +13,21 @@ _LABELS_AT_A_TIME = 1 << 17
 
 
 class Numbering:
+    """Numbers distinct strings from 0, in order of first appearance. `count` is how many it has seen.
+
+    A Python dict would take five times the time and memory.
+    """
+
     def __init__(self, slots: int = 1 << 8) -> None:
         self.count = 0
         self._slots, self._kept = np.zeros((slots, 2), np.uint64), np.zeros(slots, np.uint64)
         self._used = 0
 
     def of_spans(self, text: Array, starts: Array, ends: Array) -> tuple[Array, Array]:
-        """The number of each span of bytes, and the spans that were new. `text` ends in eight spare bytes."""
+        """Number the spans of bytes `text[starts[i] : ends[i]]`. `text` must end in eight spare bytes.
+
+        Returns each span's number, and the places in `starts` of the spans that were new.
+        """
         from dsmcore.data.kernels import intern, rehash
 
         ids, firsts = np.empty((2, len(starts)), np.int32)
@@ -49,13 +57,16 @@ class Numbering:
 
 @frozen(eq=False)
 class Layer:
-    """One label for each token. Labels may repeat, so that relabelling never touches the tokens."""
+    """One label for each token: token i has `labels[ids[i]]`."""
 
     ids: Array
+    """For each token, a position in `labels`."""
     labels: Labels
+    """The labels. They may repeat, so that relabelling never touches the tokens."""
 
     @classmethod
     def of(cls, tokens: Sequence[str]) -> "Layer":
+        """The layer that gives each token these labels, one by one."""
         labels = Labels(dict.fromkeys(tokens))
         return cls(labels.positions(tokens), labels)
 
@@ -72,9 +83,11 @@ class Layer:
         return Layer.join([self])
 
     def mapped(self, relabel: Callable[[str], str]) -> "Layer":
+        """The layer with every label passed through `relabel`, which runs once a label."""
         return Layer(self.ids, Labels(map(relabel, self.labels)))
 
     def take(self, tokens: Array | slice) -> "Layer":
+        """Only these tokens, by position or mask."""
         return Layer(self.ids[tokens], self.labels)
 
     def replaced(self, tokens: Array, other: "Layer") -> "Layer":
@@ -95,7 +108,7 @@ class Layer:
 
 
 class GrowingLayer:
-    """Layers end to end, with one in hand at a time."""
+    """Joins layers end to end, with only one in memory at a time."""
 
     def __init__(self) -> None:
         self._ids, self._numbering, self._labels = Spool(np.int32), Numbering(), list[str]()

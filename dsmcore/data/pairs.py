@@ -10,14 +10,14 @@ from dsmcore.data.vocabulary import Vocabulary
 
 @frozen(eq=False)
 class Shard:
-    """Some whole documents, and the vocabulary of the corpus that they come from.
-
-    `focus` is a hint from a concordance: only the pairs whose target is one of these tokens are needed.
-    """
+    """The piece of a corpus that a context is given: some whole documents."""
 
     corpus: Corpus
+    """The documents."""
     vocabulary: Vocabulary
+    """The vocabulary of the whole corpus that they come from."""
     focus: Array | None = None
+    """If set, only the pairs whose target is one of these tokens are needed. A context may ignore it."""
 
     @property
     def targets(self) -> Array:
@@ -32,18 +32,21 @@ class Shard:
 
 @frozen(eq=False)
 class Pairs:
-    """Co-occurrences, one array entry each.
-
-    `targets` and `features` are positions in the vocabulary's lists, or in labels of the context's own.
-    A pair counts `weights / denominator`, with integer weights, or once if there are none.
-    `target_positions` and `feature_positions` are the tokens of the shard that a concordance marks.
-    """
+    """Co-occurrences of a target and a feature. Each array has one entry for each."""
 
     targets: Array
+    """Positions in `vocabulary.targets`, as `Shard.targets` has them, or in `target_labels`. Never -1."""
     features: Array
+    """Positions in `vocabulary.features`, or in `feature_labels`. Never -1."""
     weights: Array | None = None
+    """Integers: a pair counts `weight / denominator`. With None, every weight is 1."""
     denominator: int = 1
+    """What the weights are divided by, so that fractions are summed exactly."""
     target_positions: Array | None = None
+    """The token of the shard at which each target stands, for a concordance to mark."""
     feature_positions: Array | None = None
+    """The token at which each feature stands."""
     target_labels: Labels | None = None
+    """The context's own names for its rows, if they are not the vocabulary's words."""
     feature_labels: Labels | None = None
+    """The context's own names for its columns, if they are not the vocabulary's words."""

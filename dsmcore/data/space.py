@@ -34,19 +34,20 @@ def _as_labels(labels: Iterable[str]) -> Labels:
 
 @frozen(eq=False)
 class Axis:
-    """The rows or the columns of a matrix, with what is known about each.
-
-    `totals` are the marginals of the counts as they were before any pruning or scaling.
-    """
+    """The rows or the columns of a matrix. Each array has an entry for each label, or is None if unknown."""
 
     labels: Labels = field(converter=_as_labels)
+    """The terms or the features."""
     totals: Array | None = None
+    """The sums of the counts (marginals), as they were before any pruning or scaling."""
     frequencies: Array | None = None
+    """How often each occurs in the corpus."""
     document_frequencies: Array | None = None
+    """In how many documents each occurs."""
 
     @classmethod
     def numbered(cls, count: int) -> "Axis":
-        """The dimensions of a reduced space."""
+        """An axis labelled "1" to `count`, as the dimensions of a reduced space are."""
         return cls(Labels(map(str, range(1, count + 1))))
 
     def __len__(self) -> int:
@@ -64,6 +65,7 @@ class Axis:
         return np.asarray(order[self.totals[order] != 0])
 
     def take(self, chosen: Array | slice) -> "Axis":
+        """Only the entries at these positions."""
         labels = Labels(self.labels[chosen]) if isinstance(chosen, slice) else self.labels.take(chosen)
         figures = self.totals, self.frequencies, self.document_frequencies
         return Axis(labels, *(None if figure is None else figure[chosen] for figure in figures))
@@ -71,41 +73,48 @@ class Axis:
 
 @frozen(eq=False, repr=False)
 class Space:
-    """A vector for each term. Its numbers are `cells / denominator`.
-
-    `sample_size` is N, the sum of all counts before pruning, and `documents` the size of the corpus.
-    `parts` holds what reducers found on the way, such as singular values and loadings.
-    """
+    """A vector for each term: a matrix with labelled rows and columns. `space[term, feature]` is one cell."""
 
     cells: Matrix
+    """The numbers as they are stored, before division by `denominator`. To compute, use `matrix`."""
     rows: Axis
+    """The terms, with their totals and frequencies."""
     columns: Axis
+    """The features or dimensions, with their totals and frequencies."""
     sample_size: float = 0.0
+    """N, the sum of all counts before pruning."""
     documents: int = 0
+    """How many documents were counted."""
     denominator: int = 1
+    """What `cells` are divided by, so that fractional counts can be stored as integers."""
     parts: Mapping[str, Array | Labels] = field(factory=dict)
+    """What a learner or reducer found besides the vectors, such as loadings. They are stored too."""
 
     @cached_property
     def matrix(self) -> Matrix:
-        """The vectors: a numpy array, or a scipy CSR array."""
+        """The vectors as floating-point rows: a numpy array, or a scipy CSR array."""
         if self.denominator == 1 and self.cells.dtype.kind == "f":
             return self.cells
         return with_values(self.cells, values(self.cells) / self.denominator)
 
     @property
     def terms(self) -> Labels:
+        """The labels of the rows."""
         return self.rows.labels
 
     @property
     def features(self) -> Labels:
+        """The labels of the columns."""
         return self.columns.labels
 
     @property
     def shape(self) -> tuple[int, int]:
+        """The number of terms, and of features."""
         return len(self.rows), len(self.columns)
 
     @property
     def is_sparse(self) -> bool:
+        """Whether `matrix` is a scipy CSR array."""
         return is_sparse(self.cells)
 
     def __repr__(self) -> str:
@@ -125,7 +134,10 @@ class Space:
         return Space(matrix, self.rows, columns, self.sample_size, self.documents, 1, {**self.parts, **parts})
 
     def with_dimensions(self, vectors: Array, **parts: Any) -> "Space":
-        """A space of the same terms on new axes. The old parts go, since they describe the old axes."""
+        """A space of the same terms with these dense `vectors`, as float32 in numbered columns.
+
+        `parts` replace the old ones, which describe the old columns.
+        """
         axis = Axis.numbered(vectors.shape[1])
         return evolve(self.with_matrix(vectors.astype(np.float32, copy=False), axis), parts=parts)
 
@@ -140,13 +152,13 @@ class Space:
         return evolve(self, cells=submatrix(self.cells, rows, columns), rows=next(axes), columns=next(axes))
 
     def block(self, start: int, stop: int) -> Self:
-        """A range of rows, as float64."""
+        """A space of rows `start` to `stop`, as float64."""
         cells = row_range(self.cells, start, stop)
         cells = with_values(cells, np.divide(values(cells), self.denominator, dtype=np.float64))
         return evolve(self, cells=cells, rows=self.rows.take(slice(start, stop)), denominator=1)
 
     def blocks(self) -> Iterator[Self]:
-        """All the rows, a few at a time."""
+        """All the rows as small spaces of float64, one after another."""
         return (self.block(start, stop) for start, stop in row_blocks(self.cells))
 
 
@@ -159,7 +171,7 @@ class Counts(Space):
 
     @classmethod
     def of(cls, cells: Sparse, terms: Labels, features: Labels, denominator: int = 1) -> "Counts":
-        """Counts whose marginals and sample size are the sums of `cells`."""
+        """Counts of a sparse matrix and its labels. The marginals and sample size are its sums."""
         from dsmcore.data.kernels import marginals
 
         exact = np.float64 if cells.dtype.kind == "f" else np.int64
@@ -178,7 +190,10 @@ class Counts(Space):
 
 
 def submatrix(cells: M, rows: Array | None, columns: Array | None) -> M:
-    """Some rows and columns. A sparse matrix is copied a block at a time."""
+    """The rows and columns at these positions, where None means all.
+
+    A sparse matrix is copied a block at a time, so a large one keeps to the memory budget.
+    """
     if not is_sparse(cells):
         chosen = cells if rows is None else cells[rows]
         return cast(M, chosen if columns is None else chosen[:, columns])

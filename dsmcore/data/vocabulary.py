@@ -10,24 +10,28 @@ from dsmcore.data.labels import Labels
 from dsmcore.data.space import Axis
 
 OTHER = "\0"
-"""Stands for all words that hold a place but were not chosen. A row or column with this in its label
-is counted, so that marginals are whole, and then dropped."""
+"""The label that stands for all words that hold a place but were not chosen.
+
+A row or column with this in its label is counted, so that marginals are whole, and then dropped.
+"""
 
 
 @frozen(eq=False, repr=False)
 class Vocabulary:
-    """`types` lists every term of the corpus, commonest first, with its frequencies.
-
-    `type_of` leads from an id of the corpus's term layer to a type, or to -1 for a token that is no term.
-    The three masks have one entry a type. Only a type that holds a place can be a target or a feature.
-    """
+    """The distinct terms (types) of a corpus, and which of them are targets (rows) and features (columns)."""
 
     types: Axis
+    """Every term of the corpus, commonest first, with its frequencies."""
     type_of: Array
+    """For each id of the corpus's term layer, its position in `types`, or -1 if it is no term."""
     holds_place: Array
+    """For each type, whether its tokens take up room in a window. Only then can it be chosen."""
     is_target: Array
+    """For each type, whether it gets a row."""
     is_feature: Array
+    """For each type, whether it gets a column."""
     documents: int
+    """How many documents the corpus has."""
 
     def __repr__(self) -> str:
         return f"<Vocabulary: {self.is_target.sum():,} targets, {self.is_feature.sum():,} features>"
@@ -50,10 +54,12 @@ class Vocabulary:
 
     @cached_property
     def targets(self) -> Labels:
+        """The targets, commonest first, and then `OTHER` if any word that holds a place is not one."""
         return self._labels(self.is_target)
 
     @cached_property
     def features(self) -> Labels:
+        """The features, commonest first, and then `OTHER` if any word that holds a place is not one."""
         return self._labels(self.is_feature)
 
     @cached_property

@@ -9,10 +9,11 @@ import attrs
 from dsmcore.errors import DsmError
 
 REQUIRED: Any = attrs.NOTHING
+"""The default to give `param` for a parameter that a spec must set."""
 
 
 class ParameterError(DsmError, ValueError):
-    """A parameter's value is outside its range."""
+    """Raise this, as `ParameterError(name, problem)`, for a value that a stage's parameter cannot take."""
 
     def __init__(self, parameter: str, problem: str) -> None:
         super().__init__(parameter, problem)
@@ -57,12 +58,18 @@ def param(
 
 @attrs.frozen
 class Stage(ABC):
-    """A frozen attrs class whose fields are its parameters. Its docstring gives its formula and source."""
+    """One step of making or using a model. Subclass one of its kinds, such as `Metric`.
+
+    A stage is a frozen attrs class whose fields, made with `param`, are its parameters. Its docstring is its
+    entry in `dsm plugins`, and gives its formula and source.
+    """
 
     kind: ClassVar[str]
+    """What sort of stage it is, such as "metric". The base class sets it."""
     name: ClassVar[str]
+    """What a spec calls it under `type`."""
     version: ClassVar[int] = 1
-    """Raise this whenever the stage's output changes."""
+    """Enters the model's id. Raise it whenever the stage's output changes."""
 
     def environment(self) -> Mapping[str, str]:
         """Everything outside dsmcore that can change the output, by version or content. It enters the id.
@@ -78,26 +85,30 @@ class Stage(ABC):
 
 @attrs.frozen
 class Traits:
-    """What is known about a matrix before it is built, so that a senseless spec is refused at once.
-
-    `non_negative` is None when only the numbers themselves can tell.
-    `weighted` names the axis whose entries the last scaler multiplied by weights.
-    """
+    """What is known about a matrix before it is built, so that a senseless spec is refused at once."""
 
     counts: bool = False
+    """Whether it holds counts that nothing has rescaled."""
     non_negative: bool | None = None
+    """True if no number is negative, False if some can be, and None if only the numbers can tell."""
     dense: bool = False
+    """Whether it is a numpy array, and not a sparse one."""
     unit_rows: bool = False
+    """Whether its rows have length one."""
     weighted: Literal["target", "feature"] | None = None
+    """The axis whose entries the last scaler multiplied by weights, if any."""
 
 
 ANY_COLUMN = "*"
+"""In a stage's `offers`, stands for any layer that a file's own columns may name."""
 
 
 class Supplier(Stage):
+    """A stage that can add annotations to a corpus: a reader, a tokenizer or a term stage."""
+
     offers: ClassVar[tuple[str, ...] | None] = None
     """The annotations that it can add to forms, sentences, paragraphs and documents. None is "not stated"."""
 
     def supplies(self) -> Collection[str] | None:
-        """The most that it adds with its present parameters."""
+        """The annotations that it can add with its present parameters."""
         return self.offers

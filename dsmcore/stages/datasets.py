@@ -13,9 +13,14 @@ from dsmcore.errors import DsmError
 
 @frozen
 class Dataset:
+    """A published test set that a task lists in `datasets`, so that users can ask for it by name."""
+
     url: str
+    """Where the file is published."""
     sha256: str
+    """The SHA-256 of its bytes, in hexadecimal."""
     credit: str
+    """Whom to cite for it."""
 
     @property
     def address(self) -> str:

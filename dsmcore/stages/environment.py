@@ -23,13 +23,16 @@ def library_versions(*distributions: str) -> dict[str, str]:
 
 
 def content_digest(path: Path) -> str:
-    """Stands for a file's bytes, or for the files in a folder and their names there, wherever it lies."""
+    """A digest of a file's bytes, or of a folder's files and their names, wherever it lies."""
     sources = find_sources([path], ignore=path.absolute().rglob("__pycache__"))
     return digest_of(f"{source.name * path.is_dir()} {source.digest}".encode() for source in sources)
 
 
 def random_stream(draw: Callable[[np.random.Generator], Any]) -> dict[str, str]:
-    """A sample of what `draw` gets from numpy, whose generators may give other numbers in a new release."""
+    """An entry for `Stage.environment` that changes if `draw(generator)` gives other numbers.
+
+    Numpy's generators may do so in a new release. `draw` should call what the stage calls.
+    """
     numbers = np.asarray(draw(np.random.default_rng(0)))
     # Single precision leaves out the last digits, in which processors differ.
     return {"random numbers": digest_of([numbers.astype("<f4").tobytes()])}
@@ -41,16 +44,20 @@ def python_unicode() -> dict[str, str]:
 
 
 def regex_classes(*classes: str) -> dict[str, str]:
-    r"""Which characters the `regex` package counts in classes such as `\w`. It has tables of its own."""
+    """An entry for `Stage.environment` that changes with the characters in these `regex` classes.
+
+    The package has Unicode tables of its own.
+    """
     return {"regex classes": _members(classes)}
 
 
 def digest_of(parts: Iterable[bytes]) -> str:
-    """Short enough for a table to show."""
+    """A digest of several byte strings: 16 hexadecimal digits, short enough for a table to show."""
     return hashlib.sha256(b"".join(hashlib.sha256(part).digest() for part in parts)).hexdigest()[:16]
 
 
 def every_character() -> str:
+    """A string of all Unicode code points, in order."""
     return np.arange(sys.maxunicode + 1, dtype="<u4").tobytes().decode("utf-32-le", "surrogatepass")
 
 

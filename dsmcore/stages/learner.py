@@ -10,16 +10,19 @@ from dsmcore.stages.base import Stage, Traits
 
 
 class Learner(Stage):
-    """Whatever else it learns goes into the `parts` of its space, as arrays and labels."""
+    """Makes vectors straight from a corpus, in place of a context. A subclass needs `name` and `learn`."""
 
     kind = "learner"
 
     @abstractmethod
     def learn(self, corpus: Corpus, vocabulary: Vocabulary) -> Space:
-        """A space whose rows are `vocabulary.rows`."""
+        """Return a `Space` whose rows are `vocabulary.rows`, with a vector for each.
+
+        Whatever else it learns goes into the space's `parts`, as arrays and labels.
+        """
 
     def traits(self) -> Traits:
-        """What holds of its space."""
+        """What is known of its space before it is learned. By default, that it is dense."""
         return Traits(dense=True)
 
     def why_unrepeatable(self) -> str | None:

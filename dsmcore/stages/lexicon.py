@@ -5,7 +5,7 @@ from typing import Literal, Protocol, TypeAlias
 
 import numpy as np
 
-from dsmcore._base.arrays import Array, Matrix, dense, is_sparse, stack_rows
+from dsmcore._base.arrays import Array, Matrix, stack_rows, stored_like
 from dsmcore.data.labels import Labels
 from dsmcore.data.space import Space
 from dsmcore.stages.matching import Matcher, split_tag
@@ -29,7 +29,12 @@ class ScoredModel(Protocol):
 
 
 class Lexicon:
-    """`missing` gathers the words that a task asked about in vain."""
+    """A model as a task sees it: finds a test set's words, and scores them under the chosen metric.
+
+    `model` has the `name`, `space` and `terms`. `matcher` finds rows, `metric` and `scorer` compare them, and
+    `rule` says what a missing word scores: "skip", "worst" or "zero". `missing` gathers the words that were
+    asked about in vain.
+    """
 
     def __init__(self, model: ScoredModel, matcher: Matcher, scorer: Scorer, rule: MissingRule) -> None:
         self.model, self.matcher, self.scorer, self.rule = model, matcher, scorer, rule
@@ -48,15 +53,17 @@ class Lexicon:
         return list(firsts.values())
 
     def row(self, word: str) -> int:
-        """A word's row, or -1. Vectors that a reducer supplies are numbered after the model's own."""
+        """A word's row, or -1 if it is missing. Vectors made for unseen words come after the model's own."""
         if word not in self._rows:
             self._rows[word] = self._look_up(word)
         return self._rows[word]
 
     def rows(self, words: Sequence[str]) -> Array:
+        """An array of each word's `row`."""
         return np.fromiter(map(self.row, words), np.int64, len(words))
 
     def knows(self, *words: str) -> bool:
+        """Whether the model has a usable vector for all of these words."""
         return min(map(self.row, words)) >= 0  # No short cut, so that every missing word is noted.
 
     def vectors(self, rows: Array) -> Matrix:
@@ -65,12 +72,15 @@ class Lexicon:
         if not supplied.any():
             return matrix[rows]
         made = [self._supplied[row] for row in rows[supplied] - len(self.model)]
-        made = [type(matrix)(vector) if is_sparse(matrix) else dense(vector) for vector in made]
+        made = [stored_like(vector, matrix) for vector in made]
         stacked = stack_rows([matrix[rows[~supplied]], *made])
         return stacked[np.argsort(np.argsort(supplied, kind="stable"))]
 
     def closeness(self, first: Sequence[str], second: Sequence[str]) -> Array:
-        """How close each word is to its partner: the metric's score, negated if it is a distance."""
+        """How close each word of `first` is to its partner in `second`. Higher is closer.
+
+        It is the metric's score, negated if that is a distance. Missing words are scored as in `by_rule`.
+        """
         return self.by_rule(self._paired(first, second))
 
     def similarities(self, first: Sequence[str], second: Sequence[str]) -> Array:
@@ -122,5 +132,6 @@ class Lexicon:
 
 
 def missing_note(words: Sequence[str], shown: int = 8) -> str:
+    """A sentence that lists the first `shown` missing words, or "" if there are none."""
     more = f" and {len(words) - shown:,} more" if len(words) > shown else ""
     return f"Missing: {', '.join(words[:shown])}{more}." if words else ""

@@ -24,7 +24,10 @@ _SUFFIXED = re.compile(r"(.+)(?:[_/|]([A-Za-z][A-Za-z0-2$]{0,4})|-([nvjrNVJR]))"
 
 
 def split_tag(word: str) -> tuple[str, str | None]:
-    """`dog-n`, `dog_N` and `dog/NOUN` are ("dog", "noun"). A word with no such suffix has no class."""
+    """Split a word from its part-of-speech suffix: `dog-n`, `dog_N` and `dog/NOUN` give ("dog", "noun").
+
+    A word with no such suffix gives itself and None.
+    """
     if (parts := _SUFFIXED.fullmatch(word)) and (tag := _TAG.fullmatch(parts[2] or parts[3])):
         return parts[1], tag.lastgroup
     return word, None
@@ -52,7 +55,7 @@ class Matcher:
         return np.arange(len(rows)) if counts is None else np.argsort(-counts.astype(float), kind="stable")
 
     def row(self, word: str) -> int | None:
-        """The word's own row, else that of the commonest term that differs only in case or suffix."""
+        """The word's own row, else that of the commonest term that differs in case or suffix, or None."""
         stem, word_class = split_tag(word)
         for written in dict.fromkeys((word, stem)):
             if (row := self.words.find(written)) is not None:
@@ -86,11 +89,11 @@ class Matcher:
 
 
 def spelled_alike(words: Iterable[str]) -> list[str]:
-    """Each word as it was first written, of those that differ only in case."""
+    """The words, with all that differ only in case spelled as the first of them is."""
     firsts: dict[str, str] = {}
     return [firsts.setdefault(folded(word), word) for word in words]
 
 
 def folded(word: str) -> str:
-    """A phrase matches whether its words are joined by blanks or by underscores."""
+    """The form in which words are compared: lower case, accents composed, and underscores for blanks."""
     return normalize("NFC", word).lower().replace(" ", "_")

@@ -6,7 +6,7 @@ from typing import ClassVar, Literal
 import numpy as np
 from attrs import evolve, frozen
 
-from dsmcore._base.arrays import Matrix, dense, with_values
+from dsmcore._base.arrays import Matrix, dense, sparse, values, with_values
 from dsmcore.data.contingency import Contingency, Floats
 from dsmcore.data.space import Space
 from dsmcore.errors import DsmError
@@ -18,7 +18,10 @@ _AT_ONCE = 1 << 15  # A formula's many temporaries should fit the processor's ca
 
 @frozen
 class Measure(RowScaler):
-    """Scores the cells that were seen. The others stay zero."""
+    """An association measure: a scaler that is one formula. A subclass needs `name` and `score`.
+
+    It scores the cells that were seen. The others stay zero.
+    """
 
     negative: ClassVar[Literal["never", "below expectation", "often"] | None] = None
     """When a score is below zero. If this is stated, a spec with an unfit metric is refused unbuilt."""
@@ -27,10 +30,10 @@ class Measure(RowScaler):
 
     @abstractmethod
     def score(self, t: Contingency) -> Floats:
-        """The formula. It may divide by zero: see `scores`."""
+        """Return a score for each table in `t`, as in `np.log2(t.a / t.E)`. It may divide by zero."""
 
     def scores(self, table: Contingency) -> Floats:
-        """The formula's values. Where it has none, it gets the table with 0.5 added to every cell.
+        """The values of `score`. Where one is not finite, the table is scored with 0.5 added to every cell.
 
         But if the target or the feature makes up the whole sample, nothing can be told, and that scores 0.
         """
@@ -45,7 +48,7 @@ class Measure(RowScaler):
     def scale(self, block: Space) -> Matrix:
         if not block.is_sparse:
             return dense(self.scale(_seen(block)))
-        if not block.matrix.data.all():
+        if not values(block.matrix).all():
             block = _seen(block)
         table = Contingency.of(block)
         scores = np.empty(len(table.a))
@@ -66,8 +69,6 @@ class Measure(RowScaler):
 
 def _seen(block: Space) -> Space:
     """The block as a sparse matrix that stores no zero."""
-    from scipy.sparse import csr_array
-
-    cells = csr_array(block.cells, copy=True)
+    cells = sparse(block.cells).copy()
     cells.eliminate_zeros()
     return evolve(block, cells=cells)

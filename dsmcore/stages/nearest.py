@@ -5,7 +5,7 @@ from numbers import Integral
 
 import numpy as np
 
-from dsmcore._base.arrays import Array, Matrix, cut, is_sparse, offsets_of, row_range, stored_like
+from dsmcore._base.arrays import Array, Matrix, cut, is_sparse, offsets_of, row_range, sparse, stored_like
 from dsmcore._base.runtime import progress
 from dsmcore.errors import DsmError
 from dsmcore.stages.metric import Scorer
@@ -18,7 +18,10 @@ _SPARE = 16  # Rounding in the rough pass may misplace a few rows.
 def nearest(
     scorer: Scorer, queries: Matrix, n: int, leave_out: Sequence[Sequence[int]]
 ) -> Iterator[tuple[Array, Array]]:
-    """For each query, the `n` closest rows but those it leaves out, and their scores. Ties go by row."""
+    """For each row of `queries`, yield the `n` closest rows of the scorer's space, and their scores.
+
+    The closest comes first, and ties go by row. `leave_out[i]` lists the rows that query i may not find.
+    """
     if not isinstance(n, Integral) or n < 1:
         raise DsmError(f"Ask for a whole number of neighbours, at least one, not {n!r}.")
     queries, total = stored_like(queries, scorer.space.matrix), queries.shape[0]
@@ -40,7 +43,7 @@ def _exact(scorer: Scorer, queries: Matrix, lists: Sequence[Array]) -> list[Arra
     owners, rows = np.repeat(np.arange(len(lists)), sizes), np.concatenate(lists)
     cells = np.full(len(rows), matrix.shape[1])
     if is_sparse(matrix):
-        cells = np.diff(queries.indptr)[owners] + matrix.indptr[rows + 1] - matrix.indptr[rows]
+        cells = np.diff(sparse(queries).indptr)[owners] + matrix.indptr[rows + 1] - matrix.indptr[rows]
     blocks = (slice(*ends) for ends in cut(offsets_of(cells), 1 << 16))
     scores = np.concatenate([scorer.paired(queries[owners[block]], matrix[rows[block]]) for block in blocks])
     return np.split(scores, np.cumsum(sizes[:-1], dtype=np.int64))

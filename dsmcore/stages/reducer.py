@@ -11,10 +11,11 @@ from dsmcore.stages.base import Stage, Traits
 
 
 class Reducer(Stage):
-    """A reducer reports what it found in the `parts` of its result, under these names:
+    """Gives each term a new, usually shorter vector. A subclass needs only `name` and `apply`.
 
-    `singular_values` and `variance_explained` (a share of the whole) have a number for each dimension.
-    `loadings` has a row for each label in `features`, and a column for each dimension.
+    It reports what it found in the `parts` of its result. `singular_values` and `variance_explained` (a share
+    of the whole) have a number for each dimension. `loadings` has a row for each label in the part
+    `features`, and a column for each dimension.
     """
 
     kind = "reducer"
@@ -22,14 +23,21 @@ class Reducer(Stage):
     """Whether the result is stored, so that a change to a later stage does not run this one again."""
 
     @abstractmethod
-    def apply(self, space: Space) -> Space: ...
+    def apply(self, space: Space) -> Space:
+        """Return a space of the same terms with new vectors, as `space.with_dimensions` makes one.
+
+        `space.matrix` may be sparse or dense, and must be left as it is.
+        """
 
     def project(self, rows: Matrix, before: Space, after: Space) -> Matrix:
-        """Where new rows go, given that `apply(before)` gave `after`."""
+        """Return the vectors of new `rows` over the columns of `before`, where `apply(before)` gave `after`.
+
+        Queries about new texts need it. By default it raises `DsmError`.
+        """
         raise DsmError(f"The reducer {self.name!r} is not linear, so it cannot place a new row.")
 
     def after(self, before: Traits) -> Traits:
-        """What holds of the result. Raise `DsmError` if this reducer makes no sense after `before`."""
+        """What is known of the result, given the input's traits. Raise `DsmError` if those do not suit."""
         return Traits(dense=True)
 
     def steps(self) -> Sequence["Reducer"]:

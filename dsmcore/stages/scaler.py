@@ -6,7 +6,17 @@ from typing import ClassVar, TypeAlias
 
 import numpy as np
 
-from dsmcore._base.arrays import Array, Matrix, arrays_of, csr, is_sparse, row_blocks, values, with_values
+from dsmcore._base.arrays import (
+    Array,
+    Matrix,
+    arrays_of,
+    csr,
+    is_sparse,
+    row_blocks,
+    sparse,
+    values,
+    with_values,
+)
 from dsmcore._base.memory.scratch import zeros
 from dsmcore._base.memory.spool import stacked
 from dsmcore._base.runtime import observer, parallel, tracked
@@ -15,11 +25,17 @@ from dsmcore.errors import DsmError
 from dsmcore.stages.base import Stage, Traits
 
 Scaling: TypeAlias = Callable[[Space], Matrix]
-"""Takes a block of rows as float64, and gives their new numbers. It must leave the block as it is."""
+"""A function from a block of rows, as a `Space` of float64, to a matrix of their new numbers.
+
+It is called on several threads at once, and must leave the block as it is.
+"""
 
 
 class Scaler(Stage):
-    """One that turns sparse rows dense needs a parameter `dense`, by which a spec consents."""
+    """Changes the numbers in a matrix, and keeps its rows and columns. A subclass needs `name` and `fit`.
+
+    One that turns sparse rows dense needs a parameter `dense`, by which a spec consents.
+    """
 
     kind = "scaler"
     whole_rows: ClassVar[bool] = False
@@ -27,10 +43,10 @@ class Scaler(Stage):
 
     @abstractmethod
     def fit(self, space: Space) -> Scaling:
-        """Learn what is needed from the whole space, and return what scales a block of its rows."""
+        """Learn what is needed from the whole space, and return the function that scales a block of rows."""
 
     def after(self, before: Traits) -> Traits:
-        """What holds of the result. Raise `DsmError` if this scaler makes no sense after `before`."""
+        """What is known of the result, given the input's traits. Raise `DsmError` if those do not suit."""
         return Traits(dense=before.dense)
 
     @property
@@ -39,20 +55,22 @@ class Scaler(Stage):
         return type(self).fit is RowScaler.fit
 
     def apply(self, space: Space) -> Space:
+        """The space with all its rows scaled, as float32."""
         return Pass([self], space).result()
 
 
 def apart_and_together(scalers: Sequence[Scaler]) -> tuple[Sequence[Scaler], Sequence[Scaler]]:
-    """Each context has its own marginals, so they are scaled apart until a scaler needs whole rows."""
+    """The scalers that see each context alone, and the rest, from the first that needs whole rows."""
     first = next((place for place, scaler in enumerate(scalers) if scaler.whole_rows), len(scalers))
     return scalers[:first], scalers[first:]
 
 
 class RowScaler(Scaler):
-    """A scaler that needs to know nothing about the other rows."""
+    """A scaler that needs to know nothing about the other rows. A subclass needs `name` and `scale`."""
 
     @abstractmethod
-    def scale(self, block: Space) -> Matrix: ...
+    def scale(self, block: Space) -> Matrix:
+        """Return the new numbers of a block of rows, in a matrix of its shape. Leave the block as it is."""
 
     def fit(self, space: Space) -> Scaling:
         return self.scale
@@ -74,7 +92,7 @@ class Pass:
         if is_sparse(self._scaled((0, min(1, len(space.rows))), first=True)):
             ranges = row_blocks(space.cells, 1 << 17)
             blocks = tracked(parallel(self._scaled, ranges), len(ranges))
-            return space.with_matrix(stacked(map(arrays_of, blocks), len(space.columns)))
+            return space.with_matrix(stacked(map(arrays_of, map(sparse, blocks)), len(space.columns)))
         result = zeros(space.shape, np.float32)
         ranges = row_blocks(result)
         for (start, stop), block in zip(
@@ -85,9 +103,10 @@ class Pass:
 
     def _scaled(self, rows: tuple[int, int], first: bool = False) -> Matrix:
         """Each result is rounded as the store would round it, so sharing a pass changes no number."""
-        block, matrix = self._space.block(*rows), None
+        block = self._space.block(*rows)
+        matrix = block.cells
         for place, (scaler, scale) in enumerate(zip(self._scalers, self._scalings, strict=True)):
-            if matrix is not None:
+            if place:
                 block = block.with_matrix(with_values(matrix, values(matrix).astype(np.float64)))
             matrix = _stored(scale(block), scaler)
             if first and block.is_sparse and not is_sparse(matrix):

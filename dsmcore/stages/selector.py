@@ -9,22 +9,24 @@ from dsmcore.stages.base import Stage
 
 
 class Selector(Stage):
+    """Chooses which terms are targets and features. It stands under a spec's `vocabulary` key."""
+
     kind = "vocabulary"
 
     @abstractmethod
     def select(self, corpus: Corpus) -> Vocabulary:
-        """Choose among the terms of a corpus, before counting."""
+        """Return the `Vocabulary` of a corpus, before anything is counted."""
 
     @abstractmethod
     def narrow(self, counts: Counts) -> Counts:
-        """Make the same choice among ready counts, which have no corpus."""
+        """Return ready counts, which have no corpus, with only the rows and columns that it would choose."""
 
     def prune(self, counts: Counts) -> Counts:
-        """Drop what can be judged only after counting."""
+        """Return the counts without the rows and columns that can be judged only after counting."""
         return counts
 
     def for_counting(self) -> list[str]:
-        """Those of its settings in use that mean nothing to a learner."""
+        """The names of its parameters in use that apply only to counts, and so mean nothing to a learner."""
         return []
 
     def why_dropped(self, term: str, frequency: int) -> str:

@@ -21,22 +21,24 @@ Item = TypeVar("Item")
 
 @frozen(eq=False)
 class Outcome:
-    """How a model did. The task's `score` sums up the observations.
-
-    `observations` has a row for each thing that was scored, in the same order for every model.
-    `item_scores` lists the items, worst first. `figures` holds other numbers and tables.
-    `observed` has an item for each observation, if the task did not observe each of its items once.
-    """
+    """How a model did on a task's items."""
 
     observations: Array
+    """A row or number for each thing scored, in the same order for every model. `Task.score` sums them up."""
     item_scores: Callable[[], Table]
+    """A function that makes the table of items, worst first."""
     figures: Mapping[str, Any] = field(factory=dict)
+    """Other numbers and tables for the report, by name."""
     observed: Sequence[Any] | None = None
+    """The item behind each observation, if the task did not observe each of its items once."""
 
 
 @frozen
 class Task(Stage, Generic[Item]):
-    """The frame adds coverage, intervals and comparisons to what a task finds."""
+    """Scores a model on a file of test items. A subclass needs `name`, `read`, `words` and `run`.
+
+    An item is any value that `read` makes. dsmcore adds coverage, intervals and comparisons.
+    """
 
     kind = "task"
     measure: ClassVar[str] = "accuracy"
@@ -46,8 +48,9 @@ class Task(Stage, Generic[Item]):
     datasets: ClassVar[Mapping[str, Dataset]] = {}
     """Published files that users can ask for by name."""
     heading: ClassVar[str] = ""
-    """A header that marks a file as meant for this task."""
+    """An example of a header that marks a file as meant for this task. If it is set, override `fit`."""
     is_correlation: ClassVar[bool] = False
+    """Whether the score is a correlation, whose interval must stay between −1 and 1."""
     has_interval: ClassVar[bool] = True
     """False if the observations hang together in a way that no interval allows for."""
     inflation: ClassVar[float] = 1
@@ -56,7 +59,8 @@ class Task(Stage, Generic[Item]):
     encoding: str = param("utf-8", "How the file's bytes spell text.")
 
     @abstractmethod
-    def read(self, path: Path) -> Sequence[Item]: ...
+    def read(self, path: Path) -> Sequence[Item]:
+        """Return the items in a file. Raise `InputError`, with the line, for one that cannot be read."""
 
     @abstractmethod
     def words(self, item: Item) -> Sequence[str]:
@@ -64,17 +68,21 @@ class Task(Stage, Generic[Item]):
 
     @abstractmethod
     def run(self, items: Sequence[Item], lexicon: Lexicon) -> Outcome:
-        """Score the items. Unless the missing-word rule is `skip`, some may not be usable."""
+        """Score a model, given as a `Lexicon`, on the items, and return the `Outcome`.
+
+        Under the missing-word rule `skip`, all the items are usable. Under the others, some may not be.
+        """
 
     def score(self, observations: Array) -> float:
-        """The main measure of an outcome, or of a part of it. Higher is better."""
+        """The main measure of some observations, by default their mean. Higher is better."""
         return float(np.mean(observations))
 
     def usable(self, items: Sequence[Item], lexicon: Lexicon) -> Sequence[bool]:
+        """For each item, whether the model knows enough of its words: by default, all."""
         return [lexicon.knows(*self.words(item)) for item in items]
 
     def group(self, item: Item) -> Hashable:
-        """Items of one group stay in the same half of a split, so that neither half gives the other away."""
+        """A key that related items share, so that a split keeps them in the same half."""
         return frozenset(word.casefold() for word in self.words(item))
 
     def sources(self, item: Item) -> tuple[Hashable] | tuple[Hashable, Hashable]:
@@ -93,7 +101,10 @@ class Task(Stage, Generic[Item]):
     def estimate(
         self, observations: Array, sources: Array, resamples: int = RESAMPLES, seed: int = 0
     ) -> Estimate | None:
-        """The score with what its interval needs, or None if it is to have none."""
+        """The score with what its interval needs, or None if it is to have none.
+
+        `sources` has two numbers for each observation, which stand for its item's `sources`.
+        """
         if not (resamples and self.has_interval):
             return None
         if type(self).score is Task.score and observations.ndim == 1:

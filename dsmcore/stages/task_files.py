@@ -51,25 +51,33 @@ class Words:
 
     @property
     def are_labels(self) -> bool:
+        """Whether a few values repeat throughout, as names of classes do."""
         return self.repeats >= max(3, len(self.cells) ** 0.5 / 2)
 
     @property
     def are_texts(self) -> bool:
+        """Whether the typical cell has several words."""
         return median(len(cell.split()) for cell in self.cells[:_SAMPLE]) >= _WORDS_IN_A_TEXT
 
 
 @frozen
 class Shape:
-    """`numbers` has the first values of each column of numbers. What is no table has no columns."""
+    """What a test file looks like, for `Task.fit` to judge. A file that is no table has no columns."""
 
     is_folder: bool = False
+    """Whether the path is a folder."""
     first_lines: tuple[str, ...] = ()
+    """The first five lines that are not blank."""
     header: tuple[str, ...] = ()
+    """The columns' names, as `column_key` spells them."""
     words: tuple[Words, ...] = ()
+    """The columns that do not hold numbers. Each has `cells`, `repeats`, `are_labels` and `are_texts`."""
     numbers: tuple[list[float], ...] = ()
+    """The first values of each column of numbers."""
 
     @classmethod
     def of(cls, path: Path, encoding: str) -> "Shape":
+        """Look at a file or folder."""
         if path.is_dir():
             return cls(is_folder=True)
         lines = tuple(islice((line for _, line in read_lines(path, encoding) if line.strip()), 5))
@@ -98,10 +106,12 @@ class Shape:
 
     @property
     def has_texts(self) -> bool:
+        """Whether some column holds running text."""
         return any(column.are_texts for column in self.words)
 
     @property
     def has_fractions(self) -> bool:
+        """Whether some number is not whole."""
         return any(number % 1 for column in self.numbers for number in column)
 
 

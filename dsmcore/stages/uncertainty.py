@@ -40,25 +40,32 @@ class _Spread(NamedTuple):
 
 @frozen(eq=False)
 class Estimate:
-    """A score, with the influence and the two numbered sources of each observation.
-
-    `is_share` says that it counts right answers. `inflation` multiplies its variance.
-    """
+    """A task's score, with what its confidence interval is computed from."""
 
     score: float
+    """The score on all observations."""
     influences: Array
+    """How much each observation raises the score."""
     sources: Array
+    """Two numbers for each observation. Observations that share one are not independent."""
     is_share: bool = False
+    """Whether the score is a share of right answers."""
     is_correlation: bool = False
+    """Whether the score is a correlation."""
     inflation: float = 1
+    """What the variance is multiplied by."""
 
     @classmethod
     def of_mean(cls, values: Array, sources: Array, inflation: float = 1) -> "Estimate":
+        """The estimate of a score that is the mean of `values`."""
         mean = float(np.mean(values))
         return cls(mean, (values - mean) / max(len(values) - 1, 1), sources, inflation=inflation)
 
     def interval(self) -> Interval | None:
-        """Wilson's for a share, on Fisher's scale for a correlation, and else Student's."""
+        """The ends of the 95% interval, or None if the observations cannot tell.
+
+        It is Wilson's for a share, on Fisher's scale for a correlation, and else Student's.
+        """
         if self.is_share:
             return self._wilson()
         low, high, *_ = self.test()
@@ -75,7 +82,7 @@ class Estimate:
         return Estimate(self.score - other.score, influences, self.sources, inflation=self.inflation)
 
     def test(self) -> Test:
-        """Two-sided, against zero."""
+        """The two-sided t-test against zero: the interval's `low` and `high`, `t` and `p`."""
         from scipy.special import stdtr
 
         spread = self._spread()

@@ -143,7 +143,7 @@ def occurrences(context, shards):
             )
 
 
-def sum_counts(listed, key_length):
+def summed(listed, key_length):
     sums = Counter()
     for *key, weight in listed:
         sums[tuple(key[:key_length])] += weight
@@ -156,10 +156,10 @@ def assert_counts_as_listed(context, world, listed, tolerance=1e-9):
     for size in 1, 10**6:
         shards = world.shards(size)
         for counts in context.count(shards), tally(context.pairs, shards):
-            assert cells(counts) == pytest.approx(sum_counts(listed, 2), abs=tolerance)
+            assert cells(counts) == pytest.approx(summed(listed, 2), abs=tolerance)
             assert len(set(counts.terms)) == len(counts.terms)
             assert len(set(counts.features)) == len(counts.features)
-        assert sum_counts(occurrences(context, shards), 4) == pytest.approx(sum_counts(listed, 4), abs=tolerance)
+        assert summed(occurrences(context, shards), 4) == pytest.approx(summed(listed, 4), abs=tolerance)
     focused = Shard(shards[0].corpus, shards[0].vocabulary, np.arange(0, len(world.tokens), 3))
     found, wanted = ([o for o in all_ if o[2] % 3 == 0] for all_ in (occurrences(context, [focused]), listed))
-    assert sum_counts(found, 4) == pytest.approx(sum_counts(wanted, 4), abs=tolerance)
+    assert summed(found, 4) == pytest.approx(summed(wanted, 4), abs=tolerance)

@@ -27,9 +27,11 @@ class Budget:
 
     @classmethod
     def of(cls, size: int | str | None = None) -> "Budget":
+        """A budget of `size`, or of all that is available, counted from what the process holds at present."""
         return cls(available() if size is None else parse_size(size), resident(), size is not None)
 
     def used(self) -> int:
+        """How many bytes the process has taken since the budget began."""
         return resident() - self.held
 
 
@@ -37,7 +39,7 @@ _budget: ContextVar[Budget | None] = ContextVar("budget", default=None)
 
 
 def budget() -> Budget:
-    """That of the current work, or else all that is available."""
+    """The budget of the running step, or else one of all the memory that is available."""
     return _budget.get() or Budget.of()
 
 
@@ -48,6 +50,7 @@ def memory_budget() -> int:
 
 @contextmanager
 def within(chosen: Budget) -> Iterator[None]:
+    """Make `chosen` the budget of the work inside."""
     token = _budget.set(chosen)
     try:
         yield
@@ -56,7 +59,7 @@ def within(chosen: Budget) -> Iterator[None]:
 
 
 def parse_size(size: int | str) -> int:
-    """`1G` and `1GiB` are 2³⁰ bytes, as in Docker and Slurm, and `1GB` is 10⁹."""
+    """The bytes in an amount of memory. `1G` and `1GiB` are 2³⁰, as in Docker, and `1GB` is 10⁹."""
     found = _SIZE.fullmatch(str(size).strip())
     if not found or not float(found[1]) or (not found[2] and float(found[1]) < _LEAST_BARE_NUMBER):
         raise DsmError(f"{str(size)[:50]!r} is not an amount of memory. Write it as in 4G, 1.5G or 800M.")
@@ -65,11 +68,12 @@ def parse_size(size: int | str) -> int:
 
 
 def spelled_size(size: float) -> str:
-    """Rounded up, in the form that `parse_size` reads."""
+    """A number of bytes, rounded up, in the form that `parse_size` reads."""
     return f"{math.ceil(size / 2**20)}M" if size < 2**30 else f"{math.ceil(10 * size / 2**30) / 10:g}G"
 
 
 def resident() -> int:
+    """How many bytes of memory the process holds."""
     import psutil
 
     memory = psutil.Process().memory_info()
@@ -84,7 +88,7 @@ def available(root: Path = Path("/")) -> int:
 
 
 def _left_in_cgroups(root: Path) -> Iterator[int]:
-    """In this process's group and in every group above it. Only Linux has any."""
+    """The bytes left under the limit of this process's Linux control group, and of each group above it."""
     with suppress(OSError):
         for line in (root / "proc/self/cgroup").read_text("utf-8").splitlines():
             _, controllers, group = line.split(":", 2)
@@ -97,7 +101,7 @@ def _left_in_cgroups(root: Path) -> Iterator[int]:
 
 
 def _held_in(group: Path) -> int:
-    """What its processes hold. Cached files give way, and so do not count."""
+    """The bytes that a group's processes hold. Cached files give way, and so do not count."""
     with suppress(OSError):
         return max([resident(), *map(int, _CGROUP_HELD.findall((group / "memory.stat").read_text("ascii")))])
     return resident()

@@ -1,4 +1,4 @@
-"""The pages of mapped files count as a process's memory until it lets go of them, which loses no data."""
+"""Keeping within the budget by letting go of mapped files' pages, which count as memory until then."""
 
 import mmap
 import threading
@@ -13,12 +13,13 @@ _lock = threading.Lock()
 
 
 def track(mapped: mmap.mmap) -> None:
+    """Include a mapped file in those that `let_go` releases."""
     with _lock:
         _maps.add(mapped)
 
 
 def let_go() -> None:
-    """Windows has no such call, and trims a process by itself."""
+    """Release the pages of all mapped files. Windows has no such call, and trims a process by itself."""
     with _lock:
         maps = list(_maps) if hasattr(mmap, "MADV_DONTNEED") else []
     for mapped in maps:
@@ -26,7 +27,7 @@ def let_go() -> None:
 
 
 def trim_heap() -> None:
-    """glibc keeps what a step has freed, unless it is asked to hand it back."""
+    """Hand freed memory back to the system, which glibc does only when asked."""
     import ctypes
 
     with suppress(AttributeError, OSError, TypeError):
@@ -39,13 +40,16 @@ _FORCED_TRIMS = 0.1  # Seconds between them, since what is handed back must be p
 
 
 def release_mapped_pages() -> None:
-    """Call this between blocks that are each read several times, so that none is let go of midway."""
+    """Free the memory that mapped files take, if over half the budget is in use. No data is lost.
+
+    Call it between blocks that are each read several times, so that none is released midway.
+    """
     if (own := budget()).used() > own.size / 2:
         let_go()
 
 
 class Watch(threading.Thread):
-    """`peak` is the most that stayed in use after all was let go of that could be."""
+    """A thread that frees what it can as memory nears the budget. `peak` is the most that stayed in use."""
 
     def __init__(self, watched: Budget) -> None:
         super().__init__(daemon=True)
@@ -66,6 +70,7 @@ class Watch(threading.Thread):
 
 @contextmanager
 def watching() -> Iterator[Watch]:
+    """Run a `Watch` beside the work inside."""
     let_go()
     trim_heap()
     watch = Watch(budget())

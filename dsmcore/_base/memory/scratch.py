@@ -30,7 +30,7 @@ _finished: weakref.WeakKeyDictionary[mmap.mmap, Path] = weakref.WeakKeyDictionar
 
 @contextmanager
 def scratch_in(folder: Path) -> Iterator[None]:
-    """The folder is made when it is first needed, and deleted at the end."""
+    """Keep scratch files in `folder`, which is made when it is first needed and deleted at the end."""
     token = _folder.set(folder)
     try:
         yield
@@ -61,7 +61,7 @@ def writing_scratch() -> Iterator[None]:
 
 
 def mapped(file: IO[bytes], dtype: Any, *, writable: bool = False) -> Array:
-    """All that follows a scratch file's head. The file goes when the array does."""
+    """A scratch file's content as an array. The file is deleted when the array is freed."""
     pages = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_WRITE if writable else mmap.ACCESS_READ)
     weakref.finalize(pages, forget, Path(file.name))
     track(pages)
@@ -85,7 +85,7 @@ def file_of(array: Array) -> Path | None:
 
 
 def zeros(shape: tuple[int, ...], dtype: Any) -> Array:
-    """An array in memory while all such arrays together leave room in the budget, and else in a file."""
+    """An array of zeros for a large result: in memory while the budget has room, and else in a file."""
     size = math.prod(shape) * np.dtype(dtype).itemsize
     taken = sum(array.nbytes for held in _in_memory.valuerefs() if (array := held()) is not None)
     if not (size and has_scratch()) or taken + size <= _SHARE_IN_MEMORY * budget().size:

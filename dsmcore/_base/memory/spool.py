@@ -13,6 +13,8 @@ _HELD_BYTES = 1 << 22
 
 
 class Spool:
+    """A one-dimensional array that is built by appending pieces."""
+
     def __init__(self, dtype: Any) -> None:
         self._start(np.dtype(dtype))
 
@@ -24,7 +26,7 @@ class Spool:
         return self._length
 
     def add(self, piece: Array) -> None:
-        """The type widens if the piece needs that."""
+        """Append a piece. The array's type widens if the piece needs that."""
         self._widen(piece.dtype)
         content = np.ascontiguousarray(piece, self._dtype).data
         self._length += len(piece)

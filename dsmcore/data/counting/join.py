@@ -3,11 +3,12 @@
 import math
 from collections.abc import Sequence
 from itertools import chain
+from typing import cast
 
 import numpy as np
 from scipy.sparse import hstack
 
-from dsmcore._base.arrays import Array, Matrix, csr, dense, with_values
+from dsmcore._base.arrays import Array, M, Matrix, csr, dense, is_sparse, sparse, values, with_values
 from dsmcore.data.labels import Labels
 from dsmcore.data.space import Axis, Counts, Space
 
@@ -15,21 +16,27 @@ _FIGURES = "totals", "frequencies", "document_frequencies"
 
 
 def feature_suffix(index: int) -> str:
-    """What marks the features of a model's context: nothing for the first, then `@2`, `@3`."""
+    """The suffix on the features of a model's context number `index`: none for 0, then `@2`, `@3`."""
     return f"@{index + 1}" if index else ""
 
 
 def join_spaces(spaces: Sequence[Space], weights: Sequence[float]) -> Space:
+    """The spaces side by side, each multiplied by its weight, with a row for every term of any."""
     terms = _all_terms(spaces)
     blocks = [_rows_for(terms, space, space.matrix) for space in spaces]
-    blocks = [b if w == 1 else b * np.float32(w) for b, w in zip(blocks, weights, strict=True)]
-    sparse = all(space.is_sparse for space in spaces)
-    cells = hstack(blocks, format="csr") if sparse else np.hstack([dense(block) for block in blocks])
+    blocks = [
+        b if w == 1 else with_values(b, values(b) * np.float32(w))
+        for b, w in zip(blocks, weights, strict=True)
+    ]
+    if all(map(is_sparse, blocks)):
+        cells: Matrix = hstack(list(map(sparse, blocks)), format="csr")
+    else:
+        cells = np.hstack(list(map(dense, blocks)))
     return Space(cells, *_axes(terms, spaces), sum(s.sample_size for s in spaces), spaces[0].documents)
 
 
 def join_counts(counts: Sequence[Counts]) -> Counts:
-    """The counts as they are, unweighted. A row's total is its sum over the contexts."""
+    """The counts side by side, unweighted. A row's total is its sum over the contexts."""
     terms, denominator = _all_terms(counts), math.lcm(*(part.denominator for part in counts))
     units = [with_values(p.cells, p.cells.data * np.int64(denominator // p.denominator)) for p in counts]
     cells = hstack([_rows_for(terms, *part) for part in zip(counts, units, strict=True)], format="csr")
@@ -41,7 +48,7 @@ def _all_terms(spaces: Sequence[Space]) -> Labels:
     return Labels(dict.fromkeys(chain.from_iterable(space.terms for space in spaces)))
 
 
-def _rows_for(terms: Labels, space: Space, matrix: Matrix) -> Matrix:
+def _rows_for(terms: Labels, space: Space, matrix: M) -> M:
     """`matrix` with a row for each of `terms`, empty where `space` lacks the term."""
     if space.terms == terms:
         return matrix
@@ -49,8 +56,8 @@ def _rows_for(terms: Labels, space: Space, matrix: Matrix) -> Matrix:
     placing = csr(
         np.ones(count, matrix.dtype), terms.positions(space.terms), np.arange(count + 1), len(terms)
     )
-    placed = placing.T.tocsr() @ matrix
-    return placed.sorted_indices() if space.is_sparse else placed
+    placed = cast(Matrix, placing.T.tocsr() @ matrix)
+    return cast(M, placed.sorted_indices() if is_sparse(placed) else placed)
 
 
 def _axes(terms: Labels, spaces: Sequence[Space]) -> tuple[Axis, Axis]:

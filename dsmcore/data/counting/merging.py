@@ -16,9 +16,9 @@ from dsmcore.data.vocabulary import OTHER, Vocabulary
 
 
 def sum_counts(parts: Iterable[Counts]) -> Counts:
-    """Terms and features are matched by label, and come in the order in which they first appear.
+    """The sum of several `Counts`, with terms and features matched by label.
 
-    The parts' rows are spooled as they come, so only one part is in hand at a time.
+    Labels come in the order in which they first appear. Only one part is in memory at a time.
     """
     rows, columns, cells = GrowingLayer(), GrowingLayer(), Spool(np.int32)
     sizes, denominators = [], []
@@ -43,7 +43,7 @@ def sum_counts(parts: Iterable[Counts]) -> Counts:
 
 
 def commonest_first(counts: Counts, vocabulary: Vocabulary) -> Counts:
-    """Labels of a context's own get an order that does not depend on how the corpus was cut."""
+    """The counts with a context's own labels by falling total, whichever way the corpus was cut."""
     return counts.take(
         None if counts.terms == vocabulary.targets else counts.rows.commonest_first(),
         None if counts.features == vocabulary.features else counts.columns.commonest_first(),

@@ -24,14 +24,14 @@ _SAMPLE_EVERY = 256
 
 @frozen(eq=False)
 class Occurrences:
-    """Positions in a stream of targets. Those of row r are `order[starts[r] : starts[r + 1]]`."""
+    """Where each target occurs in a stream: row r at the positions `order[starts[r] : starts[r + 1]]`."""
 
     starts: Array
     order: Array
 
     @classmethod
     def of(cls, targets: Array, height: int) -> "Occurrences":
-        """A counting sort, with a stretch of the stream for each thread. Negative targets are left out."""
+        """Index `targets`, an array of row numbers below `height`. Negative entries are left out."""
         stretches = list(pairwise(np.linspace(0, len(targets), threads() + 1, dtype=np.int64).tolist()))
         counts = np.array(list(parallel(lambda span: histogram(targets[slice(*span)], height), stretches)))
         starts = offsets_of(counts.sum(axis=0))
@@ -47,6 +47,7 @@ class Occurrences:
 
     @property
     def sizes(self) -> Array:
+        """How often each row occurs."""
         return np.diff(self.starts)
 
 
@@ -58,10 +59,14 @@ def count_rows(
     *arguments: Any,
     limited: bool = True,
 ) -> Sparse:
-    """The matrix that the kernel `fill(accumulator, block, runs, order, *arguments)` sums.
+    """Count a sparse matrix of `width` columns with a kernel of your own, on all threads.
 
-    Each of `runs` is the start and the stop in `order` of one row's occurrences.
-    `work[r]` is an upper bound on the number of additions to row r.
+    The kernel is called as `fill(row, block, runs, order, *arguments)`, for some rows at a time. For each
+    `number` below `len(runs)`, it visits the positions `order[runs[number, 0] : runs[number, 1]]`, calls
+    `add_to_row(row, column, weight)` for what it finds there, and then `finish_row(row, block, number)`.
+
+    `work[r]` must be at least the number of additions to row r: nothing checks it. If `limited`, a matrix of
+    over a billion cells, and over ten for each occurrence, is refused.
     """
     runs = np.column_stack([occurrences.starts[:-1], occurrences.starts[1:]])
     room = np.minimum(work, width)
@@ -80,7 +85,10 @@ def count_rows(
 
 
 def count_pairs(rows: Array, columns: Array, weights: Array | None, shape: tuple[int, int]) -> Sparse:
-    """The matrix in which each pair adds its integer weight, or 1, to its cell."""
+    """The sparse matrix of `shape` in which each cell (`rows[i]`, `columns[i]`) gains `weights[i]`.
+
+    Weights are integers, and None counts each pair once. Positions must lie within the shape.
+    """
     occurrences = Occurrences.of(np.ascontiguousarray(rows, np.int32), shape[0])
     weights = None if weights is None else weights.astype(np.int64, casting="same_kind")
     return count_rows(sum_pairs, occurrences, occurrences.sizes, shape[1], columns.astype(np.int32), weights)

@@ -32,7 +32,7 @@ def cluster(
     elif method == "hierarchical":
         from scipy.cluster.hierarchy import cut_tree
 
-        labels = cut_tree(linkage(vectors, metric), count).ravel()
+        labels = cut_tree(linkage(vectors, metric), [count]).ravel()
     else:
         metric = metric or make_stage("metric", "cosine")
         labels = _repeated_bisection(metric.similarity(_pairwise(vectors, metric)), count, seed)

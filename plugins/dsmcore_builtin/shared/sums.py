@@ -1,10 +1,13 @@
 """Sums and factors along the rows or columns of a matrix, be it sparse or dense."""
 
 from collections.abc import Callable
+from typing import TypeVar
 
 import numpy as np
 
 from dsmcore.toolkit import Array, Matrix, is_sparse, row_blocks, row_range, values, with_values
+
+_M = TypeVar("_M", bound=Matrix)
 
 
 def row_sums(matrix: Matrix, of: Callable[[Array], Array] = np.asarray) -> Array:
@@ -17,6 +20,11 @@ def row_sums(matrix: Matrix, of: Callable[[Array], Array] = np.asarray) -> Array
         return run_totals(of(matrix.data[starts[0] : starts[-1]].astype(np.float64)), starts - starts[0])
 
     return np.concatenate([sums(*rows) for rows in row_blocks(matrix)])
+
+
+def row_maxima(matrix: Matrix) -> Array:
+    """Each row's largest number."""
+    return np.asarray(matrix.max(axis=1).toarray() if is_sparse(matrix) else matrix.max(axis=1)).ravel()
 
 
 def column_sums(matrix: Matrix, of: Callable[[Array], Array] = np.asarray) -> Array:
@@ -38,12 +46,14 @@ def run_totals(numbers: Array, offsets: Array, combine: np.ufunc = np.add) -> Ar
     return totals
 
 
-def scaled_by(matrix: Matrix, by_row: Array, by_column: Array | None = None) -> Matrix:
+def scaled_by(matrix: _M, by_row: Array, by_column: Array | None = None) -> _M:
     """The matrix with each row, and each column, multiplied by a factor of its own. Its type stays."""
-    sparse, by_row = is_sparse(matrix), by_row.astype(matrix.dtype)
-    data = values(matrix) * (np.repeat(by_row, np.diff(matrix.indptr)) if sparse else by_row[:, None])
+    by_row = by_row.astype(matrix.dtype)
+    data = values(matrix) * (
+        np.repeat(by_row, np.diff(matrix.indptr)) if is_sparse(matrix) else by_row[:, None]
+    )
     if by_column is not None:
-        data *= by_column.astype(matrix.dtype)[matrix.indices if sparse else slice(None)]
+        data *= by_column.astype(matrix.dtype)[matrix.indices if is_sparse(matrix) else slice(None)]
     return with_values(matrix, data)
 
 

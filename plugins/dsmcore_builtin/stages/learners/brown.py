@@ -7,7 +7,7 @@ from attrs import frozen
 
 from dsmcore.errors import DsmError
 from dsmcore.stages import Axis, Corpus, Labels, Layer, Space, Traits, Vocabulary, param
-from dsmcore.toolkit import Array, Matrix, csr, offsets_of, progress
+from dsmcore.toolkit import Array, Sparse, csr, offsets_of, progress
 from dsmcore_builtin.shared.language.classes import ClassBigrams
 from dsmcore_builtin.shared.language.models import SYMBOLS, LanguageLearner, Stream
 from dsmcore_builtin.shared.language.ngrams import count_ngrams
@@ -55,7 +55,7 @@ class Brown(LanguageLearner):
         return ClassBigrams(space)
 
 
-def merges(bigrams: Matrix, frequencies: Array, classes: int, slots: Array) -> Iterator[tuple[int, int]]:
+def merges(bigrams: Sparse, frequencies: Array, classes: int, slots: Array) -> Iterator[tuple[int, int]]:
     """Each merge, as the slot that stays and the one that is freed. `slots` gets each word's class."""
     from dsmcore_builtin.stages.learners import brown_kernels as kernels
 
@@ -82,7 +82,7 @@ def merges(bigrams: Matrix, frequencies: Array, classes: int, slots: Array) -> I
         yield pair
 
 
-def _bigrams(text: Text) -> Matrix:
+def _bigrams(text: Text) -> Sparse:
     from dsmcore.toolkit import count_pairs
 
     known = text.words != text.unknown
@@ -92,7 +92,7 @@ def _bigrams(text: Text) -> Matrix:
 
 
 def _bit_strings(tree: list[tuple[int, int]], slots: int) -> Labels:
-    """Of each slot, from the merges that made the tree."""
+    """The bit string of each slot, from the merges that made the tree."""
     paths = [""] * slots
     for kept, freed in reversed(tree):
         paths[kept], paths[freed] = paths[kept] + "0", paths[kept] + "1"

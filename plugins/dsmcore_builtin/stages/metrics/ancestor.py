@@ -3,28 +3,26 @@
 import numpy as np
 
 from dsmcore.stages import Metric, Scorer, Space
-from dsmcore.toolkit import Array, Matrix, dense
-from dsmcore_builtin.shared.sums import ratio, row_sums
+from dsmcore.toolkit import Array, Matrix, sparse
+from dsmcore_builtin.shared.sums import ratio, row_maxima, row_sums
 
 
 class Ancestor(Metric):
-    """The largest 1 / (1/x + 1/y − 1) over the shared features, with each row divided by its largest number.
+    """How near two words are in a taxonomy: 1 / (1 + the shortest way between them), for `wordnet` models.
 
-    If a feature is an ancestor, and its number is 1 / (1 + the way up to it), this is 1 / (1 + the shortest
-    way between the two words). It is meant for the learner `wordnet`.
+    It is the largest 1 / (1/x + 1/y − 1) over the shared features, with each row divided by its largest
+    number. A feature is an ancestor, and its number is 1 / (1 + the way up to it).
     """
 
     name = "ancestor"
     needs_non_negative = True
 
     def between(self, x: Matrix, y: Matrix) -> Array:
-        from scipy.sparse import csc_array, csr_array
-
-        x, y, scores = csr_array(x), csc_array(y), np.zeros((x.shape[0], y.shape[0]))
-        tops = dense(y.max(axis=1)).ravel()
+        x, by_column, tops = sparse(x), sparse(y).tocsc(), row_maxima(y)
+        scores = np.zeros((x.shape[0], y.shape[0]))
         for row in np.flatnonzero(row_sums(x)):
             own = slice(x.indptr[row], x.indptr[row + 1])
-            shared = y[:, x.indices[own]].tocoo()
+            shared = by_column[:, x.indices[own]].tocoo()
             a = (x.data[own] / x.data[own].max())[shared.col].astype(np.float64)
             b = ratio(shared.data, tops[shared.row].astype(np.float64))
             np.maximum.at(scores[row], shared.row, ratio(a * b, a + b - a * b))

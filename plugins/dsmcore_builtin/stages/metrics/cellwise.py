@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from dsmcore.stages import FittedMetric, Scorer, Space
-from dsmcore.toolkit import Array, Matrix, cut, dense, is_sparse, parallel, row_range, stored_like
+from dsmcore.toolkit import Array, Matrix, cut, dense, is_sparse, parallel, row_range, sparse, stored_like
 from dsmcore_builtin.shared.sums import ratio, row_sums, run_totals
 
 TINY = 1e-300
@@ -17,6 +17,8 @@ _CELLS_AT_ONCE = 1 << 16
 
 
 class Cellwise(FittedMetric):
+    """A metric that sums `cell` over the features of two vectors, and passes the sum to `finish`."""
+
     takes_shares: ClassVar[bool] = False
     """Whether each row is scaled to sum to one first."""
     places_zero: ClassVar[bool] = False
@@ -51,15 +53,12 @@ class Aligned:
         self.columns: Array | slice = slice(None)
         self._starts: Array | None = None
         if is_sparse(y):
-            both = x.astype(np.complex128) + y.astype(np.complex128) * 1j  # One sum merges the two patterns.
-            self.x, self.y, self.columns, self._starts = (
-                both.data.real,
-                both.data.imag,
-                both.indices,
-                both.indptr,
-            )
+            # One sum merges the two patterns.
+            both = (sparse(x).astype(np.complex128) + y.astype(np.complex128) * 1j).tocsr()
+            self.x, self.y = both.data.real, both.data.imag
+            self.columns, self._starts = both.indices, both.indptr
         else:
-            self.x, self.y = x.astype(np.float64), y.astype(np.float64)
+            self.x, self.y = dense(x).astype(np.float64), y.astype(np.float64)
 
     def totals(self, cells: Array, combine: np.ufunc = np.add) -> Array:
         """From a number for each cell to one for each pair."""
@@ -108,7 +107,7 @@ class CellScorer(Scorer):
 
     def scan(self, run: Callable[..., Array], start: int, stop: int) -> Array:
         """`run(places in the range, starts, columns, data)` over a range of sparse rows, on all threads."""
-        matrix = self.space.matrix
+        matrix = sparse(self.space.matrix)
         starts = matrix.indptr[start : stop + 1]
 
         def part(rows: tuple[int, int]) -> Array:
@@ -126,14 +125,11 @@ class CellScorer(Scorer):
         return metric.finish(sums, x_sizes, y_sizes)
 
     def _between(self, x: Matrix, y: Matrix, y_sizes: Array) -> Array:
-        x_sizes, scores, steps = (
-            self.metric.sizes(x),
-            np.empty((x.shape[0], y.shape[0])),
-            np.arange(y.shape[0] + 1),
-        )
+        x_sizes, steps = self.metric.sizes(x), np.arange(y.shape[0] + 1)
+        scores = np.empty((x.shape[0], y.shape[0]))
         for index in range(x.shape[0]):
             row = row_range(x, index, index + 1)
-            offsets = y.indptr + steps * row.nnz if is_sparse(y) else steps * y.shape[1]
+            offsets = y.indptr + steps * sparse(row).nnz if is_sparse(y) else steps * y.shape[1]
             for start, stop in cut(offsets, _CELLS_AT_ONCE):
                 copies = np.zeros(stop - start if is_sparse(y) else 1, int)  # A dense row is broadcast.
                 sizes = x_sizes[index + copies], y_sizes[start:stop]

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from dsmcore.stages import FittedMetric, Scorer, Space
-from dsmcore.toolkit import Array, Matrix, dense, is_sparse, row_blocks, row_range, stored_like
+from dsmcore.toolkit import Array, Matrix, dense, is_sparse, row_blocks, row_range, sparse
 from dsmcore_builtin.shared.sums import ratio, row_sums, scaled_by
 
 if TYPE_CHECKING:
@@ -31,7 +31,10 @@ class Dot(FittedMetric):
 
 
 class Cosine(FittedMetric):
-    """x·y / (‖x‖ ‖y‖). Its distance is 1 − cosine. A zero vector has no direction, so it has no place."""
+    """How alike two vectors are in direction: x·y / (‖x‖ ‖y‖).
+
+    Its distance is 1 − cosine. A zero vector has no direction, so it cannot be compared.
+    """
 
     name = "cosine"
 
@@ -58,7 +61,7 @@ def products(x: Matrix, y: Matrix) -> Array:
         return np.asarray(dense(x).astype(y.dtype, copy=False) @ y.T)
     if x.shape[0] == 1:
         return np.asarray(y @ dense(x)[0].astype(y.dtype))[np.newaxis]
-    return np.ascontiguousarray(dense(y @ stored_like(x, y).astype(y.dtype).T).T)
+    return np.ascontiguousarray((y @ sparse(x).astype(y.dtype).T).toarray().T)
 
 
 def exact_products(x: Matrix, y: Matrix) -> Array:
@@ -83,7 +86,7 @@ def _quick_squares(matrix: Matrix) -> Array:
 
 def _paired_products(x: Matrix, y: Matrix) -> Array:
     if is_sparse(y):
-        return row_sums(y.astype(np.float64).multiply(stored_like(x, y)))
+        return row_sums(y.astype(np.float64).multiply(sparse(x)).tocsr())
     return np.asarray(np.einsum("ij,ij->i", dense(x), y, dtype=np.float64))
 
 
@@ -129,14 +132,14 @@ class _CosineScorer(Scorer):
         if suited and width <= _WIDEST_TO_SKETCH and x.shape[0] == 1:
             self._lone_queries += 1
             if self._lone_queries > _QUERIES_BEFORE_SKETCH:
-                return [self._sketch.shortlist(ratio(x[0], np.sqrt(squares(x))), count, leave_out[0])]
+                return [self._sketch.shortlist(ratio(dense(x)[0], np.sqrt(squares(x))), count, leave_out[0])]
         return super().shortlists(x, count, leave_out)
 
     @cached_property
     def _sketch(self) -> "Sketch":
         from dsmcore_builtin.stages.metrics.sketch_kernels import Sketch
 
-        return Sketch(self.space.matrix, self._inverse_lengths)
+        return Sketch(dense(self.space.matrix), self._inverse_lengths)
 
     def _score(self, cosines: Array) -> Array:
         """Parallel vectors score exactly 1 or −1."""

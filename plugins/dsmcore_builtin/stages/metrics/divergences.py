@@ -78,7 +78,7 @@ class JensenShannon(_RootDivergence):
 
 
 class Hellinger(_RootDivergence):
-    """‖√p − √q‖ / √2."""
+    """The distance between two rows taken as probabilities p and q: ‖√p − √q‖ / √2."""
 
     name = "hellinger"
 

@@ -62,7 +62,7 @@ class Dice(_Shared):
 
 
 class Jaccard(_Shared):
-    """Σ min(x, y) / Σ max(x, y)."""
+    """How much two vectors share, of all that either has: Σ min(x, y) / Σ max(x, y)."""
 
     name = "jaccard"
     triangle_inequality = True

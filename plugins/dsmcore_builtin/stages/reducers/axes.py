@@ -12,7 +12,7 @@ _BY_DIMENSION = "singular_values", "variance_explained", "loadings", "axes"
 
 
 class SignedReducer(Reducer):
-    """Its vectors have negative numbers, so a spec that cannot take those is refused before it is built."""
+    """A reducer whose vectors have negative numbers, so that a spec that cannot take those is refused."""
 
     def after(self, before: Traits) -> Traits:
         return Traits(dense=True, non_negative=False)
@@ -31,7 +31,7 @@ def seed_param() -> Any:
 
 
 def attainable(asked: int, rank: int) -> int:
-    """How many dimensions there will be."""
+    """How many dimensions there will be: those asked for, or with a warning the matrix's rank."""
     if rank < 1:
         raise DsmError("The scaled matrix has nothing to make dimensions of. Add text, or change scalers.")
     if rank < asked:

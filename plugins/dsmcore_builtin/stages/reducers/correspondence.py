@@ -52,7 +52,8 @@ class CorrespondenceAnalysis(SignedReducer):
 
     def project(self, rows: Matrix, before: Space, after: Space) -> Matrix:
         profiles = scaled_by(rows.astype(np.float32), ratio(1, row_sums(rows)))
-        return profiles @ axes_of(after) * np.asarray(after.parts["singular_values"]) ** (self.power - 1)
+        weights = np.asarray(after.parts["singular_values"]) ** (self.power - 1)
+        return np.asarray(profiles @ axes_of(after) * weights)
 
     def after(self, before: Traits) -> Traits:
         need_non_negative(self.name, before)

@@ -8,7 +8,7 @@ from attrs import frozen
 
 from dsmcore.errors import DsmError
 from dsmcore.stages import Labels, Layer, ParameterError, Reducer, Space, Traits, param
-from dsmcore.toolkit import Array, Matrix, csr, offsets_of
+from dsmcore.toolkit import Array, Matrix, Sparse, csr, dense, offsets_of
 
 _NEEDS_DENSE = "'subword' mixes dense vectors. Put it after a reducer such as `svd`."
 _LONGEST_WORD = 100  # Longer strings are not words, and have too many n-grams.
@@ -43,11 +43,11 @@ class Subword(Reducer):
     def apply(self, space: Space) -> Space:
         if space.is_sparse:
             raise DsmError(_NEEDS_DENSE)
-        vectors, has = space.matrix, self._grams_of(space.terms)
+        vectors, has = dense(space.matrix), self._grams_of(space.terms)
         own_grams = np.diff(has.indptr)
         borrowed = np.where(own_grams > 0, self._weights(space), 0)
-        from_each = has.multiply((borrowed / np.maximum(own_grams, 1))[:, np.newaxis])
-        from_each = from_each.multiply(1 / has.sum(axis=0)).tocsr().astype(np.float32)
+        shares = has.multiply((borrowed / np.maximum(own_grams, 1))[:, np.newaxis])
+        from_each = shares.multiply(1 / has.sum(axis=0)).tocsr().astype(np.float32)
         mixed = vectors * (1 - borrowed[:, np.newaxis]).astype(np.float32)
         for start in range(0, vectors.shape[1], _PANEL):
             panel = slice(start, start + _PANEL)
@@ -77,7 +77,7 @@ class Subword(Reducer):
         marked, sizes = _marked(word), range(self.shortest, self.longest + 1)
         return list(dict.fromkeys(marked[i : i + n] for n in sizes for i in range(len(marked) - n + 1)))
 
-    def _grams_of(self, terms: Labels) -> Matrix:
+    def _grams_of(self, terms: Labels) -> Sparse:
         """A row for each term, with a 1 for each of its n-grams."""
         grams = list(map(self._grams, terms))
         found = Layer.of(list(chain.from_iterable(grams)))

@@ -7,7 +7,7 @@ from attrs import evolve, frozen
 
 from dsmcore.errors import DsmError
 from dsmcore.stages import Reducer, Space, param
-from dsmcore.toolkit import Array, Matrix, row_blocks, zeros
+from dsmcore.toolkit import Array, Matrix, dense, row_blocks, zeros
 from dsmcore_builtin.stages.reducers.axes import (
     SignedReducer,
     attainable,
@@ -47,7 +47,7 @@ class Svd(SignedReducer):
 
     def project(self, rows: Matrix, before: Space, after: Space) -> Matrix:
         weights = np.asarray(after.parts["singular_values"]) ** self.power
-        return self._decomposition().project(rows, before, after) * weights
+        return np.asarray(self._decomposition().project(rows, before, after) * weights)
 
     def _rank(self) -> int:
         return max(self.rank or 0, self.skip + self.dimensions)
@@ -72,7 +72,7 @@ class Pca(Svd):
 
 @frozen
 class _Decomposition(Reducer):
-    """Gives U."""
+    """The costly first step of `svd`. Its vectors are U, and Σ and V are among its parts."""
 
     name = "svd"
     version = Svd.version
@@ -91,10 +91,14 @@ class _Decomposition(Reducer):
         return space.with_dimensions(u, singular_values=s, variance_explained=shares, **loadings_of(space, v))
 
     def project(self, rows: Matrix, before: Space, after: Space) -> Matrix:
-        return rows.astype(np.float32) @ axes_of(after) / after.parts["singular_values"]
+        return np.asarray(
+            rows.astype(np.float32) @ axes_of(after) / np.asarray(after.parts["singular_values"])
+        )
 
 
 class _CentredDecomposition(_Decomposition):
+    """The costly first step of `pca`."""
+
     name = "pca"
     version = Pca.version
 
@@ -104,7 +108,8 @@ class _CentredDecomposition(_Decomposition):
         return space.with_dimensions(u, **parts, **loadings_of(space, v))
 
     def project(self, rows: Matrix, before: Space, after: Space) -> Matrix:
-        return super().project(rows, before, after) - super().project(after.parts["mean"], before, after)
+        mean = np.asarray(after.parts["mean"])
+        return dense(super().project(rows, before, after)) - dense(super().project(mean, before, after))
 
 
 def principal_components(matrix: Matrix, rank: int, seed: int) -> tuple[Array, Array, Array, Array, Array]:
@@ -123,6 +128,8 @@ def principal_components(matrix: Matrix, rank: int, seed: int) -> tuple[Array, A
 
 @frozen
 class _Cut(Reducer):
+    """The cheap second step: keeps some columns of U, and weights them by their singular values."""
+
     name = "cut"
     costly = False
 
@@ -148,4 +155,4 @@ class _Cut(Reducer):
     def project(self, rows: Matrix, before: Space, after: Space) -> Matrix:
         kept = slice(self.skip, self.skip + self.dimensions)
         weights = np.asarray(before.parts["singular_values"])[kept] ** self.power
-        return rows[:, kept] * weights.astype(np.float32)
+        return np.asarray(rows[:, kept] * weights.astype(np.float32))

@@ -9,7 +9,7 @@ from attrs import frozen
 
 from dsmcore.errors import DsmError
 from dsmcore.stages import Reducer, Space, Traits, library_versions, param, random_stream
-from dsmcore.toolkit import Array, Matrix, one_blas_thread, parallel, progress, row_blocks, values
+from dsmcore.toolkit import Array, Sparse, one_blas_thread, parallel, progress, row_blocks, sparse, values
 from dsmcore_builtin.shared.sums import ratio, row_sums
 from dsmcore_builtin.stages.reducers.axes import need_non_negative, seed_param
 
@@ -25,7 +25,7 @@ class TopicModel(Reducer):
     seed: int = seed_param()
 
     @abstractmethod
-    def _shared_out(self, counts: Matrix) -> tuple[Array, Array, dict[str, Any]]:
+    def _shared_out(self, counts: Sparse) -> tuple[Array, Array, dict[str, Any]]:
         """Each topic's count of each term, and of each feature; and any further parts."""
 
     def after(self, before: Traits) -> Traits:
@@ -33,12 +33,10 @@ class TopicModel(Reducer):
         return Traits(dense=True, non_negative=True)
 
     def apply(self, space: Space) -> Space:
-        from scipy.sparse import csr_array
-
         need_non_negative(self.name, space)
         if not values(space.cells).any():
             raise DsmError("The matrix is all zero, so it has no topics. Add text, or drop the scalers.")
-        terms, features, parts = self._shared_out(csr_array(space.matrix, dtype=np.float64))
+        terms, features, parts = self._shared_out(sparse(space.matrix.astype(np.float64, copy=False)))
         order = np.argsort(-terms.sum(axis=0), kind="stable")
         terms, features = terms[:, order], features[:, order]
         totals = {"term_totals": terms.sum(axis=1), "feature_totals": features.sum(axis=1)}
@@ -59,7 +57,7 @@ class Plsa(TopicModel):
     def environment(self) -> Mapping[str, str]:
         return random_stream(lambda random: random.dirichlet(np.ones(10), 10))
 
-    def _shared_out(self, counts: Matrix) -> tuple[Array, Array, dict[str, Any]]:
+    def _shared_out(self, counts: Sparse) -> tuple[Array, Array, dict[str, Any]]:
         random, transposed, likelihoods = np.random.default_rng(self.seed), counts.T.tocsr(), []
         terms, features = (
             row_sums(m)[:, None] * random.dirichlet(np.ones(self.topics), m.shape[0])
@@ -94,7 +92,7 @@ class Lda(TopicModel):
     def environment(self) -> Mapping[str, str]:
         return library_versions("scikit-learn")
 
-    def _shared_out(self, counts: Matrix) -> tuple[Array, Array, dict[str, Any]]:
+    def _shared_out(self, counts: Sparse) -> tuple[Array, Array, dict[str, Any]]:
         from sklearn.decomposition import LatentDirichletAllocation
 
         priors = {"doc_topic_prior": self.alpha, "topic_word_prior": self.beta}
@@ -111,7 +109,7 @@ def _shares(counts: Array, axis: int) -> Array:
     return ratio(counts, counts.sum(axis=axis, keepdims=True))
 
 
-def _expected(counts: Matrix, own: Array, other: Array) -> tuple[Array, float]:
+def _expected(counts: Sparse, own: Array, other: Array) -> tuple[Array, float]:
     from dsmcore_builtin.stages.reducers.topic_kernels import expected_counts
 
     out = np.empty_like(own)

@@ -21,7 +21,7 @@ class _CellScaler(RowScaler):
 
 
 class Log(_CellScaler):
-    """ln(1 + |x|), with the sign of x."""
+    """Dampens large numbers by their logarithm: ln(1 + |x|), with the sign of x."""
 
     name = "log"
 
@@ -30,7 +30,7 @@ class Log(_CellScaler):
 
 
 class Sqrt(_CellScaler):
-    """√|x|, with the sign of x."""
+    """Dampens large numbers by their square root: √|x|, with the sign of x."""
 
     name = "sqrt"
 

@@ -6,7 +6,7 @@ import numpy as np
 from attrs import evolve, frozen
 
 from dsmcore.stages import Axis, Contingency, Floats, Measure, Scaling, Space, param
-from dsmcore.toolkit import Array, Matrix
+from dsmcore.toolkit import Array, Matrix, values, with_values
 
 
 class Frequency(Measure):
@@ -154,7 +154,9 @@ class LogDice(Measure):
 
         def scale(block: Space) -> Matrix:
             scores = LogDice().scale(evolve(block, rows=_by_frequency(block.rows), columns=columns))
-            return scores * (Pmi().scale(block) > 0) if self.positive else scores
+            if not self.positive:
+                return scores
+            return with_values(scores, values(scores) * (values(Pmi().scale(block)) > 0))
 
         return scale
 

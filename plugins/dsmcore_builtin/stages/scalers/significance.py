@@ -7,7 +7,7 @@ from dsmcore.stages import Contingency, Floats, Measure, param
 
 
 class TScore(Measure):
-    """(a − E) / √a."""
+    """The excess over the expected count, which favours frequent pairs: (a − E) / √a."""
 
     name = "t-score"
     negative = "below expectation"
@@ -17,7 +17,7 @@ class TScore(Measure):
 
 
 class ZScore(Measure):
-    """(a − E) / √E."""
+    """The excess over the expected count, in standard deviations: (a − E) / √E."""
 
     name = "z-score"
     negative = "below expectation"

@@ -7,6 +7,7 @@ from attrs import frozen
 
 from dsmcore.stages import RowScaler, Scaler, Scaling, Space, Traits, param
 from dsmcore.toolkit import Array, Matrix, dense, values, warn, with_values
+from dsmcore_builtin.shared.sums import row_maxima
 from dsmcore_builtin.stages.scalers.axes import by_column, by_row, column_sums, filled, or_one, row_sums
 
 _CONSENT = "Allow centring to make a sparse matrix dense."
@@ -29,7 +30,7 @@ class Normalize(RowScaler):
         p, sizes = float(self.p), np.abs(values(matrix))
         if p <= 2:
             return np.asarray(row_sums(matrix, sizes**p) ** (1 / p))
-        largest = or_one(dense(with_values(matrix, sizes).max(axis=1)).ravel())  # A high power overflows.
+        largest = or_one(row_maxima(with_values(matrix, sizes)))  # A high power overflows.
         return np.asarray(largest * row_sums(matrix, (sizes / by_row(matrix, largest)) ** p) ** (1 / p))
 
     def after(self, before: Traits) -> Traits:
@@ -74,7 +75,7 @@ def _spreads(space: Space, centers: Array) -> Array:
     height = len(space.rows)
     squares = column_sums(space, lambda matrix: (values(matrix) - by_column(matrix, centers)) ** 2)
     if space.is_sparse:
-        squares += (height - column_sums(space, lambda matrix: np.ones(matrix.nnz))) * centers**2
+        squares += (height - column_sums(space, lambda matrix: np.ones(len(values(matrix))))) * centers**2
     spreads = np.sqrt(squares / max(1, height - 1))
     return np.where(spreads > 1e-12 * np.abs(centers), spreads, 1)  # Less than this is the mean's rounding.
 
