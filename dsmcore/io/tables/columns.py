@@ -1,6 +1,7 @@
 """Which column of a test set's table plays which part."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path
@@ -11,14 +12,28 @@ from attrs import evolve
 from dsmcore._base.runtime import observer
 from dsmcore.errors import InputError
 from dsmcore.io.tables import Row, column_key, read_table
-from dsmcore.io.tables.headings import names_columns, starts_with_header
 from dsmcore.io.tables.numbers import MISSING, marks_of
 
 _INDEX_NAMES = {"", "id", "index", "no", "no.", "nr", "unnamed:0"}
+_NAMES = (
+    "word|term|item|name|noun|verb|lemma|token|concept|member|example|entity|stimulus|phrase|"
+    "class|category|categories|group|label|kind|type|tag|cluster|level|section|domain|field|genre|topic|"
+    "text|sentence|document|doc|content|tweet|message|comment|review|sentiment|"
+    "first|second|third|fourth|left|right|head|tail|source|target|prime|cue|probe|response|"
+    "relation|relationship|rel|relatum|related|condition|question|query|stem|answer|key|gold|expected|"
+    "solution|correct|wrong|incorrect|synonym|option|choice|alternative|candidate|distractor|foil|other|"
+    "column|col|var|id|wort|klasse|kategorie|gruppe|mot|classe|catégorie|palabra|clase|categoría"
+)
+_HEADING = re.compile(rf"(?:{_NAMES}){{1,2}}s?[-.]?(?:\d+|[a-d])?|[vx]\d")
+_FEWEST_MEMBERS = 3
 
 
 class Columns:
-    """A table whose columns are claimed one by one: by name if the header has it, else by position."""
+    """A table whose columns are claimed one by one: by name if the header has it, else by position.
+
+    It has at `least` so many columns. `names` and `header` are as for `read_table`, and `ragged` lets rows
+    differ in width. All of the `sheet`'s `rows` are held in memory. Columns are numbered from 0.
+    """
 
     def __init__(
         self,
@@ -47,6 +62,7 @@ class Columns:
             del self._free[0]
 
     def cells(self, column: int) -> list[str]:
+        """A column's cells, with "" where a row is too short."""
         return [row.cells[column] if column < len(row.cells) else "" for row in self.rows]
 
     def words(self, column: int) -> list[str]:
@@ -57,6 +73,7 @@ class Columns:
         return cells
 
     def name(self, column: int) -> str:
+        """A column's heading, or else its number from 1."""
         return "".join(self.sheet.header[column : column + 1]) or str(column + 1)
 
     def named(self, *names: str, chosen: str | None = None) -> int | None:
@@ -85,14 +102,17 @@ class Columns:
         return column
 
     def variety(self, column: int) -> int:
+        """How many different values a column has."""
         return len(set(self.cells(column)))
 
     def is_numeric(self, column: int) -> bool:
+        """Whether most of a column's first values are numbers."""
         cells = (row.cells[column] for row in self.rows if column < len(row.cells))
         sample = list(islice((cell for cell in cells if cell.lower() not in MISSING), 200))
         return 2 * sum(bool(marks_of(cell)) for cell in sample) > len(sample)
 
     def fault(self, row: Row, problem: str) -> InputError:
+        """The error to raise for a `problem` in a row."""
         return self.sheet.fault(row, problem)
 
     def _starts_with_header(self) -> bool:
@@ -107,10 +127,25 @@ class Columns:
 
 
 class ItemColumns(Columns):
-    """A test set, where a header must never be scored, whatever it calls the columns."""
+    """The `Columns` of a test set. It knows more headers, as one must never be scored as an item."""
 
     def _starts_with_header(self) -> bool:
         rows = [row.cells for row in self.rows]
         if any(map(self.is_numeric, range(self.sheet.width))):  # A header of words has been found by now.
             return names_columns(rows[0])
-        return starts_with_header(rows)
+        columns = zip(*rows, strict=False)
+        return names_columns(rows[0]) or any(_stands_apart([*map(str.lower, column)]) for column in columns)
+
+
+def names_columns(cells: Sequence[str]) -> bool:
+    """Whether each cell is a usual name for a column, or the cells just count the columns."""
+    keys = [column_key(cell) for cell in cells if cell]
+    counting = [[str(n + start) for n in range(len(keys))] for start in (0, 1)]
+    return keys in (*counting, list("abcd")) or all(map(_HEADING.fullmatch, keys))
+
+
+def _stands_apart(column: Sequence[str]) -> bool:
+    """Whether the first cell has a value of its own, above a column of a few labels."""
+    below = Counter(column[1:])
+    few = 1 < len(below) <= 2 * len(column) ** 0.5 and min(below.values()) >= _FEWEST_MEMBERS
+    return few and bool(column[0]) and column[0] not in below

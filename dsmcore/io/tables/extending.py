@@ -8,27 +8,32 @@ from collections.abc import Sequence
 from attrs import evolve
 
 from dsmcore.io.decoding import open_bytes
-from dsmcore.io.tables.records import Row
+from dsmcore.io.tables.layout import Row
 from dsmcore.io.tables.sheet import Sheet
 from dsmcore.results import csv_cell
 
 _LINE_END = re.compile(r"(\r\n|\r|\n)")
-MISSING_NUMBER = "NA"
+_MISSING_NUMBER = "NA"
 
 
 def extended(sheet: Sheet, names: Sequence[str], cells: Sequence[Sequence[str | float | None]]) -> str:
-    """`cells` has an entry for each row. Titles, quotes, line ends and the decimal mark stay as they are."""
+    """The text of a table's file with the columns `names` added, and an entry of `cells` in each row.
+
+    Titles, quotes, line ends and the decimal mark stay as they are.
+    """
+    source, separator = sheet.source, sheet.source.separator
     with open_bytes(sheet.path) as file:
-        pieces = _LINE_END.split(file.read().decode(sheet.encoding))
-    breaks = {row.line: "".join(row.cells).count("\n") for row in evolve(sheet, exact=True).ragged()}
+        pieces = _LINE_END.split(file.read().decode(source.encoding))
+    unstripped = evolve(source, exact=True).rows(sheet.start, sheet.width)
+    breaks = {row.line: "".join(row.cells).count("\n") for row in unstripped}
     header = [(Row(sheet.start - 1, list(sheet.header)), 0, names)] if sheet.header else []
     rows = [(row, breaks[row.line], own) for row, own in zip(sheet, cells, strict=True)]
-    comma = sheet.decimal_mark == "," or (sheet.decimal_mark is None and sheet.separator == ";")
+    comma = sheet.decimal_mark == "," or (sheet.decimal_mark is None and separator == ";")
     for row, further, own in [*header, *rows]:
         last = 2 * (row.line + further - 1)
         padding = [""] * (sheet.width - row.extent)
-        added = _joined([*padding, *(_text(cell, comma) for cell in own)], sheet.separator)
-        pieces[last] = _up_to_last_cell(pieces[last], sheet.separator) + sheet.separator + added
+        added = _joined([*padding, *(_text(cell, comma) for cell in own)], separator)
+        pieces[last] = _up_to_last_cell(pieces[last], separator) + separator + added
     return "".join(pieces)
 
 
@@ -43,7 +48,7 @@ def _up_to_last_cell(line: str, separator: str) -> str:
 def _text(cell: str | float | None, comma: bool) -> str:
     if isinstance(cell, float):
         return f"{cell:.6f}".replace(".", "," if comma else ".")
-    return MISSING_NUMBER if cell is None else str(csv_cell(cell))
+    return _MISSING_NUMBER if cell is None else str(csv_cell(cell))
 
 
 def _joined(cells: Sequence[str], separator: str) -> str:

@@ -1,50 +1,49 @@
-"""What the first lines of a table say about its separator, width, title and header."""
+"""Finding a table's width, title and header in its first rows, whatever kind of file they come from."""
 
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
-from contextlib import suppress
-from pathlib import Path
+from collections.abc import Collection
 from statistics import median_low
+from typing import NamedTuple
 
 from attrs import frozen
 
-from dsmcore.errors import InputError
 from dsmcore.io.tables.numbers import MISSING, marks_of
-from dsmcore.io.tables.records import BLANKS, Row, records
 
-DELIMITERS = "\t;,|"
-_SEPARATING_COMMA = re.compile(r"(?<!\d),|,(?!\d)")
+
+class Row(NamedTuple):
+    """One row of a table: the number of the `line` that it starts on, and its `cells` as text."""
+
+    line: int
+    cells: list[str]
+
+    @property
+    def extent(self) -> int:
+        """How many cells there are up to the last filled one."""
+        return max((place for place, cell in enumerate(self.cells, 1) if cell), default=0)
+
+    def fits(self, width: int) -> bool:
+        """Whether the row has `width` cells, and only empty ones beyond them."""
+        return len(self.cells) >= width and not any(self.cells[width:])
 
 
 def column_key(name: str) -> str:
-    """Column names are equal whatever their case, and whether or not blanks or `_` part their words."""
+    """A column's name as it is compared: in lower case, without blanks, `_` or a leading `#`."""
     return re.sub(r"[\s_]+", "", name.casefold()).lstrip("#")
 
 
 @frozen
 class Layout:
-    """The first rows under one separator, and the width that most of them have."""
+    """The first rows of a table, and the width that most of them have."""
 
-    separator: str
     rows: list[Row]
     width: int
 
     @classmethod
-    def under(cls, separator: str, path: Path, lines: Sequence[tuple[int, str]]) -> "Layout":
-        """A quote may open a cell or be a character like any other, so both readings are tried."""
-
-        def reading(quoting: bool) -> Layout:
-            rows: list[Row] = []
-            with suppress(InputError):  # The sample may end inside a quoted cell.
-                rows.extend(records(path, lines, separator, lambda: quoting))
-            lengths = Counter(len(row.cells) for row in rows)
-            usual = max(lengths, key=lambda n: (n > 1, lengths[n], n), default=0)
-            return cls(separator, rows, max((r.extent for r in rows if len(r.cells) == usual), default=0))
-
-        quoted, literal = reading(True), reading(False)
-        regular = quoted.fitting > 1 and quoted.fitting == len(quoted.rows) and quoted.width != literal.width
-        return quoted if regular or quoted.share >= literal.share else literal
+    def of(cls, rows: list[Row]) -> "Layout":
+        lengths = Counter(len(row.cells) for row in rows)
+        usual = max(lengths, key=lambda n: (n > 1, lengths[n], n), default=0)
+        return cls(rows, max((row.extent for row in rows if len(row.cells) == usual), default=0))
 
     @property
     def fitting(self) -> int:
@@ -62,6 +61,7 @@ class Layout:
         return [row for row in full if row.extent >= usual]
 
     def header(self, stated: bool | None, names: Collection[str]) -> Row | None:
+        """The row that names the columns. `stated` is the user's word on whether there is one."""
         body = self.body
         if stated is False or not body:
             return None
@@ -96,20 +96,3 @@ class Layout:
 
 def _is_word(cell: str) -> bool:
     return cell.lower() not in MISSING and cell.lstrip("#(_ ")[:1].isalpha()
-
-
-def find_layout(path: Path, lines: Sequence[tuple[int, str]], columns: int, names: Collection[str]) -> Layout:
-    """The separator that gives the most rows of one width. Blanks are the last resort, as cells hold them."""
-    layouts = [Layout.under(separator, path, lines) for separator in DELIMITERS]
-    wide = [layout for layout in layouts if layout.width >= max(columns, 2)]
-    best = max(wide, key=lambda layout: layout.share, default=None)
-    if columns == 1:
-        single = Layout("\t", layouts[0].rows, 1)
-        named = any(row.extent == 1 and column_key(row.cells[0]) in names for row in single.rows[:1])
-        return single if named or best is None or best.fitting < min(2, len(best.rows)) else best
-    blanks = Layout.under(BLANKS, path, lines)
-    if best is None:
-        return max([*layouts, blanks], key=lambda layout: (min(layout.width, columns), layout.share))
-    decimal = best.separator == "," and not any(_SEPARATING_COMMA.search(line) for _, line in lines[-9:])
-    better = blanks.share >= best.share if decimal else blanks.share > 2 * best.share
-    return blanks if better and blanks.width >= columns else best

@@ -10,6 +10,6 @@ _NAMES = "total", "totals", "grand total", "sum", "summe", "gesamt", "all"
 
 
 def ends_in_total(labels: Sequence[str], numbers: Array) -> bool:
-    """The name alone could be a word."""
+    """Whether the last row has a label such as `Total`, and its numbers are the sums of those above."""
     named = len(labels) > 2 and labels[-1].lower().strip(": ") in _NAMES
     return named and np.allclose(numbers[-1], np.nansum(numbers[:-1], axis=0), rtol=1e-3)
