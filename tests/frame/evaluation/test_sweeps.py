@@ -132,8 +132,8 @@ def test_a_sample_is_seeded(spec_of):
 
 def test_it_resumes_after_a_kill(spec_of, calls, tmp_path):
     dying = """
-import os, sys, dsmcore.runtime
-class Killer(dsmcore.runtime.Observer):
+import os, sys, dsmcore
+class Killer(dsmcore.Observer):
     def started(self, task):
         if task.startswith("3 of"):
             os._exit(9)

@@ -17,6 +17,7 @@ from attrs import frozen
 import dsmcore
 from dsmcore.errors import DsmError
 from dsmcore.manage.sharing import shared_spec, without_folders
+from dsmcore.model import stored_model
 from dsmcore.registry.plugins import registry
 from dsmcore.stages import Term, param
 from support.shelf import SPEC, Log, build, write_texts
@@ -137,7 +138,10 @@ def test_a_warning_keeps_all_but_its_folders(message, shared):
 def test_a_shared_spec_keeps_the_corpus_s_layout_and_every_other_setting(project, paths, shared):
     (project / "years.csv").unlink()
     model = build([project.parent / path for path in paths], "vocabulary.stop_words=[/, /r/cats, texts]")
-    assert shared_spec(model) == {**model.spec, "corpus": {**model.spec["corpus"], "paths": shared}}
+    assert shared_spec(stored_model(model)) == {
+        **model.spec,
+        "corpus": {**model.spec["corpus"], "paths": shared},
+    }
 
 
 def test_documents_that_are_named_after_the_home_folder_are_not_shared(project, texts):
@@ -203,7 +207,7 @@ def test_unpacking_into_the_author_s_store_keeps_its_paths(project, name):
 
 
 def test_the_first_release_s_pack_is_packed_again_with_its_text_and_no_path(tmp_path):
-    model = dsmcore.unpack(Path(__file__).parent / "version1" / "pets.dsm")
+    model = dsmcore.unpack(Path(__file__).parents[1] / "store" / "version1" / "pets.dsm")
     dsmcore.pack(model, tmp_path / "pets.dsm", corpus=True)
     assert not any(tmp_path.name.encode() in layer for layer in layers((tmp_path / "pets.dsm").read_bytes()))
     copy = dsmcore.unpack(tmp_path / "pets.dsm", store=tmp_path / "there")

@@ -24,7 +24,7 @@ distributed = pytest.importorskip("distributed")
 PRELOAD = """
 import os
 from pathlib import Path
-from dsmcore_builtin.contexts.surface import Surface
+from dsmcore_builtin.stages.contexts.surface import Surface
 
 def count(self, shards, real=Surface.count):
     if Path("fail").exists():
