@@ -20,6 +20,7 @@ _CUTS = {
 class Document:
     """Raw text on its way to a tokenizer. A blank line in it ends a paragraph.
 
+    `name` and `metadata` are what results show and `corpus.where` selects by.
     `turns` is the same text in pieces, if it is a conversation.
     `more` lets a reader give the rest of a long text only as it is needed. A tokenizer never sees any.
     """
@@ -34,11 +35,12 @@ class Document:
     def of_turns(
         cls, name: str, turns: Sequence[str], metadata: Mapping[str, str] | None = None
     ) -> "Document":
+        """A conversation, from the text of each speaker's turn."""
         return cls(name, "\n\n".join(turns), metadata or {}, turns)
 
     @classmethod
     def of_lines(cls, name: str, lines: Iterator[str]) -> "Document":
-        """A long text is read only as far as its first piece."""
+        """A document of these lines. A long one is read only as far as its first piece, until needed."""
         held, size = [], 0
         for line in lines:
             held.append(line)
@@ -63,7 +65,7 @@ class Document:
 
 
 def unfinished_units(piece: str) -> tuple[str, ...]:
-    """Those that the next piece goes on with."""
+    """The units, such as the paragraph, that go on from this piece into the next."""
     return "document", *next((units for mark, units in _CUTS.items() if piece.endswith(mark)), _CUTS[" "])
 
 

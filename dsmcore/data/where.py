@@ -96,14 +96,17 @@ def _reaches(text: str, bound: str, direction: int) -> bool:
 
 
 class Where:
-    """All conditions must hold. It remembers what it was shown, to tell a typing error from a choice."""
+    """The `conditions` of `corpus.where`, which an item must all meet. Each has the `key` that it tests.
+
+    It remembers the values that it was shown, to tell a typing error from a choice.
+    """
 
     def __init__(self, wanted: Mapping[str, Wanted]) -> None:
         self.conditions = [Condition(key, values) for key, values in wanted.items()]
         self._kept = 0
 
     def described(self) -> dict[str, Any]:
-        """What enters the id."""
+        """The conditions as plain data, for the model's id."""
         return {condition.key: sorted(condition.values) for condition in self.conditions}
 
     def keeps(self, values: Iterable[str]) -> bool:

@@ -13,6 +13,8 @@ from dsmcore.errors import DsmError, InputError
 from dsmcore.io.inputs import inputs
 
 COMPRESSED = (".gz", ".bz2", ".xz")
+"""The suffixes of the compressed files that are read as if they were not."""
+
 _WORTH_A_HELPER = 1 << 21
 
 
@@ -62,6 +64,7 @@ def read_lines(path: Path, encoding: str = "utf-8", *, exact: bool = False) -> I
 
 
 def read_text(path: Path, encoding: str = "utf-8") -> str:
+    """A file's whole text, decoded as `read_lines` does it."""
     return "".join(line for _, line in read_lines(path, encoding))
 
 

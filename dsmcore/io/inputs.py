@@ -32,7 +32,7 @@ class InputFiles(Protocol):
 
 @frozen
 class Inputs:
-    """`readable` adds each file that is read, and `load` each model that is opened."""
+    """What a command has read. `readable` adds each file, and `load` each model."""
 
     files: set[Path] = Factory(set)
     models: set[InputFiles] = Factory(set)
@@ -42,7 +42,7 @@ _inputs: ContextVar[Inputs | None] = ContextVar("inputs", default=None)
 
 
 def inputs() -> Inputs:
-    """Those of the running command. Outside a command, nothing is kept."""
+    """What the running command has read. Outside a command, nothing is kept."""
     return _inputs.get() or Inputs()
 
 

@@ -25,7 +25,11 @@ _SYSTEM_FILES = {"thumbs.db", "desktop.ini", "__macosx"}
 
 @frozen
 class Source:
-    """A file as it was when a build first saw it."""
+    """One of the user's files, as it was when a build first saw it.
+
+    `path` is where to read it, and `name` is its path within the corpus. `digest` is the SHA-256 of its
+    `size` bytes, and `changed_at` its time stamp in nanoseconds.
+    """
 
     path: Path
     name: str
@@ -37,6 +41,7 @@ class Source:
 
     @classmethod
     def of(cls, path: Path, name: str | None = None) -> "Source":
+        """Read the file at `path` to take its digest. Its `name` is by default the file's own."""
         with readable(path), path.open("rb") as file:
             now, status = time.time_ns(), os.fstat(file.fileno())
             digest = hashlib.file_digest(file, "sha256").hexdigest()
@@ -61,7 +66,7 @@ class Source:
         return self.size * (4 if self.path.suffix.lower() in COMPRESSED else 1)
 
     def check_unchanged(self) -> None:
-        """What was read from the file may be stored under its digest only if this passes afterwards."""
+        """Fail if the file has changed, since what was read from it is stored under its digest."""
         with readable(self.path):
             status = self.path.stat()
         untouched = self.settled and (status.st_size, _stamp(status)) == (self.size, self.changed_at)
@@ -70,7 +75,7 @@ class Source:
 
 
 def _stamp(status: os.stat_result) -> int:
-    """On Windows, `st_ctime` is when the file was made."""
+    """When a file last changed. On Windows, `st_ctime` is when it was made."""
     return status.st_ctime_ns if os.name == "posix" else status.st_mtime_ns
 
 
@@ -90,7 +95,7 @@ def find_sources(paths: Sequence[Path], ignore: Iterable[Path] = ()) -> list[Sou
 
 
 def _name(file: Path, root: Path) -> str:
-    """A Mac may store `é` as two characters, and the id should not depend on that."""
+    """A file's path below `root`, in one spelling: a Mac may store `é` as two characters."""
     return normalize("NFC", file.relative_to(root).as_posix())
 
 
@@ -99,7 +104,7 @@ def check_unchanged(sources: Sequence[Source]) -> None:
 
 
 def _each(work: Callable[[T], R], files: Sequence[T]) -> list[R]:
-    """Many files are small ones, and threads would spend longer waiting for the GIL than hashing."""
+    """Do `work` on each file, in threads unless there are many: small ones would wait for the GIL."""
     return list((parallel if len(files) < _MANY_FILES else map)(work, files))
 
 
@@ -130,12 +135,12 @@ def _note_other_cases(folder: Path, pattern: Path, matches: list[str]) -> None:
 
 
 def in_any_case(text: str) -> str:
-    """As a glob."""
+    """A glob that matches `text` in any letter case."""
     return "".join(f"[{c.lower()}{c.upper()}]" if c.isalpha() else c for c in text)
 
 
 def _files_at(path: Path, visited: set[Path]) -> list[Path]:
-    """A folder that links lead to again is read once."""
+    """The file itself, or all files below a folder. A folder that links lead to again is read once."""
     if path.is_file():
         return [path]
     if not path.is_dir():

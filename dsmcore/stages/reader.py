@@ -18,6 +18,8 @@ from dsmcore.stages.environment import python_unicode
 
 @frozen
 class Reader(Supplier):
+    """A stage that reads one format of file. Subclass one of the four kinds below."""
+
     kind = "reader"
     suffixes: ClassVar[tuple[str, ...]] = ()
     """How files of its format are usually named, as in ".csv"."""
@@ -25,7 +27,7 @@ class Reader(Supplier):
     encoding: str = param("utf-8", "How the files' bytes spell text. Windows often saves cp1252 or utf-16.")
 
     def environment(self) -> Mapping[str, str]:
-        """Words are spelled, and metadata is matched, as they are read."""
+        """Python's Unicode version, by which words are spelled and metadata is matched."""
         return python_unicode()
 
 
@@ -33,10 +35,11 @@ class TextReader(Reader):
     """Reads raw text, which a tokenizer then splits."""
 
     @abstractmethod
-    def documents(self, source: Source) -> Iterator[Document]: ...
+    def documents(self, source: Source) -> Iterator[Document]:
+        """The documents in one file, in order."""
 
     def file_is_document(self) -> bool:
-        """If so, a budget that cannot hold the longest file's tokens is refused before they are read."""
+        """Whether each file is one document. A memory budget too small for it is then refused early."""
         return False
 
 
@@ -44,14 +47,16 @@ class AnnotatedReader(Reader):
     """Reads text that is already split into tokens."""
 
     @abstractmethod
-    def corpus(self, source: Source) -> Corpus: ...
+    def corpus(self, source: Source) -> Corpus:
+        """The tokens of one file, with their annotations."""
 
 
 class CountsReader(Reader):
     """Reads ready counts, which need no tokenizer or context."""
 
     @abstractmethod
-    def counts(self, sources: Sequence[Source]) -> Counts: ...
+    def counts(self, sources: Sequence[Source]) -> Counts:
+        """The counts in all the files together."""
 
     def selected(self, sources: Sequence[Source], where: Where) -> Counts:
         """The counts in the rows that `corpus.where` keeps."""
@@ -62,8 +67,9 @@ class VectorReader(Reader):
     """Reads finished vectors."""
 
     @abstractmethod
-    def space(self, sources: Sequence[Source]) -> Space: ...
+    def space(self, sources: Sequence[Source]) -> Space:
+        """The words and vectors in the files."""
 
     def environment(self) -> Mapping[str, str]:
-        """The words of ready vectors stay as they are."""
+        """Nothing, since the words of ready vectors stay as they are."""
         return {}

@@ -31,7 +31,10 @@ COLOURS = (
     "#6b4a2f",
     "#555555",
 )
+"""The colours of a picture's series, in order."""
 GREY = "#8c8c8c"
+"""The colour of axes, and of whatever should stand back."""
+
 _IMAGES = ".png", ".svg", ".pdf"
 _LONGEST_LABEL = 40
 _STYLE: Any = {
@@ -53,7 +56,10 @@ _STYLE: Any = {
 
 
 class Picture(Figure):
-    """`table` holds the numbers that were drawn. `writers` adds formats other than images, by suffix."""
+    """A matplotlib figure that needs no window, and can `save` itself.
+
+    `table` holds the numbers that were drawn. `writers` adds formats other than images, by suffix.
+    """
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -63,7 +69,7 @@ class Picture(Figure):
         self._inputs = inputs()
 
     def save(self, path: str | os.PathLike[str], dpi: int = 150) -> None:
-        """Write the format that the suffix names."""
+        """Write the picture to `path`, in the format that its suffix names, such as .png, .svg or .pdf."""
         self.write(path, dpi, named=True)
 
     def write(self, path: str | os.PathLike[str], dpi: int, *, named: bool) -> None:
@@ -79,6 +85,7 @@ class Picture(Figure):
                 draft.write_bytes(image.getvalue())
 
     def savefig(self, *args: Any, **kwargs: Any) -> None:
+        """As in matplotlib, but without a warning for each letter that the fonts lack."""
         with _one_font_warning():
             super().savefig(*args, **kwargs)
 

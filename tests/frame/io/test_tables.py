@@ -129,7 +129,8 @@ def test_whatever_the_csv_module_writes_is_read_back(table, texts, separator):
 def test_every_real_table_agrees_with_pandas(data):
     import pandas as pd
 
-    paths = [path for path in [*data.glob("eval/*/*"), *data.glob("wordspace/*.tsv")] if path.suffix != ".xz"]
+    files = *data.glob("eval/*/*"), *data.glob("wordspace/*.tsv")
+    paths = [path for path in files if path.suffix != ".xz" and path.parent.name != "association"]
     assert len(paths) > 20
     for path in paths:
         options = {"sep": ","} if path.suffix == ".csv" else {"sep": "\t", "quoting": csv.QUOTE_NONE}

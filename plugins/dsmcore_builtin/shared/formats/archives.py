@@ -35,6 +35,8 @@ def _space(archive: Mapping[str, Array], path: Path) -> Space:
         from scipy.sparse import load_npz
 
         matrix = load_npz(path)
+        if not hasattr(matrix, "check_format"):
+            raise DsmError("the sparse matrix must be in the CSR or CSC format.")
         matrix.check_format()
     else:
         matrix = _first(archive, "vectors", "embeddings", "matrix")
@@ -52,11 +54,11 @@ def _first(archive: Mapping[str, Array], *names: str) -> Array:
 def write_npz(space: Space, path: Path) -> None:
     matrix = space.matrix
     arrays = {"terms": _strings(space.terms), "features": _strings(space.features)}
-    if space.is_sparse:
+    if isinstance(matrix, np.ndarray):
+        arrays["vectors"] = matrix
+    else:
         arrays |= {name: np.asarray(getattr(matrix, name)) for name in ("data", "indices", "indptr", "shape")}
         arrays |= {"format": np.array(b"csr"), "_is_array": np.array(True)}
-    else:
-        arrays["vectors"] = matrix
     with path.open("wb") as file:
         np.savez(file, **arrays)  # type: ignore[arg-type]
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from dsmcore.errors import InputError
 from dsmcore.toolkit import COMPRESSED, open_bytes
 from dsmcore_builtin.shared.formats.lines import BLANK, fields_of, filled_lines, layout_of
-from dsmcore_builtin.shared.formats.matrices import is_heading, numbers_columns
+from dsmcore_builtin.shared.formats.matrices import is_heading, signs_of_numbering
 from dsmcore_builtin.shared.formats.rows import stated_size
 
 _FOREIGN = {
@@ -61,5 +61,5 @@ def _text_format(path: Path, encoding: str) -> str:
     if not width or suffix_of(path) in (".csv", ".tsv", ".tab"):
         return "matrix"
     first, second = (fields_of(line, separator) for line in (lines[0], lines[-1]))
-    is_table = is_heading(first) or (separator != BLANK and numbers_columns(first, second))
+    is_table = is_heading(first) or (separator != BLANK and signs_of_numbering(first, second))
     return "matrix" if is_table else "glove"

@@ -23,6 +23,7 @@ Line = tuple[int, str]
 BLANK = " "
 # Not `\s`: other kinds of space are keys in published files.
 _FIELD = re.compile(r"[^ \t\n]+")
+_KEYLESS = re.compile(r"[ \t]+[-+]?\d*\.\d")
 _QUOTED = re.compile(r'"((?:[^"]|"")+)"')
 _NUMBERS_AT_ONCE = 1 << 18
 
@@ -35,7 +36,8 @@ def layout_of(line: str) -> tuple[str, int]:
     """The separator that gives a line the most numbers after its key, and how many."""
 
     def width(separator: str) -> int:
-        return len(list(takewhile(is_number, reversed(fields_of(line, separator)[1:]))))
+        keyless = separator == BLANK and _KEYLESS.match(line)
+        return len(list(takewhile(is_number, reversed(fields_of(line, separator)[0 if keyless else 1 :]))))
 
     return max(((separator, width(separator)) for separator in (BLANK, ";", ",")), key=lambda pair: pair[1])
 
@@ -71,9 +73,19 @@ def read_vector_lines(path: Path, encoding: str, has_header: bool, limit: int | 
     parser.finish()
     if has_header and len(keys) != limit:
         check_count(path, words, len(keys), header)
-    if not has_header and all(map(is_number, keys)) and not all(map(str.isdecimal, keys)):
-        warn(f"{path.name} has no words, so the first number of each line is read as its key.")
-    return labelled(path, keys, np.concatenate(blocks))
+    named = list(filter(None, keys))
+    if not has_header and all(map(is_number, named)) and not all(map(str.isdecimal, keys)):
+        advice = (
+            "Put a word before each. If the first numbers are the keys, add a first line "
+            "with the numbers of rows and dimensions, and read the file as word2vec."
+        )
+        raise InputError(path, first[0], f"the lines hold numbers, but no words. {advice}")
+    vectors = np.concatenate(blocks)
+    if parser.keyless:
+        place = f"{path}, line {min(parser.keyless)}"
+        warn(f"{place}: this vector has no word, and is left out ({len(parser.keyless):,} such in all).")
+        vectors = vectors[np.fromiter(map(bool, keys), bool)]
+    return labelled(path, named, vectors)
 
 
 def _header(path: Path, lines: Iterator[Line]) -> tuple[int, int, int]:
@@ -96,6 +108,7 @@ class _LineParser(RowParser):
     def __init__(self, path: Path, width: int, separator: str) -> None:
         super().__init__(path, width)
         self.separator = separator
+        self.keyless: list[int] = []
 
     def batches(self, lines: Iterable[Line]) -> Iterator[list[Line]]:
         rest = iter(lines)
@@ -109,6 +122,8 @@ class _LineParser(RowParser):
             number, line = lines[row]
             keys[row], fields = self._split(line)
             vectors[row] = self.vector(number, keys[row], fields)
+            if not keys[row]:
+                self.keyless.append(number)
         return keys, vectors
 
     def _read_plain(self, lines: list[Line], vectors: Array, plain: Array) -> list[str]:
@@ -120,8 +135,15 @@ class _LineParser(RowParser):
         return [key[0] for key in keys]
 
     def _split(self, line: str) -> tuple[str, list[str]]:
-        """A key may hold the separator, unless the rest of it could be a number too many."""
+        """A line's key and numbers. A key may hold the separator, unless that could be a number too many."""
         fields = fields_of(line, self.separator)
+        if (
+            self.separator == BLANK
+            and line[0] in " \t"
+            and len(fields) == self.width
+            and is_number(fields[0])
+        ):
+            return "", fields
         key_ends = max(1, len(fields) - self.width)
         if self.separator == BLANK and "\t" in line and len(_FIELD.findall(line.split("\t")[0])) == key_ends:
             return line.split("\t")[0].strip(BLANK), fields[key_ends:]

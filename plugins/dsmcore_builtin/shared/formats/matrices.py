@@ -14,6 +14,7 @@ from dsmcore.toolkit import Array, Row, Sheet, ends_in_total, from_csv_cell, rea
 from dsmcore_builtin.shared.formats.rows import check_size, is_number, labelled, not_finite, plain_numbers
 
 _KEY_HEADINGS = {"", "word", "words", "term", "terms", "token", "key", "label", "lemma", "target", "name"}
+_LONG_RUN = 5
 _WHOLE = re.compile(r"\s*\d{1,9}\s*")
 
 
@@ -22,7 +23,7 @@ def read_matrix(path: Path, encoding: str, header: bool | None, limit: int | Non
     check_size(path, None, 1, sheet.width - 1)
     rows = iter(sheet)
     top = list(islice(rows, 2))
-    if header is None and not sheet.header and len(top) == 2 and _starts_with_heading(path, *top):
+    if header is None and not sheet.header and len(top) == 2 and _starts_with_heading(sheet, *top):
         sheet = evolve(sheet, header=tuple(map(str.strip, top.pop(0).cells)))
     key = _key_column(sheet, top)
     keys, numbers = list[str](), bytearray()
@@ -31,18 +32,20 @@ def read_matrix(path: Path, encoding: str, header: bool | None, limit: int | Non
         numbers += _vector(sheet, row, key).tobytes()
     vectors = np.frombuffer(numbers, np.float32).reshape(len(keys), sheet.width - key - 1)
     if ends_in_total(keys, vectors):
-        warn(f"{path}: the row {keys[-1]!r} is the sum of the others. It is read as a word.")
+        warn(f"{path}: the row {keys[-1]!r} is the sum of the others, and is left out.")
+        keys, vectors = keys[:-1], vectors[:-1]
     return labelled(path, keys, vectors, list(map(from_csv_cell, sheet.header[key + 1 :])))
 
 
-def _starts_with_heading(path: Path, first: Row, second: Row) -> bool:
+def _starts_with_heading(sheet: Sheet, first: Row, second: Row) -> bool:
     margin = _margin([first, second])
     if is_heading(first.cells[margin:]):
         return True
-    if guessed := numbers_columns(first.cells[margin:], second.cells[margin:]):
-        advice = "If it is a word's vector, use --format matrix --set corpus.header=false."
-        warn(f"{path}, line {first.line}: read as the columns' numbers. {advice}")
-    return guessed
+    signs = signs_of_numbering(first.cells[margin:], second.cells[margin:])
+    if signs == 1:
+        advice = "Use --format matrix --set corpus.header=true if it is a header, or else =false."
+        raise sheet.fault(first, f"this row may number the columns, or be a word's vector. {advice}")
+    return signs == 2
 
 
 def _margin(top: Sequence[Row]) -> int:
@@ -92,8 +95,9 @@ def is_heading(cells: Sequence[str]) -> bool:
     return len(set(map(int, numbers))) == len(numbers) and corner in _KEY_HEADINGS
 
 
-def numbers_columns(first: Sequence[str], second: Sequence[str]) -> bool:
-    """Whether the first row counts up from the start, above a row of fractions."""
+def signs_of_numbering(first: Sequence[str], second: Sequence[str]) -> int:
+    """How many signs say that a first row which counts up is a header: its length, and fractions below."""
     run = [cell.strip() for cell in first[1:]]
-    counts_up = any(run == list(map(str, range(start, start + len(run)))) for start in range(3))
-    return len(run) > 1 and counts_up and not all(map(_WHOLE.fullmatch, second[1:]))
+    if len(run) < 2 or not any(run == list(map(str, range(start, start + len(run)))) for start in range(3)):
+        return 0
+    return (len(run) >= _LONG_RUN) + (not all(map(_WHOLE.fullmatch, second[1:])))

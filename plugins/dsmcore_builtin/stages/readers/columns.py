@@ -13,13 +13,14 @@ _ROWS_IN_HAND = 1 << 15
 _UNANNOTATED = "", "_"
 
 
-class Columns:
+class TokenColumns:
     """Takes a file's tokens and marks in order. A column named "" is not kept."""
 
     def __init__(self, source: Source, names: Sequence[str]) -> None:
         self.source, self.names = source, names
         self.marks: dict[str, list[int]] = {"sentence": [], "paragraph": [], "turn": []}
         self.unspaced: list[int] = []
+        self.paragraphs_in_sentences: list[int] = []
         self._lines = array("q")
         self._rows: list[Sequence[str]] = []
         self._batches: list[dict[str, Layer]] = []
@@ -46,13 +47,13 @@ class Columns:
         return {name: Layer.join([batch[name] for batch in self._batches]) for name in self.names if name}
 
     def corpus(self, layers: Mapping[str, Layer], unknown_lemmas: Collection[str] = ()) -> Corpus:
-        """A column that is blank throughout is no layer, and a token without a lemma has its form for one."""
+        """The finished corpus. A blank column is no layer, and a token with no lemma has its form as one."""
         if not self._documents or self._documents[0][0]:
             self._documents.insert(0, (0, self.source.name, {}))
         starts, names, metadata = zip(*self._documents, strict=True)
         offsets = self._offsets(np.array([*starts, len(self)]))
         form = layers["form"]
-        self._refuse(form.where(lambda label: not label), "this token has no word form.")
+        self.refuse(form.where(lambda label: not label), "this token has no word form.")
         filled = {name: layer for name, layer in layers.items() if set(layer.labels) - set(_UNANNOTATED)}
         kept = {
             name: layer.mapped(lambda label: "" if label == "_" else label) for name, layer in filled.items()
@@ -78,11 +79,12 @@ class Columns:
         self._rows = []
 
     def _offsets(self, documents: Array) -> dict[str, Array]:
-        """A mark also ends the smaller units. A turn may hold paragraphs, and a paragraph turns."""
+        """Where each unit starts. Any mark ends a sentence, but turns and paragraphs may hold each other."""
         marks = {unit: np.union1d(documents, np.array(found, np.int64)) for unit, found in self.marks.items()}
         sentences = np.unique(np.concatenate(list(marks.values())))
         turns = {"turn": marks["turn"]} if self.marks["turn"] else {}
-        return {"sentence": sentences, "paragraph": marks["paragraph"], **turns, "document": documents}
+        paragraphs = np.union1d(marks["paragraph"], np.array(self.paragraphs_in_sentences, np.int64))
+        return {"sentence": sentences, "paragraph": paragraphs, **turns, "document": documents}
 
     def _heads(self, column: Layer, sentences: Array) -> Array:
         """From the head's number in its sentence to the distance to it."""
@@ -91,17 +93,18 @@ class Columns:
         ]
         head, sizes, tokens = np.array(numbers)[column.ids], np.diff(sentences), np.arange(len(self))
         problem = "the head must be 0, or the number of a word of this sentence."
-        self._refuse((head < 0) | (head > np.repeat(sizes, sizes)), problem)
+        self.refuse((head < 0) | (head > np.repeat(sizes, sizes)), problem)
         parents = above = np.where(head > 0, np.repeat(sentences[:-1], sizes) + head - 1, tokens)
         for _ in range(int(sizes.max()).bit_length()):
             above = above[above]
-        self._refuse(head[above] > 0, "following the heads from this word leads in a circle, not to a root.")
+        self.refuse(head[above] > 0, "following the heads from this word leads in a circle, not to a root.")
         if len(unparsed := np.flatnonzero(column.where(lambda label: not label))):
             place = f"{self.source.path}, line {self._lines[unparsed[0]]}"
             warn(f"{place}: no head is given ({len(unparsed):,} such words). They are left unattached.")
         return np.asarray(parents - tokens, np.int32)
 
-    def _refuse(self, faulty: Array, problem: str) -> None:
+    def refuse(self, faulty: Array, problem: str) -> None:
+        """Fail at the line of the first token that is `faulty`, if any is."""
         if faulty.any():
             raise InputError(self.source.path, self._lines[faulty.argmax()], problem)
 

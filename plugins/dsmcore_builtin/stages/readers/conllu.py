@@ -8,7 +8,7 @@ from attrs import frozen
 
 from dsmcore.errors import InputError
 from dsmcore.stages import AnnotatedReader, Corpus, Source, param
-from dsmcore_builtin.stages.readers.columns import Columns, cells_of
+from dsmcore_builtin.stages.readers.columns import TokenColumns, cells_of
 from dsmcore_builtin.stages.readers.titles import below_title
 
 _NAMES = "", "form", "lemma", "pos", "tag", "feats", "head", "relation", "", "misc"
@@ -26,9 +26,11 @@ class Conllu(AnnotatedReader):
 
     Tokens are the syntactic words: `im` is read as `in` and `dem`, and empty nodes are no tokens.
     `# newdoc` and `# newpar` start documents and paragraphs, and a change of `# speaker` starts a turn.
+    Other comments above a document's first sentence are its metadata, unless a later sentence differs.
     """
 
     name = "conllu"
+    version = 2
     suffixes = (".conllu", ".conll")
     offers = "lemma", "pos", "tag", "feats", "head", "relation", "turn"
 
@@ -60,11 +62,12 @@ def _attribute(key: str, cell: str) -> str:
 
 
 class _Parser:
-    """A sentence starts at word 1, so neither a lost blank line nor an added one does harm."""
+    """Takes a file line by line. A sentence starts at word 1, so blank lines do not matter."""
 
     def __init__(self, source: Source) -> None:
-        self.columns = Columns(source, _NAMES)
+        self.columns = TokenColumns(source, _NAMES)
         self._comments: dict[str, str] = {}
+        self._metadata: dict[str, str] = {}
         self._speaker: str | None = None
         self._last = 0
         self._multiword_end, self._multiword, self._multiword_spaced = 0, "", True
@@ -86,14 +89,14 @@ class _Parser:
             self._word(number, cells)
         elif found := _RANGE.fullmatch(word):
             self._multiword_end, self._multiword, self._multiword_parts = int(found[1]), cells[1], []
-            self._multiword_spaced = "SpaceAfter=No" not in cells[9]
+            self._multiword_spaced = self._read_misc(cells[9])
         elif not _EMPTY_NODE.fullmatch(word):
             problem = f"expected word {self._last + 1} or the start of a sentence, not the ID {word[:20]!r}."
             raise InputError(self.columns.source.path, number, problem)
 
     def _word(self, number: int, cells: list[str]) -> None:
         self._last += 1
-        spaced = "SpaceAfter=No" not in cells[9]
+        spaced = self._read_misc(cells[9])
         if self._last <= self._multiword_end:
             self._multiword_parts.append(cells[1])
             spaced = self._last < self._multiword_end or self._multiword_spaced
@@ -106,16 +109,25 @@ class _Parser:
             self.columns.unspaced.append(len(self.columns))
         self.columns.add(number, cells)
 
+    def _read_misc(self, misc: str) -> bool:
+        """Start a paragraph if the MISC cell says so, and tell whether a space follows the token."""
+        attributes = misc.strip().split("|")
+        if "NewPar=Yes" in attributes:
+            self.columns.paragraphs_in_sentences.append(len(self.columns))
+        return "SpaceAfter=No" not in attributes
+
     def _start_sentence(self, number: int) -> None:
         columns, comments = self.columns, self._comments
         self._last, self._comments = 0, {}
         columns.mark("sentence")
-        if "newdoc" in comments or "newdoc id" in comments:
-            columns.document(
-                comments.get("newdoc id") or f"{columns.source.name}:{number}", _metadata(comments)
-            )
-        elif not len(columns):
-            columns.document(columns.source.name, _metadata(comments))
+        metadata, marked = _metadata(comments), "newdoc" in comments or "newdoc id" in comments
+        if marked or not len(columns):
+            unnamed = f"{columns.source.name}:{number}" if marked else columns.source.name
+            self._metadata = metadata
+            columns.document(comments.get("newdoc id") or unnamed, metadata)
+        for key, value in metadata.items():
+            if self._metadata.get(key, value) != value:  # It describes sentences, not their document.
+                del self._metadata[key]
         if "newpar" in comments or "newpar id" in comments:
             columns.mark("paragraph")
         speaker = comments.get("speaker") or comments.get("speaker_id")
@@ -125,6 +137,6 @@ class _Parser:
 
 
 def _metadata(comments: dict[str, str]) -> dict[str, str]:
-    """The comments above a document's first sentence that are not about that sentence."""
+    """The comments above a sentence that may be about its whole document."""
     about = ((key, value) for key, value in comments.items() if value and not _OF_A_SENTENCE.fullmatch(key))
     return {key.removeprefix("meta::").removeprefix("newdoc "): value for key, value in about}

@@ -8,7 +8,7 @@ from attrs import evolve
 
 from dsmcore.errors import DsmError, InputError
 from dsmcore.stages import Axis, Counts
-from dsmcore.toolkit import Row, Sheet, read_table, warn
+from dsmcore.toolkit import Row, Sheet, read_table
 
 # The usual names of columns.
 TARGETS = "target", "term", "word"
@@ -17,6 +17,7 @@ COUNTS = "count", "f", "freq", "frequency", "total"
 
 
 def count_in(sheet: Sheet, row: Row, column: int) -> float:
+    """A cell as a count."""
     number = sheet.number(row, column, counts=True)
     if not 0 <= number < 2**53:
         raise sheet.fault(row, f"a count must be from 0 to 2^53, not {row.cells[column]}.")
@@ -58,7 +59,8 @@ def sample_size(counts: Counts, stated: float | None) -> float:
     if stated is None:
         if not np.isclose(rows.sum(), columns.sum()):
             sums = f"The marginals sum to {rows.sum():,.0f} and {columns.sum():,.0f}"
-            warn(f"{sums}. N is taken to be the larger. State it in `corpus.sample_size`.")
+            advice = "State it in `corpus.sample_size`: the number of all the pairs that were counted."
+            raise DsmError(f"{sums}, so they do not tell the sample size N. {advice}")
         return float(max(rows.sum(), columns.sum()))
     if stated < (least := max(counts.sample_size, rows.max(), columns.max())):
         raise DsmError(f"`corpus.sample_size` must be at least {least:,.0f}, given the counts and marginals.")

@@ -12,7 +12,17 @@ from attrs import evolve, frozen
 
 from dsmcore.errors import DsmError, InputError
 from dsmcore.stages import Counts, CountsReader, Labels, Source, Where, param
-from dsmcore.toolkit import Array, Row, Sheet, column_key, csr, from_csv_cell, read_table, tracked, warn
+from dsmcore.toolkit import (
+    Array,
+    Row,
+    Sheet,
+    column_key,
+    csr,
+    from_csv_cell,
+    names_columns,
+    read_table,
+    tracked,
+)
 from dsmcore_builtin.stages.readers.marginals import (
     COUNTS,
     FEATURES,
@@ -42,7 +52,7 @@ class Triples(CountsReader):
     marginals: Path | None = param(None, "A table of term and total, for targets and features alike.")
     target_marginals: Path | None = param(None, "Such a table for the targets only.")
     feature_marginals: Path | None = param(None, "Such a table for the features only.")
-    sample_size: float | None = param(None, "N. By default, the sum of the marginals.", above=0)
+    sample_size: float | None = param(None, "N. By default, what both sides' marginals sum to.", above=0)
 
     def counts(self, sources: Sequence[Source]) -> Counts:
         return self.selected(sources, Where({}))
@@ -68,13 +78,8 @@ class Triples(CountsReader):
             source.path, self.encoding, header=self.header, names=names, separator=self.separator
         )
         target, feature, counted = self._columns(sheet)
-        strangers = {*map(column_key, sheet.header)} - {"", *map(column_key, names)}
-        if strangers and self.header is None and self.count is None:  # `word` and `term` are words too.
-            doubt = f"{source.path}: {' '.join(sheet.header)[:60]!r} is read as a header"
-            if counted is None:
-                warn(f"{doubt}, not as a pair. Say which it is in `corpus.header`.")
-            elif sheet.find(*COUNTS, "n") is None:
-                warn(f"{doubt}, with the counts under {sheet.header[counted]!r}. If so, set `corpus.count`.")
+        if self.header is None and self.count is None:
+            _check_header(sheet, counted, names, named=bool(given))
         tested = [sheet.column(condition.key) for condition in where.conditions]
         for row in sheet:
             if not tested or where.keeps(from_csv_cell(row.cells[column]) for column in tested):
@@ -106,6 +111,21 @@ class Triples(CountsReader):
         columns = with_totals(counts.columns, self.feature_marginals or self.marginals, self.encoding)
         counts = evolve(counts, rows=rows, columns=columns)
         return evolve(counts, sample_size=sample_size(counts, self.sample_size))
+
+
+def _check_header(sheet: Sheet, counted: int | None, names: Sequence[str], *, named: bool) -> None:
+    """Refuse a first row that could as well be a header as data: `word` and `term` are words too."""
+    first = sheet.header or next(iter(sheet)).cells
+    if {*map(column_key, first)} <= {"", *map(column_key, names)}:
+        return
+    shown = repr(" ".join(first)[:60])
+    if counted is None and not named and (sheet.header or names_columns(first)):
+        advice = "Set `corpus.header` to true if it is a header, or to false if it is a pair."
+        raise InputError(sheet.path, None, f"the first row, {shown}, may be a header or a pair. {advice}")
+    if counted is not None and sheet.header and sheet.find(*COUNTS, "n", "counts") is None:
+        problem = f"the first row, {shown}, has no count and no usual name for one."
+        advice = f"If column {counted + 1} holds the counts, set `corpus.count: {counted + 1}`."
+        raise InputError(sheet.path, None, f"{problem} {advice} If the row is no header, correct it.")
 
 
 def _label(sheet: Sheet, row: Row, columns: list[int]) -> str:

@@ -29,6 +29,7 @@ class Vectors(_OneFile):
     """Any of the vector formats, told from the file's first lines."""
 
     name = "vectors"
+    version = 2
 
     def read(self, path: Path) -> Space:
         from dsmcore_builtin.shared.formats.detection import format_of
@@ -42,6 +43,7 @@ class Word2vec(_OneFile):
     """word2vec's text and fastText's `.vec`: the numbers of words and dimensions, then a word a line."""
 
     name = "word2vec"
+    version = 2
 
     def read(self, path: Path) -> Space:
         from dsmcore_builtin.shared.formats.lines import read_vector_lines
@@ -54,6 +56,7 @@ class Glove(_OneFile):
     """GloVe's text: a word and its numbers on each line, with no header."""
 
     name = "glove"
+    version = 2
 
     def read(self, path: Path) -> Space:
         from dsmcore_builtin.shared.formats.lines import read_vector_lines
@@ -78,6 +81,7 @@ class Matrix(_OneFile):
     """A CSV or TSV table: a word and its numbers in each row, perhaps below a row of column names."""
 
     name = "matrix"
+    version = 2
 
     header: bool | None = param(None, "Whether the first row names the columns. By default, its cells tell.")
 

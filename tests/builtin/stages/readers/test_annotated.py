@@ -94,6 +94,61 @@ def test_treetagger_has_no_sentence_marks(read):
     assert units(corpus, "sentence") == ["Hi !", "Go", "now"]
 
 
+@pytest.mark.filterwarnings("error")
+def test_lemmas_may_come_before_tags(read):
+    swapped = re.sub(r"\t(.*)\t(.*)", r"\t\2\t\1", VERTICAL)
+    assert whole(read(swapped, format="vertical")) == whole(read(VERTICAL, format="vertical"))
+    twice = "Dogs\tdog\tdogs\nbark\tbark\tbark\n"
+    with pytest.raises(DsmError, match=r"look like lemmas.*\[form, lemma, _\]"):
+        read(twice, format="vertical")
+    assert labels(read(twice, format="vertical", columns=["form", "lemma", "_"]), "lemma") == ["dog", "bark"]
+
+
+@pytest.mark.filterwarnings("error")
+def test_only_some_lines_have_the_last_column(read):
+    text, names = "The\tDT\tthe\nbanks\tNNS\tbank\tbank.1\n", ["form", "pos", "lemma", "sense"]
+    assert labels(read(text, format="vertical", columns=names), "sense") == ["", "bank.1"]
+    usual = read("to\tTO\nthe\tDT\tthe\ndogs\tNNS\tdog\n", format="vertical")
+    assert labels(usual, "lemma") == ["to", "the", "dog"]
+    sparse = read("The\nNew York\nbanks\tbank.1\n", format="vertical", columns=["form", "sense"])
+    assert whole(sparse)["layers"] == {"form": ["The", "New York", "banks"], "sense": ["", "", "bank.1"]}
+    with pytest.raises(DsmError, match="no line has all 5 columns"):
+        read(text, format="vertical", columns=["_", *names])
+
+
+@pytest.mark.parametrize(
+    ("names", "elements"),
+    [
+        (("sentence", "paragraph", "document"), {}),
+        (("seg", "ab", "Chapter"), {"seg": "sentence", "ab": "paragraph", "Chapter": "document"}),
+    ],
+)
+def test_other_names_for_elements(read, names, elements):
+    renamed = dict(zip(("s", "p", "text"), names, strict=True))
+    usual = VERTICAL.replace("SENT", "PUN")
+    text = re.sub(r"(</?)(s|p|text)\b", lambda mark: mark[1] + renamed[mark[2]], usual)
+    assert whole(read(text, format="vertical", elements=elements)) == whole(read(usual, format="vertical"))
+
+
+def test_a_comment_that_varies_by_sentence_is_not_the_documents(read):
+    word = "1\ta" + "\t_" * 8
+    text = "".join(f"# lang = en\n# genre = {genre}\n{word}\n\n" for genre in ("news", "blog", "news"))
+    assert dict(read(text, format="conllu").metadata) == {"lang": ["en"]}
+
+
+def test_a_space_that_is_a_typing_error_is_still_a_space(read):
+    corpus = read(TREEBANK.replace("SpaceAfter", "CorrectSpaceAfter"), format="conllu")
+    assert corpus.text(0, 6) == "Dogs don't light fires . "
+
+
+@pytest.mark.parametrize(("row", "token"), [("2-3\tdon't", 1), ("4\tlight", 3)])
+def test_a_paragraph_may_start_within_a_sentence(read, row, token):
+    marked = re.sub(f"(?m)^({row}.*)_$", r"\1NewPar=Yes", TREEBANK)
+    expected = whole(read(TREEBANK, format="conllu"))
+    expected["units"]["paragraph"].insert(1, token)
+    assert whole(read(marked, format="conllu")) == expected
+
+
 def test_named_columns_with_a_parse(read):
     text = "<s>\n1\tdogs\t2\tsubj\tA\n2\tbark\t0\troot\t_\n</s>\n"
     corpus = read(text, format="vertical", columns=["_", "word", "head", "deprel", "sense"])
@@ -117,7 +172,8 @@ def test_named_columns_with_a_parse(read):
         ("conllu", "_\t3\tnsubj", "_\t1\tnsubj", "line 16: .*in a circle"),
         ("conllu", "1\tNew\t", "1\t\t", "line 16: this token has no word form"),
         ("conllu", TREEBANK, "Plain\ntext\nof\nno\ntreebank", "line 1: expected 10 columns"),
-        ("vertical", "\tUH", "", "line 24: expected one token with the columns form, pos, lemma"),
+        ("vertical", "\tUH", "", "line 24: a cell is missing"),
+        ("vertical", "\tUH\tyes", " sir", "line 24: expected one token with the columns form, pos, lemma"),
         ("vertical", "<p>\n<s>", "<p\n<s>", "line 16: expected one token"),
     ],
 )

@@ -49,13 +49,17 @@ def test_stop_lists_that_are_refused(write, listed, message):
         ({"vocabulary": {"stop_words": ["the a man"]}}, "a line of its own"),
         ({"vocabulary": {"stop_words": ["der", "die"]}}, "None of the stop words"),
         ({"vocabulary": {"stop_words": ["english", "dog"]}}, "built-in list"),
-        ({"context": "document"}, "a single document"),
         ({"scalers": [{"type": "ppmi", "shift": 1000}]}, "Every cell is zero after 'ppmi'"),
     ],
 )
 def test_settings_that_cannot_be_meant(spec, message):
     with pytest.warns(DsmWarning, match=message):
         dsmcore.build(spec, TEXT)
+
+
+def test_counting_by_document_needs_more_than_one():
+    with pytest.raises(DsmError, match="a single document"):
+        dsmcore.build({"context": "document"}, TEXT)
 
 
 def test_subsampling_a_small_corpus():
@@ -66,13 +70,6 @@ def test_subsampling_a_small_corpus():
 @pytest.mark.parametrize(
     ("content", "spec", "message"),
     [
-        (
-            "dogs\tdog\tNNS\nbark\tbark\tVBP\n",
-            {"corpus": {"format": "vertical"}},
-            "lemmas seem to come second",
-        ),
-        ("dog\tbite\t#DIV/0!\ncat\tbite\t2\n", {"corpus": {"format": "triples"}}, "read as a header"),
-        ("noun\tverb\tyear\ncat\tbite\t1999\n", {"corpus": {"format": "triples"}}, "counts under 'year'"),
         ("dogs\tbite\t2\n", {"corpus": {"format": "triples"}, "term": "stem"}, "`term` has no effect"),
         (
             "dogs\tNOUN\tdog\nbark\tVERB\tbark\n",

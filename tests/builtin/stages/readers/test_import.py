@@ -157,8 +157,31 @@ def test_keys_are_kept_exactly(read):
 
 def test_a_first_row_that_counts_up_is_never_dropped_silently(read):
     assert read("dog 1 2\ncat 3 4.5\n").terms == ("dog", "cat")
-    with pytest.warns(DsmWarning, match="line 1: read as the columns' numbers"):
-        assert read("animal,1,2\ncat,3,4.5\n", "v.csv").terms == ("cat",)
+    assert read("animal,1,2,3,4,5\ncat,3,4.5,1,1,1\n", "v.csv").terms == ("cat",)
+
+
+@pytest.mark.parametrize("text", ["animal,1,2\ncat,3,4.5\n", "animal,1,2,3,4,5\ncat,3,4,1,1,1\n"])
+def test_a_first_row_that_may_be_a_vector(write, dsm, text):
+    path = write("v.csv", text)
+    assert "line 1: this row may number the columns" in " ".join(dsm("import", path).stderr.split())
+    for header, terms in ("true", ("cat",)), ("false", ("animal", "cat")):
+        assert dsm("import", path, "--format", "matrix", "--set", f"corpus.header={header}").exit_code == 0
+        assert dsmcore.load("v").terms == terms
+
+
+def test_a_row_of_totals_is_no_word(read):
+    with pytest.warns(DsmWarning, match="'Total' is the sum of the others, and is left out"):
+        assert_same(read("word,a,b\nx,1,2\ny,3,4\nTotal,4,6\n", "v.csv"), "xy", [[1, 2], [3, 4]])
+    assert read("word,a,b\nx,1,2\ny,3,4\ntotal,4,7\n", "v.csv").terms == ("x", "y", "total")
+
+
+@pytest.mark.parametrize("header", ["", "6 3\n"])
+@pytest.mark.parametrize("place", [0, 2, 5])
+def test_a_blank_key_is_named_and_left_out(read, header, place):
+    lines = GLOVE.splitlines(True)
+    lines.insert(place, " 0.5 7 8\n")
+    with pytest.warns(DsmWarning, match=f"line {place + 1 + bool(header)}: this vector has no word"):
+        assert_same(read(header + "".join(lines), "v.vec"))
 
 
 def test_a_table_may_begin_in_the_second_column(read):
@@ -170,8 +193,10 @@ def test_numbers_without_words_are_not_taken_for_words_silently(read):
     for text in ("0.5,1,2\n0.25,3,4\n", "a,b,c\n0.5,1,2\n0.25,3,4\n", "word,a,b\n,0.5,1\n,0.25,3\n"):
         with pytest.raises(DsmError, match="numbers, not words"):
             read(text, "v.csv")
-    with pytest.warns(DsmWarning, match="has no words"):
-        read("0.5 1 2\n0.25 3 4\n")
+    for text in ("0.5 1 2\n0.25 3 4\n", " 0.5 1 2\n 0.25 3 4\n"):
+        with pytest.raises(DsmError, match=r"no words.*add a first line"):
+            read(text)
+    assert read("2 2\n0.5 1 2\n0.25 3 4\n").terms == ("0.5", "0.25")
 
 
 def test_a_repeated_key_keeps_its_first_vector(read):

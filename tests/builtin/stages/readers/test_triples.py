@@ -7,7 +7,7 @@ from collections import Counter
 import pytest
 
 import dsmcore
-from dsmcore import DsmError, DsmWarning
+from dsmcore import DsmError
 from support.viewing import SAVED, cells, totals
 
 ROWS = "dog\tbite\t3\ncat\tbite\t1\ndog\tbark\t2\ndog\tbite\t4\n"
@@ -48,11 +48,29 @@ def test_accents_have_one_spelling(counts):
     assert cells(counts("café\tx\t1.125\ncafe\u0301\tx\t2.250\n")) == {("café", "x"): 3.375}
 
 
-def test_a_first_pair_that_may_be_a_header(counts):
-    with pytest.warns(DsmWarning, match="'word use' is read as a header"):
-        counts("word\tuse\ndog\tbite\n")
-    assert len(cells(counts("word\tuse\ndog\tbite\n", header=False))) == 2
-    assert len(cells(counts("dog\tbite\n\nword\tuse\n"))) == 2
+@pytest.mark.parametrize("first", ["word\tuse", "noun\tverb"])
+@pytest.mark.filterwarnings("error")
+def test_a_first_pair_that_may_be_a_header(counts, first):
+    text, pair = f"{first}\ndog\tbite\n", tuple(first.split())
+    with pytest.raises(DsmError, match=r"may be a header or a pair.*`corpus.header`"):
+        counts(text)
+    assert cells(counts(text, header=False)) == {pair: 1, ("dog", "bite"): 1}
+    assert cells(counts(text, header=True)) == cells(counts(text, target=pair[0])) == {("dog", "bite"): 1}
+    assert len(cells(counts(f"dog\tbite\n\n{first}\n"))) == 2
+
+
+@pytest.mark.parametrize("first", ["dog\tbite\t#DIV/0!", "noun\tverb\tyear"])
+def test_counts_under_a_strange_name(counts, first):
+    with pytest.raises(DsmError, match=r"set `corpus.count: 3`"):
+        counts(f"{first}\n{ROWS}")
+    assert cells(counts(f"{first}\n{ROWS}", count=3)) == CELLS
+
+
+def test_marginals_that_do_not_tell_the_sample_size(counts, write):
+    table = write("f.csv", "dog,60\ncat,40\nbite,8\nbark,2\n")
+    with pytest.raises(DsmError, match=r"sum to 100 and 10.*`corpus.sample_size`"):
+        counts(marginals=table)
+    assert counts(marginals=table, sample_size=1000).sample_size == 1000
 
 
 def test_chosen_columns_and_rows(counts):
@@ -107,8 +125,8 @@ def test_wordspaces_triplets_with_their_marginals(data):
     rows, marginals = (
         [*map(str.split, gzip.decompress(p.read_bytes()).decode().splitlines())] for p in paths
     )
-    with pytest.warns(DsmWarning, match="State it in `corpus.sample_size`"):
-        found = dsmcore.build({"corpus": {"format": "triples", "marginals": paths[1]}}, paths[0]).counts
+    corpus = {"format": "triples", "marginals": paths[1], "sample_size": 10**8}
+    found = dsmcore.build({"corpus": corpus}, paths[0]).counts
     assert cells(found) == {(target, feature): int(count) for target, feature, count in rows}
     assert totals(found.rows) | totals(found.columns) == {row[0]: int(row[1]) for row in marginals[1:]}
 
