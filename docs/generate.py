@@ -66,8 +66,13 @@ class Definition(NamedTuple):
 
     @property
     def members(self) -> list["Definition"]:
-        body = self.node.body if isinstance(self.node, ast.ClassDef) else []
-        return [each for each in _defined(body, self.module).values() if not each.name.startswith("_")]
+        """A class's public methods and fields, but for those that leave their description to a base class."""
+        if not isinstance(self.node, ast.ClassDef):
+            return []
+        bases = getattr(import_module(self.module), self.name).__mro__[1:]
+        inherited = {name for base in bases for name in (*vars(base), *inspect.get_annotations(base))}
+        own = (each for each in _defined(self.node.body, self.module).values() if each.name[0] != "_")
+        return [each for each in own if each.doc or each.name not in inherited]
 
 
 def _defined(body: Sequence[ast.stmt], module: str) -> dict[str, Definition]:

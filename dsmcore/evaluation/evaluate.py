@@ -24,12 +24,10 @@ MOST_RESAMPLES = 100_000
 
 
 @overload
-def evaluate(  # type: ignore[overload-overlap]
+def evaluate(
     model: ModelLike,
     task: Task[Any] | str | Mapping[str, Any],
-    data: str | os.PathLike[str],
-    /,
-    *,
+    *data: *tuple[str | os.PathLike[str]],
     missing: MissingRule = ...,
     metric: MetricLike = ...,
     half: Half | None = ...,

@@ -46,7 +46,7 @@ class ItemSet:
 
     @classmethod
     def of(cls, task: Task[Any], data: str | os.PathLike[str], folder: Path = Path()) -> "ItemSet":
-        """Read the items in `data`: a file or folder, or else the name of one of the task's published sets."""
+        """Read the items in `data`: a file or folder, or else one of the task's named sets."""
         name = os.fspath(data)
         path, dataset = folder / Path(name).expanduser(), task.datasets.get(name.lower())
         if os.path.isfile(path) or (os.path.isdir(path) and not dataset):  # noqa: PTH112, PTH113

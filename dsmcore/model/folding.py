@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 from attrs import evolve
 
-from dsmcore._base.arrays import Array, Matrix, dense, sparse
+from dsmcore._base.arrays import Array, Matrix, dense, sparse, values, with_values
 from dsmcore.data.space import Axis, Space
 from dsmcore.errors import DsmError
 from dsmcore.model.stored import StoredModel
@@ -46,7 +46,7 @@ def scaled_feature(model: StoredModel, counts: Mapping[int, float]) -> tuple[Arr
 
 
 def _sizes(rows: Matrix) -> Array:
-    return np.asarray(abs(rows).sum(axis=1))
+    return np.asarray(with_values(rows, np.abs(values(rows))).sum(axis=1))
 
 
 def _with_column(counts: Space, column: Array) -> Space:

@@ -57,6 +57,10 @@ class Lookup:
             raise UnknownWordError(self._why_unknown(word))
         return row
 
+    def term(self, word: str) -> str:
+        """The term whose row a word has. An unknown word is an error that says why."""
+        return self._model.space.terms[self.row(word)]
+
     def vector(self, word: str) -> Matrix:
         """A word's vector, as a matrix of one row."""
         if self.find(word) is None and (made := self.unseen(word)) is not None:

@@ -12,6 +12,7 @@ import pytest
 
 import dsmcore
 from dsmcore.registry.plugins import registry
+from support.plugins import fresh_registry, install  # noqa: F401
 
 ROOT = Path(__file__).parents[3]
 PLUMBING = {"store", "record", "lookup", "stages", "has", "scorer", "context_counts"}
@@ -39,25 +40,25 @@ model.analogy("a", "b", "c", method="divide")  # wrong
 model.explain("dog", "cat").sharde  # wrong
 dsmcore.evaluate(model, "similarity", "pairs.txt").spaerman  # wrong
 """
-
+PLUGIN = '''
+import dsmcore
 
 def word_length(model, word: str) -> int:
     """Count the letters of a word."""
     return len(word)
 
-
-class Plugin:
-    @dsmcore.hookimpl
-    def dsm_queries(self):
-        return [word_length]
+@dsmcore.hookimpl
+def dsm_queries():
+    return [word_length]
+'''
 
 
 @pytest.fixture
-def model():
+def model(install):  # noqa: F811
     """A model in a session that has a third party's query."""
-    dsmcore.register(Plugin())
+    install("lengths", PLUGIN)
     yield dsmcore.build({}, [["a", "dog", "bites", "a", "man"]], name="m")
-    registry.cache_clear()
+    del dsmcore.Model.word_length  # Listing the queries puts them on the class.
 
 
 def test_mypy_sees_every_query_and_rejects_what_is_misspelt(tmp_path):

@@ -4,7 +4,7 @@ import numpy as np
 from attrs import frozen
 
 from dsmcore.stages import Space
-from dsmcore.toolkit import Array, Matrix
+from dsmcore.toolkit import Array, Matrix, dense
 
 ANCHORS_PER_DIMENSION = 3
 _FOLDS = 10
@@ -31,7 +31,7 @@ class Aligned:
 def aligned(a: Space, b: Space, anchors: int) -> Aligned | None:
     """Put two spaces in the same coordinates, or return None. Dense ones are fitted by their first rows."""
     if not (a.is_sparse or b.is_sparse):
-        return _rotated(_centred(a.matrix, anchors), _centred(b.matrix, anchors), anchors)
+        return _rotated(_centred(dense(a.matrix), anchors), _centred(dense(b.matrix), anchors), anchors)
     if a.is_sparse and b.is_sparse:
         in_b = b.features.positions(a.features)
         if len(in_a := np.flatnonzero(in_b >= 0)):
@@ -71,4 +71,5 @@ def _centred(matrix: Array, anchors: int) -> Array:
 def _unit(matrix: Matrix) -> Matrix:
     from sklearn.preprocessing import normalize
 
-    return normalize(matrix.astype(np.float64))
+    unit: Matrix = normalize(matrix.astype(np.float64))
+    return unit

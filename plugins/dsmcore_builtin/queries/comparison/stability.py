@@ -57,7 +57,7 @@ def stability(
             f"The corpus of {model.name!r} has too few documents to split: {documents}, and it takes "
             f"{_FEWEST_DOCUMENTS}. Build the model with `corpus.document` set to paragraph or line."
         )
-    word, *asked = (model.terms[lookup(model).row(each)] for each in (word, *others))
+    word, *asked = map(lookup(model).term, (word, *others))
     neighbours = model.neighbours(word, n, metric=metric).column("term")
     if not neighbours:
         raise DsmError(f"{model.name!r} has no other word to compare {word!r} with.")

@@ -29,7 +29,7 @@ def collocates(
     """Rank a word's features by an association measure."""
     if n < 1:
         raise DsmError(f"Ask for at least one collocate, not {n}.")
-    term, measures = model.terms[lookup(model).row(word)], _measures(measure)
+    term, measures = lookup(model).term(word), _measures(measure)
     features, (counts, expected, *scores) = _scored(model, term, list(measures.values()))
     often = np.flatnonzero(counts >= min_count)
     rankings = [often[features.take(often).ranked(score[often])[:n]] for score in scores]

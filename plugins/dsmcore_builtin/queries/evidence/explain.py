@@ -61,7 +61,7 @@ def explain(
     """
     at_least(1, n=n)
     at_least(0, lines=lines)
-    a, b = model.terms[lookup(model).row(a)], model.terms[lookup(model).row(b)]
+    a, b = map(lookup(model).term, (a, b))
     chosen = lookup(model).scorer(metric).metric.name
     parts: dict[str, Any] = {"metric": chosen, "similarity": model.similarity(a, b, metric=metric)}
     x, y = _unit_vector(model, a), _unit_vector(model, b)

@@ -8,7 +8,7 @@ import numpy as np
 
 from dsmcore import Model
 from dsmcore.stages import Axis, Space
-from dsmcore.toolkit import Array, stored_model, why_no_counts
+from dsmcore.toolkit import Array, is_sparse, stored_model, why_no_counts
 from dsmcore_builtin.shared.caching import per_model
 from dsmcore_builtin.shared.sums import largest
 
@@ -26,15 +26,15 @@ def is_reduced(model: Model) -> bool:
 
 def has_features(model: Model) -> bool:
     """Whether the features can be read: not for imported vectors, nor once the scaled matrix is lost."""
-    return not is_reduced(model) or (
-        "counts" in stored_model(model).record["roles"] and stored_model(model).has("scaled")
-    )
+    stored = stored_model(model)
+    return not is_reduced(model) or ("counts" in stored.record["roles"] and stored.has("scaled"))
 
 
 def why_no_features(model: Model) -> str:
+    stored = stored_model(model)
     if "learner" in model.spec:
-        return why_no_counts(stored_model(model))
-    if "counts" not in stored_model(model).record["roles"]:
+        return why_no_counts(stored)
+    if "counts" not in stored.record["roles"]:
         return f"{model.name!r} was made from imported vectors, so it has no features, counts or text."
     return f"The features of {model.name!r} are no longer in the store. Build the model again to see them."
 
@@ -49,7 +49,8 @@ def filled(space: Space, term: str) -> tuple[Array, Array]:
     row, cells = space.terms.position(term), space.cells
     if row is None:
         return np.zeros(0, np.int32), np.zeros(0)
-    if space.is_sparse:
+    numbers: Array
+    if is_sparse(cells):
         span = slice(cells.indptr[row], cells.indptr[row + 1])
         columns, numbers = cells.indices[span], cells.data[span]
     else:
@@ -62,12 +63,9 @@ def well_attested(model: Model, term: str) -> Array:
 
     A rare feature can have a large share by chance, and reduction keeps little of such chances.
     """
-    width = len(feature_space(model).columns)
-    if is_reduced(model) and has_features(model) and stored_model(model).has("counts"):
-        rows = (
-            np.bincount(*filled(counts, term), len(counts.columns))
-            for counts in stored_model(model).context_counts
-        )
+    stored, width = stored_model(model), len(feature_space(model).columns)
+    if is_reduced(model) and has_features(model) and stored.has("counts"):
+        rows = (np.bincount(*filled(counts, term), len(counts.columns)) for counts in stored.context_counts)
         return np.concatenate(list(rows)) >= ATTESTED
     return np.ones(width, bool)
 

@@ -34,7 +34,7 @@ def kwic(
     types = finder(model).vocabulary.types.labels
     if feature is None and (term := word if word in types else lookup(model).spell(word)) in types:
         return _occurrences(model, term, n or None)
-    term = model.terms[lookup(model).row(word)]
+    term = lookup(model).term(word)
     if feature is None:
         return _counted(model, term, counted_features(model, term), n or None)
     features, related = _features_meant(model, term, feature)

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from dsmcore import Model, Report, Table
 from dsmcore.errors import DsmError
-from dsmcore.toolkit import lookup, stored_model
+from dsmcore.toolkit import lookup, split_tag, stored_model
 from dsmcore_builtin.queries.evidence.counts import count_legend, count_of
 from dsmcore_builtin.queries.evidence.features import (
     feature_legend,
@@ -52,7 +52,7 @@ def profile(
 ) -> Profile:
     """Show a word's frequency, its strongest features with their counts and scores, and its neighbours."""
     at_least(1, n=n)
-    term = model.terms[lookup(model).row(word)]
+    term = lookup(model).term(word)
     parts, notes = {"word": term, **_frequencies(model, term)}, [*feature_legend(model), *count_legend(model)]
     if has_features(model):
         parts["features"] = _strongest(model, term, n)
@@ -70,7 +70,6 @@ def profile(
 
 
 def _from_wordnet(term: str, neighbours: Table | None) -> dict[str, Table | None]:
-    from dsmcore.toolkit import split_tag
     from dsmcore_builtin.shared import wordnet
 
     word = split_tag(term)[0]

@@ -31,14 +31,13 @@ def classes(
     at_least(1, n=n, bits=1 if bits is None else bits)
     brown = learner_of(model, Brown, "has no word classes", "`brown`, or try `clusters`")
     paths = brown.language_model(model.space).paths.mapped(lambda path: path[:bits]).used()
-    wanted = dict.fromkeys(paths.labels[paths.ids[lookup(model).row(word)]] for word in words) or sorted(
-        paths.labels
-    )
+    paths_of = {word: paths.labels[paths.ids[lookup(model).row(word)]] for word in words}
+    wanted = dict.fromkeys(paths_of.values()) or sorted(paths.labels)
     members = (np.flatnonzero(paths.ids == paths.labels.position(path)) for path in wanted)
     rows = [
         (path, len(own), list(model.terms.take(own[:n]))) for path, own in zip(wanted, members, strict=True)
     ]
-    notes = [f"{word} is in {paths.labels[paths.ids[lookup(model).row(word)]]}." for word in words]
+    notes = [f"{word} is in {paths_of[word]}." for word in words]
     return Table(("bits", "size", "words"), rows, f"Classes of {model.name}", notes)
 
 
@@ -61,9 +60,8 @@ def fill_gap(model: Model, text: str, *, n: CountOption = 10) -> Table:
     if all(rows[word] is None for word in (*left[-1:], *right[:1])):
         raise DsmError(f"Put a word that {model.name!r} has right beside the gap.")
     places = {word: -1 if row is None else row for word, row in rows.items()}
-    probe = beagle.probe([places[word] for word in left[-reach:]], [places[word] for word in right[:reach]])[
-        0
-    ]
+    before, after = ([places[word] for word in side] for side in (left[-reach:], right[:reach]))
+    probe = beagle.probe(before, after)[0]
     scores = np.asarray(model.space.parts["order"]) @ (probe / np.linalg.norm(probe))
     best = largest(scores, n)
     unknown = [word for word, row in rows.items() if row is None]

@@ -139,7 +139,7 @@ def plot_dimensions(
         raise DsmError(f"{model.name!r} has the dimensions 1 to {model.space.shape[1]}, not {x} and {y}.")
     chosen = choose(model, words, file, around, None).between(1, _MOST_POINTS, "The picture")
     names = [f"dimension {x}", f"dimension {y}"]
-    return _on_axes(chosen, chosen.vectors[:, [x - 1, y - 1]], names, _titled(model, title))
+    return _on_axes(chosen, dense(chosen.vectors[:, [x - 1, y - 1]]), names, _titled(model, title))
 
 
 @only_for(lambda model: "singular_values" in model.space.parts)

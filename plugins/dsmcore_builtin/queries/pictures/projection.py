@@ -4,7 +4,7 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from dsmcore.toolkit import Array, dense
+from dsmcore.toolkit import Array
 from dsmcore_builtin.queries.pictures.chosen import Chosen
 
 Method: TypeAlias = Literal["mds", "pca", "t-sne"]
@@ -16,11 +16,12 @@ def project(chosen: Chosen, method: Method, seed: int) -> tuple[Array, str]:
     """The points, and a phrase that says how far to trust them."""
     metric = chosen.scorer.metric.name
     if method == "pca":
+        from sklearn.metrics.pairwise import linear_kernel
         from sklearn.preprocessing import normalize
 
         vectors = chosen.vectors.astype(np.float64)
         vectors = normalize(vectors) if metric in ("cosine", "angle") else vectors
-        points, kept = _principal(dense(vectors @ vectors.T))
+        points, kept = _principal(linear_kernel(vectors))
         return points, f"PCA: the plane keeps {kept:.0%} of these words' variance"
     if method == "t-sne":
         return t_sne(chosen.distances, seed), f"t-SNE by {metric}: the gaps between groups mean little"

@@ -25,7 +25,7 @@ def dendrogram(chosen: Chosen, title: str) -> Picture:
         axes.plot(
             np.transpose(shape["dcoord"]), (np.transpose(shape["icoord"]) - 5) / 10, color="#444444", lw=1
         )
-        _name_ticks(axes.yaxis, chosen, shape["leaves"])
+        _name_ticks(axes.yaxis, chosen, shape["leaves"] or [])
         axes.set(title=title, ylim=(count - 0.5, -0.5))
         axes.set_xlabel(f"distance by {chosen.scorer.metric.name}, averaged between groups")
         axes.set_xlim(left=0)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from dsmcore.stages import Space
-from dsmcore.toolkit import Array, csv_cell, drafted, drafted_together, row_blocks, row_range, tracked
+from dsmcore.toolkit import Array, csv_cell, drafted, drafted_together, row_blocks, row_range, sparse, tracked
 from dsmcore_builtin.queries.sharing.side_files import is_listed, receipt
 from dsmcore_builtin.queries.sharing.vector_writers import CELL, check_keys, guard_of, opened
 
@@ -39,7 +39,7 @@ def matrix_market(counts: Space, path: Path) -> list[Path]:
 
 def _matrix_text(counts: Space, comment: str) -> Iterator[str]:
     yield f"%%MatrixMarket matrix coordinate {'integer' if _whole(counts) else 'real'} general\n"
-    yield f"% {comment}\n{len(counts.rows)} {len(counts.columns)} {counts.cells.nnz}\n"
+    yield f"% {comment}\n{len(counts.rows)} {len(counts.columns)} {sparse(counts.cells).nnz}\n"
     for rows, columns, numbers in _cells(counts):
         yield "".join(map("{} {} {}\n".format, (rows + 1).tolist(), (columns + 1).tolist(), numbers))
 
@@ -51,7 +51,7 @@ def _whole(counts: Space) -> bool:
 def _cells(counts: Space) -> Iterator[tuple[Array, Array, list[Any]]]:
     ranges = row_blocks(counts.cells)
     for start, stop in tracked(ranges, len(ranges)):
-        block = row_range(counts.cells, start, stop)
+        block = sparse(row_range(counts.cells, start, stop))
         numbers = (
             block.data if _whole(counts) else np.divide(block.data, counts.denominator, dtype=np.float64)
         )

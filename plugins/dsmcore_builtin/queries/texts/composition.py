@@ -99,7 +99,7 @@ def _parts(model: Model, text: str) -> list[str]:
     """The words of a phrase that is a term. Any other is read as the corpus was, shorter phrases and all."""
     if text in model:
         written = re.sub("[_-](?![A-Z]+\\b)", " ", text)  # A tag stays with its word, as in hot_J_dog_N.
-        return [model.terms[lookup(model).row(word)] for word in split_words(model, written, model.terms)]
+        return [lookup(model).term(word) for word in split_words(model, written, model.terms)]
     terms, unknown = read_terms(model, text, model.terms)
     for word in unknown:
         lookup(model).row(word)  # Raises, and says why.

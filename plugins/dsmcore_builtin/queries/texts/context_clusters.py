@@ -6,7 +6,7 @@ import numpy as np
 
 from dsmcore import Model
 from dsmcore.stages import Corpus
-from dsmcore.toolkit import Array, Matrix, csr, dense, offsets_of, with_values
+from dsmcore.toolkit import Array, Sparse, csr, dense, is_sparse, offsets_of, with_values
 from dsmcore_builtin.queries.evidence.occurrences import finder
 from dsmcore_builtin.queries.words.vectors import lengths
 from dsmcore_builtin.shared.caching import per_model
@@ -31,18 +31,18 @@ def _row_of_type(model: Model) -> Array:
     return np.append(model.terms.positions(model.vocabulary.types.labels), -1)
 
 
-def context_words(model: Model, bags: Sequence[Array], target: int | None) -> Matrix:
+def context_words(model: Model, bags: Sequence[Array], target: int | None) -> Sparse:
     """A row for each context, with a one for each word in it other than the target."""
     distinct = [np.setdiff1d(bag, [-1, -1 if target is None else target]) for bag in bags]
     columns = np.concatenate(distinct)
     return csr(np.ones(len(columns), np.float32), columns, offsets_of(list(map(len, distinct))), len(model))
 
 
-def centroids(model: Model, words: Matrix) -> Array:
+def centroids(model: Model, words: Sparse) -> Array:
     """Each context's weighted centroid at length one, less what all the contexts have in common."""
     used = np.unique(words.indices)
     vectors = model.vectors[used]
-    if model.space.is_sparse:  # A sum of sparse rows is dense, so only the commonest features are kept.
+    if is_sparse(vectors):  # A sum of sparse rows is dense, so only the commonest features are kept.
         vectors = vectors[:, largest(np.bincount(vectors.indices, minlength=1), _MOST_FEATURES)]
     weights = np.zeros(len(model))
     weights[used] = term_weights(model)[used] / lengths(vectors)
@@ -75,7 +75,7 @@ def sense_numbers(vectors: Array, k: int, seed: int) -> Array:
     return np.argsort(np.argsort(-np.bincount(labels), kind="stable"))[labels]
 
 
-def typical_words(model: Model, words: Matrix, members: Array, n: int) -> list[str]:
+def typical_words(model: Model, words: Sparse, members: Array, n: int) -> list[str]:
     """The words that mark these contexts off from the others, with little credit for function words."""
     inside, everywhere = words[members].sum(axis=0), words.sum(axis=0)
     surplus = inside if members.all() else (inside - members.mean() * everywhere) / np.sqrt(everywhere + 1)

@@ -6,7 +6,18 @@ from attrs import frozen
 from dsmcore import Model
 from dsmcore.errors import DsmError
 from dsmcore.stages import Axis, Corpus, Labels, Space, Vocabulary
-from dsmcore.toolkit import Array, Matrix, csr, is_sparse, parallel, stack_rows, stored_model, with_values
+from dsmcore.toolkit import (
+    Array,
+    Matrix,
+    Sparse,
+    csr,
+    is_sparse,
+    parallel,
+    sparse,
+    stack_rows,
+    stored_model,
+    with_values,
+)
 from dsmcore_builtin.queries.evidence.features import is_reduced, stated_contexts
 from dsmcore_builtin.queries.needs import has_counts, has_text
 from dsmcore_builtin.queries.words.vectors import lengths
@@ -21,7 +32,7 @@ class Index:
     space: Space
     idf: Array
 
-    def weighted(self, counts: dict[str, float]) -> Matrix:
+    def weighted(self, counts: dict[str, float]) -> Sparse:
         """The row of a new text."""
         columns = self.space.features.positions(counts)
         order = np.argsort(columns)
@@ -44,9 +55,14 @@ def document_index(model: Model) -> Index:
     """Index the corpus, so that rare words are found too, or else a term by document matrix."""
     if not (reason := why_no_text(model)):
         names, terms = model.corpus.documents, model.vocabulary.types.labels
-        counts = stack_rows(list(parallel(lambda s: _counts(s, model.vocabulary), model.corpus.shards())))
+        shards = parallel(lambda shard: _counts(shard, model.vocabulary), model.corpus.shards())
+        counts = sparse(stack_rows(list(shards)))
     elif counts_documents(model) and stored_model(model).has("counts"):
-        names, terms, counts = model.counts.features, model.counts.terms, model.counts.matrix.T.tocsr()
+        names, terms, counts = (
+            model.counts.features,
+            model.counts.terms,
+            sparse(model.counts.matrix).T.tocsr(),
+        )
     else:
         raise DsmError(reason)
     idf = np.log((len(names) + 1) / np.bincount(counts.indices, minlength=len(terms)).clip(1)).astype(

@@ -8,7 +8,7 @@ import numpy as np
 from dsmcore import Model, Table
 from dsmcore.errors import DsmError, did_you_mean
 from dsmcore.stages import Scorer, Space
-from dsmcore.toolkit import Array, Matrix, lookup, make_stage, nearest, only_for
+from dsmcore.toolkit import Array, Sparse, dense, lookup, make_stage, nearest, only_for, sparse
 from dsmcore_builtin.queries.evidence.features import is_reduced
 from dsmcore_builtin.queries.evidence.occurrences import finder
 from dsmcore_builtin.queries.options import CountOption, at_least
@@ -51,7 +51,7 @@ def search(
     vector = latent(model).folded(query) if space == "lsa" else query
     rows, scores = _ranked(model, space, metric, vector, n, [])
     if space == "tfidf":  # A document with none of the words is no answer.
-        matching = (index.space.matrix[rows] @ query.T).sum(axis=1) > 0
+        matching = sparse(index.space.matrix)[rows] @ dense(query)[0] > 0
         rows, scores = rows[matching], scores[matching]
     title = f"Documents for {' '.join(terms[:12])} ({space}, {metric})"
     return _table(model, rows, scores, query, title, notes)
@@ -64,7 +64,7 @@ def similar_documents(
     """List the documents most like one of the corpus's own, named in full or by a part of its name."""
     documents, space = document_index(model).space, _chosen(model, space)
     row = _document(documents, document)
-    if not documents.matrix[[row]].nnz:
+    if not sparse(documents.matrix)[[row]].nnz:
         raise DsmError(f"The document {documents.terms[row]!r} has no words.")
     rows, scores = _ranked(model, space, metric, _vectors(model, space).matrix[[row]], n, [row])
     title = f"Documents like {documents.terms[row]} ({space}, {metric})"
@@ -91,7 +91,7 @@ def _scorers(model: Model) -> dict[tuple[str, object], Scorer]:
 
 
 def _ranked(
-    model: Model, space: str, metric: str, query: Matrix, n: int, leave_out: list[int]
+    model: Model, space: str, metric: str, query: Sparse, n: int, leave_out: list[int]
 ) -> tuple[Array, Array]:
     at_least(1, n=n)
     chosen, scorers = make_stage("metric", metric), _scorers(model)
@@ -125,11 +125,12 @@ def _document(documents: Space, name: str) -> int:
 
 
 def _shared_words(documents: Space, a: int, b: int) -> list[str]:
-    both = documents.matrix[[a]] * documents.matrix[[b]]
-    return list(documents.features.take(both.indices[np.argsort(-both.data, kind="stable")[:5]]))
+    weights = sparse(documents.matrix)
+    both = (weights[[a]] * weights[[b]]).tocsr()
+    return list(documents.features.take(both.indices[np.argsort(np.negative(both.data), kind="stable")[:5]]))
 
 
-def _table(model: Model, rows: Array, scores: Array, query: Matrix, title: str, notes: list[str]) -> Table:
+def _table(model: Model, rows: Array, scores: Array, query: Sparse, title: str, notes: list[str]) -> Table:
     names = document_index(model).space.terms.take(rows)
     if reason := why_no_text(model):
         return Table(("document", "score"), zip(names, scores, strict=True), title, [*notes, reason])
@@ -137,7 +138,7 @@ def _table(model: Model, rows: Array, scores: Array, query: Matrix, title: str, 
     return Table(("document", "score", "passage"), zip(names, scores, passages, strict=True), title, notes)
 
 
-def _passage(model: Model, document: int, query: Matrix) -> str:
+def _passage(model: Model, document: int, query: Sparse) -> str:
     """The stretch of the document that holds most of the query's weight, each word counting once."""
     found = finder(model)
     corpus, within, length = found.corpus, found.tokens_of(document), _PASSAGE * found.tokens_a_word

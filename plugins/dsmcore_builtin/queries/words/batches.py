@@ -76,15 +76,16 @@ def _vectors(
     model: Model, words: list[str], metric: MetricLike, missing: str
 ) -> tuple[list[str], Matrix, list[str]]:
     """The words that the metric can place, their vectors, and a note on the rest."""
+    finding = lookup(model)
     if missing not in ("error", "skip"):
         raise DsmError(f"`missing` must be error or skip, not {missing!r}.")
     if missing == "error":
-        return words, lookup(model).placed(words, metric), []
-    comparable = lookup(model).scorer(metric).comparable
+        return words, finding.placed(words, metric), []
+    comparable = finding.scorer(metric).comparable
 
     def is_placed(word: str) -> bool:
-        row = lookup(model).find(word)
-        return lookup(model).unseen(word) is not None if row is None else bool(comparable[row])
+        row = finding.find(word)
+        return finding.unseen(word) is not None if row is None else bool(comparable[row])
 
     kept = dict.fromkeys(filter(is_placed, words))
     skipped = [word for word in words if word not in kept]
@@ -92,4 +93,4 @@ def _vectors(
         raise DsmError(f"{model.name!r} has a vector for none of these {len(words):,} words.")
     named = ", ".join(skipped[:20]) + (", …" if len(skipped) > 20 else "")
     notes = [f"Skipped, with no vector ({len(skipped):,}): {named}"] if skipped else []
-    return list(kept), lookup(model).placed(list(kept), metric), notes
+    return list(kept), finding.placed(list(kept), metric), notes

@@ -3,7 +3,7 @@
 from dsmcore import Model, Table
 from dsmcore.errors import DsmError
 from dsmcore.stages import Space
-from dsmcore.toolkit import only_for
+from dsmcore.toolkit import dense, only_for
 from dsmcore_builtin.queries.evidence.features import is_reduced
 from dsmcore_builtin.queries.options import CountOption, at_least
 from dsmcore_builtin.shared.sums import largest
@@ -25,7 +25,7 @@ def dimensions(model: Model, *numbers: int, n: CountOption = 8) -> Table:
             f"Variance is a share of the matrix before reduction. All {count:,} keep {shares.sum():.1%}."
         ]
     else:
-        shares = (variances := model.vectors.var(axis=0)) / (variances.sum() or 1)
+        shares = (variances := dense(model.vectors).var(axis=0)) / (variances.sum() or 1)
         notes = ["Variance is a share of that in the vectors themselves."]
     rows = [
         (number, shares[number - 1], end, *(_at_end(space, number, sign, n) for space in spaces.values()))
@@ -37,4 +37,4 @@ def dimensions(model: Model, *numbers: int, n: CountOption = 8) -> Table:
 
 
 def _at_end(space: Space, number: int, sign: int, n: int) -> list[str]:
-    return list(space.terms.take(largest(sign * space.matrix[:, number - 1], n)))
+    return list(space.terms.take(largest(sign * dense(space.matrix)[:, number - 1], n)))

@@ -9,7 +9,7 @@ import numpy as np
 
 from dsmcore import Model, Report, Table
 from dsmcore.errors import DsmError
-from dsmcore.toolkit import Array, lookup, only_for, tracked
+from dsmcore.toolkit import Array, dense, lookup, only_for, tracked
 from dsmcore_builtin.queries.needs import is_dense
 from dsmcore_builtin.queries.options import EncodingOption, at_least
 from dsmcore_builtin.queries.outputs import check_output, written
@@ -111,11 +111,12 @@ def _learned(
     alike, held_out, estimates = defaultdict[bytes, list[str]](list), dict[str, Array](), dict[str, Array]()
     for name, ratings in rated.items():
         alike[np.isnan(ratings).tobytes()].append(name)
+    vectors = dense(model.vectors)  # `norms` has refused sparse ones.
     for names in alike.values():
         rows = np.random.default_rng(seed).permutation(np.flatnonzero(~np.isnan(rated[names[0]])))[:_MOST]
         ratings = np.column_stack([rated[name][rows] for name in names])
-        regression, fold_of = KernelRegression(model.vectors[rows], ratings), np.arange(len(rows)) % folds
-        every = regression.estimates(model.vectors)
+        regression, fold_of = KernelRegression(vectors[rows], ratings), np.arange(len(rows)) % folds
+        every = regression.estimates(vectors)
         guesses = every.copy()  # A word past the sample is held out already.
         for fold in tracked(np.unique(fold_of), folds):
             guesses[rows[fold_of == fold]] = regression.held_out(fold_of == fold)

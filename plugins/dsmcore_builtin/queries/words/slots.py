@@ -67,19 +67,17 @@ def slot_fit(
 
 
 def _slot(model: Model, verb: str, slot: str) -> tuple[Counts, int]:
-    prefixes = tuple(f"{spelled}-" for spelled in (verb, lookup(model).spell(verb)))
-    for counts in stored_model(model).context_counts:
+    stored, term = stored_model(model), lookup(model).spell(verb)
+    prefixes = f"{verb}-", f"{term}-"
+    for counts in stored.context_counts:
         for prefix in prefixes:
             if (column := counts.features.position(prefix + slot)) is not None:
                 return counts, column
-    if (
-        stored_model(model).has("vocabulary")
-        and lookup(model).spell(verb) not in model.vocabulary.types.labels
-    ):
+    if stored.has("vocabulary") and term not in model.vocabulary.types.labels:
         lookup(model).row(verb)  # Raises, with the words that may be meant.
     slots = sorted(
         (-counts.columns.totals[column], feature.removeprefix(prefix))
-        for counts in stored_model(model).context_counts
+        for counts in stored.context_counts
         for column, feature in enumerate(counts.features)
         for prefix in set(prefixes)
         if feature.startswith(prefix) and counts.columns.totals is not None

@@ -99,7 +99,8 @@ def _corpus(model: Model) -> Report:
 
 
 def _provenance(model: Model) -> Report:
-    record, inputs = stored_model(model).record, stored_model(model).record["inputs"]
+    record = stored_model(model).record
+    inputs = record["inputs"]
     more = [f"And {len(inputs) - _MOST_INPUTS:,} more files."] if len(inputs) > _MOST_INPUTS else []
     steps = (
         (step["label"], step["key"][:12], step["seconds"], [*map(without_folders, step["warnings"])])
