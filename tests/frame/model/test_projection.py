@@ -72,7 +72,7 @@ def test_a_document_is_folded_in_to_its_own_vector(scaler):
     model = dsmcore.build({"context": "document", "scalers": [scaler], "reducer": SVD}, DOCUMENTS)
     words, times = np.unique(DOCUMENTS[7], return_counts=True)
     query = dict(zip(map(lookup(model).row, words), times, strict=True))
-    rows, weights = scaled_feature(model, query)
+    rows, weights = scaled_feature(stored_model(model), query)
     assert weights == pytest.approx(dense(model.scaled.matrix)[rows, 7], rel=1e-5)
     by_word = {model.terms[row]: count for row, count in query.items()}
     assert model.project_feature(by_word) == pytest.approx(model.feature_vectors().matrix[7], abs=1e-4)

@@ -49,6 +49,7 @@ def filled(space: Space, term: str) -> tuple[Array, Array]:
     row, cells = space.terms.position(term), space.cells
     if row is None:
         return np.zeros(0, np.int32), np.zeros(0)
+    columns: Array
     numbers: Array
     if is_sparse(cells):
         span = slice(cells.indptr[row], cells.indptr[row + 1])

@@ -8,7 +8,7 @@ import numpy as np
 from dsmcore import Model, Table
 from dsmcore.errors import DsmError, did_you_mean
 from dsmcore.stages import Scorer, Space
-from dsmcore.toolkit import Array, Sparse, dense, lookup, make_stage, nearest, only_for, sparse
+from dsmcore.toolkit import Array, Matrix, Sparse, dense, lookup, make_stage, nearest, only_for, sparse
 from dsmcore_builtin.queries.evidence.features import is_reduced
 from dsmcore_builtin.queries.evidence.occurrences import finder
 from dsmcore_builtin.queries.options import CountOption, at_least
@@ -91,7 +91,7 @@ def _scorers(model: Model) -> dict[tuple[str, object], Scorer]:
 
 
 def _ranked(
-    model: Model, space: str, metric: str, query: Sparse, n: int, leave_out: list[int]
+    model: Model, space: str, metric: str, query: Matrix, n: int, leave_out: list[int]
 ) -> tuple[Array, Array]:
     at_least(1, n=n)
     chosen, scorers = make_stage("metric", metric), _scorers(model)
