@@ -130,7 +130,8 @@ def test_every_real_table_agrees_with_pandas(data):
     import pandas as pd
 
     files = *data.glob("eval/*/*"), *data.glob("wordspace/*.tsv")
-    paths = [path for path in files if path.suffix != ".xz" and path.parent.name != "association"]
+    others = "association", "attachment", "compounds", "entailment", "fit"  # In formats of their own.
+    paths = [path for path in files if path.suffix != ".xz" and path.parent.name not in others]
     assert len(paths) > 20
     for path in paths:
         options = {"sep": ","} if path.suffix == ".csv" else {"sep": "\t", "quoting": csv.QUOTE_NONE}
