@@ -120,10 +120,11 @@ def members():
 
 
 def documented(entries):
-    """The members of models and results, and those others that the written docs or the examples name."""
+    """The members of models and results, and others that are abstract or that the written docs name."""
     pages = ROOT / "README.md", *(ROOT / "docs").rglob("*.md"), *(ROOT / "plugins/example").rglob("*.py")
     text = "\n".join(page.read_text("utf-8") for page in pages if page.name not in ("api.md", "stages.md"))
     words = set(re.findall(r"(?:[\w)\]`]\.|`|def )(\w+)", text))
+    words |= {name for _, value in exported() for name in getattr(value, "__abstractmethods__", ())}
     for_plugins = stages.__name__, toolkit.__name__
     return [e for e in entries if not e.name.startswith(for_plugins) or e.name.rpartition(".")[2] in words]
 

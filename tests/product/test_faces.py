@@ -1,6 +1,7 @@
 """One idea has one name and one meaning, wherever it is met."""
 
 import json
+from itertools import combinations
 
 import pandas as pd
 import pytest
@@ -19,7 +20,8 @@ def model():
 
 
 def test_results_turn_into_plain_data(model, tmp_path):
-    (tmp_path / "pairs.txt").write_text("dog cat 3\ndog man 2\ncat sees 1\n")
+    pairs = enumerate(combinations(model.terms, 2))
+    (tmp_path / "pairs.txt").write_text("".join(f"{a} {b} {rating}\n" for rating, (a, b) in pairs))
     scores = dsmcore.evaluate(model, "similarity", tmp_path / "pairs.txt", items=True)
     assert (scores.low, scores.high) == tuple(scores.interval)
     for result in model.explain("dog", "cat"), dsmcore.show(model), scores:
