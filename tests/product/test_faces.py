@@ -1,8 +1,8 @@
 """One idea has one name and one meaning, wherever it is met."""
 
 import json
-from itertools import combinations
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -20,9 +20,11 @@ def model():
 
 
 def test_results_turn_into_plain_data(model, tmp_path):
-    pairs = enumerate(combinations(model.terms, 2))
-    (tmp_path / "pairs.txt").write_text("".join(f"{a} {b} {rating}\n" for rating, (a, b) in pairs))
-    scores = dsmcore.evaluate(model, "similarity", tmp_path / "pairs.txt", items=True)
+    # An interval takes many pairs with no word in common.
+    words = [f"w{number}" for number in range(80)]
+    larger = dsmcore.from_matrix(np.random.default_rng(0).normal(size=(80, 5)), words, name="larger")
+    (tmp_path / "pairs.txt").write_text("".join(f"w{n} w{n + 40} {n}\n" for n in range(40)))
+    scores = dsmcore.evaluate(larger, "similarity", tmp_path / "pairs.txt", items=True)
     assert (scores.low, scores.high) == tuple(scores.interval)
     for result in model.explain("dog", "cat"), dsmcore.show(model), scores:
         assert json.loads(json.dumps(result.to_json())) == result.to_json()
