@@ -110,7 +110,7 @@ class Nmf(Reducer):
         count = attainable(self.dimensions, min(space.shape) if cells.any() else 0)
         work = count * (cells.size + count * sum(space.shape))
         _within(NMF_LIMIT, work, "nmf", "dimensions × (cells + dimensions × (terms + features))")
-        w, h = self._factors(space.matrix, n_components=count, init="nndsvda")
+        w, h = self._factors(space.matrix, n_components=count, init=self._start(space.matrix, count))
         lengths = np.linalg.norm(h, axis=1)
         order = np.argsort(-lengths * np.linalg.norm(w, axis=0), kind="stable")
         vectors, axes = (w * lengths)[:, order], ratio(h.T, lengths)[:, order]
@@ -126,6 +126,14 @@ class Nmf(Reducer):
     def after(self, before: Traits) -> Traits:
         need_non_negative(self.name, before)
         return Traits(dense=True, non_negative=True)
+
+    def _start(self, matrix: Matrix, count: int) -> str:
+        """How to start the search: from the SVD, unless a singular value of zero makes that divide 0 by 0."""
+        from sklearn.decomposition import NMF
+
+        with warnings.catch_warnings(action="ignore"):
+            trial = NMF(count, init="nndsvda", max_iter=1, random_state=self.seed).fit(matrix.astype(float))
+        return "nndsvda" if np.isfinite(trial.components_).all() else "random"
 
     def _factors(self, matrix: Matrix, **settings: Any) -> tuple[Array, Array]:
         from sklearn.decomposition import non_negative_factorization

@@ -136,6 +136,12 @@ def test_nmf_runs_until_it_has_converged():
     assert space.matrix @ space.parts["loadings"].T == pytest.approx(expected, abs=1e-4)
 
 
+def test_nmf_of_more_dimensions_than_the_rank():
+    rows = np.diag([0, 0, 0.125])
+    space = reduced({"type": "nmf", "dimensions": 3}, rows)
+    assert space.matrix @ space.parts["loadings"].T == pytest.approx(rows, abs=1e-4)
+
+
 def test_index_vectors_go_by_label_and_seed():
     stage = make_stage("reducer", {"type": "random-indexing", "dimensions": 50, "nonzeros": 4})
     space = space_of(np.eye(6), sparse=True)
