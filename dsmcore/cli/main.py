@@ -14,7 +14,6 @@ from dsmcore.cli.commands import command_names, find_command
 from dsmcore.cli.group import Group, explained
 from dsmcore.cli.interrupts import handling_interrupts
 from dsmcore.cli.options import CONTEXT_SETTINGS, store_option
-from dsmcore.cli.overview import BUILT_IN, by_task, write_overview
 from dsmcore.cli.screen import Screen
 from dsmcore.registry.plugins import registry
 
@@ -28,8 +27,10 @@ class _Commands(Group):
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         """Write the overview. Queries are imported only if a third party has some to add to it."""
+        from dsmcore.cli.overview import BUILT_IN, write_overview
+
         names = self.list_commands(ctx) if registry().has_third_party_queries else BUILT_IN
-        write_overview(formatter, names, by_task(names))
+        write_overview(formatter, names)
 
     def invoke(self, ctx: click.Context) -> Any:
         with explained(), Screen() as screen, running(observer=screen):

@@ -1,7 +1,7 @@
 """The list of commands in `dsm --help` and in the REPL's `help`."""
 
 import textwrap
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 import click
 
@@ -34,17 +34,16 @@ _SUBJECTS = {
 BUILT_IN = [*_COMMON, *" ".join(_SUBJECTS.values()).split()]
 
 
-def by_task(names: Collection[str]) -> dict[str, list[str]]:
-    """Sort the less common of these commands by subject. Those of other plugins go under "Other"."""
-    groups = {subject: [n for n in known.split() if n in names] for subject, known in _SUBJECTS.items()}
-    groups["Other"] = [name for name in names if name not in BUILT_IN]
-    return {subject: group for subject, group in groups.items() if group}
-
-
 def write_overview(
-    formatter: click.HelpFormatter, names: Collection[str], groups: dict[str, list[str]]
+    formatter: click.HelpFormatter, names: Collection[str], in_repl: Sequence[str] = ()
 ) -> None:
-    """List the common commands among `names` with a line each, and then the names in `groups`."""
+    """List the common commands among `names` with a line each, and the rest by subject.
+
+    Other plugins' queries go under "Other", and the commands `in_repl` last.
+    """
+    groups = {subject: [n for n in known.split() if n in names] for subject, known in _SUBJECTS.items()}
+    groups |= {"Other": [name for name in names if name not in BUILT_IN], "In the REPL": [*in_repl]}
+    groups = {subject: group for subject, group in groups.items() if group}
     with formatter.section("Common commands"):
         formatter.write_dl([(name, line) for name, line in _COMMON.items() if name in names])
     indent = max(map(len, groups)) + 4

@@ -4,7 +4,7 @@ from typing import Protocol
 
 import click
 
-from dsmcore.cli.overview import by_task, write_overview
+from dsmcore.cli.overview import write_overview
 from dsmcore.cli.screen import say, show
 from dsmcore.model import Model, load, lookup, stored_model
 from dsmcore.store.store import Store
@@ -51,9 +51,9 @@ def help_(session: Session, command: tuple[str, ...]) -> None:
         raise click.exceptions.Exit(not session.run(" ".join([*command, "--help"])))
     names = [name for name in session.command_names() if name not in OWN_COMMANDS]
     formatter = click.get_current_context().make_formatter()
-    write_overview(formatter, names, {**by_task(names), "In the REPL": ["use", "metric", "help", "quit"]})
+    write_overview(formatter, names, ["use", "metric", "help", "quit"])
     click.echo(formatter.getvalue())
-    show("Leave out the model: `neighbours navy`. `help COMMAND` says more, and Tab completes.")
+    show("Leave out the model: `neighbours navy`. `help COMMAND` explains one.")
 
 
 @click.command("quit")
