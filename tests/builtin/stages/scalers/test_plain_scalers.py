@@ -126,8 +126,9 @@ def test_entropy_is_normalised_by_the_size_of_the_corpus():
 
 
 @pytest.mark.parametrize("weight", ["complement", "inverse"])
-def test_entropy_of_a_single_document(weight):
-    assert by_document(["a a b"], {"type": "entropy", "weighting": weight})["a"] == near([log(3)])
+def test_entropy_of_a_single_document_is_refused(weight):
+    with pytest.raises(DsmError, match="a single document"):
+        by_document(["a a b"], {"type": "entropy", "weighting": weight})
 
 
 @pytest.mark.parametrize("settings", [{}, {"alpha": 0.75}, {"shift": 1.5}, {"alpha": 0.5, "shift": 1.5}])
