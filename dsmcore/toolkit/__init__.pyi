@@ -63,9 +63,7 @@ from dsmcore.io.tables import read_table as read_table
 from dsmcore.io.tables.columns import Columns as Columns
 from dsmcore.io.tables.columns import ItemColumns as ItemColumns
 from dsmcore.io.tables.columns import names_columns as names_columns
-from dsmcore.io.tables.extending import extended as extended
 from dsmcore.io.tables.numbers import MISSING as MISSING
-from dsmcore.io.tables.totals import ends_in_total as ends_in_total
 from dsmcore.manage.sharing import check_shareable as check_shareable
 from dsmcore.manage.sharing import shared_spec as shared_spec
 from dsmcore.manage.sharing import without_folders as without_folders

@@ -6,7 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from dsmcore.errors import InputError
-from dsmcore.toolkit import MISSING, Array, Columns, ends_in_total, warn
+from dsmcore.toolkit import MISSING, Array, Columns, warn
+from dsmcore_builtin.shared.totals import ends_in_total
 
 _WORDS = "word", "term", "description", "lemma", "stimulus"
 _WARRINER = {"valence": "V.Mean.Sum", "arousal": "A.Mean.Sum", "dominance": "D.Mean.Sum"}

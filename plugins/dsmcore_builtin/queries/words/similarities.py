@@ -60,7 +60,8 @@ def similarities(
 
     A pair that a model cannot score gets NA, and the column `missing` names the word.
     """
-    from dsmcore.toolkit import extended, told_apart
+    from dsmcore.toolkit import told_apart
+    from dsmcore_builtin.shared.extending import extended
 
     file = Path(file).expanduser()
     others = [also] if isinstance(also, str | Model) else also

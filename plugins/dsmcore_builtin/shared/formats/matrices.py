@@ -10,8 +10,9 @@ import numpy as np
 from attrs import evolve
 
 from dsmcore.stages import Space
-from dsmcore.toolkit import Array, Row, Sheet, ends_in_total, from_csv_cell, read_table, warn
+from dsmcore.toolkit import Array, Row, Sheet, from_csv_cell, read_table, warn
 from dsmcore_builtin.shared.formats.rows import check_size, is_number, labelled, not_finite, plain_numbers
+from dsmcore_builtin.shared.totals import ends_in_total
 
 _KEY_HEADINGS = {"", "word", "words", "term", "terms", "token", "key", "label", "lemma", "target", "name"}
 _LONG_RUN = 5

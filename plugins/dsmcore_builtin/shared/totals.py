@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dsmcore._base.arrays import Array
+from dsmcore.toolkit import Array
 
 _NAMES = "total", "totals", "grand total", "sum", "summe", "gesamt", "all"
 

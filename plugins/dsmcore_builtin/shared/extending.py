@@ -7,10 +7,7 @@ from collections.abc import Sequence
 
 from attrs import evolve
 
-from dsmcore.io.decoding import open_bytes
-from dsmcore.io.tables.layout import Row
-from dsmcore.io.tables.sheet import Sheet
-from dsmcore.results import csv_cell
+from dsmcore.toolkit import Row, Sheet, csv_cell, open_bytes
 
 _LINE_END = re.compile(r"(\r\n|\r|\n)")
 _MISSING_NUMBER = "NA"
