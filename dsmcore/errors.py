@@ -38,6 +38,10 @@ class InputError(DsmError):
         return f"{place}: {self.problem}"
 
 
+class NoTextError(InputError):
+    """A file is sound, but plainly holds no text. Among other files, it is passed over and named."""
+
+
 class StoreError(DsmError):
     """The store lacks something, or cannot be read or written."""
 
