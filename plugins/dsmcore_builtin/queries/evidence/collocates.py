@@ -8,11 +8,13 @@ import numpy as np
 from dsmcore import Model, Table
 from dsmcore.errors import DsmError
 from dsmcore.stages import Contingency, Counts, Labels, Measure
-from dsmcore.toolkit import Array, dense, lookup, make_stage, stored_model
+from dsmcore.toolkit import Array, dense, lookup, make_stage, only_for, stored_model
 from dsmcore_builtin.queries.evidence.counts import count_legend
+from dsmcore_builtin.queries.needs import has_counts
 from dsmcore_builtin.queries.options import CountOption
 
 
+@only_for(has_counts)
 def collocates(
     model: Model,
     word: str,
@@ -27,7 +29,7 @@ def collocates(
     """Rank a word's features by an association measure."""
     if n < 1:
         raise DsmError(f"Ask for at least one collocate, not {n}.")
-    term, measures = model.terms[lookup(model).row(word)], _measures(measure)
+    term, measures = lookup(model).term(word), _measures(measure)
     features, (counts, expected, *scores) = _scored(model, term, list(measures.values()))
     often = np.flatnonzero(counts >= min_count)
     rankings = [often[features.take(often).ranked(score[often])[:n]] for score in scores]

@@ -8,8 +8,9 @@ from attrs import evolve
 
 from dsmcore import Model, Table
 from dsmcore.errors import DsmError
-from dsmcore.toolkit import Array, lookup, stored_model
+from dsmcore.toolkit import Array, lookup, only_for, stored_model
 from dsmcore_builtin.queries.families.learners import learner_of
+from dsmcore_builtin.queries.needs import learned_by
 from dsmcore_builtin.queries.options import CountOption, at_least
 from dsmcore_builtin.shared.sums import largest
 from dsmcore_builtin.shared.terms.texts import split_words
@@ -17,6 +18,7 @@ from dsmcore_builtin.shared.terms.texts import split_words
 _GAP = re.compile(r"(?<!\w)_+(?!\w)")
 
 
+@only_for(learned_by("brown"))
 def classes(
     model: Model,
     *words: str,
@@ -29,17 +31,17 @@ def classes(
     at_least(1, n=n, bits=1 if bits is None else bits)
     brown = learner_of(model, Brown, "has no word classes", "`brown`, or try `clusters`")
     paths = brown.language_model(model.space).paths.mapped(lambda path: path[:bits]).used()
-    wanted = dict.fromkeys(paths.labels[paths.ids[lookup(model).row(word)]] for word in words) or sorted(
-        paths.labels
-    )
+    paths_of = {word: paths.labels[paths.ids[lookup(model).row(word)]] for word in words}
+    wanted = dict.fromkeys(paths_of.values()) or sorted(paths.labels)
     members = (np.flatnonzero(paths.ids == paths.labels.position(path)) for path in wanted)
     rows = [
         (path, len(own), list(model.terms.take(own[:n]))) for path, own in zip(wanted, members, strict=True)
     ]
-    notes = [f"{word} is in {paths.labels[paths.ids[lookup(model).row(word)]]}." for word in words]
+    notes = [f"{word} is in {paths_of[word]}." for word in words]
     return Table(("bits", "size", "words"), rows, f"Classes of {model.name}", notes)
 
 
+@only_for(learned_by("beagle"))
 def fill_gap(model: Model, text: str, *, n: CountOption = 10) -> Table:
     """List the words whose order information best fits the gap in a text such as "the _ of"."""
     from dsmcore_builtin.stages.learners.beagle import Beagle
@@ -58,9 +60,8 @@ def fill_gap(model: Model, text: str, *, n: CountOption = 10) -> Table:
     if all(rows[word] is None for word in (*left[-1:], *right[:1])):
         raise DsmError(f"Put a word that {model.name!r} has right beside the gap.")
     places = {word: -1 if row is None else row for word, row in rows.items()}
-    probe = beagle.probe([places[word] for word in left[-reach:]], [places[word] for word in right[:reach]])[
-        0
-    ]
+    before, after = ([places[word] for word in side] for side in (left[-reach:], right[:reach]))
+    probe = beagle.probe(before, after)[0]
     scores = np.asarray(model.space.parts["order"]) @ (probe / np.linalg.norm(probe))
     best = largest(scores, n)
     unknown = [word for word, row in rows.items() if row is None]
@@ -69,6 +70,7 @@ def fill_gap(model: Model, text: str, *, n: CountOption = 10) -> Table:
     return Table(("term", "score"), found, f"What fits {text}", notes)
 
 
+@only_for(learned_by("contextual"))
 def contextual_vector(model: Model, word: str, text: str) -> Array:
     """Give a word's vector in one sentence, in the space of a contextual model."""
     from dsmcore_builtin.shared.encoders import passage_with
@@ -82,6 +84,7 @@ def contextual_vector(model: Model, word: str, text: str) -> Array:
     return np.asarray(next(encoder.encoded([words]))[1][place] - model.space.parts["offset"])
 
 
+@only_for(learned_by("contextual"))
 def contextual_neighbours(model: Model, word: str, text: str, *, n: CountOption = 10) -> Table:
     """List the words closest to a word as it is used in one sentence."""
     own = lookup(model).find(word)

@@ -25,6 +25,11 @@ from dsmcore_builtin.stages.reducers.svd import principal_components
 
 ICA_LIMIT = 20_000_000_000
 NMF_LIMIT = 2_000_000_000
+_ICA_STEP = 0.5
+
+
+def _iterations_param() -> Any:
+    return param(5000, "The most rounds to run. It stops once it has converged.", at_least=1, at_most=100_000)
 
 
 @frozen
@@ -36,9 +41,10 @@ class Ica(SignedReducer):
     """
 
     name = "ica"
+    version = 2
 
     dimensions: int = dimensions_param(100)
-    iterations: int = param(200, "Stop after so many rounds, with a warning.", at_least=1, at_most=100_000)
+    iterations: int = _iterations_param()
     seed: int = seed_param()
 
     def environment(self) -> Mapping[str, str]:
@@ -66,14 +72,17 @@ class Ica(SignedReducer):
 
     def project(self, rows: Matrix, before: Space, after: Space) -> Matrix:
         unmixing = np.asarray(after.parts["unmixing"])
-        return rows.astype(np.float32) @ unmixing - after.parts["mean"] @ unmixing
+        return np.asarray(rows.astype(np.float32) @ unmixing - after.parts["mean"] @ unmixing)
 
     def _rotation(self, whitened: Array) -> Array:
         from sklearn.decomposition import FastICA
 
         if whitened.shape[1] == 1:
             return np.ones((1, 1))
-        solver = FastICA(whiten=False, max_iter=self.iterations, random_state=self.seed)
+        tolerance = 1e-4 * _ICA_STEP**2  # scikit-learn's own, for a turn that is so much smaller.
+        solver = FastICA(
+            whiten=False, fun=_damped_logcosh, tol=tolerance, max_iter=self.iterations, random_state=self.seed
+        )
         return np.asarray(solver.fit(whitened).components_.T)
 
 
@@ -86,9 +95,10 @@ class Nmf(Reducer):
     """
 
     name = "nmf"
+    version = 2
 
     dimensions: int = dimensions_param(100)
-    iterations: int = param(200, "Stop after so many rounds, with a warning.", at_least=1, at_most=100_000)
+    iterations: int = _iterations_param()
     seed: int = seed_param()
 
     def environment(self) -> Mapping[str, str]:
@@ -100,7 +110,7 @@ class Nmf(Reducer):
         count = attainable(self.dimensions, min(space.shape) if cells.any() else 0)
         work = count * (cells.size + count * sum(space.shape))
         _within(NMF_LIMIT, work, "nmf", "dimensions × (cells + dimensions × (terms + features))")
-        w, h = self._factors(space.matrix, n_components=count, init="nndsvda")
+        w, h = self._factors(space.matrix, n_components=count, init=self._start(space.matrix, count))
         lengths = np.linalg.norm(h, axis=1)
         order = np.argsort(-lengths * np.linalg.norm(w, axis=0), kind="stable")
         vectors, axes = (w * lengths)[:, order], ratio(h.T, lengths)[:, order]
@@ -117,6 +127,14 @@ class Nmf(Reducer):
         need_non_negative(self.name, before)
         return Traits(dense=True, non_negative=True)
 
+    def _start(self, matrix: Matrix, count: int) -> str:
+        """How to start the search: from the SVD, unless a singular value of zero makes that divide 0 by 0."""
+        from sklearn.decomposition import NMF
+
+        with warnings.catch_warnings(action="ignore"):
+            trial = NMF(count, init="nndsvda", max_iter=1, random_state=self.seed).fit(matrix.astype(float))
+        return "nndsvda" if np.isfinite(trial.components_).all() else "random"
+
     def _factors(self, matrix: Matrix, **settings: Any) -> tuple[Array, Array]:
         from sklearn.decomposition import non_negative_factorization
 
@@ -125,6 +143,16 @@ class Nmf(Reducer):
                 matrix.astype(np.float64), max_iter=self.iterations, random_state=self.seed, **settings
             )
         return w, h
+
+
+def _damped_logcosh(components: Array) -> tuple[Array, Array]:
+    """FastICA's usual contrast, with the slope that gives Hyvärinen's stabilised, shorter steps.
+
+    They lead to the same solutions. Whole steps often circle one for ever.
+    """
+    g = np.tanh(components)
+    beta, slope = (g * components).mean(axis=1), (1 - g**2).mean(axis=1)
+    return g, beta + (slope - beta) / _ICA_STEP
 
 
 def _within(limit: int, work: int, name: str, measure: str) -> None:
@@ -137,7 +165,7 @@ def _within(limit: int, work: int, name: str, measure: str) -> None:
 
 @contextmanager
 def _fitting(stage: Ica | Nmf) -> Iterator[None]:
-    """One BLAS thread, as the sums' order would steer the search; and the solver's warning in our words."""
+    """Run a solver on one BLAS thread, as the sums' order would steer it, and warn if it is cut short."""
     from sklearn.exceptions import ConvergenceWarning
 
     with warnings.catch_warnings(record=True) as caught, one_blas_thread():
