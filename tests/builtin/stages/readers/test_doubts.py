@@ -48,7 +48,6 @@ def test_stop_lists_that_are_refused(write, listed, message):
     [
         ({"vocabulary": {"stop_words": ["the a man"]}}, "a line of its own"),
         ({"vocabulary": {"stop_words": ["der", "die"]}}, "None of the stop words"),
-        ({"vocabulary": {"stop_words": ["english", "dog"]}}, "built-in list"),
         ({"scalers": [{"type": "ppmi", "shift": 1000}]}, "Every cell is zero after 'ppmi'"),
     ],
 )

@@ -11,7 +11,7 @@ from icu4py.breakers import WordBreaker
 
 import dsmcore
 from dsmcore import DsmError
-from dsmcore.manage.rebuild import rebuilt
+from dsmcore.manage.rebuild import compare_with_rebuilt
 from dsmcore.model import stored_model
 from dsmcore.spec.stages import make_stage
 from dsmcore.stages import Document, Spelling
@@ -143,6 +143,6 @@ def test_the_first_version_is_explained(write, tmp_path):
     store = shutil.copytree(Path(__file__).parents[3] / "frame/store/version1/store", tmp_path / "released")
     text = "The dog bites the cat. The cat bites the 猫. The dog sees the café. The cat sees the dog.\n"
     (corpus := tmp_path / "pets.txt").write_bytes(text.encode())
-    same, table = rebuilt([stored_model("pets", store)], corpus)
+    same, table = compare_with_rebuilt([stored_model("pets@1", store)], corpus)
     assert not same
     assert re.search(r"words@2 follows Unicode.* build its spec again", table.column("outcome")[-1])
