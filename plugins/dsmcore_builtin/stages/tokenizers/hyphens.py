@@ -13,6 +13,7 @@ from dsmcore_builtin.stages.tokenizers.scanning import Scan
 
 _SOFT = "\xad", "¬"  # Scanned books have the second.
 _HYPHENS = "-", "\u2010", *_SOFT
+_LINES_A_BREAK = 20  # A typesetter who divides words does so more often than this.
 _CONJUNCTIONS = "and", "or", "nor", "und", "oder", "bzw", "sowie", "och", "og", "eller"
 """After one of these the hyphen may stand for a missing part, as in `pre- and post-war`."""
 
@@ -37,7 +38,7 @@ def with_whole_words(scan: Scan, spelling: Spelling) -> Scan:
     terms = Layer.of(fold.terms(form.labels)).take(form.ids)
     halves = (terms.labels.take(terms.ids[places + side]) for side in (-1, 1))
     breaks = list(map(_Break, places.tolist(), _documents(scan, places).tolist(), *halves))
-    if not (words := dict(_mended(form, breaks, _counts_elsewhere(scan, terms, places, breaks)))):
+    if not (words := dict(_mended(scan, breaks, _counts_elsewhere(scan, terms, places, breaks)))):
         return scan
     places, whole = np.array(list(words)), Layer.of(list(words.values()))
     ids, gone = form.ids.copy(), np.concatenate([places - 1, places])
@@ -78,10 +79,13 @@ def _counts_elsewhere(
     return Counter(dict(zip(found, counts.tolist(), strict=True)))
 
 
-def _mended(form: Layer, breaks: list[_Break], counts: Counter[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+def _mended(scan: Scan, breaks: list[_Break], counts: Counter[tuple[int, str]]) -> Iterator[tuple[int, str]]:
     """Each hyphen's place, with the token that its word becomes."""
     leads = [counts[document, f"{a}-{b}"] - counts[document, a + b] for _, document, a, b in breaks]
-    habits = Counter[int]()  # Above zero where lines end only at hyphens that the words have anyway.
+    form, lines = scan.form, np.diff(np.searchsorted(np.flatnonzero(scan.breaks == 1), scan.documents))
+    # A habit is above zero where lines end only at hyphens that the words have anyway.
+    broken = Counter(found.document for found in breaks)
+    habits = {document: int(lines[document] > _LINES_A_BREAK * n) for document, n in broken.items()}
     for found, lead in zip(breaks, leads, strict=True):
         habits[found.document] += (lead > 0) - 3 * (lead < 0)
     for (place, document, head, tail), lead in zip(breaks, leads, strict=True):

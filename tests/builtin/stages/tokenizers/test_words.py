@@ -80,6 +80,10 @@ def test_only_its_own_document_decides_a_broken_word():
     assert units(read(*texts), "document") == ["re-form re-form", "re- form reform end -", "next"]
 
 
+def test_a_text_that_seldom_ends_a_line_with_a_hyphen_divides_no_words():
+    assert counted("a line\n" * 30 + "long-\nterm").endswith(" long-term")
+
+
 def test_any_spelling_finds_a_word_and_lines_are_as_written(write):
     model = dsmcore.build(
         {}, write("a.txt", "I don’t see the har-\nbour ﬁeld. You don't see a harbour field.")
