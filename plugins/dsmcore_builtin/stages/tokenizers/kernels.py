@@ -53,8 +53,8 @@ def _settled(text: Array, at: int, classes: Array, before: int) -> tuple[int, in
 def find_chunks(text: Array, classes: Array, starts: Array, ends: Array, spaces: Array, breaks: Array) -> int:
     """Fill in each chunk's bytes, and the blanks and line ends before it. `text` must end with blanks.
 
-    Each character writes the next entries, and an edge moves on from them. A branch at every edge of a word
-    would be mispredicted, and take most of the time.
+    Each step writes the next entries, and an edge moves on from them, which spares mispredicted branches.
+    The plain letters of a word are one step.
     """
     opened = closed = np.uint64(0)
     at = blanks = lines = 0
@@ -69,6 +69,9 @@ def find_chunks(text: Array, classes: Array, starts: Array, ends: Array, spaces:
         opened += np.uint64(edge & (kind < SPACE))
         closed += np.uint64(edge & (before < SPACE))
         spaces[opened], breaks[opened] = min(blanks, 255), min(lines, 2)
+        if kind == WORD:
+            while text[np.uint64(end)] < 0x80 and classes[text[np.uint64(end)]] == WORD:
+                end += 1
         at, before = end, kind
     return int(opened)
 
