@@ -130,6 +130,8 @@ def _each(nodes: Mapping[Any, Node], annotation: Any, path: str) -> dict[Any, An
 
 
 def _choice(node: Node, choices: tuple[Any, ...]) -> Any:
+    if isinstance(node.value, dict | list):
+        raise _WrongType
     for choice in choices:
         if isinstance(choice, str) and str(node.value).lower() == choice.lower():
             return choice
