@@ -9,6 +9,7 @@ import Stemmer
 import dsmcore
 from dsmcore.model import lookup, stored_model
 from dsmcore.stages import content_digest, environment
+from dsmcore_builtin.shared.terms import boundaries
 from support.shelf import SPEC, build
 
 TEXT = "The university is universal. A state university has organs. Organize the universe of Los Angeles."
@@ -75,9 +76,11 @@ def test_other_unicode_tables_give_another_id(texts, monkeypatch):
     ids = {dsmcore.dry_run(SPEC, texts).id}
     monkeypatch.setattr(unicodedata, "unidata_version", "99.0.0")
     ids.add(dsmcore.dry_run(SPEC, texts).id)
-    monkeypatch.setattr(environment, "every_character", lambda: "a few")
-    monkeypatch.setattr(environment, "_members", environment._members.__wrapped__)
-    assert len(ids | {dsmcore.dry_run(SPEC, texts).id}) == 3
+    monkeypatch.setattr(boundaries, "every_character", lambda: "a few")
+    monkeypatch.setattr(boundaries, "_members", boundaries._members.__wrapped__)
+    ids.add(dsmcore.dry_run(SPEC, texts).id)
+    monkeypatch.setattr("icu4py.icu_version", "999.1")
+    assert len(ids | {dsmcore.dry_run(SPEC, texts).id}) == 4
 
 
 def test_a_dry_run_a_diff_and_a_rebuild_name_the_library(texts, upgrade):
