@@ -22,7 +22,7 @@ def import_vectors(
     name: str | None = None,
     store: StoreLike = None,
     format: str = "vectors",
-    encoding: str = "utf-8",
+    encoding: str | None = None,
     limit: int | None = None,
     overrides: Overrides = (),
 ) -> Model:

@@ -5,17 +5,21 @@ import lzma
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 from typing import IO
 
-from dsmcore._base.runtime import threads
+from dsmcore._base.runtime import threads, warn
 from dsmcore.errors import DsmError, InputError
+from dsmcore.io.encodings import LOOKAHEAD, detected, is_plain_ascii, is_utf8
 from dsmcore.io.inputs import inputs
 
 COMPRESSED = (".gz", ".bz2", ".xz")
 """The suffixes of the compressed files that are read as if they were not."""
 
 _WORTH_A_HELPER = 1 << 21
+_BLOCK = 1 << 16
+_SAMPLE = 1 << 20
 
 
 @contextmanager
@@ -38,40 +42,64 @@ def open_bytes(path: Path, helpers: int = 0) -> Iterator[IO[bytes]]:
         yield file
 
 
-def read_lines(path: Path, encoding: str = "utf-8", *, exact: bool = False) -> Iterator[tuple[int, str]]:
+def encoding_of(file: Path | bytes) -> str | None:
+    """Return the encoding in which a file, or some bytes, would be read. None means that it is not text."""
+    if isinstance(file, bytes):
+        return detected(file)
+    with open_bytes(file) as content:
+        while block := content.read(_BLOCK):
+            if not is_plain_ascii(block):
+                block += content.read(LOOKAHEAD)
+                return detected(block if is_utf8(block) else block + content.read(_SAMPLE))
+    return "utf-8"
+
+
+def read_lines(path: Path, encoding: str | None = None, *, exact: bool = False) -> Iterator[tuple[int, str]]:
     """Each line with its number. Every kind of line end reads as `\\n`, and byte-order marks are dropped.
 
     Files joined end to end have such marks inside. With `exact`, only the one at the start is dropped.
+    Without an `encoding`, it is detected.
     """
     with readable(path):
         helpers = threads() - 1 if path.stat().st_size > _WORTH_A_HELPER else 0
+    taken, number, problem = encoding or "utf-8", 0, None
     try:
-        with open_bytes(path, helpers) as content, io.TextIOWrapper(content, encoding) as file:
+        with open_bytes(path, helpers) as content, io.TextIOWrapper(content, taken) as file:
             file._CHUNK_SIZE = 1 << 18  # type: ignore[attr-defined]  # Each read waits its turn for the GIL.
-            for number, line in enumerate(file, 1):
+            for line in file:
                 if "\0" in line:
-                    problem = f"a zero byte: this is not {encoding} text. {_ENCODING_ADVICE}"
-                    raise InputError(path, number, problem)
+                    problem = InputError(
+                        path, number + 1, f"a zero byte: this is not {taken} text. {_ADVICE}"
+                    )
+                    break
+                number += 1
                 if exact:
                     yield number, line.removeprefix("\ufeff") if number == 1 else line
                 else:
                     yield number, line.replace("\ufeff", "")
-    except UnicodeError as error:
-        problem = f"these bytes are not {encoding} text. {_ENCODING_ADVICE}"
-        raise InputError(path, _undecodable_line(path, encoding), problem) from error
+            else:
+                return
+    except UnicodeError:
+        pass
     except (LookupError, ValueError) as error:
-        raise DsmError(f"`encoding`: {encoding!r} is not a text encoding. {_ENCODING_ADVICE}") from error
+        raise DsmError(f"`encoding`: {encoding!r} is not a text encoding. Leave it out.") from error
+    if encoding or not (found := encoding_of(path)) or found == taken:
+        raise problem or InputError(
+            path, _undecodable_line(path, taken), f"these bytes are not {taken} text. {_ADVICE}"
+        )
+    if not found.startswith("utf") and path not in inputs().announced:
+        inputs().announced.add(path)
+        warn(f"{path} is not UTF-8, and is read as {found}. If letters come out wrong, save it as UTF-8.")
+    # The lines so far were ASCII. Asking first would unpack a compressed file twice.
+    yield from islice(read_lines(path, found, exact=exact), number, None)
 
 
-def read_text(path: Path, encoding: str = "utf-8") -> str:
+def read_text(path: Path, encoding: str | None = None) -> str:
     """A file's whole text, decoded as `read_lines` does it."""
     return "".join(line for _, line in read_lines(path, encoding))
 
 
-_ENCODING_ADVICE = (
-    "Save the file as UTF-8, or name its `encoding` (in a spec corpus.encoding or corpus.metadata_encoding, "
-    "on evaluate --set encoding=, else --encoding): files from Windows are often cp1252 or utf-16."
-)
+_ADVICE = "The file is damaged, mixes encodings or has another `encoding`. Save it as UTF-8 text."
 
 
 def _undecodable_line(path: Path, encoding: str) -> int:

@@ -36,6 +36,8 @@ class Inputs:
 
     files: set[Path] = Factory(set)
     models: set[InputFiles] = Factory(set)
+    announced: set[Path] = Factory(set)
+    """The files whose encoding the user has been told."""
 
 
 _inputs: ContextVar[Inputs | None] = ContextVar("inputs", default=None)

@@ -13,12 +13,15 @@ from attrs import field, frozen
 
 from dsmcore._base.runtime import parallel, warn
 from dsmcore.errors import DsmError, InputError, did_you_mean
-from dsmcore.io.decoding import COMPRESSED, readable
+from dsmcore.io.decoding import COMPRESSED, encoding_of, readable
+from dsmcore.io.encodings import is_utf8
+from dsmcore.io.places import base_folder, corpus_places
 
 T = TypeVar("T")
 R = TypeVar("R")
 
 _MANY_FILES = 2000
+_SMALL = 1 << 18
 _COARSEST_CLOCK = 3 * 10**9  # FAT stamps files to the nearest two seconds.
 _SYSTEM_FILES = {"thumbs.db", "desktop.ini", "__macosx"}
 
@@ -38,27 +41,34 @@ class Source:
     changed_at: int
     settled: bool = field(default=False, eq=False)
     """Whether it was old enough then for any later change to show in its time stamp."""
+    _known_utf8: bool = field(default=False, eq=False)
 
     @classmethod
     def of(cls, path: Path, name: str | None = None) -> "Source":
         """Read the file at `path` to take its digest. Its `name` is by default the file's own."""
         with readable(path), path.open("rb") as file:
             now, status = time.time_ns(), os.fstat(file.fileno())
-            digest = hashlib.file_digest(file, "sha256").hexdigest()
+            small = file.read() if status.st_size <= _SMALL else None
+            digest = hashlib.file_digest(file, "sha256") if small is None else hashlib.sha256(small)
         return cls(
             path,
             name or path.name,
-            digest,
+            digest.hexdigest(),
             status.st_size,
             _stamp(status),
             now - _stamp(status) > _COARSEST_CLOCK,
+            small is not None and is_utf8(small) and not path.name.lower().endswith(COMPRESSED),
         )
+
+    def encoding(self) -> str | None:
+        """The encoding that is detected in it, or None if it is not text."""
+        return "utf-8" if self._known_utf8 else encoding_of(self.path)
 
     @property
     def suffix(self) -> str:
         """The suffix under any compression, in lower case."""
-        name = Path(self.path.name.lower())
-        return Path(name.stem).suffix if name.suffix in COMPRESSED else name.suffix
+        stem, suffix = os.path.splitext(self.path.name.lower())  # noqa: PTH122 (quicker, for many files)
+        return os.path.splitext(stem)[1] if suffix in COMPRESSED else suffix  # noqa: PTH122
 
     @property
     def text_size(self) -> int:
@@ -80,23 +90,28 @@ def _stamp(status: os.stat_result) -> int:
 
 
 def find_sources(paths: Sequence[Path], ignore: Iterable[Path] = ()) -> list[Source]:
-    """The files that `paths` name, in order, each named relative to the folder that holds them all."""
+    """The files that `paths` name, in order, each named relative to the folder that holds them all.
+
+    Where that would show the home folder, names start at the given folders.
+    """
     ignored = set(ignore)
     found = [_expand(Path(os.path.abspath(path))) for path in paths]  # noqa: PTH100 (keeps links' own names)
     if len({folder.anchor.lower() for folder, _ in found}) > 1:
         raise DsmError("The corpus lies on several drives. Put its files on one.")
-    root = Path(os.path.commonpath([folder for folder, _ in found]))
-    files = dict.fromkeys(
-        file for _, group in found for file in group if not any(map(file.is_relative_to, ignored))
-    )
+    files: dict[Path, str] = {}
+    places = corpus_places([folder for folder, _ in found])
+    for folder, group in found:
+        for file in group:
+            if not any(map(file.is_relative_to, ignored)):
+                files.setdefault(file, _name(places[folder], file.relative_to(folder)))
     if not files:
         raise DsmError(f"The corpus is empty: there are no files in {', '.join(map(str, paths))}.")
-    return _each(lambda file: Source.of(file, _name(file, root)), list(files))
+    return _each(lambda file: Source.of(file, files[file]), list(files))
 
 
-def _name(file: Path, root: Path) -> str:
-    """A file's path below `root`, in one spelling: a Mac may store `é` as two characters."""
-    return normalize("NFC", file.relative_to(root).as_posix())
+def _name(place: str, below: Path) -> str:
+    """A file's name in one spelling: a Mac may store `é` as two characters."""
+    return normalize("NFC", f"{place}/{below.as_posix()}".removeprefix("./"))
 
 
 def check_unchanged(sources: Sequence[Source]) -> None:
@@ -112,7 +127,7 @@ def _expand(path: Path) -> tuple[Path, list[Path]]:
     """The folder that a file, folder or glob lies in, and its files."""
     if os.path.lexists(path):
         return path if path.is_dir() else path.parent, _files_at(path, set())
-    folder = next(filter(os.path.isdir, path.parents), Path(path.anchor))
+    folder = base_folder(path)
     pattern = path.relative_to(folder)
     matches = glob.glob(str(pattern), root_dir=folder, recursive=True)  # noqa: PTH207
     if not matches:
@@ -157,8 +172,8 @@ def _files_at(path: Path, visited: set[Path]) -> list[Path]:
 
 def _wanted(paths: Iterable[Path]) -> list[Path]:
     """System files are no part of a corpus. The order is the same on every platform."""
-    return sorted((path for path in paths if not _is_system_file(path.name)), key=Path.as_posix)
+    return sorted((path for path in paths if not is_system_file(path.name)), key=Path.as_posix)
 
 
-def _is_system_file(name: str) -> bool:
+def is_system_file(name: str) -> bool:
     return name.lower() in _SYSTEM_FILES or name.startswith("~$")  # Word and Excel lock an open file so.

@@ -2,7 +2,6 @@
 
 import os
 import re
-from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -11,11 +10,12 @@ from typing import Any, Literal, get_origin, get_type_hints
 import attrs
 import yaml
 
-from dsmcore._base.runtime import observer, warn
+from dsmcore._base.runtime import warn
 from dsmcore.errors import DsmError
 from dsmcore.io.outputs import drafted
-from dsmcore.io.sources import find_sources, in_any_case
-from dsmcore.registry.plugins import registry
+from dsmcore.io.sources import find_sources
+from dsmcore.pipeline.reading import Read, ReadText, reading_step
+from dsmcore.spec.by_suffix import BySuffix
 from dsmcore.spec.catalogue import summary
 from dsmcore.spec.conversion import describe
 from dsmcore.spec.layering import Overrides, layered
@@ -23,7 +23,7 @@ from dsmcore.spec.nodes import Node
 from dsmcore.spec.parser import parse_spec
 from dsmcore.spec.spec import Spec
 from dsmcore.spec.writing import plain
-from dsmcore.stages.reader import TextReader
+from dsmcore.stages.reader import Reader
 from dsmcore.store.store import Store
 
 _COMMENTS_AT = 30
@@ -49,63 +49,43 @@ def init(
     target = Path(output or f"{_UNFIT.sub('-', _SUFFIXES.sub('', named))}.yaml").expanduser()
     if os.path.lexists(target):
         raise DsmError(f"{target} exists already. Name another file with --output.")
+    find_sources(paths, ignore=[Store().root])  # No line of the spec could mend a corpus that is not there.
     faults: list[str] = []
-    base = {"extends": preset, "corpus": _corpus(paths, target.resolve())}
+    base = {"extends": preset, "corpus": {"paths": paths}}
     tree = layered(base, overrides, faults)
     spec = parse_spec(tree, faults)
-    _try_reading(spec)
-    lines = _lines(spec, tree, preset, target)
+    lines = _lines(*_as_read(spec), tree, preset, target)
     with drafted(target, named=False) as draft:
         draft.write_text("\n".join(lines) + "\n", "utf-8")
     return target
 
 
-def _try_reading(spec: Spec) -> None:
-    """The spec is written all the same, since a line of it is likely to be the remedy."""
-    if isinstance(spec.reader, TextReader):
-        try:
-            next(spec.reader.documents(find_sources(spec.files.paths, ignore=[Store().root])[0]), None)
-        except DsmError as error:
-            warn(f"As it stands, the spec will not build. See its settings under `corpus`. {error}")
+def _as_read(spec: Spec) -> tuple[Spec, Sequence[Reader]]:
+    """The spec and its files' readers. It is written even if it fails, as a line of it may be the remedy."""
+    readers = [] if isinstance(spec.reader, BySuffix) else [spec.reader]
+    try:
+        read = reading_step(spec, Store().root)
+        assert isinstance(read, Read)
+        spec, readers = attrs.evolve(spec, tokenizer=read.spec.tokenizer), read.found.readers
+        if isinstance(read, ReadText):
+            with read.found.opened() as reading:
+                next((document for file in read.files for document in reading.documents(file)), None)
+    except DsmError as error:
+        warn(f"As it stands, the spec will not build. See its settings under `corpus`. {error}")
+    return spec, readers
 
 
-def _corpus(paths: list[Path], spec: Path) -> dict[str, Any]:
-    """The format of the commonest suffix. A glob leaves out a folder's other files, and the spec itself."""
-    sources, formats = find_sources(paths, ignore=[Store().root]), registry().formats
-    suffixes = Counter(source.suffix for source in sources)
-    suffix = max(suffixes, key=lambda own: (own in formats, suffixes[own], own))
-    corpus: dict[str, Any] = {"format": formats[suffix]} if suffix in formats else {}
-    others = [source for source in sources if source.suffix != suffix] if suffix in formats else []
-    if others:
-        more = f" and {len(others) - 5:,} more" * (len(others) > 5)
-        left_out = ", ".join(source.name for source in others[:5])
-        observer().noted(f"The spec reads the {suffix} files, and leaves out {left_out}{more}.")
-    if others or (suffix in formats and any(spec.is_relative_to(path.resolve()) for path in paths)):
-        kept = {source.path for source in sources if source.suffix == suffix}
-        paths = [pattern for path in paths for pattern in _narrowed(path, kept, suffix)]
-    return {"paths": paths, **corpus}
-
-
-def _narrowed(path: Path, kept: set[Path], suffix: str) -> list[Path]:
-    if not path.is_dir():
-        files = [source.path for source in find_sources([path])]
-        return [path] if kept.issuperset(files) else [file for file in files if file in kept]
-    names = (file.name for file in kept if file.is_relative_to(path))
-    endings = {name[name.lower().rindex(suffix) :].lower() for name in names}
-    # Windows saves .TXT beside .txt, and the spec should name the same files on every system.
-    cased = any(not file.name.endswith(tuple(endings)) for file in kept)
-    return [path / "**" / f"*{in_any_case(ending) if cased else ending}" for ending in sorted(endings)]
-
-
-def _lines(spec: Spec, tree: Node, preset: str, target: Path) -> Iterator[str]:
+def _lines(spec: Spec, readers: Sequence[Reader], tree: Node, preset: str, target: Path) -> Iterator[str]:
     folder = target.absolute().parent
     yield f'# The preset {preset}, written out. Build it with: dsm build "{target.name}"'
     yield "# `dsm plugins` lists the stages, and `dsm plugins NAME` all the settings of one."
     yield f"\nname: {_value(spec.name or target.stem, folder)}\n\ncorpus:"
     yield _commented(f"  format: {spec.reader.name}", summary(type(spec.reader)))
-    stated = {*tree.value["corpus"].value, "encoding"}
-    for settings in spec.files, spec.reader:
-        yield from _settings(settings, stated, "  ", folder, others=True)
+    stated = {"paths", *tree.value["corpus"].value}
+    lines = (
+        line for own in (spec.files, *readers) for line in _settings(own, stated, "  ", folder, others=True)
+    )
+    yield from {line.partition(":")[0]: line for line in lines}.values()  # Readers share some settings.
     stages: dict[str, Any] = {
         "tokenizer": [spec.tokenizer],
         "term": spec.terms,

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from dsmcore.errors import DsmError, StoreError
+from dsmcore.io.places import placed
 from dsmcore.io.sources import Source, find_sources
 from dsmcore.manage.sharing import name_of, side_files
 from dsmcore.model.stored import StoredModel
@@ -22,8 +23,8 @@ def input_files(model: StoredModel) -> tuple[list[Source], dict[str, str]]:
         if (file["name"], file["sha256"]) not in found:
             is_there = any(name == file["name"] for name, _ in found)
             raise DsmError(f"{file['name']} {'changed' if is_there else 'is gone'}.")
-    root = texts[0].path.parents[texts[0].name.count("/")]
-    places = {stated: f"corpus/{path.relative_to(root).as_posix()}" for stated, path in paths.items()}
+    below = placed([*paths.values()])
+    places = {stated: f"corpus/{below[path]}" for stated, path in paths.items()}
     for stated, source in others.items():
         places[stated] = _place_of({"use": "", "name": name_of(stated), "sha256": source.digest})
     return [found[file["name"], file["sha256"]] for file in recorded], places

@@ -1,5 +1,6 @@
 """Keeping the author's folders out of what is made for sharing. A shared spec writes a path as `./name`."""
 
+import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import takewhile
@@ -7,6 +8,7 @@ from pathlib import Path, PurePath, PurePosixPath, PureWindowsPath
 from typing import Any
 
 from dsmcore.errors import DsmError
+from dsmcore.io.places import base_folder, corpus_places, is_partly_at_home, placed
 from dsmcore.model.stored import StoredModel
 from dsmcore.spec.writing import SpecData
 
@@ -42,13 +44,18 @@ def short_paths(model: StoredModel) -> dict[str, str]:
 def check_shareable(model: StoredModel) -> None:
     """Raise `DsmError` if sharing the model would show the author's home folder in its documents' names.
 
-    Documents are named from the folder that holds them all, and the id and the features keep the names.
+    A model of the first release has it there if only a part of its corpus lay in that folder.
     """
-    paths, home = [_pure(path) for path in model.spec["corpus"].get("paths", [])], Path.home()
-    if len({path.is_relative_to(home) for path in paths}) > 1:
+    paths = [Path(path) for path in model.spec["corpus"].get("paths", [])]
+    if not is_partly_at_home(paths) or not all(map(Path.is_absolute, paths)):
+        return
+    home = f"{Path.home().relative_to(os.path.commonpath([*paths, Path.home()])).as_posix()}/"
+    starts = tuple(f"{place}/" for place in corpus_places(list(map(base_folder, paths))).values())
+    names = (file["name"] for file in model.record["inputs"] if file["use"] == "corpus")
+    if any(name.startswith(home) and not name.startswith(starts) for name in names):
         raise DsmError(
             f"The documents of {model.name!r} have your home folder in their names, since only some of them "
-            "lie in it. Put the corpus, or links to its parts, in one folder and build the model again."
+            "lie in it. Build the model again, which names them without it."
         )
 
 
@@ -86,6 +93,9 @@ def _pure(path: str) -> PurePath:
 
 def _short_corpus(stated: Sequence[str]) -> dict[str, str]:
     """Short corpus paths that keep their places relative to each other, which decide documents' names."""
+    if is_partly_at_home(own := [Path(path) for path in stated]):
+        places = placed(own)
+        return {text: f"./{places[Path(text)]}" for text in stated}
     paths = [_pure(path).parts for path in stated]
     shared = list(takewhile(lambda level: len(set(level)) == 1, zip(*paths, strict=False)))
     folders = [level[0] for level in takewhile(lambda level: not _GLOB.search(level[0]), shared)]

@@ -11,7 +11,9 @@ from typing import Any
 
 from attrs import frozen
 
+from dsmcore.io.encodings import detected
 from dsmcore.io.inputs import inputs
+from dsmcore.io.places import corpus_places
 from dsmcore.model.stored import StoredModel
 
 _SPEC_OPENING = 1 << 14
@@ -65,8 +67,11 @@ class InputFiles:
         if paths := self._corpus_paths():
             names = [file["name"] for file in self._corpus_files()]
             last_parts = {name.rpartition("/")[2] for name in names}
-            root = os.path.commonpath([p.parent if p.name in last_parts else _folder(p) for p in paths])
-            yield from (*paths, *(Path(root, name) for name in names))
+            folders = [path.parent if path.name in last_parts else _folder(path) for path in paths]
+            yield from paths
+            for folder, place in corpus_places(folders).items():
+                start = f"{place}/".removeprefix("./")
+                yield from (folder / name.removeprefix(start) for name in names if name.startswith(start))
 
     def _is_in_moved_corpus(self, path: Path) -> bool:
         """Whether a file has the name of one of the corpus, and others of the corpus lie around it."""
@@ -117,6 +122,7 @@ def _is_spec(path: Path) -> bool:
     from dsmcore.spec.parser import KEYS
 
     with path.open("rb") as content:
-        opening = content.read(_SPEC_OPENING).decode("utf-8-sig", "replace")
+        start = content.read(_SPEC_OPENING)
+    opening = start.decode(detected(start) or "utf-8", "replace").removeprefix("\ufeff")
     lines = (line.strip("-{ \t") for line in opening.splitlines() if not line.lstrip().startswith(("#", "%")))
     return bool(re.match(rf"""["']?({"|".join(KEYS)})["']? *:""", next(filter(None, lines), "")))

@@ -1,13 +1,13 @@
 """A stage that needs an annotation is refused as early as it can be, and told where to get it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from dsmcore.data.corpus import Corpus
 from dsmcore.errors import DsmError
 from dsmcore.registry.plugins import registry
 from dsmcore.spec.spec import Spec
 from dsmcore.stages.base import ANY_COLUMN, Stage, Supplier
-from dsmcore.stages.reader import TextReader
+from dsmcore.stages.reader import Reader, TextReader
 
 _ALWAYS = "form", "sentence", "paragraph", "document"
 _MEANINGS = {
@@ -20,11 +20,11 @@ _MEANINGS = {
 }
 
 
-def check_spec(spec: Spec) -> None:
+def check_spec(spec: Spec, readers: Sequence[Reader]) -> None:
     """Before reading: refuse what no reader, tokenizer or term of the spec could supply."""
-    tokenizers = [spec.tokenizer] if spec.tokenizer and isinstance(spec.reader, TextReader) else []
+    tokenizers = [spec.tokenizer] if spec.tokenizer and isinstance(readers[0], TextReader) else []
     available = set(_ALWAYS)
-    for stage in (spec.reader, *tokenizers, *spec.terms, spec.vocabulary, *spec.contexts, spec.learner):
+    for stage in (*readers, *tokenizers, *spec.terms, spec.vocabulary, *spec.contexts, spec.learner):
         for needed in stage.needs() if stage else ():
             if stage and needed not in available:
                 raise _lacking(stage, needed)

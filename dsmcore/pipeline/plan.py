@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from dsmcore.data.corpus import Corpus
 from dsmcore.data.space import Space
 from dsmcore.data.vocabulary import Vocabulary
 from dsmcore.pipeline.annotation_needs import check_spec
+from dsmcore.pipeline.reading import Read
 from dsmcore.pipeline.stage_steps import Count, Join, Learn, MakeTerms, Narrow, Select, Transform
 from dsmcore.pipeline.steps import CorpusStep, SpaceStep, Step
 from dsmcore.spec.spec import Spec
@@ -46,6 +47,8 @@ def plan(spec: Spec, read: CorpusStep | SpaceStep, *, own_reader: bool = True) -
     """
     counts: Sequence[SpaceStep]
     matrices: Sequence[SpaceStep]
+    if isinstance(read, Read):
+        spec = evolve(spec, reader=read.spec.reader, tokenizer=read.spec.tokenizer)
     if isinstance(read, SpaceStep):
         corpus = vocabulary = None
         counts = [Narrow(spec.vocabulary, read)] if spec.vocabulary else []
@@ -53,7 +56,7 @@ def plan(spec: Spec, read: CorpusStep | SpaceStep, *, own_reader: bool = True) -
     else:
         assert spec.vocabulary
         if own_reader:
-            check_spec(spec)
+            check_spec(spec, read.found.readers if isinstance(read, Read) else [spec.reader])
         corpus = MakeTerms(spec.terms, read) if spec.terms else read
         vocabulary = Select(spec.vocabulary, spec.contexts, corpus)
         counts = [Count(context, spec.vocabulary, corpus, vocabulary) for context in spec.contexts]

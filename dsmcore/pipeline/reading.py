@@ -18,48 +18,52 @@ from dsmcore.data.space import Space
 from dsmcore.data.where import Where
 from dsmcore.errors import DsmError
 from dsmcore.io.sources import Source, find_sources
+from dsmcore.pipeline.corpus_files import CorpusFiles
 from dsmcore.pipeline.incremental import Earlier
-from dsmcore.pipeline.selection import Selection
+from dsmcore.pipeline.selection import Selection, described_choice
 from dsmcore.pipeline.steps import CorpusStep, Recipe, SpaceStep, Step, T_co, ValueOf
 from dsmcore.pipeline.tokenizing import Tokenizing
-from dsmcore.spec.spec import Files, Spec
-from dsmcore.stages.reader import AnnotatedReader, CountsReader, TextReader, VectorReader
+from dsmcore.spec.by_suffix import BySuffix
+from dsmcore.spec.spec import Spec
+from dsmcore.spec.writing import plain
+from dsmcore.stages.reader import CountsReader, VectorReader
 from dsmcore.store.objects import Objects
 
 
 @frozen(eq=False)
-class _Read(Step[T_co]):
-    """Reads the files of a spec, but for those in the folder `ignored`."""
+class Read(Step[T_co]):
+    """Reads the files of a spec."""
 
     spec: Spec
-    ignored: Path
+    found: CorpusFiles
     label = "read"
 
     @property
     def files(self) -> Sequence[Source]:
         """The corpus's own files. The other sources are tables and word lists."""
-        return self.sources[: len(self.recipe["files"])]
+        return self.found.files
 
     def describe(self, recipe: Recipe) -> dict[str, Any]:
-        spec, reader = self.spec, self.spec.reader
-        tokenizers = [spec.tokenizer] if spec.tokenizer and isinstance(reader, TextReader) else []
-        described = recipe.stages(reader, *tokenizers) | _choice(spec.files, recipe)
-        files = find_sources(spec.files.paths, [self.ignored, *(source.path for source in recipe.sources)])
-        recipe.sources[:0] = files
-        described["files"] = [[file.name, file.digest] for file in files]
-        return described | (_spelling(spec) if isinstance(reader, AnnotatedReader) else {})
+        spec, found = self.spec, self.found
+        recipe.sources += found.files
+        tokenizers = [spec.tokenizer] if spec.tokenizer and not found.annotated else []
+        described = recipe.stages(*found.readers, *tokenizers) | described_choice(spec.files, recipe)
+        described["files"] = [[file.name, file.digest] for file in found.files]
+        described |= {"encodings": found.encodings} if found.encodings else {}
+        return described | (_spelling(spec) if found.annotated else {})
+
+    def _selection(self) -> Selection:
+        return Selection(self.spec.files, [part.source for part in self.found.parts])
 
 
 @frozen(eq=False)
-class ReadText(_Read[Corpus], CorpusStep):
+class ReadText(Read[Corpus], CorpusStep):
     """Reads raw text and tokenises it."""
-
-    reader: TextReader
 
     @property
     def longest_document(self) -> int:
         """Its characters, or 0 if only reading can tell."""
-        return max(file.text_size for file in self.files) if self.reader.file_is_document() else 0
+        return max(part.source.text_size * part.reader.file_is_document() for part in self.found.parts)
 
     def run(self, value_of: ValueOf) -> Corpus:
         return self._corpus(None)
@@ -68,50 +72,52 @@ class ReadText(_Read[Corpus], CorpusStep):
         return self._corpus(Earlier.closest(objects, self.recipe))
 
     def _corpus(self, earlier: Earlier | None) -> Corpus:
-        spec, starts = self.spec, [0]
-        whole = not (spec.files.where or spec.files.metadata)
+        spec, selection, starts = self.spec, self._selection(), [0]
+        whole = not selection.active
         assert spec.tokenizer
 
         def documents() -> Iterator[Document]:
             for file in self.files:
-                known = earlier.documents(file) if earlier and whole else None
+                reusable = whole and not self.found.is_guessed(file)
+                known = earlier.documents(file) if earlier and reusable else None
                 starts.append(starts[-1])
-                for document in self.reader.documents(file) if known is None else known:
+                for document in reading.documents(file) if known is None else known:
                     starts[-1] += 1
                     yield document
 
-        tokenizing = Tokenizing(spec.tokenizer, earlier, sum(file.text_size for file in self.files))
-        corpus = tokenizing.corpus(Selection(spec.files, self.files).documents(documents()))
+        with self.found.opened() as reading:
+            size = sum(part.source.text_size for part in self.found.parts)
+            tokenizing = Tokenizing(spec.tokenizer, earlier, size)
+            corpus = tokenizing.corpus(selection.documents(documents))
         if whole:
             corpus = evolve(corpus, provenance={**corpus.provenance, "files": np.array(starts, np.int64)})
-        return _spelled(corpus, spec, ", ".join(map(str, spec.files.paths)))
+        return spelled(corpus, spec, ", ".join(map(str, spec.files.paths)))
 
 
 @frozen(eq=False)
-class ReadAnnotated(_Read[Corpus], CorpusStep):
+class ReadAnnotated(Read[Corpus], CorpusStep):
     """Reads files of ready tokens, and keeps the annotations that all of them have."""
 
-    reader: AnnotatedReader
-
     def run(self, value_of: ValueOf) -> Corpus:
-        spec, files = self.spec, self.files
-        selection = Selection(spec.files, files)
-        found: list[set[str] | None] = []
+        spec, selection = self.spec, self._selection()
+        annotations: dict[str, set[str]] = {}
 
         def parts() -> Iterator[Corpus]:
-            for part in tracked(map(self.reader.corpus, files), len(files)):
-                found.append(part.annotations if len(part) else None)
+            for name, part in tracked(reading.corpora(self.files), len(self.found.parts)):
+                if len(part):
+                    annotations[name] = part.annotations
                 yield part
 
-        corpus = Corpus.join(parts())
-        for lost in sorted(set().union(*filter(None, found)) - corpus.annotations):
-            lacking = next(file for file, own in zip(files, found, strict=True) if own and lost not in own)
-            warn(f"{lacking.name} has no {lost!r}, so that of the other files is not used.")
-        return _spelled(selection.corpus(corpus), spec, ", ".join(map(str, spec.files.paths)))
+        with self.found.opened() as reading:
+            corpus = Corpus.join(parts())
+        for lost in sorted(set().union(*annotations.values()) - corpus.annotations):
+            lacking = next(name for name, own in annotations.items() if lost not in own)
+            warn(f"{lacking} has no {lost!r}, so that of the other files is not used.")
+        return spelled(selection.corpus(corpus), spec, ", ".join(map(str, spec.files.paths)))
 
 
 @frozen(eq=False)
-class ReadMatrix(_Read[Space], SpaceStep):
+class ReadMatrix(Read[Space], SpaceStep):
     """Reads ready counts or vectors."""
 
     reader: CountsReader | VectorReader
@@ -147,24 +153,33 @@ class GivenSpace(_Given[Space], SpaceStep):
 
 
 def reading_step(spec: Spec, ignored: Path) -> CorpusStep | SpaceStep:
-    """The step that reads a spec's files, in the way of its reader."""
+    """The step that reads a spec's files, but for those in the folder `ignored`."""
     if not spec.files.paths:
         raise DsmError("There is no corpus. Name its files after the spec, or under `corpus.paths`.")
-    if isinstance(spec.reader, TextReader):
-        return ReadText(spec, ignored, spec.reader)
-    if isinstance(spec.reader, AnnotatedReader):
-        return ReadAnnotated(spec, ignored, spec.reader)
-    assert isinstance(spec.reader, CountsReader | VectorReader)
-    return ReadMatrix(spec, ignored, spec.reader)
+    aside = [ignored, *filter(None, [spec.files.metadata])]
+    plain([spec.reader, spec.tokenizer], aside.append)
+    found = CorpusFiles(spec.reader, find_sources(spec.files.paths, aside))
+    if isinstance(spec.reader, CountsReader | VectorReader):
+        return ReadMatrix(spec, found, spec.reader)
+    return (ReadAnnotated if found.annotated else ReadText)(_settled(spec, found), found)
+
+
+def _settled(spec: Spec, found: CorpusFiles) -> Spec:
+    """A spec without a format becomes the one that names it, where one reader takes all the files."""
+    if not isinstance(spec.reader, BySuffix):
+        return spec
+    reader = found.readers[0] if len(found.readers) == 1 and not found.left_out else spec.reader
+    spells = spec.reader.spells_tokens or not found.annotated
+    return evolve(spec, reader=reader, tokenizer=spec.tokenizer if spells else None)
 
 
 def memory_step(spec: Spec, documents: Iterable[Sequence[str]]) -> GivenCorpus:
     """The step that gives lists of tokens as a corpus. Their content enters its key."""
     if isinstance(spec.reader, CountsReader | VectorReader):
         raise DsmError(f"The format {spec.reader.name!r} reads files, not lists of tokens.")
-    if spec.files.where or spec.files.metadata:
+    if Selection(spec.files, []).active:
         raise DsmError("Lists of tokens have no metadata for `corpus.where`. Pass only the lists you want.")
-    corpus = _spelled(Corpus.of_tokens(documents), spec, "the token lists")
+    corpus = spelled(Corpus.of_tokens(documents), spec, "the token lists")
     form = corpus.layers["form"]
     digest = hashlib.sha256(ascii(list(form.labels)).encode())
     # How tokens beyond ASCII are spelled depends on Python's Unicode tables.
@@ -173,20 +188,12 @@ def memory_step(spec: Spec, documents: Iterable[Sequence[str]]) -> GivenCorpus:
     return GivenCorpus({"tokens": digest.hexdigest(), **_spelling(spec)}, corpus)
 
 
-def _choice(files: Files, recipe: Recipe) -> dict[str, Any]:
-    described: dict[str, Any] = {"where": Where(files.where).described()} if files.where else {}
-    if files.metadata:
-        reading = {"key": files.metadata_key, "encoding": files.metadata_encoding}
-        described["metadata"] = recipe.file(files.metadata) | reading
-    return described
-
-
 def _spelling(spec: Spec) -> dict[str, Any]:
     """Of a tokenizer, only its spelling matters to ready tokens, so they never need its language model."""
     return {"spelling": asdict(spec.tokenizer.spelling)} if spec.tokenizer else {}
 
 
-def _spelled(corpus: Corpus, spec: Spec, place: str) -> Corpus:
+def spelled(corpus: Corpus, spec: Spec, place: str) -> Corpus:
     if not len(corpus):
         raise DsmError(f"The corpus is empty: there is no text in {place}.")
     corpus = evolve(corpus, documents=_told_apart(corpus.documents))

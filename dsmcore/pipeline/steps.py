@@ -103,8 +103,9 @@ class Recipe:
         self.sources: list[Source] = []
 
     def file(self, path: Path) -> dict[str, str]:
-        self.sources.append(Source.of(path))
-        return {"sha256": self.sources[-1].digest}
+        self.sources.append(source := Source.of(path))
+        encoding = source.encoding() or "utf-8"
+        return {"sha256": source.digest} | ({} if encoding == "utf-8" else {"detected": encoding})
 
     def stage(self, stage: Stage) -> dict[str, Any]:
         described = {"kind": stage.kind, "name": stage.name, "version": stage.version}

@@ -58,6 +58,11 @@ def instance(cls: Any, node: Node, path: str, *, also: tuple[str, ...] = (), **d
         raise SpecError(node.fault(path, str(error))) from error
 
 
+def setting(cls: Any, key: str, node: Node, path: str) -> Any:
+    """The value of one field of an attrs class."""
+    return _checked(attrs.fields_dict(cls)[key], node, get_type_hints(cls)[key], path)
+
+
 def unknown_key(key: str, known: list[str]) -> str:
     return "unknown key." + (did_you_mean(key, known) or f" The keys here are: {', '.join(known)}.")
 

@@ -7,6 +7,7 @@ import attrs
 
 from dsmcore._base.runtime import warn
 from dsmcore.errors import DsmError, SpecError
+from dsmcore.spec.by_suffix import BySuffix, is_by_suffix
 from dsmcore.spec.conversion import convert, instance, unknown_key
 from dsmcore.spec.layering import STAGE_KEYS, Overrides, SpecSource, layered
 from dsmcore.spec.nodes import Node
@@ -107,6 +108,9 @@ class _Parser:
         node = node if isinstance(node.value, dict) else node.holding({"paths": node})
         shared = tuple(attrs.fields_dict(Files))
         files = self._attempt(instance, Files, node, "corpus", also=tuple(node.value))
+        if is_by_suffix(node, "format"):
+            also, spells = ("format", *shared), "tokenizer" in self.stated
+            return files, self._attempt(BySuffix.parse, node, "corpus", also, spells_tokens=spells)
         reader = self._attempt(stage_class, "reader", node, "corpus", "format")
         if reader and issubclass(reader, CountsReader | VectorReader):
             unfit = ["metadata"] if issubclass(reader, CountsReader) else ["metadata", "where"]

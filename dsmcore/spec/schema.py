@@ -8,6 +8,7 @@ from typing import Any, Literal, TypeAlias, Union, get_args, get_origin, get_typ
 import attrs
 
 from dsmcore.registry.plugins import registry
+from dsmcore.spec.by_suffix import BySuffix
 from dsmcore.spec.catalogue import summary
 from dsmcore.spec.layering import STAGE_KEYS
 from dsmcore.spec.spec import Files
@@ -24,6 +25,7 @@ def schema() -> Schema:
     """Return the JSON Schema of a spec with the installed stages, by which editors check and complete one."""
     paths = _of_type(tuple[Path, ...])
     corpus = _typed(registry().stages("reader"), "format", _parameters(Files))
+    corpus["properties"]["format"]["anyOf"].append({"const": BySuffix.name, "description": summary(BySuffix)})
     properties = {
         "name": {**_TEXT, "description": "The model's name in the store."},
         "extends": {

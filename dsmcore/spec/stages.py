@@ -5,12 +5,12 @@ from typing import Any
 
 from dsmcore.errors import DsmError, SpecError
 from dsmcore.registry.plugins import registry
+from dsmcore.spec.by_suffix import BySuffix, is_by_suffix
 from dsmcore.spec.conversion import convert, instance
 from dsmcore.spec.nodes import Node, from_data
 from dsmcore.stages.base import Stage
 
 DEFAULTS = {
-    "reader": "text",
     "tokenizer": "words",
     "vocabulary": "frequency",
     "context": "surface",
@@ -27,6 +27,8 @@ def parse_stage(kind: str, node: Node, path: str, seed: int = 0) -> Any:
     node = spelled_out(node)
     if not isinstance(node.value, dict):
         raise SpecError(node.fault(path, f"expected one {kind}: its name, or a mapping with its `type`."))
+    if kind == "reader" and is_by_suffix(node, "type"):
+        return BySuffix.parse(node, path, ("type",))
     return instance(stage_class(kind, node, path), node, path, also=("type",), seed=seed)
 
 

@@ -13,7 +13,12 @@ def plain(value: Any, file: Callable[[Path], Any] = str, *, for_key: bool = Fals
     """A parameter or a stage's parameters as JSON data, with `file` applied to every path."""
     if attrs.has(type(value)):
         fields = [(field, getattr(value, field.name)) for field in attrs.fields(type(value))]
-        value = {f.name: v for f, v in fields if not (for_key and f.metadata.get("added") and v == f.default)}
+        value = {}
+        for field, own in fields:
+            if field.metadata.get("holds_settings"):
+                value |= own
+            elif not (field.metadata.get("unwritten") or (for_key and _is_unused(field, own))):
+                value[field.name] = own
     if isinstance(value, Mapping):
         return {key: plain(item, file, for_key=for_key) for key, item in value.items()}
     if isinstance(value, tuple | list):
@@ -21,6 +26,10 @@ def plain(value: Any, file: Callable[[Path], Any] = str, *, for_key: bool = Fals
     if for_key and isinstance(value, float) and value.is_integer():
         return int(value)  # A default written as 1 and a spec's 1.0 are the same parameter.
     return file(value) if isinstance(value, Path) else value
+
+
+def _is_unused(field: "attrs.Attribute[Any]", value: Any) -> bool:
+    return bool(field.metadata.get("added") and value == field.default)
 
 
 def default_of(field: "attrs.Attribute[Any]") -> Any:

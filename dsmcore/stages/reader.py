@@ -24,7 +24,7 @@ class Reader(Supplier):
     suffixes: ClassVar[tuple[str, ...]] = ()
     """How files of its format are usually named, as in ".csv"."""
 
-    encoding: str = param("utf-8", "How the files' bytes spell text. Windows often saves cp1252 or utf-16.")
+    encoding: str | None = param(None, "How the files' bytes spell text. By default it is detected in each.")
 
     def environment(self) -> Mapping[str, str]:
         """Python's Unicode version, by which words are spelled and metadata is matched."""

@@ -1,22 +1,62 @@
-"""Tasks score a model against what people know about words."""
+"""Tasks score a model against what people know about words, in a file or a published test set."""
 
+import logging
+import os
 from abc import abstractmethod
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, ClassVar, Generic, TypeVar
+from urllib.parse import urlsplit
 
 import numpy as np
 from attrs import evolve, field, frozen
 
 from dsmcore._base.arrays import Array
+from dsmcore._base.runtime import observer
+from dsmcore.errors import DsmError
 from dsmcore.results import Table
 from dsmcore.stages.base import Stage, param
-from dsmcore.stages.datasets import Dataset
 from dsmcore.stages.lexicon import Lexicon
 from dsmcore.stages.task_files import Fit, Shape
 from dsmcore.stages.uncertainty import RESAMPLES, Estimate, jackknife
 
 Item = TypeVar("Item")
+
+
+@frozen
+class Dataset:
+    """A published test set that a task lists in `datasets`, so that users can ask for it by name."""
+
+    url: str
+    """Where the file is published."""
+    sha256: str
+    """The SHA-256 of its bytes, in hexadecimal."""
+    credit: str
+    """Whom to cite for it."""
+
+    @property
+    def address(self) -> str:
+        """The URL, on the host that `DSM_MIRROR` names if it is set."""
+        mirror = os.environ.get("DSM_MIRROR")
+        return mirror.rstrip("/") + urlsplit(self.url).path if mirror else self.url
+
+    def fetch(self) -> Path:
+        """The file in `DSM_CACHE` or the user's cache folder. It is downloaded unless it is there, intact."""
+        import pooch
+
+        folder = Path(os.environ.get("DSM_CACHE") or pooch.os_cache("dsmcore")).expanduser()
+        name = f"{self.sha256[:12]}-{self.url.rpartition('/')[2]}"
+        if not (folder / name).exists():
+            observer().noted(f"Downloading {self.address}")
+        pooch.get_logger().setLevel(logging.WARNING)
+        try:
+            return Path(pooch.retrieve(self.address, f"sha256:{self.sha256}", name, folder))
+        except ValueError as error:
+            problem = "is not the published file: its SHA-256 differs, so it was not kept"
+            raise DsmError(f"{self.address} {problem}.") from error
+        except OSError as error:
+            advice = "Get the file another way, and give its path in place of the name."
+            raise DsmError(f"Cannot download {self.address} to {folder}: {error}\n{advice}") from error
 
 
 @frozen(eq=False)
@@ -56,7 +96,7 @@ class Task(Stage, Generic[Item]):
     inflation: ClassVar[float] = 1
     """How many times larger the score's variance is than its observations show."""
 
-    encoding: str = param("utf-8", "How the file's bytes spell text.")
+    encoding: str | None = param(None, "How the file's bytes spell text. By default it is detected.")
 
     @abstractmethod
     def read(self, path: Path) -> Sequence[Item]:

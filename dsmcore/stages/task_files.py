@@ -25,13 +25,17 @@ class Fit(IntEnum):
     """How well a file suits a task: not at all, at a stretch, by its columns' contents, or by their names."""
 
     NONE = 0
+    """The task cannot read it."""
     POSSIBLE = 1
+    """The task could read it, but nothing speaks for that."""
     LIKELY = 2
+    """Its columns hold what the task expects."""
     NAMED = 3
+    """Its header or layout names the task's columns."""
 
 
 class _Quiet(Observer):
-    """The task's own reading says what there is to say about a file."""
+    """Drops notes and warnings, which the task's own reading of the file gives later."""
 
     def noted(self, message: str) -> None: ...
 
@@ -76,7 +80,7 @@ class Shape:
     """The first values of each column of numbers."""
 
     @classmethod
-    def of(cls, path: Path, encoding: str) -> "Shape":
+    def of(cls, path: Path, encoding: str | None) -> "Shape":
         """Look at a file or folder."""
         if path.is_dir():
             return cls(is_folder=True)

@@ -18,6 +18,7 @@ from dsmcore._base.kernels import prefetch as prefetch
 from dsmcore._base.memory.budget import memory_budget as memory_budget
 from dsmcore._base.memory.pages import release_mapped_pages as release_mapped_pages
 from dsmcore._base.memory.scratch import zeros as zeros
+from dsmcore._base.memory.spool import submatrix as submatrix
 from dsmcore._base.runtime import observer as observer
 from dsmcore._base.runtime import one_blas_thread as one_blas_thread
 from dsmcore._base.runtime import parallel as parallel
@@ -25,7 +26,6 @@ from dsmcore._base.runtime import progress as progress
 from dsmcore._base.runtime import threads as threads
 from dsmcore._base.runtime import tracked as tracked
 from dsmcore._base.runtime import warn as warn
-from dsmcore.data.corpus import SHARD_TOKENS as SHARD_TOKENS
 from dsmcore.data.counting.join import feature_suffix as feature_suffix
 from dsmcore.data.counting.kernels import add_to_row as add_to_row
 from dsmcore.data.counting.kernels import finish_row as finish_row
@@ -38,11 +38,11 @@ from dsmcore.data.foreign import check_dense_size as check_dense_size
 from dsmcore.data.foreign import checked_counts as checked_counts
 from dsmcore.data.foreign import checked_space as checked_space
 from dsmcore.data.layer import Numbering as Numbering
-from dsmcore.data.space import submatrix as submatrix
 from dsmcore.evaluation.evaluate import told_apart as told_apart
-from dsmcore.evaluation.sources import bare as bare
-from dsmcore.evaluation.sources import numbered as numbered
+from dsmcore.evaluation.item_set import bare as bare
+from dsmcore.evaluation.item_set import numbered as numbered
 from dsmcore.io.decoding import COMPRESSED as COMPRESSED
+from dsmcore.io.decoding import encoding_of as encoding_of
 from dsmcore.io.decoding import open_bytes as open_bytes
 from dsmcore.io.decoding import read_lines as read_lines
 from dsmcore.io.decoding import read_text as read_text
@@ -51,6 +51,7 @@ from dsmcore.io.figures.picture import GREY as GREY
 from dsmcore.io.figures.picture import Picture as Picture
 from dsmcore.io.figures.picture import drawing as drawing
 from dsmcore.io.figures.picture import label as label
+from dsmcore.io.kinds import UNREAD_SUFFIXES as UNREAD_SUFFIXES
 from dsmcore.io.outputs import check_target as check_target
 from dsmcore.io.outputs import drafted as drafted
 from dsmcore.io.outputs import drafted_together as drafted_together
@@ -60,6 +61,7 @@ from dsmcore.io.tables import Row as Row
 from dsmcore.io.tables import Sheet as Sheet
 from dsmcore.io.tables import column_key as column_key
 from dsmcore.io.tables import read_table as read_table
+from dsmcore.io.tables import read_tables as read_tables
 from dsmcore.io.tables.columns import Columns as Columns
 from dsmcore.io.tables.columns import ItemColumns as ItemColumns
 from dsmcore.io.tables.columns import names_columns as names_columns
@@ -74,6 +76,7 @@ from dsmcore.model.queries import only_for as only_for
 from dsmcore.model.stems import term_stages as term_stages
 from dsmcore.model.stored import why_no_counts as why_no_counts
 from dsmcore.pipeline.annotation_needs import check_corpus as check_corpus
+from dsmcore.pipeline.corpus_files import CorpusFiles as CorpusFiles
 from dsmcore.pipeline.resampling import split_spaces as split_spaces
 from dsmcore.registry.plugins import registry as registry
 from dsmcore.results import Result as Result

@@ -105,8 +105,9 @@ def build_command(
         if dry_run:
             forecast = dsmcore.dry_run(spec, corpus or None, name=name, store=store, overrides=overrides)
             return show(forecast, as_json)
-        model = carry_out(prepare(spec, corpus or None, runner.store, name=name, overrides=overrides), runner)
-    return show(build_summary(stored_model(model), runner.ran), as_json)
+        planned = prepare(spec, corpus or None, runner.store, name=name, overrides=overrides)
+        model = carry_out(planned, runner)
+    return show(build_summary(stored_model(model), runner.ran, planned), as_json)
 
 
 @click.command("import")
@@ -117,7 +118,7 @@ def build_command(
     default="vectors",
     help="word2vec, word2vec-binary, glove, csv, npz, or a plugin's.  [default: told from the file]",
 )
-@click.option("--encoding", default="utf-8", show_default=True, help="How the file's bytes spell text.")
+@click.option("--encoding", help="How the file's bytes spell text.  [default: detected]")
 @click.option("--limit", type=click.IntRange(1), help="Read only this many words, from the top.")
 @set_option
 @threads_option

@@ -41,22 +41,14 @@ def plot_sweep(sweep: Mapping[str, Any] | str | os.PathLike[str]) -> Picture:
 def _panel(axes: Axes, name: str, means: list[tuple[Any, ...]], ranking: list[dict[str, Any]]) -> None:
     values, tuning, held_out = zip(*means, strict=True)
     places = [values.index(setting[name]) for setting in ranking]
-    axes.scatter(
-        places,
-        [each["tuning"] for each in ranking],
-        s=10,
-        color=GREY,
-        alpha=0.5,
-        label="one setting, tuning half",
-    )
+    scores = [setting["tuning"] for setting in ranking]
+    axes.scatter(places, scores, s=10, color=GREY, alpha=0.5, label="one setting, tuning half")
     line = "-" if all(isinstance(value, int | float) for value in values) else ""
     axes.plot(tuning, marker="o", linestyle=line, label="mean, tuning half")
     axes.plot(held_out, marker="s", linestyle=line, label="mean, held-out half")
     ticks = [label(str(value)) for value in values]
-    slanted: dict[str, Any] = (
-        {"rotation": 35, "ha": "right"} if max(map(len, ticks)) * len(ticks) > 30 else {}
-    )
-    axes.set_xticks(range(len(ticks)), ticks, **slanted)
+    crowded = max(map(len, ticks)) * len(ticks) > 30
+    axes.set_xticks(range(len(ticks)), ticks, rotation=35 * crowded, ha="right" if crowded else "center")
     axes.set_xlim(-0.4, len(ticks) - 0.6)
     axes.set_title(label(name), size=10)
     axes.grid(axis="y", color="#eeeeee")
@@ -70,7 +62,7 @@ def _tables(result: Any) -> tuple[Table, list[dict[str, Any]]]:
 
 def _read(path: Path) -> tuple[Table, list[dict[str, Any]]]:
     try:
-        return _tables(json.loads("".join(line for _, line in read_lines(path, "utf-8"))))
+        return _tables(json.loads("".join(line for _, line in read_lines(path))))
     except (ValueError, LookupError, TypeError, RecursionError) as error:
         advice = "Write one with `dsm sweep SPEC --json > FILE`."
         raise InputError(path, None, f"this is not the result of a sweep. {advice}") from error

@@ -6,7 +6,7 @@ from typing import Annotated, TypeAlias
 from dsmcore.errors import DsmError
 from dsmcore.stages import MetricLike
 
-EncodingOption: TypeAlias = Annotated[str, "How the file's bytes spell text."]
+EncodingOption: TypeAlias = Annotated[str | None, "How the file's bytes spell text.  [default: detected]"]
 OutputOption: TypeAlias = Annotated[Path | None, "Also write the table to this CSV or TSV file."]
 
 

@@ -56,14 +56,7 @@ def read_words(listed: WordList | str) -> list[str]:
 
 
 def _uncommented(path: Path) -> dict[int, str]:
-    try:
-        lines = {number: _COMMENT.sub("", line.strip()).strip() for number, line in read_lines(path)}
-    except InputError as error:
-        if isinstance(error.__cause__, UnicodeError):  # A word list has no `encoding` key to point to.
-            raise InputError(
-                path, error.line, "these bytes are not UTF-8. Save the list as UTF-8."
-            ) from error
-        raise
+    lines = {number: _COMMENT.sub("", line.strip()).strip() for number, line in read_lines(path)}
     return {number: line for number, line in lines.items() if line}
 
 

@@ -1,4 +1,4 @@
-"""A stored model's language model, and new text in its numbers."""
+"""The language model that a stored model holds, and reading new text as its word numbers."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,12 +9,11 @@ from attrs import evolve, fields_dict
 
 from dsmcore import Model
 from dsmcore.errors import DsmError
-from dsmcore.stages import AnnotatedReader, Corpus, TextReader
-from dsmcore.toolkit import Files, find_sources, make_stage
-from dsmcore_builtin.queries.families.learners import learner_of
+from dsmcore.stages import Corpus
+from dsmcore.toolkit import CorpusFiles, Files, find_sources, make_stage, stored_model
+from dsmcore_builtin.queries.needs import learner_of
 from dsmcore_builtin.shared.caching import per_model
-from dsmcore_builtin.shared.language.models import LanguageLearner, LanguageModel
-from dsmcore_builtin.shared.language.ngrams import Ngrams
+from dsmcore_builtin.shared.language.ngrams import LanguageLearner, LanguageModel, Ngrams
 from dsmcore_builtin.shared.language.text import Text
 from dsmcore_builtin.shared.terms.texts import spelled, tokenized, with_terms
 
@@ -37,21 +36,24 @@ def ngrams_of(model: Model) -> Ngrams:
 
 def read(model: Model, texts: Sequence[str]) -> Text:
     """Split texts as the corpus was. If that came as tokens, a line is a unit and blanks part its words."""
-    if model.spec["corpus"].get("paths") and isinstance(_reader(model), TextReader):
+    if any(stage["kind"] == "tokenizer" for stage in stored_model(model).record["steps"][0]["stages"]):
         return _numbered(model, tokenized(model, texts))
     lines = Corpus.of_tokens(line.split() for text in texts for line in text.splitlines())
     return _numbered(model, with_terms(model, lines, annotated=False))
 
 
 def read_files(model: Model, path: Path, encoding: str | None) -> Text:
-    """Read files in the corpus's format, unless they are named like plain text."""
+    """Read files as the corpus was, or by their suffixes if only one of the two is plain text."""
     reader, sources = _reader(model), find_sources([path])
     reader = evolve(reader, encoding=encoding or reader.encoding)
-    if reader.name != "text" and all(source.suffix == ".txt" for source in sources):
+    all_plain = all(source.suffix == ".txt" for source in sources)
+    is_text = reader.name == "text"
+    if all_plain != is_text and not (is_text and reader.any_suffix):
         reader = make_stage("reader", {"encoding": reader.encoding})
-    if isinstance(reader, AnnotatedReader):
-        return _numbered(model, with_terms(model, Corpus.join(map(reader.corpus, sources))))
-    return read(model, ["".join(each.pieces()) for source in sources for each in reader.documents(source)])
+    files = CorpusFiles(reader, sources)
+    if files.annotated:
+        return _numbered(model, with_terms(model, files.corpus()))
+    return read(model, [document.text for document in files.documents()])
 
 
 def _reader(model: Model) -> Any:

@@ -3,15 +3,13 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, TypeAlias
 
-import numpy as np
-
 from dsmcore import Model, load
 from dsmcore.errors import DsmError, did_you_mean
-from dsmcore.toolkit import Array, dense, lookup, only_for, stored_model
+from dsmcore.toolkit import dense, lookup, only_for, stored_model
 from dsmcore_builtin.queries.evidence.features import has_features
 from dsmcore_builtin.queries.needs import is_dense
 from dsmcore_builtin.queries.options import EncodingOption, MetricOption
-from dsmcore_builtin.queries.pictures.chosen import Chosen, Words, choose
+from dsmcore_builtin.queries.pictures.chosen import Words, choose
 from dsmcore_builtin.queries.pictures.projection import FEWEST, NAMES, Method, project
 
 if TYPE_CHECKING:
@@ -108,24 +106,21 @@ def plot_features(
     title: _Title = None,
 ) -> "Picture":
     """Draw words by how strongly they go with the features X and Y."""
+    from dsmcore_builtin.queries.pictures.points import on_axes
+
     space, unit = (model.counts, "count") if counts else (model.scaled, "score")
     columns = []
     for feature in x, y:
-        if (
-            column := space.features.position(
-                feature if feature in space.features else lookup(model).spell(feature)
-            )
-        ) is None:
-            raise DsmError(
-                f"{model.name!r} has no feature {feature!r}.{did_you_mean(feature, space.features, 3)}"
-            )
+        spelled = feature if feature in space.features else lookup(model).spell(feature)
+        if (column := space.features.position(spelled)) is None:
+            hint = did_you_mean(feature, space.features, 3)
+            raise DsmError(f"{model.name!r} has no feature {feature!r}.{hint}")
         columns.append(column)
     chosen = choose(model, words, file, around, None).between(1, _MOST_POINTS, "The picture")
     rows = space.terms.positions(chosen.terms)
     points = dense(space.cells[rows][:, columns]) / space.denominator
-    return _on_axes(
-        chosen, points, [f"{unit} with {space.features[c]}" for c in columns], _titled(model, title)
-    )
+    names = [f"{unit} with {space.features[column]}" for column in columns]
+    return on_axes(chosen, points, names, _titled(model, title))
 
 
 @only_for(is_dense)
@@ -133,19 +128,21 @@ def plot_dimensions(
     model: Model, x: int, y: int, *words: Words, file: _File = None, around: _Around = 0, title: _Title = None
 ) -> "Picture":
     """Draw words on the dimensions X and Y, numbered from 1."""
+    from dsmcore_builtin.queries.pictures.points import on_axes
+
     if model.space.is_sparse:
         raise DsmError(f"{model.name!r} has features, not dimensions. Use plot_features (dsm plot features).")
     if not 1 <= min(x, y) <= max(x, y) <= model.space.shape[1]:
         raise DsmError(f"{model.name!r} has the dimensions 1 to {model.space.shape[1]}, not {x} and {y}.")
     chosen = choose(model, words, file, around, None).between(1, _MOST_POINTS, "The picture")
     names = [f"dimension {x}", f"dimension {y}"]
-    return _on_axes(chosen, dense(chosen.vectors[:, [x - 1, y - 1]]), names, _titled(model, title))
+    return on_axes(chosen, dense(chosen.vectors[:, [x - 1, y - 1]]), names, _titled(model, title))
 
 
 @only_for(lambda model: "singular_values" in model.space.parts)
 def plot_singular_values(model: Model, *, title: _Title = None) -> "Picture":
     """Draw the singular values, and the variance that the dimensions keep."""
-    from dsmcore_builtin.queries.pictures.curves import singular_values
+    from dsmcore_builtin.queries.pictures.charts import singular_values
 
     return singular_values(model.singular_values, model.variance_explained, _titled(model, title))
 
@@ -156,11 +153,11 @@ def plot_ratings(
     *,
     labels: Annotated[int, "Name this many of the pairs on which they differ most."] = 8,
     metric: MetricOption = None,
-    encoding: EncodingOption = "utf-8",
+    encoding: EncodingOption = None,
 ) -> "Picture":
     """Draw the model's similarities against human ratings, from a file or a named set."""
     from dsmcore import evaluate
-    from dsmcore_builtin.queries.pictures.curves import ratings
+    from dsmcore_builtin.queries.pictures.charts import ratings
 
     if not 0 <= labels <= _MOST_POINTS:
         raise DsmError(f"Label from 0 to {_MOST_POINTS:,} pairs, not {labels}.")
@@ -177,23 +174,11 @@ def plot_change(
     title: Annotated[str | None, "The title."] = None,
 ) -> "Picture":
     """Draw how a word's neighbours differ between two models, such as two periods."""
-    from dsmcore_builtin.queries.pictures.change import changed_company
+    from dsmcore_builtin.queries.pictures.charts import changed_company
 
     if not 1 <= n <= _MOST_CHANGED:
         raise DsmError(f"Take from 1 to {_MOST_CHANGED} neighbours, not {n}.")
     return changed_company((model, load(other, stored_model(model).store)), word, n, title)
-
-
-def _on_axes(chosen: Chosen, points: Array, names: list[str], title: str) -> "Picture":
-    from dsmcore.toolkit import label
-    from dsmcore_builtin.queries.pictures.points import word_points
-
-    with word_points(chosen, points.astype(np.float64), title, names) as (picture, axes):
-        axes.set(xlabel=label(names[0]), ylabel=label(names[1]))
-        axes.margins(0.14)  # Many words may share the origin.
-        axes.grid(color="#eeeeee")
-        axes.set_axisbelow(True)
-    return picture
 
 
 def _titled(model: Model, title: str | None) -> str:

@@ -71,18 +71,15 @@ def senses(
     for number in range(1, numbers.max() + 2):
         members = numbers == number - 1
         rows.append((number, members.mean(), typical_words(model, words, members, n)))
-        central = positions[members][
-            np.argsort(-vectors[members] @ vectors[members].mean(axis=0), kind="stable")
-        ]
+        typicality = vectors[members] @ vectors[members].mean(axis=0)
+        central = positions[members][np.argsort(-typicality, kind="stable")]
         chosen = _from_different_documents(central, found.documents(central), lines)
         quoted[f"sense_{number}"] = Concordance([line_of(found, Hit(p)) for p in chosen], f"Sense {number}")
-    table = Table(
-        ("sense", "share", "words"), rows, headings=("sense", "share", "typical words"), decimals={"share": 2}
-    )
+    headings = "sense", "share", "typical words"
+    table = Table(("sense", "share", "words"), rows, headings=headings, decimals={"share": 2})
     parts = {"occurrences": len(everywhere), "clustered": len(positions), "senses": table}
-    return Senses(
-        f"Senses of {term}", parts | (quoted if lines else {}), ["The number of senses is your choice: -k."]
-    )
+    notes = ["The number of senses is your choice: `k` (-k)."]
+    return Senses(f"Senses of {term}", parts | (quoted if lines else {}), notes)
 
 
 def _from_different_documents(positions: Array, documents: Array, n: int) -> list[int]:
@@ -93,7 +90,7 @@ def _from_different_documents(positions: Array, documents: Array, n: int) -> lis
 
 
 def sense_purity(
-    model: Model, file: Path, *, seed: _Seed = 0, encoder: _Encoder = None, encoding: EncodingOption = "utf-8"
+    model: Model, file: Path, *, seed: _Seed = 0, encoder: _Encoder = None, encoding: EncodingOption = None
 ) -> Table:
     """Score `senses` on sentences whose senses are known: a table with `target`, `sense` and `sentence`.
 
@@ -112,7 +109,7 @@ def sense_purity(
     return Table(columns, rows, f"Sense clusters on {Path(file).name}", headings=headings)
 
 
-def _sentences(path: Path, encoding: str) -> dict[str, list[tuple[str, str]]]:
+def _sentences(path: Path, encoding: str | None) -> dict[str, list[tuple[str, str]]]:
     names = ("target", "word"), ("sense",), ("sentence", "text", "context")
     sheet = read_table(path, encoding, columns=3, names=[name for group in names for name in group])
     if sheet.header:

@@ -39,7 +39,7 @@ def norms(
     output: Annotated[Path | None, "Write every word's estimates to this CSV file."] = None,
     folds: Annotated[int, "The folds of the cross-validation."] = 10,
     seed: Annotated[int, "Decides the folds."] = 0,
-    encoding: EncodingOption = "utf-8",
+    encoding: EncodingOption = None,
 ) -> Norms:
     """Learn rated scales, such as valence, from a table of words, and estimate them for every word."""
     from dsmcore_builtin.queries.words.ratings import read_ratings

@@ -13,7 +13,9 @@ _WORDS = "word", "term", "description", "lemma", "stimulus"
 _WARRINER = {"valence": "V.Mean.Sum", "arousal": "A.Mean.Sum", "dominance": "D.Mean.Sum"}
 
 
-def read_ratings(path: Path, scales: Sequence[str], encoding: str) -> tuple[list[str], dict[str, Array]]:
+def read_ratings(
+    path: Path, scales: Sequence[str], encoding: str | None
+) -> tuple[list[str], dict[str, Array]]:
     """The words, and for each scale their ratings, which are NaN where the file has none."""
     table = Columns(path, encoding, 2, _WORDS)
     sheet, words = table.sheet, table.cells(table.claim(table.named(*_WORDS), "the words"))

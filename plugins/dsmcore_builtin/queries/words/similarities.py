@@ -54,13 +54,13 @@ def similarities(
     columns: Annotated[tuple[str, str] | None, "The two columns of words, by name or number."] = None,
     output: Annotated[Path | None, "Write a copy of FILE here, with the new columns."] = None,
     metric: MetricOption = None,
-    encoding: EncodingOption = "utf-8",
+    encoding: EncodingOption = None,
 ) -> Similarities:
     """Add each model's similarities to a table of word pairs.
 
     A pair that a model cannot score gets NA, and the column `missing` names the word.
     """
-    from dsmcore.toolkit import told_apart
+    from dsmcore.toolkit import encoding_of, told_apart
     from dsmcore_builtin.shared.extending import extended
 
     file = Path(file).expanduser()
@@ -77,6 +77,7 @@ def similarities(
     header = list(map(table.name, range(table.sheet.width)))
     names = _unlike(header, [*(own.model.name for own in lexicons), "missing"])
     if output is not None:
+        encoding = encoding or encoding_of(file) or "utf-8"
         with writing(output, encoding) as out:
             out.write(_encodable(extended(table.sheet, names, added), encoding))
     rows = Table([*header, *names], ([*row.cells, *own] for row, own in zip(table.rows, added, strict=True)))
@@ -98,7 +99,9 @@ def similarities(
     return report
 
 
-def _pairs(path: Path, chosen: Sequence[str | int] | None, encoding: str) -> tuple["Columns", list[int]]:
+def _pairs(
+    path: Path, chosen: Sequence[str | int] | None, encoding: str | None
+) -> tuple["Columns", list[int]]:
     """The table, and its columns of words: those chosen, those with usual names, or the only two."""
     from dsmcore.toolkit import Columns
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from dsmcore.errors import InputError
 from dsmcore.stages import Space
-from dsmcore.toolkit import open_bytes, progress, warn
+from dsmcore.toolkit import encoding_of, open_bytes, progress, warn
 from dsmcore_builtin.shared.formats.rows import check_count, check_size, labelled, not_finite, stated_size
 
 MAX_KEY_BYTES = 1 << 16
@@ -18,26 +18,30 @@ _CUT_BY_WORD2VEC = 98  # The C program cuts a word to about so many bytes.
 _CHUNK = 1 << 22
 
 
-def read_binary(path: Path, encoding: str, limit: int | None) -> Space:
+def read_binary(path: Path, stated: str | None, limit: int | None) -> Space:
     with open_bytes(path) as file:
         header = file.readline(100)
         if not (size := stated_size(header.decode("utf-8-sig", "replace"))):
             raise InputError(path, 1, "expected the numbers of words and dimensions.")
         words, width = size
         check_size(path, 1, words, width)
-        keys, numbers = list[str](), bytearray()
+        keys, numbers = list[bytes](), bytearray()
         for key, vector in islice(_entries(path, file, len(header), 4 * width), limit):
-            keys.append(_decoded(path, len(keys) + 1, key, encoding))
+            keys.append(key)
             numbers += vector
             if not len(keys) % 10_000:
                 progress(len(keys), limit or words)
+    encoding = stated or encoding_of(b"\n".join(k for k in keys if len(k) < _CUT_BY_WORD2VEC)) or "utf-8"
+    terms = [_decoded(path, number, key, encoding) for number, key in enumerate(keys, 1)]
+    if encoding != (stated or "utf-8"):
+        warn(f"The words of {path} are not UTF-8, and are read as {encoding}.")
     if len(keys) != limit:
         check_count(path, words, len(keys))
     vectors = np.frombuffer(numbers, "<f4").reshape(len(keys), width)
     for row in np.flatnonzero(~np.isfinite(vectors).all(axis=1))[:1]:
         value = vectors[row, np.argmin(np.isfinite(vectors[row]))]
-        raise InputError(path, None, f"word {row + 1:,}: {not_finite(keys[row], value)}")
-    return labelled(path, keys, vectors)
+        raise InputError(path, None, f"word {row + 1:,}: {not_finite(terms[row], value)}")
+    return labelled(path, terms, vectors)
 
 
 def _entries(path: Path, file: IO[bytes], offset: int, size: int) -> Iterator[tuple[bytes, bytes]]:

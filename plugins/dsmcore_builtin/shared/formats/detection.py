@@ -28,7 +28,7 @@ def suffix_of(path: Path) -> str:
     return (path.with_suffix("") if path.suffix.lower() in COMPRESSED else path).suffix.lower()
 
 
-def format_of(path: Path, encoding: str) -> str:
+def format_of(path: Path, encoding: str | None) -> str:
     with open_bytes(path) as file:
         start = file.read(1 << 16)
     for magic, problem in _FOREIGN.items():
@@ -50,7 +50,7 @@ def _is_binary(start: bytes) -> bool:
     return bool(_CONTROL.search(body)) or not body.partition(b" ")[2][: 4 * size[1]].isascii()
 
 
-def _text_format(path: Path, encoding: str) -> str:
+def _text_format(path: Path, encoding: str | None) -> str:
     lines = [line for _, line in islice(filled_lines(path, encoding), 2)]
     if not lines:
         return "glove"

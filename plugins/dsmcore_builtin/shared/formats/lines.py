@@ -28,7 +28,7 @@ _QUOTED = re.compile(r'"((?:[^"]|"")+)"')
 _NUMBERS_AT_ONCE = 1 << 18
 
 
-def filled_lines(path: Path, encoding: str) -> Iterator[Line]:
+def filled_lines(path: Path, encoding: str | None) -> Iterator[Line]:
     return (line for line in read_lines(path, encoding, exact=True) if line[1].strip(" \t\n,;"))
 
 
@@ -54,7 +54,7 @@ def _unquoted_number(field: str) -> str:
     return quoted[1] if quoted and is_number(quoted[1]) else field
 
 
-def read_vector_lines(path: Path, encoding: str, has_header: bool, limit: int | None) -> Space:
+def read_vector_lines(path: Path, encoding: str | None, has_header: bool, limit: int | None) -> Space:
     lines = filled_lines(path, encoding)
     header, words, stated_width = _header(path, lines) if has_header else (None, 0, 0)
     first = next(lines, None)

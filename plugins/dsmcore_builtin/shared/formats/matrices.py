@@ -19,7 +19,7 @@ _LONG_RUN = 5
 _WHOLE = re.compile(r"\s*\d{1,9}\s*")
 
 
-def read_matrix(path: Path, encoding: str, header: bool | None, limit: int | None) -> Space:
+def read_matrix(path: Path, encoding: str | None, header: bool | None, limit: int | None) -> Space:
     sheet = read_table(path, encoding, header=header, exact=True)
     check_size(path, None, 1, sheet.width - 1)
     rows = iter(sheet)

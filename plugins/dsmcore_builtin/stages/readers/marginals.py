@@ -24,7 +24,7 @@ def count_in(sheet: Sheet, row: Row, column: int) -> float:
     return number
 
 
-def with_totals(axis: Axis, path: Path | None, encoding: str) -> Axis:
+def with_totals(axis: Axis, path: Path | None, encoding: str | None) -> Axis:
     """The axis with the totals in a table of marginals."""
     if path is None:
         return axis

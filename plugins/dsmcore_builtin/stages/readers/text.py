@@ -1,6 +1,6 @@
 """Plain text."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from itertools import groupby
 from operator import itemgetter
 from typing import Literal
@@ -9,10 +9,9 @@ from attrs import frozen
 
 from dsmcore.errors import InputError
 from dsmcore.stages import Document, Source, TextReader, param
-from dsmcore.toolkit import read_lines, read_text, registry, warn
+from dsmcore.toolkit import UNREAD_SUFFIXES, read_lines, regex_classes, registry, warn
+from dsmcore_builtin.shared.gutenberg import book_lines
 
-_MARKED_UP = {".xml", ".tei", ".html", ".htm", ".xhtml"}
-_NOT_TEXT = {".pdf", ".doc", ".docx", ".odt", ".rtf", ".epub", ".xls", ".xlsx", ".zip", ".tar", ".tgz"}
 _BETWEEN_TURNS = {
     "label": r"(?m)^[ \t]*\*?(?:\p{Lu}|\p{Lo})[\w.'’-]{0,30}(?: [\p{Lu}\d][\w.'’-]{0,30}){0,3}(?::(?=\s)|：)",
     "line": r"\n",
@@ -22,9 +21,13 @@ _BETWEEN_TURNS = {
 
 @frozen
 class Text(TextReader):
-    """Plain text, compressed or not. A line or paragraph is named `file:line`."""
+    """Plain text, compressed or not. A line or paragraph is named `file:line`.
+
+    A Project Gutenberg file gives the book alone, without its header and licence.
+    """
 
     name = "text"
+    version = 2
     suffixes = (".txt",)
     offers = ("turn",)
 
@@ -37,6 +40,10 @@ class Text(TextReader):
     def supplies(self) -> Collection[str]:
         return self.offers if self.turns else ()
 
+    def environment(self) -> Mapping[str, str]:
+        classes = regex_classes(r"\p{Lu}", r"\p{Lo}", r"\w", r"\d", r"\s") if self.turns == "label" else {}
+        return {**super().environment(), **classes}
+
     def file_is_document(self) -> bool:
         return self.document == "file"
 
@@ -44,7 +51,7 @@ class Text(TextReader):
         if not self.any_suffix:
             _check_suffix(source)
         if self.turns is None and self.document == "file":
-            yield Document.of_lines(source.name, map(itemgetter(1), read_lines(source.path, self.encoding)))
+            yield Document.of_lines(source.name, map(itemgetter(1), self._lines(source)))
             return
         if self.turns is None:
             yield from (Document(name, text) for name, text in self._texts(source))
@@ -59,11 +66,14 @@ class Text(TextReader):
         if most == 1 and self.turns == "label":
             warn(f"{source.path} has no line that starts with a speaker's name and a colon.")
 
+    def _lines(self, source: Source) -> Iterator[tuple[int, str]]:
+        return book_lines(read_lines(source.path, self.encoding))
+
     def _texts(self, source: Source) -> Iterator[tuple[str, str]]:
         if self.document == "file":
-            yield source.name, read_text(source.path, self.encoding)
+            yield source.name, "".join(map(itemgetter(1), self._lines(source)))
             return
-        for has_text, lines in groupby(read_lines(source.path, self.encoding), lambda n: bool(n[1].strip())):
+        for has_text, lines in groupby(self._lines(source), lambda n: bool(n[1].strip())):
             if has_text and self.document == "line":
                 yield from ((f"{source.name}:{number}", line) for number, line in lines)
             elif has_text:
@@ -73,17 +83,9 @@ class Text(TextReader):
 
 def _check_suffix(source: Source) -> None:
     """Read as text, the tags and column names of another format would pass for words."""
-    if (found := registry().formats.get(source.suffix, Text.name)) != Text.name:
-        advice = f"Read it with `corpus.format: {found}` (--set corpus.format={found})"
-        if found == "csv":
-            advice += ", name it in `corpus.metadata` if it describes the other files"
-        advice += ", or set `corpus.any_suffix: true` if it is plain text after all."
-    elif source.suffix in _MARKED_UP:
-        advice = "Its tags would count as words. Save it without them, or try `corpus.format: vertical`."
-    elif source.suffix in (".yaml", ".yml"):
-        advice = "If it is the spec, move it out of the corpus, or name the texts by a glob such as *.txt."
-    elif source.suffix in _NOT_TEXT:
-        advice = "Unpack it, or save it as text or CSV. `dsm init` writes a spec that leaves such files out."
-    else:
-        return
-    raise InputError(source.path, None, f"a {source.suffix} file is not plain text. {advice}")
+    if registry().formats.get(source.suffix, Text.name) != Text.name or source.suffix in UNREAD_SUFFIXES:
+        advice = (
+            "Leave out `corpus.format` (--set corpus.format=auto) to read each file by its suffix, "
+            "or set `corpus.any_suffix: true` if it is plain text after all."
+        )
+        raise InputError(source.path, None, f"a {source.suffix} file is not plain text. {advice}")

@@ -11,19 +11,20 @@ from attrs import frozen
 
 from dsmcore import Model, Table
 from dsmcore.errors import DsmError, InputError
-from dsmcore.stages import Estimate, Fit, Lexicon, Outcome, Shape, Task, param
+from dsmcore.stages import Document, Estimate, Fit, Lexicon, Outcome, Shape, Task, param
 from dsmcore.toolkit import (
     Array,
+    CorpusFiles,
     ItemColumns,
     Matrix,
     csr,
     dense,
     find_sources,
     is_sparse,
+    make_stage,
     numbered,
     offsets_of,
     one_blas_thread,
-    read_text,
 )
 from dsmcore_builtin.shared.terms.texts import split_words
 
@@ -62,14 +63,16 @@ class Classify(Task[Labelled]):
 
     def read(self, path: Path) -> Sequence[Labelled]:
         if path.is_dir():
-            return [self._filed(source.path, source.name) for source in find_sources([path])]
+            files = CorpusFiles(make_stage("reader", {"encoding": self.encoding}), find_sources([path]))
+            if files.annotated:
+                raise InputError(path, None, "the texts to classify must be raw text, not annotated tokens.")
+            return [_filed(path, document) for document in files.documents()]
         chosen = [name for name in (self.text, self.label) if name and not name.isdecimal()]
         table = ItemColumns(path, self.encoding, 2, (*_TEXTS[:2], *_LABELS[:3], *chosen))
         text, label = table.named(*_TEXTS, chosen=self.text), table.named(*_LABELS, chosen=self.label)
         if text is None:
-            longest = max(
-                table.free(numeric=False), key=lambda c: sum(map(len, table.cells(c))), default=None
-            )
+            free = table.free(numeric=False)
+            longest = max(free, key=lambda column: sum(map(len, table.cells(column))), default=None)
             text = table.claim(longest, "the texts")
         if label is None:
             if len(others := table.free(numeric=False) + table.free(numeric=True)) != 1:
@@ -78,12 +81,6 @@ class Classify(Task[Labelled]):
                 )
             label = others[0]
         return list(map(Labelled, table.cells(text), map(str.lower, table.words(label))))
-
-    def _filed(self, path: Path, name: str) -> Labelled:
-        label, slash, _ = name.partition("/")
-        if not slash:
-            raise InputError(path, None, "it has no label. Put each text in a folder named for its label.")
-        return Labelled(read_text(path, self.encoding), label)
 
     def words(self, item: Labelled) -> Sequence[str]:
         return item.text.split()
@@ -129,7 +126,7 @@ class Classify(Task[Labelled]):
         return Outcome(right, item_scores, figures)
 
     def _folds(self, items: Sequence[Labelled], labels: Array) -> list[tuple[Array, Array]]:
-        """Stratified, with the copies of a text in one fold."""
+        """The texts to train on and to test in each stratified fold. Copies of a text share a fold."""
         from sklearn.model_selection import StratifiedKFold
 
         first: dict[Hashable, int] = {}
@@ -140,9 +137,8 @@ class Classify(Task[Labelled]):
             raise DsmError("Too few usable texts: at least two labels need two different texts each.")
         splitter = StratifiedKFold(min(self.folds, sizes[-1]), shuffle=True, random_state=self.seed)
         with warnings.catch_warnings(action="ignore", category=UserWarning):  # A label may miss some folds.
-            tested = [
-                np.isin(originals, distinct[test]) for _, test in splitter.split(distinct, labels[distinct])
-            ]
+            splits = splitter.split(distinct, labels[distinct])
+            tested = [np.isin(originals, distinct[test]) for _, test in splits]
         return [(np.flatnonzero(~test), np.flatnonzero(test)) for test in tested]
 
 
@@ -177,7 +173,7 @@ def _word_classifier() -> Any:
 
 
 def _logistic(penalty: float) -> Any:
-    """scikit-learn 1.10 has `alpha` in place of its inverse, `C`."""
+    """Logistic regression with a penalty. scikit-learn takes its inverse as `C`, or from 1.10 `alpha`."""
     from sklearn.linear_model import LogisticRegression
 
     named = {"alpha": penalty} if "alpha" in LogisticRegression().get_params() else {"C": 1 / penalty}
@@ -192,3 +188,12 @@ def _predictions(classifier: Any, inputs: Any, labels: Array, folds: Sequence[tu
             return np.asarray(cross_val_predict(classifier, inputs, labels, cv=folds))
     except ValueError as error:
         raise DsmError(f"Too few usable texts to train on in every fold: {error}") from error
+
+
+def _filed(folder: Path, document: Document) -> Labelled:
+    label, slash, _ = document.name.partition("/")
+    if not slash:
+        raise InputError(
+            folder / label, None, "it has no label. Put each text in a folder named for its label."
+        )
+    return Labelled(document.text, label)
