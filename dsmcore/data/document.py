@@ -5,6 +5,8 @@ from itertools import chain
 
 from attrs import field, frozen
 
+from dsmcore.data.corpus import Corpus
+
 PIECE_CHARACTERS = 1 << 22
 _CUTS = {
     "\n\n": (),
@@ -23,6 +25,8 @@ class Document:
     `name` and `metadata` are what results show and `corpus.where` selects by.
     `turns` is the same text in pieces, if it is a conversation.
     `more` lets a reader give the rest of a long text only as it is needed. A tokenizer never sees any.
+    `tokens` is a corpus of this one document, if its file has split it already. It then stands for the text,
+    and no tokenizer gets the document.
     """
 
     name: str
@@ -30,6 +34,7 @@ class Document:
     metadata: Mapping[str, str] = field(factory=dict)
     turns: Sequence[str] = ()
     more: Iterable[str] = ()
+    tokens: Corpus | None = field(default=None, kw_only=True)
 
     @classmethod
     def of_turns(

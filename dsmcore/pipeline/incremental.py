@@ -29,7 +29,8 @@ class Fingerprint:
 
     def __init__(self, document: Document) -> None:
         about = ascii([list(map(len, document.turns)), sorted(document.metadata.items())])
-        self._digest = hashlib.sha256(about.encode())
+        # A document of ready tokens has no text, but must not pass for an empty one.
+        self._digest = hashlib.sha256(about.encode() + b"tokens" * (document.tokens is not None))
         for text in document.turns or [document.text]:
             self.passing(text)
 
@@ -49,8 +50,9 @@ class Earlier:
         self.corpus: Corpus = stored.value("corpus")
         self._fingerprints: bytes = self.corpus.provenance["fingerprints"].tobytes()
         self._files: dict[tuple[str, ...], range] = {}
-        # Metadata and warnings come of reading, so a corpus that has any spares only the tokenising.
-        if "files" in self.corpus.provenance and not (self.corpus.metadata or stored.manifest["warnings"]):
+        # Metadata, turns and warnings come of reading, so a corpus that has any spares only the tokenising.
+        must_read = self.corpus.metadata or self.corpus.has("turn") or stored.manifest["warnings"]
+        if "files" in self.corpus.provenance and not must_read:
             starts = self.corpus.provenance["files"].tolist()
             files = map(tuple, stored.manifest["recipe"]["files"])
             self._files = dict(zip(files, map(range, starts, starts[1:]), strict=True))

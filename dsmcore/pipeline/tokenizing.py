@@ -8,9 +8,9 @@ from itertools import groupby
 import numpy as np
 from attrs import Factory, define, evolve
 
-from dsmcore._base.arrays import offsets_of
+from dsmcore._base.arrays import Array, offsets_of
 from dsmcore._base.memory.budget import budget
-from dsmcore._base.runtime import Relay, cluster, observer, progress, running, spread, threads
+from dsmcore._base.runtime import Relay, cluster, observer, progress, running, spread, threads, warn
 from dsmcore.data.corpus import Corpus
 from dsmcore.data.document import Document, metadata_columns, unfinished_units
 from dsmcore.data.labels import Labels
@@ -56,19 +56,57 @@ class _Progress(Relay):
         self.outer.advanced(self._shown, max(self._expected, 1.02 * self._shown, 1))
 
 
+class _Annotations:
+    """Watches the parts of a corpus on their way to being joined, which keeps only what all of them have.
+
+    Turns are the exception: a document with no speakers, among some that have them, is one turn.
+    """
+
+    def __init__(self) -> None:
+        self._tokens, self._turns = 0, list[Array]()
+        self._examples: dict[frozenset[str], str] = {}
+
+    def passing(self, part: Corpus) -> Corpus:
+        if part.has("turn"):
+            self._turns.append(part.offsets["turn"] + np.int64(self._tokens))
+        if len(part) and part.documents:
+            self._examples.setdefault(frozenset(part.annotations - {"turn"}), part.documents[0])
+        self._tokens += len(part)
+        return evolve(part, offsets={unit: marks for unit, marks in part.offsets.items() if unit != "turn"})
+
+    def with_turns(self, corpus: Corpus) -> Corpus:
+        if not self._turns:
+            return corpus
+        turns = np.union1d(np.concatenate(self._turns), corpus.offsets["document"])
+        return evolve(corpus, offsets={**corpus.offsets, "turn": turns})
+
+    def lost(self) -> dict[str, str]:
+        """Each annotation that only some documents have, with the name of one that lacks it."""
+        every = sorted(frozenset[str]().union(*self._examples))
+        return {key: name for key in every for own, name in self._examples.items() if key not in own}
+
+
 class Tokenizing:
     """Tokenises the documents that `earlier` lacks. `expected` is a guess at the characters to come."""
 
     def __init__(self, tokenizer: Tokenizer, earlier: Earlier | None, expected: int) -> None:
         self._tokenizer, self._earlier, self._expected = tokenizer, earlier, expected
         self._fingerprints = bytearray()
+        self._may_have_turns = False  # An earlier corpus may have them from documents that are gone.
         self._waiting: deque[_Batch] = deque()
         self._progress = _Progress(self._waiting, expected)
 
     def corpus(self, documents: Iterable[Document]) -> Corpus:
+        annotations = _Annotations()
         with running(observer=self._progress):
-            corpus = Corpus.join(self._parts(documents))
+            corpus = Corpus.join(map(annotations.passing, self._parts(documents)))
         progress(1, 1)
+        if self._may_have_turns or "turn" in (self._tokenizer.supplies() or ()):
+            corpus = annotations.with_turns(corpus)
+        if lost := annotations.lost():
+            names, lacking = " or ".join(map(repr, lost)), next(iter(lost.values()))
+            warn(f"Some documents, such as {lacking}, have no {names}, so those of the others are not used.")
+            return corpus  # With no fingerprints, since a later build may want what was lost.
         return evolve(corpus, provenance={"fingerprints": np.frombuffer(self._fingerprints, np.uint8)})
 
     def _parts(self, documents: Iterable[Document]) -> Iterator[Corpus]:
@@ -78,7 +116,7 @@ class Tokenizing:
             batch = self._waiting.popleft()
             parts = self._interleaved(batch, fresh)
             if batch.continues:
-                yield _going_on(next(parts), unfinished)
+                yield _going_on(next(parts), [*unfinished, "turn"])
             yield from parts
             begun = np.diff(fresh.offsets["document"][-2:]).any()
             unfinished = unfinished_units(batch.documents[-1].text) if begun else ["document"]
@@ -92,14 +130,13 @@ class Tokenizing:
         batch, characters = _Batch(), self._batch_characters()
         for document in documents:
             for place, (piece, number) in enumerate(self._pieces(document)):
-                if batch.documents and (
-                    place or batch.new_characters >= characters or batch.known_tokens >= _KNOWN_TOKENS
-                ):
+                is_full = batch.new_characters >= characters or batch.known_tokens >= _KNOWN_TOKENS
+                if batch.documents and (place or is_full or _kind(piece) != _kind(batch.documents[-1])):
                     yield batch
                     batch = _Batch(continues=place > 0)
                 batch.documents.append(piece)
                 batch.numbers.append(number)
-                batch.new_characters += len(piece.text)
+                batch.new_characters += len(piece.text) + _CHARACTERS_A_TOKEN * len(piece.tokens or ())
                 batch.known_tokens += (
                     self._earlier.sizes[number] if self._earlier and number is not None else 0
                 )
@@ -118,6 +155,12 @@ class Tokenizing:
         """A document that the earlier corpus has comes without its text, and with its number there."""
         earlier, own = self._earlier, Fingerprint(document)
         number = document.number if isinstance(document, Known) else None
+        self._may_have_turns |= bool(document.turns)
+        if document.tokens is not None:
+            self._may_have_turns |= document.tokens.has("turn")
+            yield document, None
+            self._fingerprints += bytes(own)
+            return
         if earlier and number is None and not document.more:
             number = earlier.find(bytes(own))
         if earlier and number is not None:
@@ -151,9 +194,16 @@ class Tokenizing:
 def tokenize(tokenizer: Tokenizer, batch: Sequence[Document]) -> Corpus:
     if not batch:
         return Corpus.of_tokens([])
+    if ready := [document.tokens for document in batch if document.tokens is not None]:
+        return _in_order(Corpus.join(ready))
     return _in_order(
         _by_turns(tokenizer, batch) if any(d.turns for d in batch) else tokenizer.tokenize(batch)
     )
+
+
+def _kind(document: Document) -> set[str] | None:
+    """A batch holds either raw text, or ready tokens that all have the same annotations."""
+    return None if document.tokens is None else document.tokens.annotations
 
 
 def _going_on(part: Corpus, units: Sequence[str]) -> Corpus:

@@ -8,14 +8,23 @@ import numpy as np
 
 from dsmcore.stages import Stage
 from dsmcore.toolkit import make_stage
+from dsmcore_builtin.shared.documents.samples import docx_file, epub_file, pdf_file
 
 _VECTORS = "dog 0.5 1 -2\ncafé 3 0 0.25\n"
 _TABLE = "id,year,text\na,1990,The dog barks.\nb,1991,A café opens.\n"
 _FILES: dict[str, dict[str, str | bytes]] = {
     "reader": {
         "text": "The dog barks.\n\nA café opens.\n",
+        "markdown": "# The *dog*\n\nA café opens.\n",
+        "html": "<title>Dogs</title>\n<p>The dog barks.\n<p>A café opens.\n",
+        "tei": '<TEI><text><sp who="#a">The dog barks.</sp>\n<p>A café opens.</p></text></TEI>\n',
+        "docx": docx_file("<w:p><w:r><w:t>A café opens.</w:t></w:r></w:p>"),
+        "epub": epub_file(["<p>The dog barks.</p>", "<p>A café opens.</p>"]),
+        "pdf": pdf_file([[(72, 700, "The dog barks."), (72, 670, "A café opens.")]]),
         "csv": _TABLE,
         "tsv": _TABLE.replace(",", "\t"),
+        "xlsx": _TABLE,
+        "json": '[{"id": "a", "text": "The dog barks."}, {"id": "b", "text": "A café opens."}]',
         "jsonl": '{"id": "a", "text": "The dog barks."}\n{"id": "b", "text": "A café opens."}\n',
         "conllu": "1\tDogs\tdog\tNOUN\tNNS\t_\t2\tnsubj\t_\t_\n"
         "2\tbark\tbark\tVERB\tVBP\t_\t0\troot\t_\t_\n\n",

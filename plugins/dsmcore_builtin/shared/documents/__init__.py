@@ -1,0 +1,1 @@
+"""Getting the running text out of XML, HTML, Word, EPUB and PDF files."""
