@@ -9,8 +9,9 @@ from scipy.sparse.linalg import svds
 from common import seconds, table_row
 from dsmcore._base.runtime import parallel, threads
 from dsmcore.model import stored_model
-from dsmcore_builtin.shared.linalg import panels, tall, truncated_svd
+from dsmcore_builtin.shared.linalg import panels, tall
 from dsmcore_builtin.shared.linalg.slabs import Slab
+from dsmcore_builtin.shared.linalg.svd import truncated_svd
 
 QUERIES = 2000
 

@@ -89,6 +89,6 @@ class Contingency:
         return Contingency(self.a + amount, self.R + 2 * amount, self.C + 2 * amount, self.N + 4 * amount)
 
     def _count(self, difference: Floats) -> Floats:
-        """Fractional counts leave rounding errors where the difference is truly zero."""
+        """The difference, with zero in place of the rounding errors that fractional counts leave."""
         difference[difference < self.N * 1e-15] = 0
         return difference

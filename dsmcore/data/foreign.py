@@ -27,9 +27,8 @@ def checked_space(matrix: Any, terms: Iterable[Any], features: Iterable[Any] | N
     if not (finite := np.isfinite(values(cells))).all():
         place = int(np.argmin(finite))
         row = int(np.searchsorted(cells.indptr, place, "right")) - 1 if is_sparse(cells) else place // width
-        raise DsmError(
-            f"{rows.labels[row]!r} has the value {values(cells).flat[place]}, which is not finite."
-        )
+        value = values(cells).flat[place]
+        raise DsmError(f"{rows.labels[row]!r} has the value {value}, which is not finite.")
     return Space(cells, rows, columns)
 
 

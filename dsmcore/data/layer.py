@@ -95,12 +95,14 @@ class Layer:
         ids = np.where(tokens, other.ids + np.int32(len(self.labels)), self.ids)
         return Layer(ids, Labels(self.labels + other.labels)).used()
 
-    def used(self) -> "Layer":
-        """The same layer, with each label once and none that no token has."""
+    def used(self, relabel: Callable[[str], str] = str) -> "Layer":
+        """The layer with only the labels that its tokens have, passed through `relabel`, and each once."""
         present = np.zeros(len(self.labels), bool)
         present[self.ids] = True
-        labels = Labels(dict.fromkeys(self.labels.take(np.flatnonzero(present))))
-        return Layer(labels.positions(self.labels)[self.ids], labels)
+        few = Layer.of(list(map(relabel, self.labels.take(np.flatnonzero(present)))))
+        renumbered = np.empty(len(present), np.int32)
+        renumbered[present] = few.ids
+        return Layer(renumbered[self.ids], few.labels)
 
     def where(self, test: Callable[[str], object]) -> Array:
         """For each token, whether its label passes `test`, which runs once a label."""

@@ -145,11 +145,9 @@ class Space:
         """Only these rows and columns, by position. Marginals and the sample size stay as they were."""
         if rows is None and columns is None:
             return self
-        axes = (
-            axis if chosen is None else axis.take(chosen)
-            for axis, chosen in ((self.rows, rows), (self.columns, columns))
-        )
-        return evolve(self, cells=submatrix(self.cells, rows, columns), rows=next(axes), columns=next(axes))
+        terms = self.rows if rows is None else self.rows.take(rows)
+        features = self.columns if columns is None else self.columns.take(columns)
+        return evolve(self, cells=submatrix(self.cells, rows, columns), rows=terms, columns=features)
 
     def block(self, start: int, stop: int) -> Self:
         """A space of rows `start` to `stop`, as float64."""
@@ -178,10 +176,8 @@ class Counts(Space):
         by_row = np.zeros(len(terms), exact)
 
         def sums(rows: tuple[int, int]) -> Array:
-            own = np.zeros(len(features), exact)
-            marginals(
-                cells.indptr[rows[0] : rows[1] + 1], cells.indices, cells.data, by_row[slice(*rows)], own
-            )
+            own, starts = np.zeros(len(features), exact), cells.indptr[rows[0] : rows[1] + 1]
+            marginals(starts, cells.indices, cells.data, by_row[slice(*rows)], own)
             return own
 
         by_column = reduce(iadd, parallel(sums, row_blocks(cells, max(1 << 23, 16 * len(features)))))

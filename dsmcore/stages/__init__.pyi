@@ -22,7 +22,6 @@ from dsmcore.stages.base import Stage as Stage
 from dsmcore.stages.base import Traits as Traits
 from dsmcore.stages.base import param as param
 from dsmcore.stages.context import Context as Context
-from dsmcore.stages.datasets import Dataset as Dataset
 from dsmcore.stages.environment import content_digest as content_digest
 from dsmcore.stages.environment import library_versions as library_versions
 from dsmcore.stages.environment import random_stream as random_stream
@@ -38,11 +37,13 @@ from dsmcore.stages.reader import AnnotatedReader as AnnotatedReader
 from dsmcore.stages.reader import CountsReader as CountsReader
 from dsmcore.stages.reader import TextReader as TextReader
 from dsmcore.stages.reader import VectorReader as VectorReader
+from dsmcore.stages.records import RecordReader as RecordReader
 from dsmcore.stages.reducer import Reducer as Reducer
 from dsmcore.stages.scaler import RowScaler as RowScaler
 from dsmcore.stages.scaler import Scaler as Scaler
 from dsmcore.stages.scaler import Scaling as Scaling
 from dsmcore.stages.selector import Selector as Selector
+from dsmcore.stages.task import Dataset as Dataset
 from dsmcore.stages.task import Outcome as Outcome
 from dsmcore.stages.task import Task as Task
 from dsmcore.stages.task_files import Fit as Fit

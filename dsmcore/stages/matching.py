@@ -72,7 +72,7 @@ class Matcher:
 
     @cached_property
     def _is_tagged(self) -> bool:
-        """A few terms like `hyper-v` do not make a model tagged."""
+        """Whether most terms have a part-of-speech suffix. A few like `hyper-v` are not enough."""
         sample = range(0, len(self.space.rows), 1 + len(self.space.rows) // 200)
         return 2 * sum(self._class_of(row) is not None for row in sample) > len(sample)
 

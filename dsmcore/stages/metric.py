@@ -113,9 +113,8 @@ class Scorer:
 
     def shortlists(self, x: Matrix, count: int, leave_out: Sequence[Sequence[int]]) -> Sequence[Array]:
         """For each row i of `x`, some rows that include its `count` closest, and none of `leave_out[i]`."""
-        return shortlists(
-            partial(self.against, x), self.comparable, self.metric.is_distance, count, leave_out
-        )
+        against = partial(self.against, x)
+        return shortlists(against, self.comparable, self.metric.is_distance, count, leave_out)
 
 
 class FittedMetric(Metric):

@@ -38,7 +38,7 @@ def nearest(
 
 
 def _exact(scorer: Scorer, queries: Matrix, lists: Sequence[Array]) -> list[Array]:
-    """Scoring the few candidates again makes a neighbour's score equal the pair's own."""
+    """The exact scores of each query's candidates, so that a neighbour's score equals the pair's own."""
     matrix, sizes = scorer.space.matrix, [len(rows) for rows in lists]
     owners, rows = np.repeat(np.arange(len(lists)), sizes), np.concatenate(lists)
     cells = np.full(len(rows), matrix.shape[1])

@@ -6,17 +6,7 @@ from typing import ClassVar, TypeAlias
 
 import numpy as np
 
-from dsmcore._base.arrays import (
-    Array,
-    Matrix,
-    arrays_of,
-    csr,
-    is_sparse,
-    row_blocks,
-    sparse,
-    values,
-    with_values,
-)
+from dsmcore._base.arrays import Matrix, arrays_of, csr, is_sparse, row_blocks, sparse, values, with_values
 from dsmcore._base.memory.scratch import zeros
 from dsmcore._base.memory.spool import stacked
 from dsmcore._base.runtime import observer, parallel, tracked
@@ -95,14 +85,13 @@ class Pass:
             return space.with_matrix(stacked(map(arrays_of, map(sparse, blocks)), len(space.columns)))
         result = zeros(space.shape, np.float32)
         ranges = row_blocks(result)
-        for (start, stop), block in zip(
-            ranges, tracked(parallel(self._scaled, ranges), len(ranges)), strict=True
-        ):
+        blocks = tracked(parallel(self._scaled, ranges), len(ranges))
+        for (start, stop), block in zip(ranges, blocks, strict=True):
             result[start:stop] = block
         return space.with_matrix(result)
 
     def _scaled(self, rows: tuple[int, int], first: bool = False) -> Matrix:
-        """Each result is rounded as the store would round it, so sharing a pass changes no number."""
+        """Some rows after all the scalers. Each rounds as the store would, so sharing changes no number."""
         block = self._space.block(*rows)
         matrix = block.cells
         for place, (scaler, scale) in enumerate(zip(self._scalers, self._scalings, strict=True)):
@@ -119,15 +108,14 @@ class Pass:
 def _stored(block: Matrix, scaler: Scaler) -> Matrix:
     """The block in single precision, and if it is sparse, without the cells that became zero."""
     with np.errstate(over="ignore"):
-        data: Array = values(block).astype(np.float32)
+        data = values(block).astype(np.float32)
     if not np.isfinite(data).all():
         raise DsmError(f"The scaler {scaler.name!r} gave a number that is not finite, or is above 3e38.")
     if not is_sparse(block) or (kept := data != 0).all():
         return with_values(block, data)
     filled = np.flatnonzero(kept)
-    return csr(
-        data.take(filled), block.indices.take(filled), np.searchsorted(filled, block.indptr), block.shape[1]
-    )
+    starts = np.searchsorted(filled, block.indptr)
+    return csr(data.take(filled), block.indices.take(filled), starts, block.shape[1])
 
 
 def _check_consent(scaler: Scaler, height: int, width: int) -> None:

@@ -14,7 +14,7 @@ from dsmcore._base.arrays import Array
 
 RESAMPLES = 1000
 FEWEST = 10
-"""With fewer observations, only a share of right answers has an interval."""
+"""The fewest observations for an interval. With fewer, only a share of right answers has an interval."""
 _SMALLEST_BATCH = 200
 _MOST_SHARING = 0.5
 
@@ -31,7 +31,7 @@ class Test(NamedTuple):
 
 
 class _Spread(NamedTuple):
-    """`freedom` is the t distribution's degrees. `excess` is the variance over that of independent items."""
+    """A score's variance, its degrees of freedom, and its ratio to the variance of independent items."""
 
     variance: float
     freedom: float
@@ -95,7 +95,7 @@ class Estimate:
         return Test(self.score - reach, self.score + reach, t, float(2 * stdtr(spread.freedom, -abs(t))))
 
     def _wilson(self) -> Interval | None:
-        """With the number of independent items that these are worth, as in Korn and Graubard (1998)."""
+        """Wilson's interval, for as many independent items as these are worth (Korn and Graubard 1998)."""
         if (spread := self._spread()) is None:
             return None
         count = len(self.influences)
@@ -107,7 +107,7 @@ class Estimate:
         return low, high
 
     def _spread(self) -> _Spread | None:
-        """None if the score hangs on one observation, or if most observations share a source."""
+        """The score's spread, or None if it hangs on one observation or most of them share a source."""
         influences, count = self.influences, len(self.influences)
         first, second = self.sources.T
         cells = np.unique(first * (second.max(initial=0) + 1) + second, return_inverse=True)[1]

@@ -18,7 +18,6 @@ from dsmcore._base.kernels import prefetch as prefetch
 from dsmcore._base.memory.budget import memory_budget as memory_budget
 from dsmcore._base.memory.pages import release_mapped_pages as release_mapped_pages
 from dsmcore._base.memory.scratch import zeros as zeros
-from dsmcore._base.memory.spool import submatrix as submatrix
 from dsmcore._base.runtime import observer as observer
 from dsmcore._base.runtime import one_blas_thread as one_blas_thread
 from dsmcore._base.runtime import parallel as parallel
@@ -38,6 +37,7 @@ from dsmcore.data.foreign import check_dense_size as check_dense_size
 from dsmcore.data.foreign import checked_counts as checked_counts
 from dsmcore.data.foreign import checked_space as checked_space
 from dsmcore.data.layer import Numbering as Numbering
+from dsmcore.data.space import submatrix as submatrix
 from dsmcore.evaluation.evaluate import told_apart as told_apart
 from dsmcore.evaluation.item_set import bare as bare
 from dsmcore.evaluation.item_set import numbered as numbered
@@ -66,6 +66,7 @@ from dsmcore.io.tables.columns import Columns as Columns
 from dsmcore.io.tables.columns import ItemColumns as ItemColumns
 from dsmcore.io.tables.columns import names_columns as names_columns
 from dsmcore.io.tables.numbers import MISSING as MISSING
+from dsmcore.io.tables.workbooks import is_workbook as is_workbook
 from dsmcore.manage.sharing import check_shareable as check_shareable
 from dsmcore.manage.sharing import shared_spec as shared_spec
 from dsmcore.manage.sharing import without_folders as without_folders

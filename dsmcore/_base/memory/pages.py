@@ -18,6 +18,7 @@ def track(mapped: mmap.mmap) -> None:
         _maps.add(mapped)
 
 
+# No other hint is given to the page cache, since hints gain no speed.
 def let_go() -> None:
     """Release the pages of all mapped files. Windows has no such call, and trims a process by itself."""
     with _lock:

@@ -20,7 +20,7 @@ from dsmcore._base.runtime import observer
 from dsmcore.errors import StoreError
 
 HEAD = 128
-"""A file starts with room for a `.npy` header, so that the store can take it over without a copy."""
+"""The bytes left for a `.npy` header at a file's start, so that the store can take it without a copy."""
 _SHARE_IN_MEMORY = 0.46
 
 _folder: ContextVar[Path | None] = ContextVar("scratch", default=None)
@@ -104,7 +104,7 @@ def zeros(shape: tuple[int, ...], dtype: Any) -> Array:
 
 @contextmanager
 def working(folder: Path, task: str) -> Iterator[None]:
-    """Large arrays go to files in `folder`, and a stage that still takes too much memory is named."""
+    """Run `task` with its large arrays in files in `folder`, and warn if it still exceeds the budget."""
     with within(budget()), scratch_in(folder), watching() as watch:
         yield
     if watch.budget.stated and watch.peak > watch.budget.size:

@@ -8,7 +8,6 @@ from attrs import evolve
 
 from dsmcore._base.arrays import Array, offsets_of, row_blocks, row_range, with_values
 from dsmcore._base.memory.spool import Spool
-from dsmcore.data.counting.kernels import sum_runs
 from dsmcore.data.counting.rows import Occurrences, count_rows
 from dsmcore.data.layer import GrowingLayer, Layer
 from dsmcore.data.space import Axis, Counts
@@ -20,6 +19,8 @@ def sum_counts(parts: Iterable[Counts]) -> Counts:
 
     Labels come in the order in which they first appear. Only one part is in memory at a time.
     """
+    from dsmcore.data.counting.kernels import sum_runs
+
     rows, columns, cells = GrowingLayer(), GrowingLayer(), Spool(np.int32)
     sizes, denominators = [], []
     for part in parts:
@@ -35,10 +36,8 @@ def sum_counts(parts: Iterable[Counts]) -> Counts:
     factors = np.repeat([denominator // own for own in denominators], list(map(len, sizes)))
     starts, height = offsets_of(np.concatenate(sizes)), len(terms.labels)
     work = np.bincount(terms.ids, np.diff(starts), height).astype(np.int64)
-    runs = starts, factors, features.ids, cells.array()
-    total = count_rows(
-        sum_runs, Occurrences.of(terms.ids, height), work, len(features.labels), *runs, limited=False
-    )
+    occurrences, runs = Occurrences.of(terms.ids, height), (starts, factors, features.ids, cells.array())
+    total = count_rows(sum_runs, occurrences, work, len(features.labels), *runs, limited=False)
     return Counts.of(total, terms.labels, features.labels, denominator)
 
 
@@ -71,7 +70,7 @@ def _chosen(axis: Axis) -> Array | None:
 
 
 def _described(axis: Axis, types: Axis) -> Axis:
-    """An axis of plain words gets their frequencies, unless its context has supplied some."""
+    """The axis with its words' frequencies, if it has only plain words and its context supplied none."""
     if axis.frequencies is not None or axis.document_frequencies is not None:
         return axis
     positions = types.labels.positions(axis.labels)

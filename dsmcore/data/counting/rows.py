@@ -13,7 +13,6 @@ from attrs import frozen
 from dsmcore._base.arrays import Array, Sparse, cut, offsets_of
 from dsmcore._base.memory.spool import stacked
 from dsmcore._base.runtime import parallel, threads, tracked
-from dsmcore.data.counting.kernels import Block, accumulator, histogram, scatter, sum_pairs
 from dsmcore.errors import DsmError
 
 MAX_CELLS, MAX_CELLS_A_TOKEN = 1_000_000_000, 10
@@ -27,11 +26,15 @@ class Occurrences:
     """Where each target occurs in a stream: row r at the positions `order[starts[r] : starts[r + 1]]`."""
 
     starts: Array
+    """Where each row's positions begin in `order`, and where the last ones end."""
     order: Array
+    """The positions in the stream, sorted by row."""
 
     @classmethod
     def of(cls, targets: Array, height: int) -> "Occurrences":
         """Index `targets`, an array of row numbers below `height`. Negative entries are left out."""
+        from dsmcore.data.counting.kernels import histogram, scatter
+
         stretches = list(pairwise(np.linspace(0, len(targets), threads() + 1, dtype=np.int64).tolist()))
         counts = np.array(list(parallel(lambda span: histogram(targets[slice(*span)], height), stretches)))
         starts = offsets_of(counts.sum(axis=0))
@@ -68,15 +71,17 @@ def count_rows(
     `work[r]` must be at least the number of additions to row r: nothing checks it. If `limited`, a matrix of
     over a billion cells, and over ten for each occurrence, is refused.
     """
+    from dsmcore.data.counting.kernels import accumulator
+
     runs = np.column_stack([occurrences.starts[:-1], occurrences.starts[1:]])
     room = np.minimum(work, width)
 
-    def block(rows: slice) -> Block:
+    def block(rows: slice) -> tuple[Array, Array, Array]:
         size, own = room[rows].sum(), np.ascontiguousarray(runs[rows])
         cells, columns = np.empty(size, np.int64), np.empty(size, np.int32)
         offsets = np.zeros(len(own) + 1, np.int64)
         fill(accumulator(width), (cells, columns, offsets), own, occurrences.order, *arguments)
-        return narrowed(cells[: offsets[-1]]), columns[: offsets[-1]], offsets
+        return _narrowed(cells[: offsets[-1]]), columns[: offsets[-1]], offsets
 
     if limited and room.sum() > (limit := max(MAX_CELLS, MAX_CELLS_A_TOKEN * len(occurrences.order))):
         _check_size(block, room, limit)
@@ -89,18 +94,20 @@ def count_pairs(rows: Array, columns: Array, weights: Array | None, shape: tuple
 
     Weights are integers, and None counts each pair once. Positions must lie within the shape.
     """
+    from dsmcore.data.counting.kernels import sum_pairs
+
     occurrences = Occurrences.of(np.ascontiguousarray(rows, np.int32), shape[0])
     weights = None if weights is None else weights.astype(np.int64, casting="same_kind")
     return count_rows(sum_pairs, occurrences, occurrences.sizes, shape[1], columns.astype(np.int32), weights)
 
 
-def narrowed(cells: Array) -> Array:
+def _narrowed(cells: Array) -> Array:
     """A copy of integers, in 32 bits if they fit."""
     fits = cells.min(initial=0) >= -(2**31) and cells.max(initial=0) < 2**31
     return cells.astype(np.int32 if fits else np.int64)
 
 
-def _check_size(block: Callable[[slice], Block], room: Array, limit: int) -> None:
+def _check_size(block: Callable[[slice], tuple[Array, ...]], room: Array, limit: int) -> None:
     """Count a sample of the rows first, so that a hopeless matrix is refused before it fills the memory."""
     sample = range(_SAMPLE_EVERY // 2, len(room), _SAMPLE_EVERY)
     expected = _SAMPLE_EVERY * sum(parallel(lambda row: len(block(slice(row, row + 1))[0]), sample))

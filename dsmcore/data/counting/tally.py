@@ -44,7 +44,7 @@ def _reported(parts: Iterable[Counts], total: int, to: Observer) -> Iterator[Cou
 
 
 def _checked(pairs: Pairs, vocabulary: Vocabulary) -> Pairs:
-    """Compiled loops check no bounds, so a plugin's slip must be caught before them."""
+    """The pairs, or an error if their arrays do not fit together. The compiled loops check no bounds."""
     for name, layer in zip(("targets", "features"), _layers(pairs, vocabulary), strict=True):
         ids, size = layer.ids, len(layer.labels)
         if len(ids) and not (ids.dtype.kind in "iu" and ids.min() >= 0 and ids.max() < size):
@@ -72,9 +72,11 @@ def _gathered(parts: Iterable[Pairs], vocabulary: Vocabulary) -> list[Pairs]:
 def _compact(parts: list[Pairs], vocabulary: Vocabulary) -> Pairs:
     """The same counts, with each cell once."""
     counts = _sum(parts, vocabulary)
-    cells, labels = counts.cells, {"target_labels": counts.terms, "feature_labels": counts.features}
+    cells = counts.cells
     rows = np.repeat(np.arange(len(counts.rows), dtype=np.int32), np.diff(cells.indptr))
-    return Pairs(rows, cells.indices, cells.data, counts.denominator, None, None, **labels)
+    return Pairs(
+        rows, cells.indices, cells.data, counts.denominator, None, None, counts.terms, counts.features
+    )
 
 
 def _sum(parts: list[Pairs], vocabulary: Vocabulary) -> Counts:

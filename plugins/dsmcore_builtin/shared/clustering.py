@@ -88,7 +88,7 @@ def _k_means(vectors: Matrix, count: int, seed: int) -> Array:
 
 
 def _repeated_bisection(similarities: Array, count: int, seed: int) -> Array:
-    """Always make the split that most raises I2, the sum over clusters of √(their summed similarities)."""
+    """Split clusters in two, each time where it most raises I2, the sum of √(a cluster's similarities)."""
     random, labels = np.random.default_rng(seed), np.zeros(len(similarities), np.int64)
     splits: dict[int, tuple[float, Array]] = {}
     for new in range(1, count):

@@ -1,4 +1,4 @@
-"""Correlations."""
+"""Correlations and ranks, without scipy.stats, which takes longer to import than an evaluation to run."""
 
 import numpy as np
 
@@ -6,7 +6,7 @@ from dsmcore.toolkit import Array
 
 
 def pearson(x: Array, y: Array) -> float:
-    """NaN if either side never varies."""
+    """The linear correlation, or NaN if either side never varies."""
     if len(x) < 2 or x.min() == x.max() or y.min() == y.max():
         return np.nan
     x, y = x - x.mean(), y - y.mean()
@@ -14,7 +14,7 @@ def pearson(x: Array, y: Array) -> float:
 
 
 def spearman(x: Array, y: Array) -> float:
-    """NaN if either side never varies."""
+    """The rank correlation, or NaN if either side never varies."""
     middle = (len(x) + 1) / 2
     x, y = ranks(x) - middle, ranks(y) - middle
     scale = float((x @ x) * (y @ y)) ** 0.5
@@ -22,7 +22,7 @@ def spearman(x: Array, y: Array) -> float:
 
 
 def ranks(values: Array) -> Array:
-    """From 1, with ties sharing their mean. An evaluation is over before scipy.stats has been imported."""
+    """The rank of each value, from 1. Ties share their mean."""
     order = values.argsort()
     ranked, found = values[order], np.empty(len(values))
     found[order] = (ranked.searchsorted(ranked, "left") + ranked.searchsorted(ranked, "right") + 1) / 2

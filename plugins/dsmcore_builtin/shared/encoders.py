@@ -17,13 +17,16 @@ from dsmcore.toolkit import Array, cut, find_sources, offsets_of, progress, thre
 
 DEFAULT_ENCODER = "distilbert/distilbert-base-uncased"
 PASSAGE_TOKENS = 100
-"""A longer sentence is cut into passages, since the work grows with the square of the length."""
+"""The most tokens in a passage. A longer sentence is cut, since the work grows with the length squared."""
 _BATCH_TOKENS = 1000
 
 
 @frozen
 class Encoder:
-    """`name` is on the hub, or a folder. `layer` counts from 0 for the embeddings, and None is the last."""
+    """A pretrained network, by its `name` on the hub or its folder.
+
+    `layer` counts from 0 for the embeddings, and None is the last.
+    """
 
     name: str
     revision: str = "main"
@@ -38,7 +41,7 @@ class Encoder:
         return _commit(self.name, self.revision)
 
     def environment(self) -> dict[str, str]:
-        """A folder's `commit` leaves out the names of its files, which decide how they are read."""
+        """What enters a model's id. For a folder that includes the files' names, which `commit` omits."""
         folder = {"files": content_digest(Path(self.name))} if Path(self.name).is_dir() else {}
         return {"revision": self.commit} | folder | library_versions("transformers", "tokenizers")
 
@@ -66,7 +69,7 @@ class Encoder:
             progress(stop, len(texts))
 
     def _word_vectors(self, tokenizer: Any, network: Any, texts: list[list[str]]) -> Iterator[Array]:
-        """Only a single word can be too long here, and its first pieces then stand for it."""
+        """The vectors of each text's words. The first pieces of an overlong word stand for it."""
         pieces = tokenizer(
             texts, is_split_into_words=True, padding=True, truncation=True, return_tensors="pt"
         )
@@ -92,9 +95,8 @@ def passages(corpus: Corpus) -> Array:
     """The offsets of the sentences, with long ones cut."""
     starts = corpus.offsets["sentence"]
     long = np.flatnonzero(np.diff(starts) > PASSAGE_TOKENS)
-    return np.unique(
-        np.concatenate([starts, *(np.arange(starts[at], starts[at + 1], PASSAGE_TOKENS) for at in long)])
-    )
+    cuts = (np.arange(starts[at], starts[at + 1], PASSAGE_TOKENS) for at in long)
+    return np.unique(np.concatenate([starts, *cuts]))
 
 
 @cache
@@ -109,7 +111,7 @@ def _commit(name: str, revision: str) -> str:
 
 @lru_cache(maxsize=2)
 def _loaded(name: str, commit: str, layer: int | None) -> tuple[Any, Any]:
-    """Higher layers are left out. Only safetensors are read, since other weights are pickles."""
+    """The tokenizer, and the network up to `layer`. Only safetensors are read: other weights are pickles."""
     require("torch", "contextual")
     transformers = require("transformers", "contextual")
     transformers.logging.set_verbosity_error()

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from dsmcore.toolkit import Array, Matrix, is_sparse, row_blocks, row_range, values, with_values
+from dsmcore.toolkit import Array, Matrix, is_sparse, parallel, row_blocks, row_range, values, with_values
 
 _M = TypeVar("_M", bound=Matrix)
 
@@ -29,31 +29,59 @@ def row_maxima(matrix: Matrix) -> Array:
 
 def column_sums(matrix: Matrix, of: Callable[[Array], Array] = np.asarray) -> Array:
     """For each column, the sum of a function of its stored numbers, in double precision."""
-    totals = np.zeros(matrix.shape[1])
-    for rows in row_blocks(matrix, max(1 << 18, len(totals))):
+    totals = np.zeros(width := matrix.shape[1])
+    for rows in row_blocks(matrix, max(1 << 18, width)):
         block = row_range(matrix, *rows)
         numbers = of(values(block).astype(np.float64))
-        totals += (
-            np.bincount(block.indices, numbers, len(totals)) if is_sparse(block) else numbers.sum(axis=0)
-        )
+        totals += np.bincount(block.indices, numbers, width) if is_sparse(block) else numbers.sum(axis=0)
     return totals
 
 
+def squared_norm(matrix: Matrix) -> float:
+    """The sum of the squares of all cells, in double precision."""
+
+    def squares(rows: tuple[int, int]) -> float:
+        first, stop = matrix.indptr[list(rows)] if is_sparse(matrix) else rows
+        numbers = values(matrix)[first:stop].ravel()
+        return float(np.einsum("i,i", numbers, numbers, dtype=np.float64))
+
+    return sum(parallel(squares, row_blocks(matrix, 1 << 20)))
+
+
+def column_means(matrix: Matrix) -> Array:
+    return np.asarray(column_sums(matrix) / max(1, matrix.shape[0]))
+
+
+def column_variances(matrix: Matrix) -> Array:
+    """The variance of each column, with n as the denominator."""
+    means, height = column_means(matrix), max(1, matrix.shape[0])
+    if is_sparse(matrix):
+        return np.asarray(column_sums(matrix, np.square) / height - means**2).clip(0)
+    return np.asarray(column_sums(matrix, lambda rows: (rows - means) ** 2) / height)
+
+
 def run_totals(numbers: Array, offsets: Array, combine: np.ufunc = np.add) -> Array:
-    """The sum of each of consecutive runs, or zero for an empty one."""
+    """The sum of each run of `numbers` between two `offsets`. An empty run gives zero."""
     filled, totals = np.diff(offsets) > 0, np.zeros(len(offsets) - 1)
     totals[filled] = combine.reduceat(numbers, offsets[:-1][filled], dtype=np.float64)
     return totals
 
 
-def scaled_by(matrix: _M, by_row: Array, by_column: Array | None = None) -> _M:
+def by_row(matrix: Matrix, figures: Array) -> Array:
+    """For each stored number, its row's figure."""
+    return np.repeat(figures, np.diff(matrix.indptr)) if is_sparse(matrix) else figures[:, np.newaxis]
+
+
+def by_column(matrix: Matrix, figures: Array) -> Array:
+    """For each stored number, its column's figure."""
+    return figures.take(matrix.indices) if is_sparse(matrix) else figures
+
+
+def scaled_by(matrix: _M, rows: Array, columns: Array | None = None) -> _M:
     """The matrix with each row, and each column, multiplied by a factor of its own. Its type stays."""
-    by_row = by_row.astype(matrix.dtype)
-    data = values(matrix) * (
-        np.repeat(by_row, np.diff(matrix.indptr)) if is_sparse(matrix) else by_row[:, None]
-    )
-    if by_column is not None:
-        data *= by_column.astype(matrix.dtype)[matrix.indices if is_sparse(matrix) else slice(None)]
+    data = values(matrix) * by_row(matrix, rows.astype(matrix.dtype))
+    if columns is not None:
+        data *= by_column(matrix, columns.astype(matrix.dtype))
     return with_values(matrix, data)
 
 

@@ -73,15 +73,13 @@ def _reader(stated: str | None) -> Any:
 
     class Reader(nltk.corpus.reader.WordNetCorpusReader):  # type: ignore[misc, name-defined]
         def open(self, file: str) -> Any:
-            """Debian has no `lexnames`, and nothing here asks for the names in it."""
+            """Open a file of the database. `lexnames`, which Debian lacks and nothing needs, is made up."""
             if file == "lexnames":
-                return io.StringIO(
-                    "".join(f"{number} {number} 0\n" for number in range(_LEXICOGRAPHER_FILES))
-                )
+                return io.StringIO("".join(f"{n} {n} 0\n" for n in range(_LEXICOGRAPHER_FILES)))
             return super().open(file)
 
         def map_wn(self, version: str = "") -> None:
-            """Only other languages need this, and it would load NLTK's own copy."""
+            """Do nothing. Only other languages need the map, and it would load NLTK's own copy."""
 
     nltk.data.path.append(str(root))  # NLTK reads only from the folders that it is told of.
     with warnings.catch_warnings():
@@ -90,7 +88,7 @@ def _reader(stated: str | None) -> Any:
 
 
 def senses_of(word: str) -> list[Any]:
-    """Those of the word's base forms too, commonest first for each part of speech."""
+    """The senses of a word and of its base forms, commonest first for each part of speech."""
     return list(dict.fromkeys(database().synsets(word.replace(" ", "_"))))
 
 
@@ -100,10 +98,11 @@ def parents(sense: Any) -> list[Any]:
 
 def ancestors(sense: Any) -> dict[Any, int]:
     """The sense and all above it, each with the fewest steps up to it."""
-    steps, level = {sense: 0}, [sense]
-    while level:
-        level = [(parent, steps[child] + 1) for child in level for parent in parents(child)]
-        level = [parent for parent, far in level if parent not in steps and steps.setdefault(parent, far)]
+    steps, queue = {sense: 0}, [sense]
+    for child in queue:
+        new = [parent for parent in parents(child) if parent not in steps]
+        steps |= dict.fromkeys(new, steps[child] + 1)
+        queue += new
     return steps
 
 
@@ -117,9 +116,8 @@ def relation(word: str, other: str) -> str:
         return {found for sense in own for method in methods for found in getattr(sense, method)()}
 
     def by_lemma(method: str) -> set[Any]:
-        return {
-            found.synset() for sense in own for lemma in sense.lemmas() for found in getattr(lemma, method)()
-        }
+        lemmas = (lemma for sense in own for lemma in sense.lemmas())
+        return {found.synset() for lemma in lemmas for found in getattr(lemma, method)()}
 
     holds = {
         "same word": _base_forms(word) & _base_forms(other),

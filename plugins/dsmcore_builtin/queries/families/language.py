@@ -17,9 +17,8 @@ from dsmcore_builtin.queries.families.language_models import (
 )
 from dsmcore_builtin.queries.needs import learned_by
 from dsmcore_builtin.queries.options import CountOption, at_least
-from dsmcore_builtin.shared.language.models import START, LanguageModel, Stream
-from dsmcore_builtin.shared.language.ngrams import Ngrams, Smoothing
-from dsmcore_builtin.shared.language.text import Text
+from dsmcore_builtin.shared.language.ngrams import LanguageModel, Ngrams, Smoothing
+from dsmcore_builtin.shared.language.text import START, Stream, Text
 from dsmcore_builtin.shared.sums import largest
 
 _Missing = Annotated[Literal["score", "skip"], "Score a word that the model lacks as <unk>, or leave it out."]
@@ -65,11 +64,8 @@ def next_words(
     history = _history(model, text, start or not text.strip())
     chances = language.following(history)
     best, after = largest(chances, n), " ".join(language.symbols.take(history))
-    return Table(
-        ("term", "probability"),
-        zip(language.symbols.take(best), chances[best], strict=True),
-        f"After {after or 'nothing'}",
-    )
+    rows = zip(language.symbols.take(best), chances[best], strict=True)
+    return Table(("term", "probability"), rows, f"After {after or 'nothing'}")
 
 
 @only_for(language_learner)
@@ -162,7 +158,9 @@ def tune_k(model: Model, file: Path, *, missing: _Missing = "score", encoding: _
 
     k = float(f"{10 ** minimize_scalar(measured, bounds=_RANGE_OF_K, options={'xatol': 1e-3}).x:.3g}")
     parts = {"k": k, "perplexity": measured(np.log10(k)), "perplexity_at_1": measured(0)}
-    advice = f"Build with --set learner.smoothing=add-k --set learner.k={k:g}, and report on other text."
+    advice = (
+        f"Build with `learner.smoothing` set to add-k and `learner.k` to {k:g}, and report on other text."
+    )
     return Tuning(f"Add-k for {model.name} on {Path(file).name}", parts, [advice])
 
 
@@ -177,7 +175,7 @@ def _stream(language: LanguageModel, text: Text, place: str) -> Stream:
 
 
 def _history(model: Model, text: str, start: bool) -> Array:
-    """The words of the unit that one more word would belong to."""
+    """The symbols that the next word is predicted from: the last sentence or other unit of `text`."""
     language, opened = language_model(model), text.lstrip().startswith(START)
     found = read(model, [text.lstrip().removeprefix(START) + _ANY_WORD])
     words = found.words[found.starts[-2:][0] : len(found.words) - len(read(model, [_ANY_WORD]).words)]
@@ -188,9 +186,8 @@ def _history(model: Model, text: str, start: bool) -> Array:
 def _scored(language: LanguageModel, stream: Stream, missing: str) -> tuple[Array, Array]:
     if missing not in ("score", "skip"):
         raise DsmError(f"`missing` is score or skip, not {missing!r}.")
-    counted = (stream.symbols != language.start) & (
-        (stream.symbols != language.unknown) | (missing == "score")
-    )
+    known = stream.symbols != language.unknown
+    counted = (stream.symbols != language.start) & (known | (missing == "score"))
     if not counted.any():
         raise DsmError("The model has none of these words, so there is nothing to score.")
     return stream.symbols[counted], language.probabilities(stream)[counted]

@@ -6,8 +6,8 @@ import numpy as np
 
 from dsmcore.errors import DsmError
 from dsmcore.toolkit import Array
-from dsmcore_builtin.shared.language.models import SYMBOLS
 from dsmcore_builtin.shared.language.ngrams import Ngrams
+from dsmcore_builtin.shared.language.text import SYMBOLS
 
 _NEVER = 1e-99  # The format's word for a probability of zero.
 

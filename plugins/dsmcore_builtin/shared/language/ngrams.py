@@ -1,9 +1,10 @@
-"""N-gram counts, and the probabilities that smoothing makes of them.
+"""Language models: n-gram counts, and the probabilities that smoothing makes of them.
 
 An n-gram's key is `the place of its first n − 1 symbols in their own table × width + its last symbol`.
 Each table is sorted by key, so n-grams with one history lie together.
 """
 
+from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from functools import cached_property
 from typing import Any, Literal, TypeAlias
@@ -11,11 +12,35 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 from attrs import frozen
 
-from dsmcore.stages import Labels
+from dsmcore.stages import Labels, Learner, Space
 from dsmcore.toolkit import Array
-from dsmcore_builtin.shared.language.models import LanguageModel, Stream
+from dsmcore_builtin.shared.language.text import SYMBOLS, Stream
 
 Method: TypeAlias = Literal["kneser-ney", "add-k", "none"]
+
+
+class LanguageModel(ABC):
+    """Gives the probability of the next symbol: a word, `UNKNOWN` or, if it has `marks`, `STOP`."""
+
+    def __init__(self, words: Labels, marks: bool) -> None:
+        self.words, self.marks, self.symbols = words, marks, Labels(words + SYMBOLS)
+        self.unknown, self.stop, self.start = range(len(words), len(words) + 3)
+        self.outcomes = len(words) + 1 + marks
+
+    @abstractmethod
+    def probabilities(self, stream: Stream) -> Array:
+        """The probability of each symbol, given its history. That of `START` means nothing."""
+
+    @abstractmethod
+    def following(self, history: Array) -> Array:
+        """The probability of each outcome after some symbols."""
+
+
+class LanguageLearner(Learner):
+    """A learner whose space also holds a language model."""
+
+    @abstractmethod
+    def language_model(self, space: Space) -> LanguageModel: ...
 
 
 @frozen
@@ -26,7 +51,7 @@ class Smoothing:
 
 
 def count_ngrams(stream: Stream, order: int, width: int) -> dict[str, Array]:
-    """The parts that `Ngrams` reads. `before-n` counts the different symbols that come before an n-gram."""
+    """Count n-grams into the parts that `Ngrams` reads. `before-n` is how many kinds precede each."""
     parts = {"keys-1": np.arange(width), "counts-1": np.bincount(stream.symbols, minlength=width)}
     places = stream.symbols.astype(np.int64)
     for n in range(2, order + 1):
@@ -43,6 +68,8 @@ def count_ngrams(stream: Stream, order: int, width: int) -> dict[str, Array]:
 
 
 class Ngrams(LanguageModel):
+    """A language model over the tables that `count_ngrams` makes."""
+
     def __init__(
         self, words: Labels, marks: bool, order: int, parts: Mapping[str, Any], smoothing: Smoothing
     ) -> None:

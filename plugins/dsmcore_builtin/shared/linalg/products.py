@@ -1,7 +1,7 @@
 """A matrix as Lanczos sees it: something that multiplies a panel, from either side."""
 
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -59,14 +59,11 @@ def _less(product: Product, a: Singles, b: Singles) -> Product:
 def _dense(matrix: Matrix) -> Operator:
     cells = np.asarray(matrix, np.float32)
 
-    def backward(x: Singles, out: Singles) -> None:
-        tall.multiply(cells.T, x, out)
-
-    return Operator(matrix.shape, lambda x, out: tall.multiply(cells, x, out), backward)
+    return Operator(matrix.shape, partial(tall.multiply, cells), partial(tall.multiply, cells.T))
 
 
 def _sparse(matrix: Matrix) -> Operator:
-    """With several slabs, a round trip takes each once, since it may have to come from the disk."""
+    """The products with a sparse matrix. A round trip reads each slab once, as it may come from the disk."""
     if not matrix.has_sorted_indices:
         matrix = matrix.sorted_indices()
     spans = cut(matrix.indptr, max(LEAST_SLAB, memory_budget() // BUDGET_A_CELL))

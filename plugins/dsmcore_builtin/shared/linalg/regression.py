@@ -11,7 +11,7 @@ _AT_ONCE = 4096
 
 
 class KernelRegression:
-    """It keeps W, with WᵀW = (K + λI)⁻¹, so that no fold needs a fit of its own."""
+    """A fit of `values` to `vectors`. It keeps W, with WᵀW = (K + λI)⁻¹, so no fold needs its own fit."""
 
     def __init__(self, vectors: Array, values: Array) -> None:
         self._units, self._values = normalize(vectors.astype(np.float32)), values

@@ -19,7 +19,7 @@ STRIP_ROWS = 2048
 
 
 class Slab:
-    """Its cells are walked a band of columns at a time."""
+    """Consecutive rows of a sparse matrix, whose cells are multiplied a band of columns at a time."""
 
     def __init__(self, matrix: Matrix, rows: slice) -> None:
         starts = matrix.indptr[rows.start : rows.stop + 1]
@@ -43,11 +43,11 @@ class Slab:
     def add_backward(self, x: Singles, out: Singles) -> None:
         """`out += A[rows].T @ x[rows]`."""
         cuts, own = self._cuts, x[self._rows]
-        list(
-            parallel(
-                lambda band: panels.scatter(cuts[band], cuts[band + 1], *self._cells, own, out), self._bands
-            )
-        )
+
+        def add(band: int) -> None:
+            panels.scatter(cuts[band], cuts[band + 1], *self._cells, own, out)
+
+        list(parallel(add, self._bands))
 
     def _band_cuts(self, starts: Integers, columns: int) -> Integers:
         """Where each band begins in each row, and last where the rows end."""
@@ -58,11 +58,11 @@ class Slab:
             filled = int(before.searchsorted(before[edges[-1]] + BAND_RUN * rows))
             edges.append(max(filled, edges[-1] + BAND_COLUMNS))
         cuts, marks = np.empty((len(edges), rows), starts.dtype), np.array(edges)
-        list(
-            parallel(
-                lambda strip: panels.cut(starts, indices, marks, strip.start, strip.stop, cuts), self._strips
-            )
-        )
+
+        def mark(strip: slice) -> None:
+            panels.cut(starts, indices, marks, strip.start, strip.stop, cuts)
+
+        list(parallel(mark, self._strips))
         return cuts
 
 

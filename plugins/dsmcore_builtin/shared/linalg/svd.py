@@ -1,11 +1,11 @@
-"""The entry point: picks a solver by shape, and gives every answer the same form."""
+"""The truncated singular value decomposition: exact for a small matrix, and by Lanczos for a large one."""
 
 from typing import Any
 
 import numpy as np
 
-from dsmcore.toolkit import one_blas_thread, parallel, row_blocks
-from dsmcore_builtin.shared.linalg.direct import direct_svd
+from dsmcore.toolkit import dense, one_blas_thread, parallel, row_blocks
+from dsmcore_builtin.shared.linalg.tall import strips
 from dsmcore_builtin.shared.linalg.types import Doubles, Integers, Matrix, Offset, Singles, Triplets
 from dsmcore_builtin.shared.sums import run_totals
 
@@ -30,9 +30,9 @@ def truncated_svd(matrix: Matrix, rank: int, *, seed: int = 0, offset: Offset | 
     # BLAS sums in an order that depends on its thread count, so the solvers share out the work themselves.
     with one_blas_thread():
         if _is_small(rows, columns, rank):
-            u, s, v = direct_svd(matrix, rank, offset)
+            u, s, v = _direct_svd(matrix, rank, offset)
         else:
-            from dsmcore_builtin.shared.linalg.iterative import iterative_svd  # Loads numba.
+            from dsmcore_builtin.shared.linalg.lanczos import iterative_svd  # Loads numba.
 
             u, s, v = iterative_svd(matrix, rank, offset, seed)
 
@@ -44,6 +44,41 @@ def truncated_svd(matrix: Matrix, rank: int, *, seed: int = 0, offset: Offset | 
     u *= signs
     v *= signs
     return u, s, v
+
+
+def _direct_svd(matrix: Matrix, rank: int, offset: Offset | None) -> Triplets:
+    """The exact solver: LAPACK on the Gram matrix of the shorter side, which is summed a strip at a time.
+
+    Squaring the matrix costs half the digits of a float64, which leaves all those of a float32.
+    """
+    from scipy.linalg import eigh
+
+    rows, columns = matrix.shape
+    if rows < columns:
+        transposed = matrix.T if isinstance(matrix, np.ndarray) else matrix.T.tocsr()
+        v, s, u = _direct_svd(transposed, rank, (offset[1], offset[0]) if offset else None)
+        return u, s, v
+
+    def filled(strip: slice) -> Doubles:
+        cells = dense(matrix[strip].astype(np.float64))
+        return cells - np.outer(offset[0][strip].astype(np.float64), offset[1]) if offset else cells
+
+    def gram(strip: slice) -> Doubles:
+        cells = filled(strip)
+        return cells.T @ cells
+
+    rank = min(rank, columns)
+    total = np.asarray(sum(parallel(gram, strips(rows))))
+    squares, axes = eigh(total, subset_by_index=(columns - rank, columns - 1), overwrite_a=True)
+    s, v = np.sqrt(squares[::-1].clip(0)), axes[:, ::-1]
+    scaled = v / np.where(s > 0, s, np.inf)
+    u = np.empty((rows, rank), np.float32)
+
+    def project(strip: slice) -> None:
+        u[strip] = filled(strip) @ scaled
+
+    list(parallel(project, strips(rows)))
+    return u, s, v.astype(np.float32)
 
 
 def _is_small(rows: int, columns: int, rank: int) -> bool:
@@ -63,9 +98,8 @@ def _empty_rows(matrix: Matrix) -> Integers:
         if isinstance(matrix, np.ndarray):
             return matrix[slice(*rows)].any(axis=1)
         starts = matrix.indptr[rows[0] : rows[1] + 1]
-        return (
-            run_totals(matrix.data[starts[0] : starts[-1]] != 0, starts - starts[0], np.maximum) > 0
-        )  # Stored zeros.
+        nonzero = matrix.data[starts[0] : starts[-1]] != 0  # A sparse matrix may store zeros.
+        return run_totals(nonzero, starts - starts[0], np.maximum) > 0
 
     return np.flatnonzero(~np.concatenate(list(parallel(filled, row_blocks(matrix, 1 << 20)))))
 

@@ -1,14 +1,9 @@
 """Products of tall dense matrices, cut into the same strips however many threads there are."""
 
-from collections.abc import Callable, Iterator
-from typing import TypeVar
-
 import numpy as np
 
 from dsmcore.toolkit import parallel
 from dsmcore_builtin.shared.linalg.types import Doubles, Floats, Singles
-
-R = TypeVar("R")
 
 STRIP = 2048
 
@@ -18,14 +13,10 @@ def strips(rows: int) -> list[slice]:
     return [slice(start, min(start + STRIP, rows)) for start in range(0, rows, STRIP)]
 
 
-def _by_strip(work: Callable[[slice], R], rows: int) -> Iterator[R]:
-    return parallel(work, strips(rows))
-
-
 def inner(x: Singles, y: Singles) -> Doubles:
     """`x.T @ y`."""
     total = np.zeros((x.shape[1], y.shape[1]))
-    for part in _by_strip(lambda strip: x[strip].T @ y[strip], len(x)):
+    for part in parallel(lambda strip: x[strip].T @ y[strip], strips(len(x))):
         total += part
     return total
 
@@ -37,12 +28,12 @@ def gram(x: Singles) -> Doubles:
         doubles = x[strip].astype(np.float64)
         return doubles.T @ doubles
 
-    return sum(_by_strip(part, len(x)), np.zeros((x.shape[1], x.shape[1])))
+    return sum(parallel(part, strips(len(x))), np.zeros((x.shape[1], x.shape[1])))
 
 
 def copy(x: Singles, out: Singles) -> None:
     """`out[:] = x`."""
-    list(_by_strip(lambda strip: np.copyto(out[strip], x[strip]), len(x)))
+    list(parallel(lambda strip: np.copyto(out[strip], x[strip]), strips(len(x))))
 
 
 def multiply(x: Singles, small: Floats, out: Singles) -> None:
@@ -52,7 +43,7 @@ def multiply(x: Singles, small: Floats, out: Singles) -> None:
     def part(strip: slice) -> None:
         out[strip] = x[strip] @ factor
 
-    list(_by_strip(part, len(x)))
+    list(parallel(part, strips(len(x))))
 
 
 def subtract(x: Singles, small: Floats, out: Singles) -> None:
@@ -62,4 +53,4 @@ def subtract(x: Singles, small: Floats, out: Singles) -> None:
     def part(strip: slice) -> None:
         out[strip] -= x[strip] @ factor
 
-    list(_by_strip(part, len(x)))
+    list(parallel(part, strips(len(x))))

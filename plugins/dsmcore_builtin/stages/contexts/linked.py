@@ -19,7 +19,7 @@ from dsmcore.stages import (
     Vocabulary,
     param,
 )
-from dsmcore.toolkit import Array, parallel, tracked
+from dsmcore.toolkit import Array, count_pairs, parallel, sum_counts, tracked
 from dsmcore_builtin.stages.contexts.labels import compounds
 
 
@@ -39,9 +39,8 @@ class Links:
         return cls(*ends, Layer.join([p.names for p in parts]), np.concatenate(weights) if weights else None)
 
     def take(self, chosen: Array) -> "Links":
-        names = Layer(self.names.ids[chosen], self.names.labels)
         weights = None if self.weights is None else self.weights[chosen]
-        return Links(self.firsts[chosen], self.seconds[chosen], names, weights)
+        return Links(self.firsts[chosen], self.seconds[chosen], self.names.take(chosen), weights)
 
 
 @frozen(eq=False)
@@ -75,7 +74,7 @@ class Linked(Context):
 
     @property
     def denominator(self) -> int:
-        """The links' weights are multiples of one over this."""
+        """What the links' integer weights are divided by."""
         return 1
 
     @property
@@ -102,9 +101,7 @@ class Linked(Context):
         yield evolve(pairs, feature_labels=columns.spell(columns.keys)) if self._own_features else pairs
 
     def count(self, shards: Sequence[Shard]) -> Counts:
-        """Pairs and features stay numbers until `min_count` has chosen those worth a label."""
-        from dsmcore.toolkit import count_pairs
-
+        """Count the links. Pairs and features stay numbers until `min_count` has chosen those to label."""
         found = parallel(lambda shard: self._words(_placed(self.links(shard), shard), shard), shards)
         links = Links.join(list(tracked(found, len(shards))))
         rows, columns = self._axes(links, shards[0].vocabulary)
@@ -116,7 +113,7 @@ class Linked(Context):
 
     @property
     def separable(self) -> bool:
-        """What is rare in every part may be common enough in the whole."""
+        """True only without `min_count`: what is rare in every part may be common enough in the whole."""
         return self.min_count == 1
 
     @property
@@ -124,8 +121,6 @@ class Linked(Context):
         return 200
 
     def merge(self, parts: Iterable[Counts], vocabulary: Vocabulary) -> Counts:
-        from dsmcore.toolkit import sum_counts
-
         return self._ordered(sum_counts(parts))
 
     def _ordered(self, counts: Counts) -> Counts:

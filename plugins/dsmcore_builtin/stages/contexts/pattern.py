@@ -9,14 +9,40 @@ from attrs import fields, frozen
 
 from dsmcore.stages import Corpus, Counts, Labels, Layer, ParameterError, Shard, param
 from dsmcore.toolkit import regex_classes, warn
+from dsmcore_builtin.stages.contexts.labels import spelled_runs
 from dsmcore_builtin.stages.contexts.linked import Linked, Links
-from dsmcore_builtin.stages.contexts.patterns.around import Around
 from dsmcore_builtin.stages.contexts.patterns.language import PatternError, parse
-from dsmcore_builtin.stages.contexts.patterns.lists import read_classes, read_seeds
 from dsmcore_builtin.stages.contexts.patterns.matching import Matcher
-from dsmcore_builtin.stages.contexts.patterns.mining import Miner, Mining
+from dsmcore_builtin.stages.contexts.patterns.mining import Miner, Mining, read_seeds
 from dsmcore_builtin.stages.contexts.patterns.parts import tokens_in
-from dsmcore_builtin.stages.contexts.patterns.sets import PatternSet, hearst_patterns
+from dsmcore_builtin.stages.contexts.patterns.sets import PatternSet, hearst_patterns, read_classes
+
+
+@frozen
+class Around:
+    """The tags around a word, as in `DET ADJ _ VERB $`. `^` and `$` are the ends of the sentence."""
+
+    left: int = param(1, "How many tags before the word.", at_least=0, at_most=10)
+    right: int = param(1, "How many tags after it.", at_least=0, at_most=10)
+    layer: str = param("pos", "The layer that holds the tags.")
+
+    def __attrs_post_init__(self) -> None:
+        if not self.left + self.right:
+            raise ParameterError("left", "cannot be 0 when `right` is too: there would be no tags.")
+
+    def links(self, shard: Shard) -> Links:
+        corpus, tags = shard.corpus, shard.corpus.layers[self.layer].used()
+        words = np.flatnonzero(shard.targets >= 0)
+        bounds = corpus.offsets["sentence"][corpus.unit_ids("sentence")[words, None] + [0, 1]]
+        near, marks = words[:, None] + np.arange(-self.left, self.right + 1), len(tags.labels)
+        ids = np.select(
+            [near == words[:, None], near < bounds[:, :1], near >= bounds[:, 1:]],
+            [marks, marks + 1, marks + 2],
+            tags.ids.take(near, mode="clip"),
+        )
+        symbols, size = Layer(ids.ravel(), Labels((*tags.labels, "_", "^", "$"))), near.shape[1]
+        starts, sizes = np.arange(len(words)) * size, np.full(len(words), size)
+        return Links(words, words, spelled_runs(symbols, starts, sizes, " ".join))
 
 
 @frozen
@@ -56,9 +82,8 @@ class Pattern(Linked):
     def needs(self) -> tuple[str, ...]:
         if self.around:
             return "sentence", self.around.layer
-        return "sentence", *(
-            ["pos"] if self.mine and self.mine.generalize == "tags" else self._stated.layers()
-        )
+        by_tags = self.mine and self.mine.generalize == "tags"
+        return "sentence", *(["pos"] if by_tags else self._stated.layers())
 
     @property
     def lone_words(self) -> str | None:
@@ -85,11 +110,10 @@ class Pattern(Linked):
         return self.fitted(shards).count(shards) if self.mine else super().count(shards)
 
     def _check_tags(self, corpus: Corpus) -> None:
-        """A tag that the corpus does not use would make its pattern match nothing, in silence."""
+        """Warn of each tag that the corpus does not use, since its pattern would match nothing."""
         tokens = (token for pattern in self._stated.patterns.values() for token in tokens_in(pattern))
-        for test in dict.fromkeys(
-            c for token in tokens for c in token.conditions if c.layer in ("pos", "tag")
-        ):
+        tests = (test for token in tokens for test in token.conditions if test.layer in ("pos", "tag"))
+        for test in dict.fromkeys(tests):
             tags = sorted(filter(None, corpus.layers[test.layer].labels))
             if test.values and test.values.isdisjoint(map(str.lower, tags)):
                 wanted = "|".join(sorted(test.values)).upper()
@@ -104,13 +128,11 @@ class Pattern(Linked):
         return Links(np.concatenate(xs), np.concatenate(ys), names)
 
     def _viewed(self, found: Links) -> Links:
-        """A pair is one target. Where targets are words, each of the two has its turn."""
+        """The matches as links: one for a pair, or where targets are words, one from each of the two."""
         if self.targets == "pairs":
             return found
-        as_x, as_y = found.names.mapped("X ({})".format), found.names.mapped("Y ({})".format)
-        return Links.join(
-            [Links(found.firsts, found.seconds, as_x), Links(found.seconds, found.firsts, as_y)]
-        )
+        from_x = Links(found.firsts, found.seconds, found.names.mapped("X ({})".format))
+        return Links.join([from_x, Links(found.seconds, found.firsts, found.names.mapped("Y ({})".format))])
 
     @cached_property
     def _classes(self) -> list[tuple[str, str]]:

@@ -8,11 +8,17 @@ import numpy as np
 from attrs import evolve, frozen
 
 from dsmcore.stages import Context, Counts, Labels, Pairs, ParameterError, Shard, Unit, Vocabulary, param
-from dsmcore.toolkit import Array, Sparse, parallel, submatrix
+from dsmcore.toolkit import Array, Occurrences, Sparse, count_rows, parallel, submatrix, sum_counts
 from dsmcore_builtin.shared.sums import column_sums
 from dsmcore_builtin.stages.contexts.labels import compounds
-from dsmcore_builtin.stages.contexts.subsampling import check_enough_text, placed_tokens
-from dsmcore_builtin.stages.contexts.window import Structure, Weighting, Window, character_edges
+from dsmcore_builtin.stages.contexts.window import (
+    Structure,
+    Weighting,
+    Window,
+    character_edges,
+    check_enough_text,
+    placed_tokens,
+)
 
 _WIDEST, _WIDEST_BY_POSITION = 10_000, 50
 
@@ -79,16 +85,12 @@ class Surface(Context):
         return Counts.of(cells, vocabulary.targets, features, self._window.denominator)
 
     def merge(self, parts: Iterable[Counts], vocabulary: Vocabulary) -> Counts:
-        from dsmcore.toolkit import sum_counts
-
         counts = sum_counts(parts)
         if not (self.structured and counts.features):
             return counts
         words, _, suffixes = zip(*(label.rpartition("-") for label in counts.features), strict=True)
-        order = np.lexsort(
-            [Labels(self._window.suffixes).positions(suffixes), vocabulary.features.positions(words)]
-        )
-        return counts.take(columns=order)
+        slots = Labels(self._window.suffixes).positions(suffixes)
+        return counts.take(columns=np.lexsort([slots, vocabulary.features.positions(words)]))
 
     @property
     def bytes_a_token(self) -> int:
@@ -96,10 +98,8 @@ class Surface(Context):
 
     @property
     def _sizes(self) -> tuple[int, int]:
-        return (
-            self.window if self.left is None else self.left,
-            self.window if self.right is None else self.right,
-        )
+        left, right = (self.window if side is None else side for side in (self.left, self.right))
+        return left, right
 
     @cached_property
     def _window(self) -> Window:
@@ -113,9 +113,8 @@ class Surface(Context):
         tokens = placed_tokens(shard, self.subsample, self.seed)
         units = np.append(shard.corpus.unit_ids(self.boundary)[tokens], -1)  # Stops a walk at either end.
         edges = character_edges(shard.corpus) if self.distance == "characters" else None
-        wanted = (
-            np.arange(len(tokens)) if shard.focus is None else np.flatnonzero(np.isin(tokens, shard.focus))
-        )
+        focus = shard.focus
+        wanted = np.arange(len(tokens)) if focus is None else np.flatnonzero(np.isin(tokens, focus))
         for side, size in enumerate(self._sizes):
             walking = wanted
             for steps in range(1, size + 1):
@@ -130,7 +129,6 @@ class Surface(Context):
                 yield side, own[near], other[near], distances[near]
 
     def _cells(self, shards: Sequence[Shard]) -> Sparse:
-        from dsmcore.toolkit import Occurrences, count_rows
         from dsmcore_builtin.stages.contexts.kernels import sum_windows
 
         vocabulary, window = shards[0].vocabulary, self._window

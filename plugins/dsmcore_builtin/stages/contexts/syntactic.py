@@ -10,9 +10,8 @@ from attrs import Factory, frozen
 from dsmcore.errors import did_you_mean
 from dsmcore.stages import Corpus, Counts, Labels, Layer, ParameterError, Shard, param
 from dsmcore.toolkit import Array, offsets_of, warn
-from dsmcore_builtin.stages.contexts.labels import occurring
+from dsmcore_builtin.stages.contexts.labels import spelled_runs
 from dsmcore_builtin.stages.contexts.linked import Linked, Links
-from dsmcore_builtin.stages.contexts.runs import spelled_runs
 from dsmcore_builtin.stages.contexts.trees import Paths, Trees, covering, paths
 from dsmcore_builtin.stages.contexts.window import denominator_of, in_units
 
@@ -91,10 +90,10 @@ class Syntactic(Linked):
         return Links(walked.firsts, walked.lasts, names, in_units(weights, self.denominator))
 
     def _frames(self, trees: Trees, corpus: Corpus) -> Links:
-        verbs = np.flatnonzero(occurring(corpus.layers["pos"]).where(lambda tag: tag.upper().startswith("V")))
+        verbs = np.flatnonzero(corpus.layers["pos"].used().where(lambda tag: tag.upper().startswith("V")))
         dependents = np.flatnonzero((trees.heads >= 0) & ~trees.bearing("punct"))
         heads, relations = trees.heads[dependents], trees.relations.mapped(self._renamed)
-        members = Layer(relations.ids[dependents[np.argsort(heads, kind="stable")]], relations.labels)
+        members = relations.take(dependents[np.argsort(heads, kind="stable")])
         sizes = np.bincount(heads, minlength=len(corpus))
         frames = spelled_runs(members, offsets_of(sizes)[verbs], sizes[verbs], _frame)
         return Links(verbs, verbs, frames.distinct())

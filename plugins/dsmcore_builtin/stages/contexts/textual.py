@@ -7,8 +7,8 @@ from attrs import evolve, frozen
 
 from dsmcore.errors import DsmError
 from dsmcore.stages import Context, Corpus, Counts, Labels, Layer, Pairs, Shard, Unit, Vocabulary, param
-from dsmcore.toolkit import Array, cut, offsets_of, parallel
-from dsmcore_builtin.stages.contexts.runs import spread
+from dsmcore.toolkit import Array, Occurrences, count_pairs, count_rows, cut, offsets_of, parallel, sum_counts
+from dsmcore_builtin.stages.contexts.labels import spread
 
 _PAIRS_AT_A_TIME = 1 << 20
 
@@ -70,7 +70,6 @@ class Textual(Context):
             yield Pairs(targets[own], features[other], None, 1, own, other)
 
     def count(self, shards: Sequence[Shard]) -> Counts:
-        from dsmcore.toolkit import Occurrences, count_rows
         from dsmcore_builtin.stages.contexts.kernels import sum_bags
 
         if self.unit != "sentence":  # One sentence is a worked example, and no file that was left unsplit.
@@ -132,8 +131,6 @@ class Document(Context):
         yield Pairs(shard.targets[tokens], units, None, 1, tokens, tokens, feature_labels=names)
 
     def count(self, shards: Sequence[Shard]) -> Counts:
-        from dsmcore.toolkit import count_pairs
-
         _refuse_single(self.unit, shards)
 
         def entries(shard: Shard) -> tuple[Array, Layer, Array]:
@@ -143,15 +140,12 @@ class Document(Context):
         vocabulary = shards[0].vocabulary
         targets, layers, weights = zip(*parallel(entries, shards), strict=True)
         units = Layer.join(layers)
+        times = None if self.once else np.concatenate(weights)
         shape = len(vocabulary.targets), len(units.labels)
-        cells = count_pairs(
-            np.concatenate(targets), units.ids, None if self.once else np.concatenate(weights), shape
-        )
+        cells = count_pairs(np.concatenate(targets), units.ids, times, shape)
         return _with_frequencies(Counts.of(cells, vocabulary.targets, units.labels), vocabulary)
 
     def merge(self, parts: Iterable[Counts], vocabulary: Vocabulary) -> Counts:
-        from dsmcore.toolkit import sum_counts
-
         return _with_frequencies(sum_counts(parts), vocabulary)
 
     def _names(self, corpus: Corpus) -> Labels:

@@ -8,11 +8,10 @@ from attrs import frozen
 from dsmcore.errors import DsmError
 from dsmcore.stages import Corpus, Labels, Layer
 from dsmcore.toolkit import Array, offsets_of
-from dsmcore_builtin.stages.contexts.labels import compounds, fold, occurring
-from dsmcore_builtin.stages.contexts.runs import spelled_runs, spread
+from dsmcore_builtin.stages.contexts.labels import compounds, fold, spelled_runs, spread
 
 MAX_PATHS = 1_000_000
-"""In one sentence. A word with k dependents lies on k² paths."""
+"""The most paths of one length in a sentence. A word with k dependents lies on k² paths."""
 
 
 def covering(relation: str, names: Iterable[str]) -> str | None:
@@ -23,7 +22,7 @@ def covering(relation: str, names: Iterable[str]) -> str | None:
 
 @frozen(eq=False)
 class Trees:
-    """`heads` holds each token's head, or -1 where it has none."""
+    """The parse of a corpus: each token's head, or -1 where it has none, and its relation to that."""
 
     heads: Array
     relations: Layer
@@ -32,7 +31,7 @@ class Trees:
     def of(cls, corpus: Corpus) -> "Trees":
         assert corpus.heads is not None
         heads = np.where(corpus.heads == 0, -1, np.arange(len(corpus)) + corpus.heads)
-        return cls(heads, occurring(corpus.layers["relation"]))
+        return cls(heads, corpus.layers["relation"].used())
 
     def bearing(self, *names: str) -> Array:
         """For each token, whether it depends on its head by one of these relations."""
@@ -51,15 +50,12 @@ class Trees:
         owners = np.where(cases[parts], trees.heads[parts], trees.heads[trees.heads[parts]])
         order = np.argsort(owners, kind="stable")
         marked, starts, sizes = np.unique(owners[order], return_index=True, return_counts=True)
-        spelled = spelled_runs(
-            occurring(Layer(words.ids[parts[order]], words.labels), fold), starts, sizes, "_".join
-        )
+        spelled = spelled_runs(words.take(parts[order]).used(fold), starts, sizes, "_".join)
         ids, labels = trees.relations.ids.copy(), trees.relations.labels
-        keys, longer = np.unique(
-            ids[marked] * np.int64(len(spelled.labels)) + spelled.ids, return_inverse=True
-        )
+        joint = ids[marked] * np.int64(len(spelled.labels)) + spelled.ids
+        keys, longer = np.unique(joint, return_inverse=True)
         ids[marked] = len(labels) + longer
-        relations = occurring(Layer(ids, Labels(labels + compounds(keys, labels, ":", spelled.labels))))
+        relations = Layer(ids, Labels(labels + compounds(keys, labels, ":", spelled.labels))).used()
         return Trees(trees.heads, relations).only(~(cases | fixed))
 
     def _with_nouns_as_heads(self) -> tuple["Trees", Array]:

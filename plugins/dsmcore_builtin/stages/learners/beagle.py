@@ -1,4 +1,4 @@
-"""Holographic memory."""
+"""BEAGLE, a memory of each word's company and of the word order around it."""
 
 from collections.abc import Mapping, Sequence
 from typing import Literal
@@ -17,7 +17,7 @@ from dsmcore.stages import (
     param,
     random_stream,
 )
-from dsmcore.toolkit import Array, cut, parallel, tracked
+from dsmcore.toolkit import Array, Occurrences, cut, parallel, tracked
 from dsmcore_builtin.shared.language.text import Text
 from dsmcore_builtin.shared.sums import ratio
 from dsmcore_builtin.shared.word_lists import WordList, read_words
@@ -57,19 +57,16 @@ class Beagle(Learner):
         rows = vocabulary.rows
         codes = self.codes(range(len(rows)))
         order = _unit(self._orders(Text.of(corpus, vocabulary, "sentence"), codes))
-        vectors = order
-        if self.information != "order":
-            vectors = _unit(self._contexts(corpus, vocabulary, codes)) + (
-                order if self.information == "both" else 0
-            )
+        vectors = order if self.information == "order" else _unit(self._contexts(corpus, vocabulary, codes))
+        if self.information == "both":
+            vectors += order
         return Space(vectors, rows, Axis.numbered(self.dimensions), parts={"order": order})
 
     def codes(self, rows: Sequence[int]) -> Array:
         """The real and imaginary parts of some words' spectra, with room for every shift."""
         length = self.dimensions // 2 - 1 + 2 * (self.longest - 1)
-        turns = np.array(
-            [np.random.default_rng([self.seed, row + 1]).random(length, np.float32) for row in rows]
-        )
+        generators = (np.random.default_rng([self.seed, row + 1]) for row in rows)
+        turns = np.array([own.random(length, np.float32) for own in generators])
         return np.stack([np.cos(2 * np.pi * turns), np.sin(2 * np.pi * turns)], axis=1)
 
     def vectors(self, codes: Array, place: int = 0) -> Array:
@@ -83,12 +80,10 @@ class Beagle(Learner):
         words = np.array([-1, *left, -1, *right, -1])
         stream = np.where(words >= 0, np.arange(len(words)), -1).astype(np.int32)
         gap = np.array([len(left) + 1], np.int32)
-        return self._bound(
-            sum_orders(stream, gap, self.codes(words.clip(0).tolist()), self.longest - 1)[np.newaxis]
-        )
+        sums = sum_orders(stream, gap, self.codes(words.clip(0).tolist()), self.longest - 1)
+        return self._bound(sums[np.newaxis])
 
     def _orders(self, text: Text, codes: Array) -> Array:
-        from dsmcore.toolkit import Occurrences
         from dsmcore_builtin.stages.learners.beagle_kernels import sum_orders
 
         stream = np.insert(np.where(text.words == text.unknown, -1, text.words), text.starts, -1)
@@ -107,10 +102,8 @@ class Beagle(Learner):
         stopped = words.targets.positions(map(corpus.spelling.fold, read_words(self.stop_words or ())))
         vectors = self.vectors(codes)
         vectors[stopped[stopped >= 0]] = 0
-        blocks = parallel(
-            lambda rows: counts[slice(*rows)].astype(np.float32) @ vectors, cut(counts.indptr, 1 << 18)
-        )
-        return np.concatenate(list(blocks))
+        blocks = (slice(*rows) for rows in cut(counts.indptr, 1 << 18))
+        return np.concatenate(list(parallel(lambda rows: counts[rows].astype(np.float32) @ vectors, blocks)))
 
     def _bound(self, sums: Array) -> Array:
         return self._in_time((sums[:, 0] + 1j * sums[:, 1]) * self._spectra(self.codes([_PLACEHOLDER]), 0))
@@ -120,7 +113,7 @@ class Beagle(Learner):
         return np.asarray(own[:, 0] + 1j * own[:, 1])
 
     def _in_time(self, spectra: Array) -> Array:
-        """The two frequencies that have no phase stay empty."""
+        """The vectors that have these spectra. The two frequencies that have no phase stay empty."""
         return np.fft.irfft(np.pad(spectra, ((0, 0), (1, 1)))).astype(np.float32)
 
 

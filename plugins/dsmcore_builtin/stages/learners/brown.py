@@ -7,11 +7,50 @@ from attrs import frozen
 
 from dsmcore.errors import DsmError
 from dsmcore.stages import Axis, Corpus, Labels, Layer, Space, Traits, Vocabulary, param
-from dsmcore.toolkit import Array, Sparse, csr, offsets_of, progress
-from dsmcore_builtin.shared.language.classes import ClassBigrams
-from dsmcore_builtin.shared.language.models import SYMBOLS, LanguageLearner, Stream
-from dsmcore_builtin.shared.language.ngrams import count_ngrams
-from dsmcore_builtin.shared.language.text import Text
+from dsmcore.toolkit import Array, Sparse, count_pairs, csr, offsets_of, progress
+from dsmcore_builtin.shared.language.ngrams import (
+    LanguageLearner,
+    LanguageModel,
+    Ngrams,
+    Smoothing,
+    count_ngrams,
+)
+from dsmcore_builtin.shared.language.text import SYMBOLS, Stream, Text
+
+
+class ClassBigrams(LanguageModel):
+    """The bigram model of word classes. `paths` has each word's bit string.
+
+    Each mark, and the unknown word, is a class by itself.
+    """
+
+    def __init__(self, space: Space) -> None:
+        super().__init__(space.terms, marks=True)
+        self.paths = Layer(np.asarray(space.parts["classes"]), Labels(space.parts["paths"]))
+        self.frequencies = np.asarray(space.rows.frequencies)
+        classes, marks = self.paths.ids, np.arange(len(SYMBOLS))
+        self._bigrams = Ngrams(self.paths.labels, True, 2, space.parts, Smoothing("kneser-ney"))
+        self._class_of = np.append(classes, len(self.paths.labels) + marks)
+        class_sizes = np.bincount(classes, self.frequencies)
+        self._shares = np.append(self.frequencies / class_sizes[classes], np.ones(len(marks)))
+
+    def probabilities(self, stream: Stream) -> Array:
+        of_classes = self._bigrams.probabilities(Stream(self._class_of[stream.symbols], stream.history))
+        return np.asarray(of_classes * self._shares[stream.symbols])
+
+    def following(self, history: Array) -> Array:
+        of_classes = self._bigrams.following(self._class_of[history])
+        return np.asarray(of_classes[self._class_of[: self.outcomes]] * self._shares[: self.outcomes])
+
+    def paths_lines(self) -> Iterator[str]:
+        """The `paths` file of Liang's program: bit string, word and count."""
+        rows = zip(self.paths.labels.take(self.paths.ids), self.words, self.frequencies.tolist(), strict=True)
+        for path, word, count in sorted(rows, key=lambda row: row[0]):
+            if "\t" in word or word.splitlines() != [word]:
+                raise DsmError(
+                    f"A paths file cannot hold the word {word!r}. Drop it with `vocabulary.stop_words`."
+                )
+            yield f"{path}\t{word}\t{count}\n"
 
 
 @frozen
@@ -47,9 +86,8 @@ class Brown(LanguageLearner):
         cells, count = by_path[paths.ids], len(paths.labels)
         by_class = Text(np.append(paths.ids, count)[text.words], text.starts, count)
         grams = count_ngrams(Stream.of(by_class, marks=True), 2, count + len(SYMBOLS))
-        return Space(
-            cells, rows, Axis(columns.labels), parts={"classes": paths.ids, "paths": paths.labels, **grams}
-        )
+        parts: dict[str, Array | Labels] = {"classes": paths.ids, "paths": paths.labels, **grams}
+        return Space(cells, rows, Axis(columns.labels), parts=parts)
 
     def language_model(self, space: Space) -> ClassBigrams:
         return ClassBigrams(space)
@@ -65,9 +103,8 @@ def merges(bigrams: Sparse, frequencies: Array, classes: int, slots: Array) -> I
     for word, frequency in enumerate(frequencies.tolist()):
         slots[word], members[free] = free, [word]
         spans = ((side, slice(*side.indptr[word : word + 2])) for side in sides)
-        kernels.admit(
-            window, free, float(frequency), slots, *((s.indices[at], s.data[at]) for s, at in spans)
-        )
+        after, before = ((side.indices[at], side.data[at]) for side, at in spans)
+        kernels.admit(window, free, float(frequency), slots, after, before)
         if word < classes:
             free += 1
             continue
@@ -83,8 +120,6 @@ def merges(bigrams: Sparse, frequencies: Array, classes: int, slots: Array) -> I
 
 
 def _bigrams(text: Text) -> Sparse:
-    from dsmcore.toolkit import count_pairs
-
     known = text.words != text.unknown
     follows = known[:-1] & known[1:]
     follows[text.starts[1:-1] - 1] = False

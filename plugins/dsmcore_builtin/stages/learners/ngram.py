@@ -7,9 +7,8 @@ from attrs import frozen
 
 from dsmcore.stages import Axis, Corpus, Labels, Space, Traits, Vocabulary, param
 from dsmcore.toolkit import csr
-from dsmcore_builtin.shared.language.models import SYMBOLS, LanguageLearner, Stream
-from dsmcore_builtin.shared.language.ngrams import Method, Ngrams, Smoothing, count_ngrams
-from dsmcore_builtin.shared.language.text import Text
+from dsmcore_builtin.shared.language.ngrams import LanguageLearner, Method, Ngrams, Smoothing, count_ngrams
+from dsmcore_builtin.shared.language.text import SYMBOLS, Stream, Text
 
 
 @frozen
@@ -39,10 +38,8 @@ class Ngram(LanguageLearner):
         width = len(rows) + len(SYMBOLS)
         parts = count_ngrams(stream, max(self.order, 2), width)
         starts = np.searchsorted(parts["keys-2"], np.arange(len(rows) + 1) * width)
-        bigrams = slice(starts[-1])
-        cells = csr(
-            parts["counts-2"][bigrams].astype(np.float32), parts["keys-2"][bigrams] % width, starts, width - 1
-        )
+        keys, counts = parts["keys-2"][: starts[-1]], parts["counts-2"][: starts[-1]]
+        cells = csr(counts.astype(np.float32), keys % width, starts, width - 1)
         return Space(cells, rows, Axis(Labels(rows.labels + SYMBOLS[:2])), parts=parts)
 
     def language_model(self, space: Space) -> Ngrams:

@@ -91,9 +91,8 @@ class Word2vec(Learner):
             workers=self._workers,
             **more,
         )
-        model.build_vocab_from_freq(
-            dict(zip(rows.labels, np.asarray(rows.frequencies).tolist(), strict=True))
-        )
+        frequencies = np.asarray(rows.frequencies).tolist()
+        model.build_vocab_from_freq(dict(zip(rows.labels, frequencies, strict=True)))
         sentences = _Sentences(text, rows.labels, self.epochs, observer())
         model.train(sentences, total_words=len(text.words), epochs=self.epochs)
         return model.wv
@@ -129,7 +128,7 @@ class Fasttext(Word2vec):
 
 
 class _Sentences:
-    """gensim goes through these once an epoch, on a thread of its own."""
+    """A text as lists of words. gensim goes through them once an epoch, on a thread of its own."""
 
     def __init__(self, text: Text, words: Labels, epochs: int, watcher: Observer) -> None:
         self._text, self._words, self._watcher = text, np.array(words, object), watcher

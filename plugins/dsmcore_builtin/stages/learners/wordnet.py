@@ -40,9 +40,8 @@ class Wordnet(Learner):
             cells: dict[str, float] = {}
             for sense in wordnet.senses_of(word):
                 for ancestor, steps in above(sense).items():
-                    cells[ancestor.name()] = max(
-                        cells.get(ancestor.name(), 0), self._likeness(ancestor, steps)
-                    )
+                    name = ancestor.name()
+                    cells[name] = max(cells.get(name, 0), self._likeness(ancestor, steps))
             return cells
 
         rows = list(map(row, vocabulary.rows.labels))
@@ -50,10 +49,8 @@ class Wordnet(Learner):
         if not columns.labels:
             raise DsmError("WordNet has none of the corpus's terms. It holds English words, without tags.")
         data = np.array([cell for cells in rows for cell in cells.values()], np.float32)
-        matrix = csr(
-            data, columns.ids, offsets_of(list(map(len, rows))), len(columns.labels)
-        ).sorted_indices()
-        return Space(matrix, vocabulary.rows, Axis(columns.labels))
+        matrix = csr(data, columns.ids, offsets_of(list(map(len, rows))), len(columns.labels))
+        return Space(matrix.sorted_indices(), vocabulary.rows, Axis(columns.labels))
 
     def _likeness(self, ancestor: Any, steps: int) -> float:
         return 1 / (1 + steps / (1 if self.method == "path" else 2 * (int(ancestor.max_depth()) + 1)))

@@ -61,13 +61,13 @@ class Aligned:
             self.x, self.y = dense(x).astype(np.float64), y.astype(np.float64)
 
     def totals(self, cells: Array, combine: np.ufunc = np.add) -> Array:
-        """From a number for each cell to one for each pair."""
+        """Combine a number for each cell into one for each pair of rows."""
         if self._starts is None:
             return np.asarray(combine.reduce(cells, axis=1, dtype=np.float64))
         return run_totals(cells, self._starts, combine)
 
     def spread(self, by_pair: Array) -> Array:
-        """From a number for each pair to one for each cell."""
+        """Repeat each pair's number for each of its cells."""
         return by_pair[:, None] if self._starts is None else np.repeat(by_pair, np.diff(self._starts))
 
 

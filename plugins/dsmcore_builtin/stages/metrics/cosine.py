@@ -74,7 +74,7 @@ def squares(matrix: Matrix) -> Array:
 
 
 def _quick_squares(matrix: Matrix) -> Array:
-    """In the matrix's own precision, but for the rows whose squares do not fit it."""
+    """Each row's squared length in the matrix's own precision, or in double where that is too narrow."""
     if is_sparse(matrix):
         return squares(matrix)
     with np.errstate(over="ignore"):
@@ -142,7 +142,7 @@ class _CosineScorer(Scorer):
         return Sketch(dense(self.space.matrix), self._inverse_lengths)
 
     def _score(self, cosines: Array) -> Array:
-        """Parallel vectors score exactly 1 or −1."""
+        """The cosines as scores, with exactly 1 or −1 for parallel vectors."""
         return np.where(np.abs(cosines) > 1 - _ROUNDING, np.sign(cosines), cosines)
 
     @cached_property

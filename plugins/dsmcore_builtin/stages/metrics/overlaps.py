@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from attrs import frozen
 
-from dsmcore.stages import Space, param
-from dsmcore.toolkit import Array, Matrix
-from dsmcore_builtin.shared.sums import ratio, row_sums
+from dsmcore.stages import Metric, Scorer, Space, param
+from dsmcore.toolkit import Array, Matrix, sparse
+from dsmcore_builtin.shared.sums import ratio, row_maxima, row_sums
 from dsmcore_builtin.stages.metrics.cellwise import Cellwise
 
 
@@ -79,6 +79,36 @@ class Overlap(_Shared):
 
     def finish(self, sums: Array, x_sizes: Array, y_sizes: Array) -> Array:
         return _share(sums, x_sizes)
+
+
+class Ancestor(Metric):
+    """How near two words are in a taxonomy: 1 / (1 + the shortest way between them), for `wordnet` models.
+
+    It is the largest 1 / (1/x + 1/y − 1) over the shared features, with each row divided by its largest
+    number. A feature is an ancestor, and its number is 1 / (1 + the way up to it).
+    """
+
+    name = "ancestor"
+    needs_non_negative = True
+
+    def between(self, x: Matrix, y: Matrix) -> Array:
+        x, by_column, tops = sparse(x), sparse(y).tocsc(), row_maxima(y)
+        scores = np.zeros((x.shape[0], y.shape[0]))
+        for row in np.flatnonzero(row_sums(x)):
+            own = slice(x.indptr[row], x.indptr[row + 1])
+            shared = by_column[:, x.indices[own]].tocoo()
+            a = (x.data[own] / x.data[own].max())[shared.col].astype(np.float64)
+            b = ratio(shared.data, tops[shared.row].astype(np.float64))
+            np.maximum.at(scores[row], shared.row, ratio(a * b, a + b - a * b))
+        return scores
+
+    def scorer(self, space: Space) -> Scorer:
+        return _AncestorScorer(self, space)
+
+
+class _AncestorScorer(Scorer):
+    def places(self, x: Matrix) -> Array:
+        return row_sums(x) > 0
 
 
 def _share(part: Array, whole: Array) -> Array:

@@ -97,7 +97,7 @@ class _RankScorer(Scorer):
         return super().shortlists(x, count, leave_out)
 
     def _mutual(self, x: Matrix, count: int, leave_out: Sequence[int]) -> Array:
-        """A mean rank is at least half the forward rank, which bounds how far to look."""
+        """The `count` rows of best mean rank. That is at least half the forward rank, so few are tried."""
         depth = 2 * count
         while True:
             rows = self._ranking.shortlists(x, depth, [leave_out])[0]

@@ -60,7 +60,5 @@ def axes_of(space: Space) -> Array:
 
 def parts_for(space: Space, dimensions: Array | slice) -> dict[str, Any]:
     """The parts of a space that keeps only some of its dimensions."""
-    cut = {
-        name: np.asarray(space.parts[name])[..., dimensions] for name in _BY_DIMENSION if name in space.parts
-    }
-    return {**space.parts, **cut}
+    present = (name for name in _BY_DIMENSION if name in space.parts)
+    return {**space.parts, **{name: np.asarray(space.parts[name])[..., dimensions] for name in present}}

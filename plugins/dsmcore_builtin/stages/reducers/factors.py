@@ -11,6 +11,7 @@ from attrs import frozen
 from dsmcore.errors import DsmError
 from dsmcore.stages import Reducer, Space, Traits, library_versions, param
 from dsmcore.toolkit import Array, Matrix, one_blas_thread, values, warn
+from dsmcore_builtin.shared.linalg.svd import column_signs
 from dsmcore_builtin.shared.sums import ratio
 from dsmcore_builtin.stages.reducers.axes import (
     SignedReducer,
@@ -28,12 +29,21 @@ NMF_LIMIT = 2_000_000_000
 _ICA_STEP = 0.5
 
 
-def _iterations_param() -> Any:
-    return param(5000, "The most rounds to run. It stops once it has converged.", at_least=1, at_most=100_000)
-
-
 @frozen
-class Ica(SignedReducer):
+class _Search(Reducer):
+    """A reducer whose scikit-learn solver improves on a random start until it converges."""
+
+    dimensions: int = dimensions_param(100)
+    iterations: int = param(
+        5000, "The most rounds to run. It stops once it has converged.", at_least=1, at_most=100_000
+    )
+    seed: int = seed_param()
+
+    def environment(self) -> Mapping[str, str]:
+        return library_versions("scikit-learn")
+
+
+class Ica(_Search, SignedReducer):
     """Independent components: whitened principal components, rotated by FastICA (Hyvärinen 1999).
 
     They have variance 1 and come in order of the variance they explain, each with its largest entry
@@ -43,16 +53,7 @@ class Ica(SignedReducer):
     name = "ica"
     version = 2
 
-    dimensions: int = dimensions_param(100)
-    iterations: int = _iterations_param()
-    seed: int = seed_param()
-
-    def environment(self) -> Mapping[str, str]:
-        return library_versions("scikit-learn")
-
     def apply(self, space: Space) -> Space:
-        from dsmcore_builtin.shared.linalg.svd import column_signs
-
         height = len(space.rows)
         _within(ICA_LIMIT, height * min(self.dimensions, *space.shape) ** 2, "ica", "terms × dimensions²")
         u, s, v, mean, shares = principal_components(space.matrix, self.dimensions, self.seed)
@@ -86,8 +87,7 @@ class Ica(SignedReducer):
         return np.asarray(solver.fit(whitened).components_.T)
 
 
-@frozen
-class Nmf(Reducer):
+class Nmf(_Search):
     """Non-negative matrix factorisation, M ≈ WH by least squares (Lee and Seung 1999). Vectors are W.
 
     The loadings Hᵀ have length one, and the heaviest dimension comes first.
@@ -96,13 +96,6 @@ class Nmf(Reducer):
 
     name = "nmf"
     version = 2
-
-    dimensions: int = dimensions_param(100)
-    iterations: int = _iterations_param()
-    seed: int = seed_param()
-
-    def environment(self) -> Mapping[str, str]:
-        return library_versions("scikit-learn")
 
     def apply(self, space: Space) -> Space:
         need_non_negative(self.name, space)
@@ -164,7 +157,7 @@ def _within(limit: int, work: int, name: str, measure: str) -> None:
 
 
 @contextmanager
-def _fitting(stage: Ica | Nmf) -> Iterator[None]:
+def _fitting(stage: _Search) -> Iterator[None]:
     """Run a solver on one BLAS thread, as the sums' order would steer it, and warn if it is cut short."""
     from sklearn.exceptions import ConvergenceWarning
 

@@ -11,6 +11,8 @@ from attrs import frozen
 from dsmcore.errors import DsmError
 from dsmcore.stages import Space, library_versions, param
 from dsmcore.toolkit import Array, Matrix, Sparse, csr, observer, warn
+from dsmcore_builtin.shared.linalg.svd import column_signs
+from dsmcore_builtin.shared.sums import column_variances
 from dsmcore_builtin.stages.reducers.axes import SignedReducer, attainable, dimensions_param, seed_param
 
 TERM_LIMIT = 10_000
@@ -28,8 +30,6 @@ class _Embedding(SignedReducer):
         """The dot products that the new vectors should have, before centring."""
 
     def apply(self, space: Space) -> Space:
-        from dsmcore_builtin.shared.linalg.svd import column_signs
-
         if len(space.rows) > TERM_LIMIT:
             raise DsmError(
                 f"{self.name!r} compares all pairs of terms, so it takes at most {TERM_LIMIT:,} terms. "
@@ -49,7 +49,7 @@ class _Embedding(SignedReducer):
         return space.with_dimensions(u * column_signs(u) * s, singular_values=s, variance_explained=shares)
 
     def _eigenpairs(self, products: Array) -> tuple[Array, Array]:
-        """The largest first."""
+        """The largest eigenvalues, falling, and their eigenvectors."""
         from scipy.linalg import eigh
         from scipy.sparse.linalg import eigsh
 
@@ -77,8 +77,6 @@ class KernelPca(_Embedding):
 
     def products(self, matrix: Matrix) -> Array:
         from sklearn.metrics.pairwise import pairwise_kernels
-
-        from dsmcore_builtin.shared.linalg.moments import column_variances
 
         gamma = self.gamma or 1 / (2 * column_variances(matrix).sum() or 1)
         settings = {"gamma": gamma, "degree": self.degree, "filter_params": True}

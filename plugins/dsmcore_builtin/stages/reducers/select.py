@@ -7,7 +7,7 @@ from attrs import evolve, frozen
 
 from dsmcore.stages import Reducer, Space, Traits, param
 from dsmcore.toolkit import Array, Matrix
-from dsmcore_builtin.shared.sums import column_sums, ratio, row_sums, scaled_by
+from dsmcore_builtin.shared.sums import column_sums, column_variances, ratio, row_sums, scaled_by
 from dsmcore_builtin.stages.reducers.axes import dimensions_param, need_non_negative, parts_for
 
 
@@ -30,7 +30,7 @@ class Select(Reducer):
 
     def apply(self, space: Space) -> Space:
         self._check(space)
-        merits = _MERITS[self.by](space).astype(np.float64) * (-1 if self.keep == "highest" else 1)
+        merits = self._merits(space).astype(np.float64) * (-1 if self.keep == "highest" else 1)
         kept = np.sort(np.argsort(merits, kind="stable")[: self.dimensions])
         return evolve(space.take(columns=kept), parts=parts_for(space, kept))
 
@@ -45,19 +45,20 @@ class Select(Reducer):
         if self.by in ("entropy", "chi-squared"):
             need_non_negative(f"select by {self.by}", given)
 
-
-def _frequency(space: Space) -> Array:
-    return column_sums(space.matrix, np.abs) if space.columns.totals is None else space.columns.totals
-
-
-def _nonzero(space: Space) -> Array:
-    return column_sums(space.cells, lambda numbers: numbers != 0)
-
-
-def _variance(space: Space) -> Array:
-    from dsmcore_builtin.shared.linalg.moments import column_variances
-
-    return column_variances(space.matrix)
+    def _merits(self, space: Space) -> Array:
+        """The figure by which each column is ranked."""
+        match self.by:
+            case "frequency":
+                totals = space.columns.totals
+                return column_sums(space.matrix, np.abs) if totals is None else totals
+            case "nonzero":
+                return column_sums(space.cells, lambda numbers: numbers != 0)
+            case "variance":
+                return column_variances(space.matrix)
+            case "entropy":
+                return _entropy(space)
+            case "chi-squared":
+                return _chi_squared(space)
 
 
 def _entropy(space: Space) -> Array:
@@ -68,16 +69,7 @@ def _entropy(space: Space) -> Array:
 
 
 def _chi_squared(space: Space) -> Array:
-    """Σ (O − E)² / E is Σ O² / E − Σ O, which needs only the filled cells."""
+    """Each column's Σ (O − E)² / E, computed as Σ O² / E − Σ O, which needs only the filled cells."""
     totals, by_row = column_sums(space.matrix), ratio(1, np.sqrt(row_sums(space.matrix)))
     squares = column_sums(scaled_by(space.matrix, by_row), np.square)
     return np.asarray(ratio(squares * totals.sum(), totals) - totals)
-
-
-_MERITS = {
-    "frequency": _frequency,
-    "nonzero": _nonzero,
-    "variance": _variance,
-    "entropy": _entropy,
-    "chi-squared": _chi_squared,
-}

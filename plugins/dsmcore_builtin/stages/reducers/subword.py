@@ -55,20 +55,19 @@ class Subword(Reducer):
         return space.with_matrix(mixed)
 
     def project(self, rows: Matrix, before: Space, after: Space) -> Matrix:
-        """A new row has no spelling, so it borrows nothing."""
+        """The rows as they are: a new row has no spelling, so it borrows nothing."""
         return rows
 
     def unseen(self, space: Space, word: str) -> Array | None:
         marked = [_marked(term) for term in space.terms]
         text, starts = "".join(marked), offsets_of(list(map(len, marked)))
-        sharing = (
-            np.searchsorted(starts, list(_places(gram, text)), "right") - 1 for gram in self._grams(word)
-        )
+        places = (list(_places(gram, text)) for gram in self._grams(word))
+        sharing = (np.searchsorted(starts, own, "right") - 1 for own in places)
         means = [space.matrix[np.unique(rows)].mean(axis=0) for rows in sharing if len(rows)]
         return np.mean(means, axis=0) if means else None
 
     def _weights(self, space: Space) -> Array:
-        """Vectors that came without counts are all taken for those of words seen `strength` times."""
+        """The share w that each word borrows. Where frequencies are unknown, it is a half."""
         known = space.rows.commonness
         frequencies = np.full(len(space.rows), self.strength) if known is None else known
         return np.asarray(self.strength / (self.strength + frequencies))

@@ -1,4 +1,7 @@
-"""SVD and PCA, each in two steps so that one decomposition serves every smaller size and every power."""
+"""Reducers that take a singular value decomposition: SVD, PCA and correspondence analysis.
+
+SVD and PCA run in two steps, so that one decomposition serves every smaller size and every power.
+"""
 
 from collections.abc import Sequence
 
@@ -6,14 +9,25 @@ import numpy as np
 from attrs import evolve, frozen
 
 from dsmcore.errors import DsmError
-from dsmcore.stages import Reducer, Space, param
+from dsmcore.stages import Reducer, Space, Traits, param
 from dsmcore.toolkit import Array, Matrix, dense, row_blocks, zeros
+from dsmcore_builtin.shared.linalg.svd import column_signs, truncated_svd
+from dsmcore_builtin.shared.sums import (
+    column_means,
+    column_sums,
+    column_variances,
+    ratio,
+    row_sums,
+    scaled_by,
+    squared_norm,
+)
 from dsmcore_builtin.stages.reducers.axes import (
     SignedReducer,
     attainable,
     axes_of,
     dimensions_param,
     loadings_of,
+    need_non_negative,
     parts_for,
     power_param,
     seed_param,
@@ -71,6 +85,45 @@ class Pca(Svd):
 
 
 @frozen
+class CorrespondenceAnalysis(SignedReducer):
+    """The SVD of the residuals (P − rcᵀ) / √(rcᵀ), where P is the matrix over its sum and r, c its marginals.
+
+    Vectors are UΣ^power / √r. At power 1 their distances approximate the chi-squared distances between
+    the rows' profiles. Loadings are V / √c, and the variance is the inertia (Benzécri 1973).
+    """
+
+    name = "correspondence-analysis"
+
+    dimensions: int = dimensions_param(300)
+    power: float = power_param()
+    seed: int = seed_param()
+
+    def apply(self, space: Space) -> Space:
+        need_non_negative(self.name, space)
+        by_row, by_column = row_sums(space.matrix), column_sums(space.matrix)
+        ratios = scaled_by(space.matrix, ratio(1, np.sqrt(by_row)), ratio(1, np.sqrt(by_column)))
+        root_r, root_c = (np.sqrt(ratio(totals, totals.sum())) for totals in (by_row, by_column))
+        u, s, v = truncated_svd(ratios, self.dimensions, seed=self.seed, offset=(root_r, root_c))
+        attainable(self.dimensions, len(s))
+        return space.with_dimensions(
+            scaled_by(u, ratio(1, root_r), s**self.power),
+            singular_values=s,
+            variance_explained=s**2 / (squared_norm(ratios) - 1),
+            mean=root_c**2,
+            **loadings_of(space, scaled_by(v, ratio(1, root_c))),
+        )
+
+    def project(self, rows: Matrix, before: Space, after: Space) -> Matrix:
+        profiles = scaled_by(rows.astype(np.float32), ratio(1, row_sums(rows)))
+        weights = np.asarray(after.parts["singular_values"]) ** (self.power - 1)
+        return np.asarray(profiles @ axes_of(after) * weights)
+
+    def after(self, before: Traits) -> Traits:
+        need_non_negative(self.name, before)
+        return super().after(before)
+
+
+@frozen
 class _Decomposition(Reducer):
     """The costly first step of `svd`. Its vectors are U, and Σ and V are among its parts."""
 
@@ -81,9 +134,6 @@ class _Decomposition(Reducer):
     seed: int
 
     def apply(self, space: Space) -> Space:
-        from dsmcore_builtin.shared.linalg import truncated_svd
-        from dsmcore_builtin.shared.linalg.moments import squared_norm
-
         u, s, v = truncated_svd(space.matrix, self.rank, seed=self.seed)
         if not len(s):
             raise DsmError("The scaled matrix is all zero, so it has no SVD. Add text, or change scalers.")
@@ -91,9 +141,8 @@ class _Decomposition(Reducer):
         return space.with_dimensions(u, singular_values=s, variance_explained=shares, **loadings_of(space, v))
 
     def project(self, rows: Matrix, before: Space, after: Space) -> Matrix:
-        return np.asarray(
-            rows.astype(np.float32) @ axes_of(after) / np.asarray(after.parts["singular_values"])
-        )
+        singular_values = np.asarray(after.parts["singular_values"])
+        return np.asarray(rows.astype(np.float32) @ axes_of(after) / singular_values)
 
 
 class _CentredDecomposition(_Decomposition):
@@ -114,10 +163,6 @@ class _CentredDecomposition(_Decomposition):
 
 def principal_components(matrix: Matrix, rank: int, seed: int) -> tuple[Array, Array, Array, Array, Array]:
     """U, Σ and V of the centred matrix, its mean row, and each component's share of the variance."""
-    from dsmcore_builtin.shared.linalg import truncated_svd
-    from dsmcore_builtin.shared.linalg.moments import column_means, column_variances
-    from dsmcore_builtin.shared.linalg.svd import column_signs
-
     height, mean = matrix.shape[0], column_means(matrix)
     u, s, v = truncated_svd(matrix, rank, seed=seed, offset=(np.ones(height), mean))
     if not len(s):

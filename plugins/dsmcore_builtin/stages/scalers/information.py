@@ -161,7 +161,7 @@ class LogDice(Measure):
         return scale
 
     def score(self, t: Contingency) -> Floats:
-        """`fit` puts the frequencies in the place of R and C."""
+        """The score of tables in which `fit` has put the two frequencies in the place of R and C."""
         # A token can have the other word in its window twice, so a can pass the frequencies.
         return 14 + np.log2(np.minimum(2 * t.a / (t.R + t.C), 1))
 
@@ -171,7 +171,7 @@ def _by_frequency(axis: Axis) -> Axis:
 
 
 def _sided_frequencies(space: Space) -> Array | None:
-    """A feature such as `bite-l` is counted all along one side of a window, but occurs as often as `bite`.
+    """The frequency of each feature, if it is known. A feature such as `bite-l` has that of `bite`.
 
     For a word that is no row, the frequency is estimated from its total.
     """

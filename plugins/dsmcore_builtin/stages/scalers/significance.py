@@ -145,7 +145,7 @@ class SquaredLogLikelihoodRatio(Measure):
 
 
 def _chi_squared(t: Contingency, deviation: Floats) -> Floats:
-    """In a two-by-two table, all four cells are equally far from what is expected."""
+    """χ² from one `deviation`, since all four cells of a table are equally far from what is expected."""
     return (deviation * t.N) ** 2 / (t.E * (t.N - t.R) * (t.N - t.C))
 
 

@@ -1,14 +1,14 @@
 """Scalers that treat rows or columns as vectors: their length, their spread and their mean."""
 
+from collections.abc import Callable
 from typing import Literal
 
 import numpy as np
 from attrs import frozen
 
 from dsmcore.stages import RowScaler, Scaler, Scaling, Space, Traits, param
-from dsmcore.toolkit import Array, Matrix, dense, values, warn, with_values
-from dsmcore_builtin.shared.sums import row_maxima
-from dsmcore_builtin.stages.scalers.axes import by_column, by_row, column_sums, filled, or_one, row_sums
+from dsmcore.toolkit import Array, Matrix, dense, is_sparse, parallel, row_blocks, values, warn, with_values
+from dsmcore_builtin.shared.sums import by_column, by_row, row_maxima
 
 _CONSENT = "Allow centring to make a sparse matrix dense."
 
@@ -57,9 +57,7 @@ class Standardize(Scaler):
         spreads = _spreads(space, means if self.spread == "deviation" else np.zeros_like(means))
         if self.center:
             return lambda block: (dense(block.matrix) - means) / spreads
-        return lambda block: with_values(
-            block.matrix, values(block.matrix) / by_column(block.matrix, spreads)
-        )
+        return lambda rows: with_values(rows.matrix, values(rows.matrix) / by_column(rows.matrix, spreads))
 
     def after(self, before: Traits) -> Traits:
         if before.unit_rows:
@@ -100,3 +98,30 @@ class Center(Scaler):
 
 def _has_direction(matrix: Matrix) -> Array:
     return row_sums(matrix, filled(matrix)) > 0
+
+
+def row_sums(matrix: Matrix, numbers: Array) -> Array:
+    """The sum in each row of `numbers`, which has an entry for each stored number."""
+    return np.asarray(with_values(matrix, numbers).sum(axis=1, dtype=np.float64))
+
+
+def column_sums(space: Space, numbers: Callable[[Matrix], Array]) -> Array:
+    """The sum in each column of what `numbers` gives for a block's stored numbers."""
+
+    def of_block(rows: tuple[int, int]) -> Array:
+        matrix = space.block(*rows).matrix
+        if is_sparse(matrix):
+            return np.bincount(matrix.indices, numbers(matrix), len(space.columns))
+        return np.asarray(numbers(matrix).sum(axis=0))
+
+    return sum(parallel(of_block, row_blocks(space.cells)), np.zeros(len(space.columns)))
+
+
+def filled(matrix: Matrix) -> Array:
+    """For each stored number, whether it is other than zero."""
+    return np.asarray(values(matrix) != 0)
+
+
+def or_one(divisors: Array) -> Array:
+    """The divisors with 1 in place of zero, so that what has no length or spread stays as it is."""
+    return np.where(divisors > 0, divisors, 1)

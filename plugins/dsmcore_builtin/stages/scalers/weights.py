@@ -1,4 +1,4 @@
-"""Scalers that damp each count, and weight it by how widely its word is spread."""
+"""Scalers that weight each count by how common its word is, or how widely it is spread."""
 
 from collections.abc import Callable
 from typing import Literal
@@ -9,7 +9,8 @@ from attrs import frozen
 from dsmcore.errors import DsmError
 from dsmcore.stages import Scaler, Scaling, Space, Traits, param
 from dsmcore.toolkit import Array, Matrix, values, warn, with_values
-from dsmcore_builtin.stages.scalers.axes import by_column, by_row, column_sums, filled, or_one, row_sums
+from dsmcore_builtin.shared.sums import by_column, by_row
+from dsmcore_builtin.stages.scalers.vectors import column_sums, filled, or_one, row_sums
 
 
 @frozen
@@ -17,13 +18,12 @@ class _Weighting(Scaler):
     tf: Literal["log", "raw"] = param("log", "Whether the count is damped by a logarithm.")
 
     def _weighted(self, weights: Callable[[Space], Array]) -> Scaling:
-        """`weights` gives one for each number that a block stores."""
+        """The scaling that multiplies each damped count by its entry in `weights(block)`."""
 
         def scale(block: Space) -> Matrix:
             counts = self._counts(block.matrix)
-            return with_values(
-                block.matrix, (self._log1p(counts) if self.tf == "log" else counts) * weights(block)
-            )
+            damped = self._log1p(counts) if self.tf == "log" else counts
+            return with_values(block.matrix, damped * weights(block))
 
         return scale
 
@@ -126,6 +126,28 @@ class Entropy(_Weighting):
         return self._after(before, self.by)
 
 
+@frozen
+class Rarity(Scaler):
+    """Divides each column by its feature's frequency to a power, so that specific features count for more.
+
+    Features that are not words have their total count for a frequency.
+    """
+
+    name = "rarity"
+    fits_by_axes = True
+
+    power: float = param(0.1, "0 changes nothing, and below 0 common features gain.", at_least=-1, at_most=1)
+
+    def fit(self, space: Space) -> Scaling:
+        if (frequencies := space.columns.commonness) is None:
+            raise DsmError("'rarity' needs the frequencies of features. Put it before any reducer.")
+        weights = or_one(frequencies).astype(np.float64) ** -self.power
+        return lambda rows: with_values(rows.matrix, values(rows.matrix) * by_column(rows.matrix, weights))
+
+    def after(self, before: Traits) -> Traits:
+        return Traits(non_negative=before.non_negative, dense=before.dense, weighted="feature")
+
+
 def _width(space: Space) -> int:
     """The number of columns. If they are not words, documents that left no column count too."""
     are_words = space.columns.document_frequencies is not None
@@ -133,5 +155,5 @@ def _width(space: Space) -> int:
 
 
 def _or_zero(differences: Array) -> Array:
-    """Without the rounding errors that a difference leaves in place of zero."""
+    """The differences, with zero in place of those that are only rounding errors."""
     return np.where(differences > 1e-12, differences, 0)

@@ -11,7 +11,7 @@ from attrs import frozen
 from dsmcore import Table
 from dsmcore.errors import InputError
 from dsmcore.stages import Fit, Lexicon, Outcome, Shape, Task, param
-from dsmcore.toolkit import Array, ItemColumns, bare, folded, names_columns, parallel, read_lines
+from dsmcore.toolkit import Array, ItemColumns, bare, folded, is_workbook, names_columns, parallel, read_lines
 from dsmcore_builtin.stages.tasks import datasets as _datasets
 
 _SECTIONS = "type", "section", "category", "relation"
@@ -49,7 +49,8 @@ class Analogy(Task[Question]):
     limit: int | None = param(30_000, "Know only this many of the commonest words.", at_least=4)
 
     def read(self, path: Path) -> Sequence[Question]:
-        lines = [(number, line) for number, line in read_lines(path, self.encoding) if line.strip()]
+        numbered = () if is_workbook(path) else read_lines(path, self.encoding)
+        lines = [(number, line) for number, line in numbered if line.strip()]
         if _has_sections([line for _, line in lines[:5]]):
             return list(_under_headings(path, lines))
         lettered = bool(lines and _LETTERS.search(lines[0][1]))  # Each letter alone could be a word.
@@ -60,9 +61,8 @@ class Analogy(Task[Question]):
         if section is None and len(free := table.free(numeric=False)) > named.count(None):
             section = table.claim(None, "") if table.variety(free[0]) <= table.variety(free[-1]) else free[-1]
         words = [table.words(table.claim(column, "one of the four words")) for column in named]
-        return list(
-            map(Question, ["all"] * len(table.rows) if section is None else table.cells(section), *words)
-        )
+        sections = ["all"] * len(table.rows) if section is None else table.cells(section)
+        return list(map(Question, sections, *words))
 
     def words(self, item: Question) -> Sequence[str]:
         return item[1:]
@@ -128,7 +128,7 @@ class Analogy(Task[Question]):
 
 
 class _Solver:
-    """Questions share their words, so each word is scored against the candidates once a batch."""
+    """Answers analogies. Questions share words, so each is scored against the candidates once a batch."""
 
     def __init__(self, lexicon: Lexicon, candidates: Array) -> None:
         space = lexicon.model.space
@@ -158,9 +158,8 @@ class _Solver:
         similarities = np.ascontiguousarray(self.lexicon.metric.similarity(scores), np.float32)
         own = self.spellings(words)
         parts = np.array_split(asked.reshape(-1, 3), 1 + len(questions) // 500)
-        return np.concatenate(
-            list(parallel(lambda p: best_answers(similarities, p, own, self._spellings, self.signed), parts))
-        )
+        best = parallel(lambda p: best_answers(similarities, p, own, self._spellings, self.signed), parts)
+        return np.concatenate(list(best))
 
 
 def _batches(questions: Array, most_words: int) -> Iterator[Array]:
@@ -193,7 +192,7 @@ def _has_sections(first_lines: Sequence[str]) -> bool:
 
 
 def _under_headings(path: Path, lines: Sequence[tuple[int, str]]) -> Iterator[Question]:
-    """word2vec's own layout: `: section`, then four words a line."""
+    """The questions of a file in word2vec's own layout: `: section`, then four words a line."""
     section, top = "all", [number for number, _ in lines[:2]]
     for number, line in lines:
         if line.lstrip().startswith(":"):

@@ -95,17 +95,9 @@ class Categories(Task[Member]):
         finest = found[0]
 
         def item_scores() -> Table:
-            order = np.argsort(finest.right, kind="stable")
-            rows = (
-                (
-                    items[i].word,
-                    items[i].classes[finest.level],
-                    finest.clusters[i],
-                    finest.majority[i],
-                    finest.right[i],
-                )
-                for i in order
-            )
+            placed = zip(items, finest.clusters, finest.majority, finest.right, strict=True)
+            listed = ((item.word, item.classes[finest.level], *result) for item, *result in placed)
+            rows = sorted(listed, key=lambda row: bool(row[-1]))
             return Table(("word", "class", "cluster", "cluster_class", "correct"), rows, "Words, worst first")
 
         figures: dict[str, object] = {"entropy": finest.entropy, "classes": finest.classes}
@@ -122,9 +114,8 @@ class Categories(Task[Member]):
         if not 1 < len(names) < len(known):
             counted = f"{len(known):,} usable words have {len(names):,} in the column {level}"
             raise DsmError(f"Clustering needs two classes or more, and fewer than words: the {counted}.")
-        found = cluster(
-            lexicon.vectors(rows[known]), len(names), self.method, metric=lexicon.metric, seed=self.seed
-        )
+        vectors = lexicon.vectors(rows[known])
+        found = cluster(vectors, len(names), self.method, metric=lexicon.metric, seed=self.seed)
         commonest = names[contingency(found, classes).argmax(axis=1)].tolist()
         placed = dict(zip(known.tolist(), found.tolist(), strict=True))
         clusters = [placed.get(place) for place in range(len(items))]

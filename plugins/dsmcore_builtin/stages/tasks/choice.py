@@ -59,9 +59,8 @@ class Choice(Task[Choices]):
             distractors = tuple(option for option in options if option and option.lower() != correct.lower())
             if not distractors:
                 raise table.fault(row, "a question needs at least one distractor.")
-            return Choices(
-                word, correct, distractors, "" if mark is None else "".join(row.cells[mark : mark + 1])
-            )
+            generated = "" if mark is None else "".join(row.cells[mark : mark + 1])
+            return Choices(word, correct, distractors, generated)
 
         return list(map(question, table.rows, table.words(target), table.words(answer)))
 
@@ -98,11 +97,8 @@ class Choice(Task[Choices]):
 
         chance = np.mean([1 / len(own) for own in options])
         marks = ", ".join(dict.fromkeys(item.generated for item in items if item.generated))
-        return Outcome(
-            right,
-            item_scores,
-            {"chance": chance, "ties": tied.sum()} | ({"questions": marks} if marks else {}),
-        )
+        figures = {"chance": chance, "ties": tied.sum()} | ({"questions": marks} if marks else {})
+        return Outcome(right, item_scores, figures)
 
 
 def _ends_in_key(table: ItemColumns) -> bool:

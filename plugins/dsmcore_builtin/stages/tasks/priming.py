@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -112,30 +112,26 @@ class Priming(Task[PrimedPair]):
         def item_scores() -> Table:
             order = tested[np.argsort((related - control)[tested], kind="stable")]
             rows = ((*items[i][:3], related[i], control[i], related[i] - control[i]) for i in order)
-            return Table(
-                ("prime", "target", "relation", "related", "control", "difference"),
-                rows,
-                "Pairs, worst first",
-            )
+            columns = "prime", "target", "relation", "related", "control", "difference"
+            return Table(columns, rows, "Pairs, worst first")
 
         groups = {name: [place for place in own if controlled[place]] for name, own in places.items()}
-        rows = ({"relation": name, **test(np.array(own))} for name, own in groups.items() if own)
+        largest_first = sorted(groups.items(), key=lambda group: -len(group[1]))
+        rows = [(name, *test(np.array(own)).values()) for name, own in largest_first if own]
         figures = test(tested)
-        by_relation = Table(
-            ("relation", *figures), _largest_first(row.values() for row in rows), "By relation"
-        )
+        by_relation = Table(("relation", *figures), rows, "By relation")
         figures |= {"relations": by_relation, "reaction_times": _correlations(items, related)}
         return Outcome(observations[tested], item_scores, figures, [items[i] for i in tested.tolist()])
 
     def score(self, observations: Array) -> float:
-        """What the primes lend sums to zero. It counts only when a pair is left out, prime and all."""
+        """Cohen's d. What the primes lend sums to zero, and counts only when an interval omits a pair."""
         differences, lent = observations.T
         spread = differences.std(ddof=1) if len(differences) > 1 else 0
         return float((differences - lent).mean() / spread) if spread > 1e-12 else np.nan
 
 
 def _uncapitalised(words: list[str]) -> list[str]:
-    """Experiments show one of the two words in capitals, which says nothing about its spelling."""
+    """The words in lower case if all are in capitals, as experiments show one word of each pair."""
     return list(map(str.lower, words)) if "".join(words).isupper() else words
 
 
@@ -171,10 +167,6 @@ def _lent(usual: Array, columns: Array, controlled: Array, lexicon: Lexicon) -> 
         closeness, weights = lexicon.by_rule(usual[own]), 1 / np.bincount(own)[own]
         lent[lends] = (closeness - np.average(closeness, weights=weights)) * weights / weights.mean()
     return lent
-
-
-def _largest_first(rows: Iterable[Iterable[Any]]) -> list[tuple[Any, ...]]:
-    return sorted(map(tuple, rows), key=lambda row: -row[1])
 
 
 def _correlations(items: Sequence[PrimedPair], closeness: Array) -> Table | None:

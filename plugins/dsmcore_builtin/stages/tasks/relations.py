@@ -47,9 +47,8 @@ class Relations(Task[Relatum]):
             relation, other = sorted(free, key=table.variety)
             word = other if word is None else word
         word, relation = table.claim(word, "the related word"), table.claim(relation, "the relation")
-        items = list(
-            map(Relatum, table.words(concept), table.words(word), map(str.lower, table.words(relation)))
-        )
+        concepts, words, relations = map(table.words, (concept, word, relation))
+        items = list(map(Relatum, concepts, words, map(str.lower, relations)))
         known = sorted({item.relation for item in items})
         if absent := [name for name in self.wanted if name.lower() not in known]:
             raise DsmError(f"{path} has no relation {absent[0]!r}. It has: {', '.join(known[:30])}.")
@@ -87,31 +86,23 @@ class Relations(Task[Relatum]):
             tops = {owners[i]: i for i in np.argsort(closeness, kind="stable")}
             order = sorted(tops, key=lambda concept: (right[concept], closeness[tops[concept]]))
             rows = ((*items[tops[c]], closeness[tops[c]], right[c]) for c in order)
-            return Table(
-                ("concept", "nearest", "relation", "score", "correct"), rows, "Concepts, worst first"
-            )
+            columns = "concept", "nearest", "relation", "score", "correct"
+            return Table(columns, rows, "Concepts, worst first")
 
         table = _by_relation(relations, best, nearest)
-        return Outcome(
-            right, item_scores, {"nearest": table[0][0], "concepts": len(concepts), "relations": table}
-        )
+        figures = {"nearest": table[0][0], "concepts": len(concepts), "relations": table}
+        return Outcome(right, item_scores, figures)
 
     def _is_wanted(self, relation: str) -> bool:
         return relation in map(str.lower, self.wanted) if self.wanted else not relation.startswith(_UNRELATED)
 
 
 def _by_relation(relations: Labels, best: Array, nearest: Array) -> Table:
-    """Relations that tie for a concept share it."""
+    """A row for each relation, with how often it is the nearest. Those that tie for a concept share it."""
     listed = np.ma.masked_invalid(best)
     z = (listed - listed.mean(axis=1, keepdims=True)) / listed.std(axis=1, keepdims=True)
     shares = (nearest / nearest.sum(axis=1, keepdims=True)).mean(axis=0)
-    rows = zip(
-        relations,
-        listed.count(axis=0),
-        shares,
-        listed.mean(axis=0).tolist(),
-        z.mean(axis=0).tolist(),
-        strict=True,
-    )
+    means = listed.mean(axis=0).tolist(), z.mean(axis=0).tolist()
+    rows = zip(relations, listed.count(axis=0), shares, *means, strict=True)
     ranked = sorted(rows, key=lambda row: -row[2])
     return Table(("relation", "concepts", "nearest", "score", "z"), ranked, "Each relation's nearest word")

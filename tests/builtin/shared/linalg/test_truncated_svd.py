@@ -7,7 +7,8 @@ import pytest
 from scipy import sparse
 
 from dsmcore._base.runtime import Observer, running
-from dsmcore_builtin.shared.linalg import lanczos, svd, truncated_svd
+from dsmcore_builtin.shared.linalg import lanczos, svd
+from dsmcore_builtin.shared.linalg.svd import truncated_svd
 
 
 @pytest.fixture(params=["direct", "lanczos"])

@@ -7,8 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import dsmcore
-from dsmcore_builtin.stages.contexts.pattern import Pattern
-from dsmcore_builtin.stages.contexts.patterns.around import Around
+from dsmcore_builtin.stages.contexts.pattern import Around, Pattern
 from dsmcore_builtin.stages.contexts.patterns.language import PatternError, parse, written
 from dsmcore_builtin.stages.contexts.patterns.mining import Mining
 from dsmcore_builtin.stages.contexts.patterns.parts import tokens_in

@@ -44,9 +44,8 @@ def test_formula(metric, sparse):
 @both_layouts
 @pytest.mark.parametrize("metric", METRICS)
 def test_neighbours_are_the_best_of_all_pair_scores(metric, sparse, monkeypatch):
-    monkeypatch.setattr(
-        "dsmcore.stages.nearest._SCORES_AT_ONCE", 160
-    )  # Several batches, each in several tiles.
+    for module in "nearest", "shortlists":  # Several batches, each in several tiles.
+        monkeypatch.setattr(f"dsmcore.stages.{module}.SCORES_AT_ONCE", 160)
     monkeypatch.setattr("dsmcore.stages.nearest._SPARE", 1)
     scorer = scorer_of(metric, rows_for(metric, 40, 12), sparse)
     matrix = scorer.space.matrix

@@ -15,7 +15,7 @@ from dsmcore import DsmError, evaluate
 from dsmcore.interop.vector_files import import_vectors
 from dsmcore.registry.plugins import registry
 from dsmcore.spec.stages import make_stage
-from dsmcore.stages.datasets import Dataset
+from dsmcore.stages.task import Dataset
 from dsmcore_builtin.stages.tasks.similarity import Similarity
 
 FILES = {

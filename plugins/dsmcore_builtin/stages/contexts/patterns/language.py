@@ -165,7 +165,7 @@ def _unquoted(piece: str) -> str:
 
 
 def _merged(branches: list[tuple[Part, ...]]) -> tuple[tuple[Part, ...], ...]:
-    """Branches of one plain word become a single test, which is quicker and can anchor a search."""
+    """The branches, with those of one plain word made one test, which is quicker and can anchor a search."""
     words, others = frozenset[str](), []
     for branch in branches:
         match branch:

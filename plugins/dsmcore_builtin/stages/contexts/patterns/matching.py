@@ -11,7 +11,7 @@ import numpy as np
 
 from dsmcore.stages import Corpus, Layer
 from dsmcore.toolkit import Array
-from dsmcore_builtin.stages.contexts.labels import fold, occurring
+from dsmcore_builtin.stages.contexts.labels import fold
 from dsmcore_builtin.stages.contexts.patterns.parts import Choice, Condition, Edge, Part, Repeat, Token
 
 _ANCHOR, _SHIFTS, _ZERO = 24, {"X": 16, "Y": 8}, 128
@@ -20,6 +20,8 @@ _SAMPLE = 4096
 
 
 class Matcher:
+    """Finds the matches of patterns in one corpus."""
+
     def __init__(self, corpus: Corpus) -> None:
         self._corpus, self._sentences = corpus, corpus.unit_ids("sentence")
         self._layers: dict[str, Layer] = {}
@@ -75,7 +77,7 @@ class Matcher:
         return _union(reached[repeat.least :] or reached[-1:])
 
     def _read(self, token: Token, states: Array, step: int) -> Array:
-        """The cursor stands between two tokens, and passes the next one if it fits."""
+        """The states whose next token fits, with the cursor moved past it."""
         states = states[_position(states) != self._edge(states, step > 0)]
         states = states[self._fit(token, _position(states) - (step < 0))]
         if token.slot:
@@ -98,15 +100,12 @@ class Matcher:
         ids, verdicts = layer.ids[positions], self._verdicts[condition]
         if condition.prefixes or condition.suffixes:
             new = _union([ids[verdicts[ids] < 0]])
-            labels = layer.labels.take(new)
-            verdicts[new] = [
-                w.startswith(condition.prefixes) or w.endswith(condition.suffixes) for w in labels
-            ]
+            verdicts[new] = list(map(condition.has_affix, layer.labels.take(new)))
         return np.asarray(verdicts.take(ids) > 0)
 
     def _layer(self, name: str) -> Layer:
         if name not in self._layers:
-            self._layers[name] = occurring(self._corpus.layers[name], fold)
+            self._layers[name] = self._corpus.layers[name].used(fold)
         return self._layers[name]
 
 

@@ -12,10 +12,11 @@ from dsmcore.errors import InputError
 from dsmcore.stages import OTHER, Corpus, Labels, Layer, ParameterError, Shard, param
 from dsmcore.toolkit import Array, parallel, warn
 from dsmcore_builtin.shared.word_lists import some
-from dsmcore_builtin.stages.contexts.labels import fold, occurring
+from dsmcore_builtin.stages.contexts.labels import fold, spelled_runs
 from dsmcore_builtin.stages.contexts.linked import Links
 from dsmcore_builtin.stages.contexts.patterns.language import written
-from dsmcore_builtin.stages.contexts.runs import spelled_runs
+
+_X, _Y = ("x", "hyponym", "word1"), ("y", "hypernym", "word2")
 
 
 @frozen
@@ -35,7 +36,10 @@ class Mining:
 
 @frozen(eq=False)
 class Miner:
-    """A string's symbols are its tokens, each as the pattern language writes it or what stands in for it."""
+    """Finds and ranks the strings between two words.
+
+    A string is made of symbols: tokens as a pattern writes them, or the tags or classes that stand for them.
+    """
 
     settings: Mining
     classes: Mapping[str, str]
@@ -59,7 +63,7 @@ class Miner:
         return links
 
     def _by_frequency(self, shards: Sequence[Shard]) -> Mapping[str, tuple[int, ...]]:
-        """A string is no commoner than its rarest symbol, which rules out nearly all before they are made."""
+        """Count the strings that may be among the commonest. None is commoner than its rarest symbol."""
 
         def total(layer_of: Callable[[Shard], Layer]) -> Counter[str]:
             sums = Counter[str]()
@@ -88,12 +92,12 @@ class Miner:
         return {string: (pairs[string], times[string]) for string in pairs}
 
     def _seed_hits(self, shard: Shard) -> list[tuple[str, tuple[str, str]]]:
-        """A seed's word may be a token's term or its form."""
+        """Each string that joins a seed pair, with the pair. A seed may match a token's term or its form."""
         words = Labels(dict.fromkeys(word for pair in self.seeds for word in pair))
-        terms = occurring(Layer(shard.targets.clip(min=0), shard.vocabulary.targets), fold)
+        terms = Layer(shard.targets.clip(min=0), shard.vocabulary.targets).used(fold)
         by_term, by_form = (
             words.positions(layer.labels)[layer.ids].astype(np.int64)
-            for layer in (terms, occurring(shard.corpus.layers["form"], fold))
+            for layer in (terms, shard.corpus.layers["form"].used(fold))
         )
         ids = np.where(by_form >= 0, by_form, by_term)
         found = self._both_ways(self._between(shard, self.settings.length, None, ids >= 0))
@@ -107,11 +111,8 @@ class Miner:
         self, shard: Shard, length: int, usable: Callable[[str], bool] | None, among: Array | bool = True
     ) -> Links:
         """The strings of usable symbols between two targets of one sentence, as `X string Y`."""
-        symbols, sentences, words = (
-            self._symbols(shard.corpus),
-            shard.corpus.unit_ids("sentence"),
-            shard.targets,
-        )
+        symbols, words = self._symbols(shard.corpus), shard.targets
+        sentences = shard.corpus.unit_ids("sentence")
         ends = (words >= 0) & (words != shard.vocabulary.targets.positions([OTHER])[0]) & among
         allowed = symbols.where(usable) if usable else np.ones(len(words), bool)
         firsts, spans = np.flatnonzero(ends), []
@@ -124,19 +125,28 @@ class Miner:
         return Links(left, right, names)
 
     def _both_ways(self, links: Links) -> Links:
-        """Seeds say which word is X, so with them Y may come first."""
+        """The links, and with seeds their reverses too: seeds say which word is X, so Y may come first."""
         if not self.settings.seeds:
             return links
-        return Links.join(
-            [links, Links(links.seconds, links.firsts, links.names.mapped(lambda s: f"Y{s[1:-1]}X"))]
-        )
+        swapped = links.names.mapped(lambda name: f"Y{name[1:-1]}X")
+        return Links.join([links, Links(links.seconds, links.firsts, swapped)])
 
     def _symbols(self, corpus: Corpus) -> Layer:
-        words, kept = occurring(corpus.layers["form"], fold), set(map(fold, self.settings.keep))
+        words, kept = corpus.layers["form"].used(fold), set(map(fold, self.settings.keep))
         if self.settings.generalize == "tags":
-            tags = occurring(corpus.layers["pos"], lambda tag: f"[pos={written(tag)}]")
+            tags = corpus.layers["pos"].used(lambda tag: f"[pos={written(tag)}]")
             ids = np.where(words.where(kept.__contains__), len(tags.labels) + words.ids, tags.ids)
             literals = (written(word) if word in kept else "" for word in words.labels)
             return Layer(ids, Labels((*tags.labels, *literals)))
         classes = self.classes if self.settings.generalize else {}
-        return occurring(words, lambda w: f"<{classes[w]}>" if w in classes and w not in kept else written(w))
+        return words.used(lambda w: f"<{classes[w]}>" if w in classes and w not in kept else written(w))
+
+
+def read_seeds(path: Path) -> list[tuple[str, str]]:
+    """The pairs in a table. X and Y are the columns that the header names so, or else the first two."""
+    from dsmcore.toolkit import Columns
+
+    table = Columns(path, None, 2, (*_X, *_Y))
+    x, y = table.named(*_X), table.named(*_Y)
+    xs, ys = (map(fold, table.words(table.claim(column, slot))) for column, slot in ((x, "X"), (y, "Y")))
+    return list(dict.fromkeys(zip(xs, ys, strict=True)))

@@ -17,6 +17,9 @@ class Condition:
     suffixes: tuple[str, ...] = ()
     negated: bool = False
 
+    def has_affix(self, label: str) -> bool:
+        return label.startswith(self.prefixes) or label.endswith(self.suffixes)
+
 
 @frozen
 class Token:
