@@ -1,4 +1,6 @@
-"""Whether intervals and tests hold their level, in seeded simulations. Usage: intervals.py [DESIGN]
+"""Whether intervals and tests hold their level, in seeded simulations. Usage: intervals.py [DESIGN]...
+
+A DESIGN is the start of a name in `DESIGNS`. With none, all are run.
 
 Each run draws a new test set, words and all, and two models that are equally good. The file is not named
 coverage.py, since numba would import it in place of the package of that name.
@@ -12,7 +14,7 @@ from itertools import permutations
 import numpy as np
 from scipy.special import ndtri
 
-from dsmcore.evaluation.sources import HELD_OUT, TUNING, numbered, sides
+from dsmcore.evaluation.item_set import HELD_OUT, TUNING, numbered, sides
 from dsmcore.interop.matrices import from_matrix
 from dsmcore.model import lexicon_of
 from dsmcore.spec.stages import make_stage
@@ -97,7 +99,7 @@ def sweep(random, pairs, words):
 
 
 @cache
-def lexicons():
+def lexicons(seeds=(1, 2)):
     """Two models. Word 2n primes word 2n + 1, and some words are closer to everything than others are."""
 
     def lexicon(seed):
@@ -109,7 +111,7 @@ def lexicons():
         model = from_matrix(vectors, [f"w{n}" for n in range(2 * PAIRS)], name=f"m{seed}", store=store().name)
         return lexicon_of(model)
 
-    return lexicon(1), lexicon(2)
+    return tuple(map(lexicon, seeds))
 
 
 @cache
@@ -138,8 +140,8 @@ def unprimed(random, targets, each):
 
 def classify(random, texts, signal):
     """The labels follow both models alike. Without `signal`, the bag of words is as good as they are."""
-    drawn = random.integers(WORDS, size=(texts, 6))
-    leaning = np.array([lexicon.model.vectors[:WORDS, 1] for lexicon in lexicons()])
+    drawn, models = random.integers(WORDS, size=(texts, 6)), lexicons((3, 4))
+    leaning = np.array([lexicon.model.vectors[:WORDS, 1] for lexicon in models])
     leaning = sum((own - own.mean()) / own.std() for own in leaning)[drawn].sum(axis=1) / np.sqrt(12)
     labels = signal * leaning + random.normal(size=texts) > 0
     items = [Labelled(" ".join(f"w{n}" for n in own), str(y)) for own, y in zip(drawn, labels, strict=True)]
@@ -148,7 +150,7 @@ def classify(random, texts, signal):
     def right(classifier, inputs):  # The task's own `run` would train the baseline once for each model.
         return _predictions(classifier, inputs, labels, folds) == labels
 
-    first, second = (right(_vector_classifier(), _text_vectors(drawn, lexicon)) for lexicon in lexicons())
+    first, second = (right(_vector_classifier(), _text_vectors(drawn, lexicon)) for lexicon in models)
     found = judged("classify", sources, None, first, second) | {"score": np.mean([first, second])}
     if not signal:
         baseline = right(_word_classifier(), [item.text.split() for item in items])
@@ -156,11 +158,14 @@ def classify(random, texts, signal):
     return found
 
 
+# The variance factors of correlations and of `classify` were chosen with seed 0, on 12, 65 and 200 pairs and
+# on 40 and 300 texts. Their designs here have other sizes and seeds, and so check them independently.
+SEEDS = {"similarity": 1, "classify": 1}
 DESIGNS = {
-    "similarity, 12 pairs of 24 words": partial(similarity, pairs=12, words=24, shared=0.4),
-    "similarity, 65 pairs of 48 words": partial(similarity, pairs=65, words=48, shared=0.4),
-    "similarity, 65 pairs, words have no effect": partial(similarity, pairs=65, words=48, shared=0),
-    "similarity, 200 pairs of 80 words": partial(similarity, pairs=200, words=80, shared=0.4),
+    "similarity, 15 pairs of 28 words": partial(similarity, pairs=15, words=28, shared=0.4),
+    "similarity, 50 pairs of 40 words": partial(similarity, pairs=50, words=40, shared=0.4),
+    "similarity, 50 pairs, words have no effect": partial(similarity, pairs=50, words=40, shared=0),
+    "similarity, 250 pairs of 120 words": partial(similarity, pairs=250, words=120, shared=0.4),
     "choice, 5 questions": partial(choice, targets=5, each=1),
     "choice, 20 questions": partial(choice, targets=20, each=1),
     "choice, 80 questions": partial(choice, targets=80, each=1),
@@ -176,25 +181,25 @@ DESIGNS = {
     "priming, no effect, 50 targets with 3 primes each": partial(unprimed, targets=50, each=3),
     "sweep, 65 pairs of 48 words": partial(sweep, pairs=65, words=48),
     "sweep, 350 pairs of 430 words": partial(sweep, pairs=350, words=430),
-    "classify, 40 texts, random labels": partial(classify, texts=40, signal=0),
-    "classify, 40 texts": partial(classify, texts=40, signal=3),
-    "classify, 300 texts, random labels": partial(classify, texts=300, signal=0),
-    "classify, 300 texts": partial(classify, texts=300, signal=3),
+    "classify, 60 texts, random labels": partial(classify, texts=60, signal=0),
+    "classify, 60 texts": partial(classify, texts=60, signal=3),
+    "classify, 240 texts, random labels": partial(classify, texts=240, signal=0),
+    "classify, 240 texts": partial(classify, texts=240, signal=3),
 }
 FEWER_RUNS = {
-    "similarity, 200": 300,
+    "similarity, 250": 300,
     "analogy, 4,940": 200,
     "priming, 150": 300,
     "priming": 500,
     "sweep, 350": 300,
-    "classify, 300 texts, random": 400,
+    "classify, 240 texts, random": 400,
     "classify": 200,
 }
 
 
 def levels(design, runs):
     """The percentage of intervals that cover, and of each test's p-values below 0.05, among those given."""
-    random = np.random.default_rng(0)
+    random = np.random.default_rng(SEEDS.get(design.partition(",")[0], 0))
     results = [DESIGNS[design](random) for _ in range(runs)]
     usual = np.mean([result.pop("score", 0) for result in results])  # Cross-validation has no other truth.
     found = {}
@@ -207,12 +212,15 @@ def levels(design, runs):
     return found
 
 
-def main(name=""):
+def main(*names):
     from common import table_row
+
+    if unknown := [name for name in names if not any(design.startswith(name) for design in DESIGNS)]:
+        sys.exit(f"No design starts with {unknown[0]!r}. They are:\n" + "\n".join(DESIGNS))
 
     table_row(["design", "runs", "95% interval covers", "two models, p < 0.05", "task's own p < 0.05", ""])
     table_row(["---", *["---:"] * 4, "---"])
-    for design in (design for design in DESIGNS if design.startswith(name)):
+    for design in (design for design in DESIGNS if design.startswith(names or "")):
         count = next((runs for start, runs in FEWER_RUNS.items() if design.startswith(start)), 1000)
         found = levels(design, count)
         met = all(abs(level - (95 if what == "interval" else 5)) <= 3 for what, level in found.items())

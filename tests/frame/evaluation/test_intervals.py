@@ -9,8 +9,7 @@ import pytest
 from scipy import stats
 
 from dsmcore import DsmError, evaluate
-from dsmcore.evaluation.item_set import ItemSet
-from dsmcore.evaluation.sources import numbered
+from dsmcore.evaluation.item_set import ItemSet, numbered
 from dsmcore.spec.stages import make_stage
 from dsmcore.stages.uncertainty import Estimate, jackknife
 
@@ -23,14 +22,14 @@ def levels():
 @pytest.mark.parametrize(
     ("design", "runs"),
     [
-        ("similarity, 12 pairs of 24 words", 200),
+        ("similarity, 15 pairs of 28 words", 200),
         ("choice, 5 questions", 400),
         ("choice, 10 targets with 4 questions each", 400),
         ("relations, 200 concepts", 200),
         ("analogy, 132 questions of 12 pairs", 300),
         ("priming, no effect, 12 pairs", 200),
         ("sweep, 65 pairs of 48 words", 100),
-        ("classify, 40 texts", 10),
+        ("classify, 60 texts", 10),
     ],
 )
 def test_simulated_levels(levels, design, runs):
