@@ -66,16 +66,23 @@ def clean_dsm(tmp_path_factory):
     return run
 
 
-def test_both_stages_work_from_yaml_in_a_clean_environment(clean_dsm, tmp_path):
+def test_the_guide_works_in_a_clean_environment(clean_dsm, tmp_path):
     (tmp_path / "a.txt").write_text("The dog barks. The fox barks. The dog bites. A cat purrs loudly.\n" * 5)
+    (tmp_path / "rows.csv").write_text("dog,fox,cat\ncat,dog,fox\n")
     places = {"texts/": tmp_path / "a.txt", "plugins/example/frames.yaml": EXAMPLE / "frames.yaml"}
+    places["intruders.csv"] = tmp_path / "rows.csv"
     commands = re.findall(r"^dsm (.*)", (ROOT / "docs/guides/plugin.md").read_text("utf-8"), re.M)
-    checked, _ = (clean_dsm(*(places.get(word, word) for word in line.split())) for line in commands)
+    lines = ([places.get(word, word) for word in line.split()] for line in commands)
+    checked, _, attested, intruders, mutual = (clean_dsm(*line) for line in lines)
     # Of 25 frames, `dog` has 5 of the 10 `the _ barks` and all 5 `the _ bites`. `fox` has only the other 5.
     barks, bites = 5 / 10 - 5 / 15, 5 / 10 - 0 / 15
     nearest = clean_dsm("neighbours", "frames", "dog")[0]
     assert list(nearest.values()) == ["fox", pytest.approx(barks / (barks**2 + bites**2) ** 0.5)]
-    assert [(row["name"], row["result"]) for row in checked] == [("frame", "passed"), ("delta-p", "passed")]
+    assert list(attested[0].values()) == ["dog", 1]
+    assert intruders["accuracy"] == 0.5
+    assert mutual[0] == {"term": "fox", "rank": 1, "rank_back": 1}
+    results = {row["name"]: row["result"] for row in checked}
+    assert results == dict.fromkeys(["frame", "delta-p", "attested", "intruders"], "passed")
 
 
 def test_the_presets_are_in_the_wheel(clean_dsm, tmp_path):
