@@ -1,12 +1,17 @@
 """`corpus.where`: choosing documents, or rows of counts, by their metadata."""
 
+import json
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from fnmatch import fnmatchcase
+from functools import partial
 from typing import Any, TypeAlias
 from unicodedata import normalize
 
 from dsmcore._base.runtime import warn
+from dsmcore.data.dates import Quantity, notation, readings
+from dsmcore.data.ranges import Range
 from dsmcore.errors import DsmError, did_you_mean
 
 Value: TypeAlias = str | bool | float
@@ -14,85 +19,87 @@ Wanted: TypeAlias = Mapping[str, Value] | tuple[Value, ...]
 
 NAME = "document"
 """Under `where`, this stands for a document's name, unless its metadata has such a key."""
-_NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
-_ISO_DATE = re.compile(r"\d{4}-\d\d(?:-\d\d)?(?!\d)")
-_YEAR = re.compile(r"(?<!\d)\d{4}(?!\d)")
-_RANGE = re.compile(r"([\d.-]*?) *\.\. *([\d.-]*)|(\d{4}) *[-–] *(\d{4})")
+_WHOLE = re.compile(r"^(-?\d+)\.0+$")
 
 
-def _text(value: Value) -> str:
+def comparable(value: Value) -> str:
     """One spelling for `1990`, `1990.0` and `"1990"`, and for `Whig` and `whig`."""
-    return re.sub(r"^(-?\d+)\.0+$", r"\1", normalize("NFC", str(value).strip().casefold()))
+    text = normalize("NFC", str(value).strip().casefold())
+    return _WHOLE.sub(r"\1", text) if text.endswith("0") else text
+
+
+def _items(value: str) -> list[str]:
+    """The members of a list, which metadata holds as JSON, or else the value itself."""
+    if value.startswith("["):
+        with suppress(ValueError, RecursionError):
+            return [str(item) for item in json.loads(value) if item is not None]
+    return [value]
 
 
 class Condition:
-    """Holds for a value that is listed, fits a pattern with `*`, or lies in a range."""
+    """Holds for a value that is listed, fits a pattern with `*`, or lies in a range or a listed date."""
 
     def __init__(self, key: str, wanted: Wanted) -> None:
         if isinstance(wanted, Mapping):
             if not wanted or wanted.keys() - {"from", "to"}:
                 raise DsmError(f"where.{key}: a range has the keys `from` and `to`, or one of them.")
-            wanted = (f"{_text(wanted.get('from', ''))}..{_text(wanted.get('to', ''))}",)
-            if not _RANGE.fullmatch(str(wanted[0])):
-                raise DsmError(f"where.{key}: a range runs between numbers, or dates such as 1945-05-08.")
-        self.key, self.values = key, {_text(value) for value in wanted}
-        self._tests = {value: test for value in self.values if (test := self._test(value))}
+            wanted = (f"{comparable(wanted.get('from', ''))}..{comparable(wanted.get('to', ''))}",)
+            Range.of(key, str(wanted[0]), required=True)
+        self.key, self.values = key, {comparable(value) for value in wanted}
+        self.ranges = {value: found for value in self.values if (found := Range.of(key, value))}
+        self._patterns = {value: value.replace("[", "[[]") for value in self.values if "*" in value}
         self._answers: dict[str, bool] = {}
+        self.column: Callable[[], Iterable[str]] = self._answers.keys
+        """Gives all the values that there are, if a date cannot be read without them."""
+        self._read: Callable[[str], Quantity] | None = None
+        self._met: set[str] = set()
+        self._unclear: str | None = None
 
     def holds(self, value: str) -> bool:
         if value not in self._answers:
-            self._answers[value] = any(
-                own in self.values or any(test(own) for test in self._tests.values())
-                for own in self._spellings(value)
-            )
+            self._answers[value] = self._judge(value)
         return self._answers[value]
 
     def doubts(self) -> Iterable[str]:
         """What the values seen so far suggest is a mistake."""
-        seen = {own: value for value in self._answers for own in self._spellings(value)}
-        for value in sorted(self.values - seen.keys()):
-            if value not in self._tests or not any(map(self._tests[value], seen)):
-                known = ", ".join(sorted(filter(None, seen.values()))[:12])[:300]
-                hint = did_you_mean(value, seen) or f" Its values include: {known}."
-                hint = " Write a range as 1845.. or ..1900." if value.startswith(("<", ">")) else hint
-                yield f"`corpus.where`: {self.key} is never {value!r}.{hint}"
-        if any(map(_RANGE.fullmatch, self.values)):
-            for text in [text for text in seen if _quantity(text) is None and text not in self.values][:1]:
-                yield f"`corpus.where`: left out where {self.key} is no number or date, as in {seen[text]!r}."
+        if unmet := sorted(self.values - self._met):
+            seen = {comparable(item): item for value in self._answers for item in _items(value)}
+            known = ", ".join(sorted(filter(None, seen.values()))[:12])[:300]
+        for value in unmet:
+            near = "" if value in self.ranges else did_you_mean(value, seen)
+            hint = near or f" Its values include: {known}."
+            hint = " Write a range as 1845.. or ..1900." if value.startswith(("<", ">")) else hint
+            yield f"`corpus.where`: {self.key} is never {value!r}.{hint}"
+        if self._unclear is not None:
+            vague = any(readings(self._unclear))
+            problem = "is no date that is exact enough" if vague else "is no number or date"
+            hint = " A year needs four digits." * (not vague and bool(re.search(r"\d\d$", self._unclear)))
+            yield f"`corpus.where`: left out where {self.key} {problem}, as in {self._unclear!r}.{hint}"
 
-    def _spellings(self, value: str) -> set[str]:
-        """A document goes by its file's name too, in whichever folder that lies."""
-        text = _text(value)
-        return {text, text.rpartition("/")[2]} if self.key.lower() == NAME else {text}
+    def _judge(self, value: str) -> bool:
+        items = _items(value)
+        texts = set(map(comparable, {value, *items}))
+        if self.key.lower() == NAME:  # A document goes by its file's name too, in whichever folder that lies.
+            texts |= {text.rpartition("/")[2] for text in texts}
+        met = texts & self.values
+        met |= {own for own, glob in self._patterns.items() if any(fnmatchcase(t, glob) for t in texts)}
+        answers = [(own, self._within(span, item)) for own, span in self.ranges.items() for item in items]
+        met |= {own for own, answer in answers if answer}
+        if not met and self._unclear is None and any(answer is None for _, answer in answers):
+            self._unclear = value
+        self._met |= met
+        return bool(met)
 
-    def _test(self, value: str) -> Callable[[str], bool] | None:
-        if found := _RANGE.fullmatch(value):
-            low, high = (bound for bound in found.groups() if bound is not None)
-            if not all(_NUMBER.fullmatch(b) or _ISO_DATE.fullmatch(b) for b in filter(None, (low, high))):
-                raise DsmError(
-                    f"where.{self.key}: a range runs between numbers, or dates such as 1945-05-08."
-                )
-            return lambda text: _reaches(text, low, 1) and _reaches(text, high, -1)
-        return (lambda text: fnmatchcase(text, value.replace("[", "[[]"))) if "*" in value else None
-
-
-def _quantity(text: str) -> float | None:
-    """A number, or the year of a date in any notation."""
-    found = _NUMBER.fullmatch(text) or _YEAR.search(text)
-    return float(found[0]) if found else None
-
-
-def _reaches(text: str, bound: str, direction: int) -> bool:
-    if not bound:
-        return _quantity(text) is not None
-    if _NUMBER.fullmatch(bound):
-        quantity = _quantity(text)
-        return quantity is not None and direction * (quantity - float(bound)) >= 0
-    if text and not _ISO_DATE.match(text):
-        raise DsmError(
-            f"`corpus.where`: {text!r} is not written like {bound}. Give a range of years instead."
-        )
-    return bool(text) and (text[: len(bound)] >= bound if direction > 0 else text[: len(bound)] <= bound)
+    def _within(self, span: Range, item: str) -> bool | None:
+        """The rest of the column is read only if the answer depends on it."""
+        answers = set(map(span.covers, readings(item)))
+        if len(answers) == 1:
+            return answers.pop()
+        if self._read is None:
+            self._read = notation(
+                {item: None, **{i: None for v in self.column() for i in _items(v)}}, self.key
+            )
+        return span.covers(self._read(item))
 
 
 class Where:
@@ -108,6 +115,18 @@ class Where:
     def described(self) -> dict[str, Any]:
         """The conditions as plain data, for the model's id."""
         return {condition.key: sorted(condition.values) for condition in self.conditions}
+
+    def look_ahead(self, items: Callable[[], Iterable[Sequence[str]]]) -> None:
+        """Give a function that yields every item's values, as `keeps` takes them.
+
+        It is called only for a date such as 03/04/2001, which the rest of its column must settle.
+        """
+
+        def column(place: int) -> Iterable[str]:
+            return (values[place] for values in items())
+
+        for place, condition in enumerate(self.conditions):
+            condition.column = partial(column, place)
 
     def keeps(self, values: Iterable[str]) -> bool:
         """Whether an item passes, given its value for each condition."""

@@ -63,7 +63,7 @@ class DocumentVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     def _row(self, model: Model, document: str | Sequence[str]) -> Matrix | None:
         if not isinstance(document, str | list | tuple | np.ndarray):
             raise DsmError(f"A document is a string or a list of tokens, not {document!r}.")
-        text = document if isinstance(document, str) else " ".join(document)
+        text = document if isinstance(document, str) else list(map(str, document))
         try:
             row = np.asarray(model.text_vector(text, method=self.method), np.float64)[np.newaxis]
         except UnknownWordError:

@@ -4,13 +4,14 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, Protocol, TypeAlias
 
 import attrs
 
 from dsmcore._base.runtime import Observer, observer, warn
 from dsmcore.errors import DsmError
-from dsmcore.model import Model, load
+from dsmcore.model import Model, load, stored_model
+from dsmcore.pipeline.given_texts import ReadGivenTexts, Texts, for_texts, is_frame
 from dsmcore.pipeline.memory_needs import check_before_reading
 from dsmcore.pipeline.plan import Plan, plan
 from dsmcore.pipeline.reading import memory_step, reading_step
@@ -18,20 +19,30 @@ from dsmcore.pipeline.record import RecordModel
 from dsmcore.pipeline.resources import resources
 from dsmcore.pipeline.runner import Runner
 from dsmcore.pipeline.steps import Step
+from dsmcore.pipeline.summary import note_files
 from dsmcore.spec.layering import Overrides, SpecSource, layered, override
 from dsmcore.spec.nodes import from_data
 from dsmcore.spec.parser import parse_spec
 from dsmcore.store.names import check_name
 from dsmcore.store.store import Store, StoreLike
 
+
+class DataFrame(Protocol):
+    """A pandas or polars data frame."""
+
+    @property
+    def columns(self) -> Any: ...
+
+
 PathLike: TypeAlias = str | os.PathLike[str]
-CorpusLike: TypeAlias = PathLike | Iterable[PathLike] | Iterable[Sequence[str]] | None
+CorpusLike: TypeAlias = PathLike | Iterable[PathLike] | Iterable[Sequence[str]] | DataFrame | None
 
 
 def build(
     spec: SpecSource = "ppmi-svd",
     corpus: CorpusLike = None,
     *,
+    texts: Iterable[str | None] | None = None,
     name: str | None = None,
     store: StoreLike = None,
     overrides: Overrides = (),
@@ -42,14 +53,19 @@ def build(
 ) -> Model:
     """Build the model of a preset, spec file or mapping, reusing whatever the store already holds.
 
-    `corpus` is paths, or lists of tokens. `overrides` is `{"context.window": 2}` or `["context.window=2"]`.
+    `corpus` is paths, lists of tokens, or a pandas or polars frame with a column of text and any of metadata.
+    `texts`, in its place, is a string for each document.
+    `overrides` is `{"context.window": 2}` or `["context.window=2"]`.
     The model is returned, and kept in `store` as the next version of `name`.
     `memory` is a budget such as "4G", and `scheduler` the address of a Dask scheduler. Neither they nor
     `threads` enter the model's id. `observer` receives the progress and the warnings.
     """
     with resources(threads, memory, scheduler, observer):
         runner = Runner(Store(store))
-        return carry_out(prepare(spec, corpus, runner.store, name=name, overrides=overrides), runner)
+        planned = prepare(spec, corpus_or_texts(corpus, texts), runner.store, name=name, overrides=overrides)
+        model = carry_out(planned, runner)
+        note_files(stored_model(model), planned)
+        return model
 
 
 def prepare(
@@ -63,8 +79,10 @@ def prepare(
     """Check a spec and digest its files, without building anything."""
     faults: list[str] = []
     tree = layered(source, overrides, faults)
-    paths, documents = paths_or_tokens(corpus)
-    if paths:
+    paths, documents = paths_or_data(corpus)
+    if isinstance(documents, Texts):
+        tree = for_texts(tree)
+    elif paths:
         tree = override(tree, "corpus.paths", from_data(paths))
     spec = parse_spec(tree, faults)
     if "sweep" in tree.value:
@@ -74,6 +92,8 @@ def prepare(
     spec = attrs.evolve(spec, name=name)
     if documents is None:
         return plan(spec, reading_step(spec, store_part_to_ignore(store, spec.files.paths)))
+    if isinstance(documents, Texts):
+        return plan(spec, ReadGivenTexts.of(spec, documents))
     stated = "tokenizer" in tree.value and not tree.value["tokenizer"].is_null
     spec = attrs.evolve(spec, tokenizer=spec.tokenizer if stated else None)
     return plan(spec, memory_step(spec, documents))
@@ -106,12 +126,33 @@ def steps_to_keep(planned: Plan, store: Store) -> list[Step[object]]:
     return [step for step in planned.space.lineage() if step.key in wanted or step.key in store.objects]
 
 
-def paths_or_tokens(corpus: CorpusLike) -> tuple[list[Any], list[Any] | None]:
-    """A corpus as the user gave it: its paths, and its lists of tokens or None."""
+def corpus_or_texts(corpus: CorpusLike, texts: Iterable[str | None] | None) -> CorpusLike:
+    """The one of these that was given, in a form that can be read more than once."""
+    if texts is not None and corpus is not None:
+        raise DsmError("Give either `corpus` or `texts`, not both.")
+    if texts is not None:
+        return Texts.of_strings(texts)
+    return Texts.of_frame(corpus) if is_frame(corpus) else corpus
+
+
+def paths_or_data(corpus: CorpusLike) -> tuple[list[Any], Texts | list[Any] | None]:
+    """A corpus as the user gave it: its paths, and its texts or lists of tokens or None."""
+    if isinstance(corpus := corpus_or_texts(corpus, None), Texts):
+        return [], corpus
     if corpus is None or isinstance(corpus, str | os.PathLike):
         return [] if corpus is None else [corpus], None
+    if not isinstance(corpus, Iterable):
+        raise DsmError(f"`corpus` takes paths, lists of tokens or a data frame, not {type(corpus).__name__}.")
     items = list(corpus)
     is_path = {isinstance(item, str | os.PathLike) for item in items}
     if len(is_path) > 1:
         raise DsmError("`corpus` takes either paths or lists of tokens, not both.")
+    if is_path == {True} and all(map(_is_prose, items)):
+        raise DsmError(f"No file or folder matches {items[0][:60]!r}. If these are texts, pass `texts=`.")
     return (items, None) if is_path == {True} else ([], items)
+
+
+def _is_prose(item: PathLike) -> bool:
+    """Whether a supposed path has blanks, and neither exists nor is written like one."""
+    spaced = isinstance(item, str) and " " in item and not set(item[:60]) & set("/\\*[")
+    return spaced and not os.path.lexists(item)

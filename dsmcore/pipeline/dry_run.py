@@ -1,11 +1,11 @@
 """What a build would do, and why."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
 from dsmcore.model.stored import StoredModel
-from dsmcore.pipeline.build import CorpusLike, prepare, steps_to_keep
+from dsmcore.pipeline.build import CorpusLike, corpus_or_texts, prepare, steps_to_keep
 from dsmcore.pipeline.changes import Change, data_changes, in_brief, input_changes, release_changes
 from dsmcore.pipeline.plan import Plan
 from dsmcore.pipeline.record import RecordModel, inputs_of, step_record, stored_steps
@@ -31,13 +31,14 @@ def dry_run(
     spec: SpecSource = "ppmi-svd",
     corpus: CorpusLike = None,
     *,
+    texts: Iterable[str | None] | None = None,
     name: str | None = None,
     store: StoreLike = None,
     overrides: Overrides = (),
 ) -> DryRun:
     """Tell what `build` would do with these arguments: the id, and the steps to run. Nothing is written."""
     opened = Store(store)
-    planned = prepare(spec, corpus, opened, name=name, overrides=overrides)
+    planned = prepare(spec, corpus_or_texts(corpus, texts), opened, name=name, overrides=overrides)
     forecast = _Forecast(planned, opened)
     steps = Table(("step", "status", "why"), map(forecast.row, forecast.last.lineage()))
     facts = {

@@ -1,138 +1,169 @@
-"""Which documents a build takes, and what a side table adds to their metadata."""
+"""Which documents a build takes, and what their files' names and a side table add to their metadata."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from itertools import takewhile
-from pathlib import PurePosixPath
-from unicodedata import normalize
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 from attrs import evolve
 
-from dsmcore._base.runtime import warn
+from dsmcore._base.runtime import Observer, running, warn
 from dsmcore.data.corpus import Corpus
+from dsmcore.data.dates import LIBRARIES
 from dsmcore.data.document import Document, metadata_columns
+from dsmcore.data.name_pattern import NamePattern
 from dsmcore.data.where import NAME, Where
-from dsmcore.errors import DsmError, InputError, did_you_mean
-from dsmcore.io.decoding import COMPRESSED
+from dsmcore.errors import DsmError, did_you_mean
 from dsmcore.io.sources import Source
-from dsmcore.io.tables import Row, column_key, read_table
+from dsmcore.io.tables import column_key
+from dsmcore.io.tables.workbooks import is_workbook
+from dsmcore.pipeline.side_table import SideTable, Survey, file_paths
+from dsmcore.pipeline.steps import Recipe
 from dsmcore.spec.spec import Files
+from dsmcore.stages.environment import library_versions
+
+_VERSION = 2
+"""Raise it when the same settings may keep other documents, or give them other metadata."""
+_MANY_CELLS, _CELLS_A_VALUE = 5_000_000, 100
 
 
-class SideTable:
-    """Rows of metadata. The column that names the most files names the documents, or else the first."""
-
-    def __init__(self, files: Files, sources: Sequence[Source]) -> None:
-        assert files.metadata
-        self.sheet = read_table(files.metadata, files.metadata_encoding, header=True)
-        rows, names = list(self.sheet), {name for source in sources for name in _spellings(source.name)}
-        named = [place for place, name in enumerate(self.sheet.header) if name]
-        places = [self.sheet.column(files.metadata_key)] if files.metadata_key else named
-        columns = {place: _names([row.cells[place] for row in rows], names) for place in places}
-        self.key = max(columns, key=lambda place: sum(name in names for name in columns[place]))
-        self.rows: dict[str, list[Row]] = {}
-        for name, row in zip(columns[self.key], rows, strict=True):
-            self.rows.setdefault(name, []).append(row)
-        self.found = 0
-        self.lacking: list[str] = []
-
-    def about(self, document: str) -> dict[str, str]:
-        rows = next(filter(None, map(self.rows.get, filter(None, _spellings(document)))), None)
-        if rows is None:
-            self.lacking.append(document)
-            return {}
-        row = rows[0]
-        for other in rows:
-            if other.cells != row.cells:
-                problem = f"{other.cells[self.key]!r} has a row on line {row.line} too."
-                raise self.sheet.fault(other, f"{problem} Keep one, or set `corpus.metadata_key`.")
-        self.found += 1
-        return {key: value for key, value in zip(self.sheet.header, row.cells, strict=True) if key}
-
-    def report(self) -> None:
-        if self.lacking and not self.found:
-            problem = (
-                f"the column {self.sheet.header[self.key]!r} names no document, such as {self.lacking[0]!r}."
-            )
-            raise InputError(self.sheet.path, None, f"{problem} Name another in `corpus.metadata_key`.")
-        if self.lacking:
-            lacking = f"{len(self.lacking):,} of the documents, such as {self.lacking[0]!r}"
-            warn(f"{self.sheet.path} has no row for {lacking}.")
-
-
-def _name(cell: str) -> str:
-    return normalize("NFC", cell.replace("\\", "/").removeprefix("./").casefold())
-
-
-def _names(cells: list[str], known: Collection[str]) -> list[str]:
-    """A column of paths may start them all with the corpus's own folder, which is no part of a name."""
-    names = list(map(_name, cells))
-    if any(name in known for name in names):
-        return names
-    levels = zip(*(name.split("/")[:-1] for name in names if name), strict=False)
-    shared = len(list(takewhile(lambda folders: len(set(folders)) == 1, levels)))
-    return [name.split("/", shared)[-1] for name in names]
-
-
-def _spellings(document: str) -> list[str]:
-    """How a table may name a document: in full or by its file, with or without folders and suffixes."""
-    file, _, line = _name(document).rpartition(":")
-    file = file if file and line.isdecimal() else _name(document)
-    unpacked = file.rpartition(".")[0] if file.endswith(COMPRESSED) else file
-    paths = [file, unpacked, unpacked.removesuffix(PurePosixPath(unpacked).suffix)]
-    return [_name(document), *paths, *(path.rpartition("/")[2] for path in paths)]
+def described_choice(files: Files, recipe: Recipe) -> dict[str, Any]:
+    """What enters a model's id about `where`, the pattern of names and the table of metadata."""
+    described: dict[str, Any] = {"name_pattern": files.name_pattern} if files.name_pattern else {}
+    where, libraries = Where(files.where), list[str]()
+    if files.where:
+        described["where"] = where.described()
+        libraries += LIBRARIES * any(condition.ranges for condition in where.conditions)
+    if files.metadata:
+        key = dict(files.metadata_key) if isinstance(files.metadata_key, Mapping) else files.metadata_key
+        reading = {"key": key, "sheet": files.metadata_sheet, "encoding": files.metadata_encoding}
+        described["metadata"] = recipe.file(files.metadata) | reading
+        libraries += ["python-calamine"] * is_workbook(files.metadata)
+    return described and described | {"selection": {"version": _VERSION, **library_versions(*libraries)}}
 
 
 class Selection:
-    """Adds a side table's metadata to the documents, and keeps those that `corpus.where` asks for."""
+    """Adds metadata to the documents, and keeps those that `corpus.where` asks for."""
 
     def __init__(self, files: Files, sources: Sequence[Source]) -> None:
-        self._table = SideTable(files, sources) if files.metadata else None
+        self._files, self._file_names = files, [source.name for source in sources]
+        self.active = bool(files.where or files.metadata or files.name_pattern)
+        """Whether it does anything to the documents."""
+        self._pattern = NamePattern(files.name_pattern) if files.name_pattern else None
+        self._table: SideTable | None = None
         self._where = Where(files.where)
-        self._wanted = [column_key(condition.key) for condition in self._where.conditions]
         self._keys = {NAME: NAME}
         self._seen = 0
+        self._fits: dict[str, bool] = {}
 
-    def documents(self, documents: Iterable[Document]) -> Iterator[Document]:
-        """The raw documents to keep. They are chosen before tokenising, which may be slow."""
-        if not (self._table or self._wanted):
+    def named_document(self, file: str, document: Document) -> Document:
+        """The document, with the metadata that the name of its `file` holds."""
+        parts = self._from_name(file)
+        return evolve(document, metadata={**document.metadata, **parts}) if parts else document
+
+    def named_corpus(self, file: str, corpus: Corpus) -> Corpus:
+        """The same for all the documents of an annotated file."""
+        columns = {key: [part] * len(corpus.documents) for key, part in self._from_name(file).items()}
+        return evolve(corpus, metadata={**corpus.metadata, **columns})
+
+    def documents(self, read: Callable[[], Iterable[Document]]) -> Iterator[Document]:
+        """The raw documents to keep. They are chosen before tokenising, which may be slow.
+
+        `read` is called again where a table's key or a column of dates can only be judged from them all.
+        """
+        documents = _with_shared_fields(read())
+        if not self.active:
             yield from documents
             return
+        self._prepare(lambda: ((document.name, document.metadata) for document in read()))
         for document in documents:
             if (metadata := self._chosen(document.name, document.metadata)) is not None:
                 yield evolve(document, metadata=metadata)
         self._report()
 
     def corpus(self, corpus: Corpus) -> Corpus:
-        if not (self._table or self._wanted):
+        if not self.active:
             return corpus
-        own = (
-            {key: column[i] for key, column in corpus.metadata.items()} for i in range(len(corpus.documents))
-        )
-        chosen = list(map(self._chosen, corpus.documents, own))
+
+        def survey() -> Iterator[tuple[str, Mapping[str, str]]]:
+            for place, name in enumerate(corpus.documents):
+                yield name, {key: column[place] for key, column in corpus.metadata.items()}
+
+        self._prepare(survey)
+        chosen = [self._chosen(*document) for document in survey()]
         self._report()
         kept = corpus.take(np.flatnonzero([metadata is not None for metadata in chosen]))
         return evolve(
             kept, metadata=metadata_columns([metadata for metadata in chosen if metadata is not None])
         )
 
+    def _prepare(self, survey: Survey) -> None:
+        def silent() -> Iterator[tuple[str, Mapping[str, str]]]:
+            with running(observer=_Silent()):
+                yield from survey()
+
+        def tested() -> Iterator[list[str]]:
+            for name, own in silent():
+                yield self._tested(
+                    name, {**own, **(self._table.about(name, own, counted=False) if self._table else {})}
+                )
+
+        if self._files.metadata:
+            self._table = SideTable(self._files, self._file_names, silent)
+        self._where.look_ahead(tested)
+
+    def _from_name(self, file: str) -> dict[str, str]:
+        if self._pattern is None:
+            return {}
+        parts = self._pattern.about(*file_paths(file))
+        self._fits[file] = parts is not None
+        return parts or {}
+
     def _chosen(self, name: str, own: Mapping[str, str]) -> dict[str, str] | None:
         """A document's whole metadata, or None if it is left out."""
         self._seen += 1
-        metadata = {**own, **(self._table.about(name) if self._table else {})}
-        self._keys |= {key: column_key(key) for key in metadata.keys() - self._keys.keys()}
+        metadata = {**own, **(self._table.about(name, own) if self._table else {})}
+        return metadata if self._where.keeps(self._tested(name, metadata)) else None
+
+    def _tested(self, name: str, metadata: Mapping[str, str]) -> list[str]:
+        """A value for each condition. Case matters only between fields such as `country` and `Country`."""
+        self._keys |= {key: column_key(key) for key in metadata if key not in self._keys}
         values = {NAME: name} | {self._keys[key]: value for key, value in metadata.items()}
-        return metadata if self._where.keeps(values.get(key, "") for key in self._wanted) else None
+        keys = (condition.key for condition in self._where.conditions)
+        return [metadata[key] if key in metadata else values.get(column_key(key), "") for key in keys]
 
     def _report(self) -> None:
         if not self._seen:
             return  # The corpus is empty, which is the fault to report.
+        if misfits := [file for file, fits in self._fits.items() if not fits]:
+            if len(misfits) == len(self._fits):
+                raise DsmError(f"`corpus.name_pattern` fits no file's name, such as {misfits[0]!r}.")
+            warn(f"`corpus.name_pattern` does not fit {len(misfits):,} of the files, such as {misfits[0]!r}.")
         if self._table:
             self._table.report()
-        for condition, key in zip(self._where.conditions, self._wanted, strict=True):
-            if key not in self._keys.values():
-                known = f" They have: {', '.join(sorted(self._keys))}."
-                hint = known if len(self._keys) > 1 else " Name a table of metadata in `corpus.metadata`."
-                hint = did_you_mean(condition.key, self._keys) or hint
+        for condition in self._where.conditions:
+            if column_key(condition.key) not in self._keys.values():
+                known = f" They have: {', '.join(sorted(self._keys))[:500]}."
+                advice = " Name a table in `corpus.metadata`, or a `corpus.name_pattern`."
+                hint = did_you_mean(condition.key, self._keys) or (known if len(self._keys) > 1 else advice)
                 raise DsmError(f"`corpus.where`: the documents have no {condition.key!r}.{hint}")
         self._where.report()
+
+
+class _Silent(Observer):
+    """A second reading has nothing new to say."""
+
+    def warned(self, message: str) -> None:
+        pass
+
+
+def _with_shared_fields(documents: Iterable[Document]) -> Iterator[Document]:
+    """Every document gets a cell for every field, so fields of their own would take memory by the square."""
+    fields, values = set[str](), 0
+    for count, document in enumerate(documents, 1):
+        fields.update(document.metadata)
+        values += len(document.metadata) + 1
+        if count * len(fields) > max(_MANY_CELLS, _CELLS_A_VALUE * values):
+            problem = f"The first {count:,} documents, up to {document.name!r}, have {len(fields):,} fields"
+            advice = "Remove the fields that few of them have, or give these one name."
+            raise DsmError(f"{problem} of metadata, which are over 99% empty. {advice}")
+        yield document

@@ -6,6 +6,7 @@ from typing import Any
 
 from attrs import Factory, frozen
 
+from dsmcore.data.name_pattern import NamePattern
 from dsmcore.data.where import Wanted, Where
 from dsmcore.spec.writing import SpecData, plain, stage_data
 from dsmcore.stages.base import Stage, param
@@ -28,17 +29,25 @@ class Files:
     where: Mapping[str, Wanted] = param(
         Factory(dict), "Keep only the documents with these values, or in these ranges."
     )
+    name_pattern: str | None = param(None, "Metadata from the files' names, as in '{country}_{year}'.")
     metadata: Path | None = param(None, "A table with a row for each file or document.")
-    metadata_key: str | None = param(None, "Its column of file or document names. By default it is judged.")
-    metadata_encoding: str = param("utf-8", "How that table's bytes spell text.")
+    metadata_key: str | Mapping[str, str] | None = param(
+        None, "Its column of names, or the documents' fields with their columns. By default it is judged."
+    )
+    metadata_sheet: str | None = param(None, "Its sheet, if it is a workbook with several.")
+    metadata_encoding: str | None = param(
+        None, "How that table's bytes spell text. By default it is detected."
+    )
 
     def __attrs_post_init__(self) -> None:
         Where(self.where)  # Checks the ranges.
+        if self.name_pattern is not None:
+            NamePattern(self.name_pattern)
 
     def data(self) -> dict[str, Any]:
         """The keys that are in use."""
-        unused = ([] if self.where else ["where"]) + ([] if self.metadata else ["metadata"])
-        return {key: value for key, value in plain(self).items() if key.partition("_")[0] not in unused}
+        used = {"where": self.where, "name": self.name_pattern, "metadata": self.metadata}
+        return {key: value for key, value in plain(self).items() if used.get(key.partition("_")[0], True)}
 
 
 @frozen(kw_only=True)

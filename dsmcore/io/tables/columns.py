@@ -38,7 +38,7 @@ class Columns:
     def __init__(
         self,
         path: Path,
-        encoding: str,
+        encoding: str | None,
         least: int,
         names: Sequence[str],
         ragged: bool = False,

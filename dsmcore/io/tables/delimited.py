@@ -33,7 +33,7 @@ class Delimited:
     """A text file as a source of rows. Cells lose their blanks and byte-order marks, unless it is `exact`."""
 
     path: Path
-    encoding: str
+    encoding: str | None
     separator: str
     exact: bool = False
 
@@ -70,7 +70,7 @@ class Delimited:
 
 
 def sample(
-    path: Path, encoding: str, separator: str | None, columns: int, names: Collection[str]
+    path: Path, encoding: str | None, separator: str | None, columns: int, names: Collection[str]
 ) -> tuple[str, Layout]:
     """A file's separator and first rows. The user may state the separator, or Excel's line `sep=;` may."""
     lines = list(islice((line for line in read_lines(path, encoding) if line[1].strip()), _SAMPLE_LINES))

@@ -1,6 +1,6 @@
 """A table in a file: its header, its rows with their line numbers, and its cells as numbers."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
@@ -12,6 +12,7 @@ from dsmcore.errors import InputError, did_you_mean
 from dsmcore.io.tables.delimited import BLANKS, Delimited, sample
 from dsmcore.io.tables.layout import Layout, Row, column_key
 from dsmcore.io.tables.numbers import decimal_mark, marks_of, parse_number
+from dsmcore.io.tables.workbooks import Worksheet, is_workbook, worksheets
 
 _SAMPLE_CELLS = 10_000
 
@@ -24,7 +25,7 @@ class Sheet:
     none. `start` is the first line that may hold a row.
     """
 
-    source: Delimited
+    source: Delimited | Worksheet
     width: int
     header: tuple[str, ...]
     start: int
@@ -33,6 +34,11 @@ class Sheet:
     def path(self) -> Path:
         """The table's file."""
         return self.source.path
+
+    @property
+    def place(self) -> Path | str:
+        """What messages call the table: its file, and in a workbook its sheet too."""
+        return f"{self.path}, sheet {self.source.name!r}" if isinstance(self.source, Worksheet) else self.path
 
     def __iter__(self) -> Iterator[Row]:
         for row in self.ragged():
@@ -56,7 +62,7 @@ class Sheet:
         keys = list(map(column_key, self.header))
         for name in names:
             if keys.count(column_key(name)) > 1 and self.header.count(name) != 1:
-                raise InputError(self.path, None, f"two columns are named {name!r}. Rename one.")
+                raise InputError(self.place, None, f"two columns are named {name!r}. Rename one.")
             if column_key(name) in keys:
                 return self.header.index(name) if name in self.header else keys.index(column_key(name))
         return None
@@ -71,7 +77,7 @@ class Sheet:
         names = ", ".join(filter(None, self.header[:30]))[:500]
         known = f"The columns are: {names}." if names else f"Its {self.width} columns have no header."
         hint = did_you_mean(str(wanted), self.header)
-        raise InputError(self.path, None, f"there is no column {wanted!r}.{hint} {known}")
+        raise InputError(self.place, None, f"there is no column {wanted!r}.{hint} {known}")
 
     def number(self, row: Row, column: int, *, counts: bool = False) -> float:
         """A cell as a finite number. Among whole `counts`, 1.300 may well be a thousand and more."""
@@ -83,7 +89,7 @@ class Sheet:
 
     def fault(self, row: Row, problem: str) -> InputError:
         """The error to raise for a `problem` in a row. It names the file and the line."""
-        return InputError(self.path, row.line, problem)
+        return InputError(self.place, row.line, problem)
 
     @cached_property
     def decimal_mark(self) -> str | None:
@@ -103,32 +109,80 @@ class Sheet:
 
 def read_table(
     path: Path,
-    encoding: str = "utf-8",
+    encoding: str | None = None,
     *,
     columns: int = 2,
     header: bool | None = None,
     names: Iterable[str] = (),
     separator: str | None = None,
     exact: bool = False,
+    sheet: str | None = None,
 ) -> Sheet:
     """Open a table of at least `columns` columns.
 
     Unless `header` says, the first row is one if it has a word above a column of numbers, if its first
     cell is empty or, in a table without numbers, if it holds one of `names`. The `separator` is judged
-    unless it is given. With `exact`, cells keep the blanks around them.
+    unless it is given. With `exact`, cells keep the blanks around them. Of a workbook it opens the
+    `sheet` of that name, or else the only one that is such a table.
     """
     keys = set(map(column_key, names))
+    if is_workbook(path):
+        source = _only_table(path, _named(path, worksheets(path, exact), sheet), columns)
+        return _opened(source, source.layout, columns, header, keys)
     separator, layout = sample(path, encoding, separator, columns, keys)
+    return _opened(Delimited(path, encoding, separator, exact), layout, columns, header, keys)
+
+
+def read_tables(
+    path: Path, encoding: str | None, header: bool | None, names: Iterable[str], sheet: str | None
+) -> dict[str, Sheet]:
+    """Open each sheet of a workbook that is not empty, or just `sheet`, and return them by name.
+
+    Any other file gives one table. The arguments are as for `read_table`.
+    """
+    if not is_workbook(path):
+        return {"": read_table(path, encoding, columns=1, header=header, names=names)}
+    keys = set(map(column_key, names))
+    return {
+        own.name: _opened(own, own.layout, 1, header, keys) for own in _named(path, worksheets(path), sheet)
+    }
+
+
+def _named(path: Path, sheets: list[Worksheet], name: str | None) -> list[Worksheet]:
+    chosen = [sheet for sheet in sheets if name is None or sheet.name.casefold() == name.casefold()]
+    if sheets and not chosen:
+        known = ", ".join(sheet.name for sheet in sheets)
+        raise InputError(path, None, f"there is no sheet {name!r} with anything in it. It has: {known}.")
+    return chosen
+
+
+def _only_table(path: Path, sheets: list[Worksheet], columns: int) -> Worksheet:
+    """A sheet of notes is narrower than the table, or has one row."""
+    if not sheets:
+        raise InputError(path, None, "the workbook is empty.")
+    tables = [own for own in sheets if sum(row.extent >= columns for row in own.filled) > 1] or sheets
+    if len(tables) > 1:
+        problem = f"the sheets {' and '.join(repr(own.name) for own in tables)} could each be the table."
+        advice = "Save the one you want as a file of its own. For metadata, set `corpus.metadata_sheet`."
+        raise InputError(path, None, f"{problem} {advice}")
+    if others := [repr(own.name) for own in sheets if own is not tables[0]]:
+        warn(f"{path}: the sheet {tables[0].name!r} is read, and not {' or '.join(others)}.")
+    return tables[0]
+
+
+def _opened(
+    source: Delimited | Worksheet, layout: Layout, columns: int, header: bool | None, keys: Collection[str]
+) -> Sheet:
+    path = source.path
     if not layout.body:
         raise InputError(path, None, "the table is empty.")
     if layout.width < columns:
         problem = f"expected at least {columns} columns, separated by tabs, commas, semicolons or spaces"
         raise InputError(path, layout.body[0].line, f"{problem}, but found {layout.width}.")
-    source, top = Delimited(path, encoding, separator, exact), layout.header(header, keys)
-    if top is None:
-        return Sheet(source, layout.width, (), _first_line(path, layout, separator == BLANKS))
-    start = top.line + 1 + sum(cell.count("\n") for cell in top.cells)
-    return Sheet(source, layout.width, tuple(top.cells[: layout.width]), start)
+    if (top := layout.header(header, keys)) is None:
+        return Sheet(source, layout.width, (), _first_line(path, layout, source.separator == BLANKS))
+    breaks = sum(cell.count("\n") for cell in top.cells) if isinstance(source, Delimited) else 0
+    return Sheet(source, layout.width, tuple(top.cells[: layout.width]), top.line + 1 + breaks)
 
 
 def _first_line(path: Path, layout: Layout, spaced: bool) -> int:

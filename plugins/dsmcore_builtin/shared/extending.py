@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from attrs import evolve
 
-from dsmcore.toolkit import Row, Sheet, csv_cell, open_bytes
+from dsmcore.toolkit import Row, Sheet, csv_cell, encoding_of, open_bytes
 
 _LINE_END = re.compile(r"(\r\n|\r|\n)")
 _MISSING_NUMBER = "NA"
@@ -16,11 +16,15 @@ _MISSING_NUMBER = "NA"
 def extended(sheet: Sheet, names: Sequence[str], cells: Sequence[Sequence[str | float | None]]) -> str:
     """The text of a table's file with the columns `names` added, and an entry of `cells` in each row.
 
-    Titles, quotes, line ends and the decimal mark stay as they are.
+    Titles, quotes, line ends and the decimal mark stay as they are. A workbook's sheet becomes CSV.
     """
     source, separator = sheet.source, sheet.source.separator
+    if not separator:
+        top = [[*sheet.header, *names]] if sheet.header else []
+        body = ([*row.cells, *own] for row, own in zip(sheet, cells, strict=True))
+        return "".join(_joined([_text(cell, False) for cell in row], ",") + "\n" for row in [*top, *body])
     with open_bytes(sheet.path) as file:
-        pieces = _LINE_END.split(file.read().decode(source.encoding))
+        pieces = _LINE_END.split(file.read().decode(source.encoding or encoding_of(sheet.path) or "utf-8"))
     unstripped = evolve(source, exact=True).rows(sheet.start, sheet.width)
     breaks = {row.line: "".join(row.cells).count("\n") for row in unstripped}
     header = [(Row(sheet.start - 1, list(sheet.header)), 0, names)] if sheet.header else []

@@ -139,3 +139,61 @@ def test_the_whigs_of_the_demo_corpus():
         rows = [row for row in csv.DictReader(file) if row["party"] == "Whig" and int(row["year"]) <= 1849]
     corpus = dsmcore.build({"corpus": {"metadata": table, "where": where}}, demo_folder() / "speeches").corpus
     assert list(corpus.documents) == sorted(f"{row['fileid']}.txt" for row in rows) != []
+
+
+SPEAKERS = "Year,ISO Code,Country,Speaker\n2020,USA,United States,Ann\n2021,USA,United States,Bo\n"
+SPEAKERS += "2020,FRA,France,Cy\n"
+
+
+@pytest.fixture
+def debates(write):
+    def corpus(content="a b", suffix="txt", table=SPEAKERS, **keys):
+        paths = [write(f"{name}.{suffix}", content) for name in ("FRA_75_2020", "USA_75_2020", "USA_76_2021")]
+        keys = {"name_pattern": "{country}_{session}_{year}", "metadata": write("m.csv", table), **keys}
+        return dsmcore.build({"corpus": keys}, paths).corpus
+
+    return corpus
+
+
+@pytest.mark.parametrize("key", [None, {"country": "iso code", "year": "Year"}])
+@pytest.mark.parametrize(
+    ("content", "suffix"),
+    [("a b", "txt"), ("id,text\nx,a b\n", "csv"), ("<text id='x'>\na\nb\n</text>\n", "vrt")],
+    ids=["text", "csv", "vertical"],
+)
+@pytest.mark.filterwarnings("ignore:.*repeat an earlier name")
+def test_names_of_files_lead_to_rows(debates, content, suffix, key):
+    metadata = debates(content, suffix, metadata_key=key, where={"country": "USA"}).metadata
+    assert (metadata["session"], metadata["Speaker"]) == (["75", "76"], ["Ann", "Bo"])
+
+
+def test_a_column_that_differs_from_a_field_only_in_case(debates):
+    assert debates(where={"Country": "France"}).metadata["country"] == ["FRA"]
+
+
+def test_a_key_that_fits_several_rows_is_refused(debates):
+    with pytest.raises(DsmError, match="'2020' has a row on line 2 too"):
+        debates(table="year,speaker\n2020,Ann\n2020,Cy\n2021,Bo\n")
+
+
+def test_patterns_of_names(write):
+    paths = [write(name, "a b") for name in ("Poe/1845-The-Raven.txt", "Poe/notes.txt")]
+    keys = {"name_pattern": "{author}/{year}-*"}
+    with pytest.warns(DsmWarning, match="does not fit 1 of the files, such as 'Poe/notes.txt'"):
+        corpus = dsmcore.build({"corpus": keys}, paths[0].parents[1]).corpus
+    assert dict(corpus.metadata) == {"author": ["Poe", ""], "year": ["1845", ""]}
+    for pattern, message in (
+        ("{a}_{b}", "fits no file's name"),
+        ("{a}{b}", "mark between"),
+        ("a", "in braces"),
+    ):
+        with pytest.raises(DsmError, match=message):
+            dsmcore.build({"corpus": {"name_pattern": pattern}}, paths)
+
+
+def test_the_last_row_settles_the_dates_of_the_first(write):
+    path = write("a.csv", "text,other,date\na a,b,03/04/2001\nc,d,04/03/2001\ne,f,25/01/2001\n")
+    where = {"date": "2001-04"}
+    assert units(dsmcore.build({"corpus": {"where": where}}, path).corpus, "document") == ["a a"]
+    keys = {"format": "triples", "target": "text", "feature": "other", "where": where}
+    assert list(dsmcore.build({"corpus": keys}, path).terms) == ["a a"]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Container, Sequence
 from functools import reduce
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import Literal, TypeAlias, cast
 
 import numpy as np
@@ -22,7 +22,7 @@ _LONGEST_PHRASE = 5
 _SMOOTHING = 1e-3
 
 
-def read_terms(model: Model, text: str, known: Container[str]) -> tuple[list[str], list[str]]:
+def read_terms(model: Model, text: str | list[str], known: Container[str]) -> tuple[list[str], list[str]]:
     """The text's terms that are among `known`, in order, and its other words."""
     words, terms, unknown, start = split_words(model, text, known), list[str](), list[str](), 0
     longest = _LONGEST_PHRASE if model.spec.get("term") else 1
@@ -38,8 +38,13 @@ def read_terms(model: Model, text: str, known: Container[str]) -> tuple[list[str
     return terms, list(dict.fromkeys(unknown))
 
 
-def split_words(model: Model, text: str, known: Container[str]) -> list[str]:
-    return split_texts(model, [text], known)[0]
+def split_words(model: Model, text: str | list[str], known: Container[str]) -> list[str]:
+    """In a list of tokens, one such as `New York` stays whole if it is a term. The rest is read as text."""
+    if isinstance(text, str):
+        return split_texts(model, [text], known)[0]
+    spell = lookup(model).spell
+    runs = groupby(text, lambda token: not token.isalnum() and (spell(token) in known or token in known))
+    return [w for whole, run in runs for w in (run if whole else split_words(model, " ".join(run), known))]
 
 
 def split_texts(model: Model, texts: Sequence[str], known: Container[str]) -> list[list[str]]:
@@ -122,7 +127,7 @@ def _usual_terms(model: Model) -> dict[str, str]:
     return dict(filter(all, zip(forms.labels.take(form_ids), terms.labels.take(term_ids), strict=True)))
 
 
-def known_terms(model: Model, text: str, known: Container[str]) -> tuple[list[str], list[str]]:
+def known_terms(model: Model, text: str | list[str], known: Container[str]) -> tuple[list[str], list[str]]:
     """Like `read_terms`, with a note in place of the unknown words. A text with no known word is an error."""
     terms, unknown = read_terms(model, text, known)
     if not terms:

@@ -1,72 +1,63 @@
-"""Text in a column of a table, or in a field of JSON Lines."""
+"""Text in a column of a table or a workbook."""
 
-import json
-import re
-from abc import abstractmethod
-from collections.abc import Collection, Iterator, Mapping
-from itertools import groupby
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
 
-from attrs import frozen
+from attrs import evolve, frozen
 
-from dsmcore.errors import InputError, did_you_mean
-from dsmcore.stages import Document, Source, TextReader, param
-from dsmcore.toolkit import column_key, read_table, warn
-from dsmcore_builtin.stages.readers.titles import below_title
+from dsmcore.errors import InputError, NoTextError
+from dsmcore.stages import Document, RecordReader, Source, library_versions, param
+from dsmcore.toolkit import Sheet, read_table, read_tables, warn
 
-_JSON = re.compile(r'^\s*[\["]|[{}]')
-
-
-class _Record(NamedTuple):
-    line: int
-    text: str
-    id: str
-    speaker: str
-    metadata: Mapping[str, str]
+_LONGEST_HEADING = 2
 
 
 @frozen
-class _Records(TextReader):
-    offers = ("turn",)
+class _Tables(RecordReader):
+    header: bool = param(True, "Whether the first row names the columns.")
 
-    text: tuple[str | int, ...] = param(("text",), "The column of text. Several are read as paragraphs.")
-    id: str | int | None = param(
-        None, "The column that names documents. By default `id`, or else `file:line`."
-    )
-    speaker: str | int | None = param(
-        None, "The column of speakers. Rows are then turns, and `id` groups them."
-    )
+    def _names(self) -> list[str]:
+        return list(map(str, self.text or ["text"]))
 
-    def supplies(self) -> Collection[str]:
-        return self.offers if self.speaker else ()
+    def _documents(self, sheet: Sheet, name: str) -> Iterator[Document]:
+        """A column may be given by its number, and so is named here as the records have it."""
+        keys = [key or str(place) for place, key in enumerate(sheet.header or [""] * sheet.width, 1)]
+        named_text = [] if (found := None if self.text else sheet.find("text")) is None else [found]
+        texts = list(map(sheet.column, self.text)) or named_text
+        speaker = sheet.column(self.speaker) if self.speaker else None
+        own_id = sheet.column(self.id) if self.id else None if self.speaker else sheet.find("id")
+        for place in (place for place in (*texts, speaker, own_id) if place is not None):
+            keys[place] = keys[place] if keys.count(keys[place]) == 1 else f"{keys[place]} {place + 1}"
+        named = evolve(
+            self,
+            text=tuple(keys[place] for place in texts),
+            id=None if own_id is None else keys[own_id],
+            speaker=None if speaker is None else keys[speaker],
+        )
+        used = [
+            place
+            for place in range(sheet.width)
+            if not sheet.header or sheet.header[place] or place in (*texts, speaker, own_id)
+        ]
+        records = ((line, {keys[place]: cells[place] for place in used}) for line, cells in sheet)
+        for number, document in enumerate(named.documents_of(records, name, sheet.place)):
+            if not (number or texts or self.speaker):
+                _check_heading(sheet, [key for key in sheet.header if key not in document.metadata])
+            yield document
 
-    @abstractmethod
-    def _records(self, source: Source) -> Iterator[_Record]: ...
 
-    def documents(self, source: Source) -> Iterator[Document]:
-        records = _noting_empty(self._records(source), source)
-        if self.speaker is None:
-            yield from (Document(r.id or f"{source.name}:{r.line}", r.text, r.metadata) for r in records)
-            return
-        for name, group in groupby(records, lambda record: record.id):
-            rows = list(group)
-            turns = ["\n\n".join(row.text for row in turn) for _, turn in groupby(rows, lambda r: r.speaker)]
-            shared = {k: v for k, v in rows[0].metadata.items() if all(r.metadata.get(k) == v for r in rows)}
-            yield Document.of_turns(name or source.name, turns, shared)
-
-
-def _noting_empty(records: Iterator[_Record], source: Source) -> Iterator[_Record]:
-    empty = []
-    for record in records:
-        if not record.text.strip():
-            empty.append(record.line)
-        yield record
-    if empty:
-        warn(f"{source.path}, line {empty[0]}: the text is empty ({len(empty):,} such rows in all).")
+def _check_heading(sheet: Sheet, headings: Sequence[str]) -> None:
+    """In a table with no header, the first text would be lost."""
+    for heading in headings:
+        if len(heading.split()) > _LONGEST_HEADING:
+            problem = f"{heading[:60]!r} may be a heading or the first text."
+            advice = (
+                f"Set `corpus.header` to false, or else `corpus.text` to {sheet.header.index(heading) + 1}."
+            )
+            raise InputError(sheet.place, sheet.start - 1, f"{problem} {advice}")
 
 
 @frozen
-class Csv(_Records):
+class Csv(_Tables):
     """A table with a document in each row. The other columns are its metadata.
 
     Columns are given by name or by number from 1. Tabs, commas and semicolons all serve as separators.
@@ -75,27 +66,18 @@ class Csv(_Records):
     name = "csv"
     suffixes = (".csv", ".tsv")
 
-    header: bool = param(True, "Whether the first row names the columns.")
     separator: str | None = param(None, "The character between cells. By default it is judged.")
 
-    def _records(self, source: Source) -> Iterator[_Record]:
+    def documents(self, source: Source) -> Iterator[Document]:
         sheet = read_table(
             source.path,
             self.encoding,
             columns=1,
             header=self.header,
-            names=map(str, self.text),
+            names=self._names(),
             separator=self.separator,
         )
-        texts = list(map(sheet.column, self.text))
-        speaker = sheet.column(self.speaker) if self.speaker else None
-        name = sheet.column(self.id) if self.id else None if self.speaker else sheet.find("id")
-        keys = sheet.header or [str(place + 1) for place in range(sheet.width)]
-        others = {key: place for place, key in enumerate(keys) if key and place not in texts}
-        for line, cells in sheet:
-            text = "\n\n".join(cells[place] for place in texts)
-            labels = ("" if place is None else cells[place] for place in (name, speaker))
-            yield _Record(line, text, next(labels), next(labels), {k: cells[p] for k, p in others.items()})
+        return self._documents(sheet, source.name)
 
 
 @frozen
@@ -106,65 +88,42 @@ class Tsv(Csv):
 
 
 @frozen
-class Jsonl(_Records):
-    """JSON Lines with a document in each object. The other fields are its metadata.
+class Xlsx(_Tables):
+    """A workbook (xlsx, xls or ods) with a document in each row. The other columns are its metadata.
 
-    A field within a field is named with a dot, as in `meta.year`.
+    Every sheet with text is read. If there are several, a document's `sheet` is metadata too.
     """
 
-    name = "jsonl"
-    suffixes = (".jsonl", ".ndjson", ".json")
+    name = "xlsx"
+    suffixes = (".xlsx", ".xlsm", ".xls", ".ods")
 
-    def _records(self, source: Source) -> Iterator[_Record]:
-        for number, line in below_title(source.path, self.encoding, _JSON.search):
-            if line.strip():
-                try:
-                    yield self._record(number, dict(_fields(_object(line))))
-                except RecursionError:
-                    raise InputError(source.path, number, "this object is nested too deeply.") from None
-                except ValueError as error:
-                    raise InputError(source.path, number, str(error)) from None
+    sheet: str | None = param(None, "The name of the one sheet to read.")
 
-    def _record(self, number: int, fields: dict[str, Any]) -> _Record:
-        texts = [_key(wanted, fields) for wanted in self.text]
-        for key in texts:
-            if not isinstance(fields[key], str | None):
-                raise ValueError(f"the field {key!r} must hold text.")
-        name = _key(self.id, fields) if self.id else None if self.speaker else "id"
-        speaker = _key(self.speaker, fields) if self.speaker else None
-        text = "\n\n".join(_string(fields[key]) for key in texts)
-        labels = ("" if key is None else _string(fields.get(key)) for key in (name, speaker))
-        metadata = {_string(key): _string(value) for key, value in fields.items() if key not in texts}
-        return _Record(number, text, next(labels), next(labels), metadata)
+    def environment(self) -> Mapping[str, str]:
+        return {**super().environment(), **library_versions("python-calamine")}
 
+    def documents(self, source: Source) -> Iterator[Document]:
+        sheets = read_tables(source.path, self.encoding, self.header, self._names(), self.sheet)
+        if len(sheets) == 1:
+            yield from self._documents(*sheets.values(), source.name)
+            return
+        passed: list[InputError] = []
+        for title, sheet in sheets.items():
+            try:
+                for document in self._documents(self._with_text(sheet), f"{source.name}:{title}"):
+                    yield evolve(document, metadata={"sheet": title, **document.metadata})
+            except NoTextError as error:
+                passed.append(error)
+        if len(passed) == len(sheets):
+            raise passed[0] if passed else NoTextError(source.path, None, "the workbook is empty.")
+        for fault in passed:
+            warn(f"{fault.path} has no text, and is not read.")
 
-def _key(wanted: str | int, fields: Collection[str]) -> str:
-    """The field of this name, which may differ in case as a table's column may."""
-    name = str(wanted)
-    alike = [name] if name in fields else [key for key in fields if column_key(key) == column_key(name)]
-    if len(alike) != 1:
-        hint = did_you_mean(name, fields) or f" It has: {', '.join(fields)[:300]}."
-        raise ValueError(f"this object has no field {name!r}.{hint}")
-    return alike[0]
-
-
-def _object(line: str) -> dict[str, Any]:
-    advice = "JSON Lines has one whole object on each line."
-    try:
-        value = json.loads(line, strict=False)
-    except json.JSONDecodeError as error:
-        raise ValueError(f"this is not JSON: {error.msg} (column {error.pos + 1}). {advice}") from None
-    if not isinstance(value, dict):
-        raise ValueError(f"this is not an object. {advice}")
-    return value
-
-
-def _fields(value: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    for key, item in value.items():
-        yield from _fields(item, f"{prefix}{key}.") if isinstance(item, dict) else [(prefix + key, item)]
-
-
-def _string(value: Any) -> str:
-    """JSON can spell half an emoji or a zero byte, which no text file can hold."""
-    text = value if isinstance(value, str) else "" if value is None else json.dumps(value, ensure_ascii=False)
-    return text.encode(errors="replace").decode().replace("\0", " ").replace("\ufeff", "")
+    def _with_text(self, sheet: Sheet) -> Sheet:
+        """A sheet of notes or totals lacks the column that the others have."""
+        try:
+            for wanted in self.text:
+                sheet.column(wanted)
+        except InputError as error:
+            raise NoTextError(error.path, error.line, error.problem) from None
+        return sheet

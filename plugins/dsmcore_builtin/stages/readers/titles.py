@@ -9,7 +9,9 @@ from dsmcore.toolkit import read_lines, warn
 _MAX_LINES = 3
 
 
-def below_title(path: Path, encoding: str, is_data: Callable[[str], object]) -> Iterator[tuple[int, str]]:
+def below_title(
+    path: Path, encoding: str | None, is_data: Callable[[str], object]
+) -> Iterator[tuple[int, str]]:
     """A file's lines from the first that looks like data. Each line passed over gets a warning.
 
     If no data comes soon, the file is in another format: all lines are kept, for the reader to refuse.

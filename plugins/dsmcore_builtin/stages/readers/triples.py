@@ -60,6 +60,7 @@ class Triples(CountsReader):
     def selected(self, sources: Sequence[Source], where: Where) -> Counts:
         targets, features = (defaultdict[str, int](count().__next__) for _ in range(2))
         rows, columns, numbers = array("q"), array("q"), array("d")
+        where.look_ahead(lambda: self._tested(sources, where))
         for source in tracked(sources, len(sources)):
             for target, feature, number in self._triples(source, where):
                 rows.append(targets[target])
@@ -71,7 +72,12 @@ class Triples(CountsReader):
         cells = np.asarray(numbers), np.asarray(rows), np.asarray(columns)
         return self._with_marginals(_summed(*cells, Labels(targets), Labels(features)))
 
-    def _triples(self, source: Source, where: Where) -> Iterator[tuple[str, str, float]]:
+    def _tested(self, sources: Sequence[Source], where: Where) -> Iterator[list[str]]:
+        for sheet, _ in map(self._opened, sources):
+            tested = [sheet.column(condition.key) for condition in where.conditions]
+            yield from ([from_csv_cell(row.cells[column]) for column in tested] for row in sheet)
+
+    def _opened(self, source: Source) -> tuple[Sheet, tuple[list[int], list[int], int | None]]:
         given = [name for name in (*self.target, *self.feature) if not str(name).isdecimal()]
         names = [*TARGETS, *FEATURES, *map(str, given)]
         sheet = read_table(
@@ -80,6 +86,10 @@ class Triples(CountsReader):
         target, feature, counted = self._columns(sheet)
         if self.header is None and self.count is None:
             _check_header(sheet, counted, names, named=bool(given))
+        return sheet, (target, feature, counted)
+
+    def _triples(self, source: Source, where: Where) -> Iterator[tuple[str, str, float]]:
+        sheet, (target, feature, counted) = self._opened(source)
         tested = [sheet.column(condition.key) for condition in where.conditions]
         for row in sheet:
             if not tested or where.keeps(from_csv_cell(row.cells[column]) for column in tested):

@@ -1,0 +1,91 @@
+"""The sheets of a workbook (xlsx, xls or ods) as rows of text. python-calamine reads the file."""
+
+import io
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import ClassVar
+
+from attrs import frozen
+
+from dsmcore.data.cells import cell_text
+from dsmcore.errors import InputError
+from dsmcore.io.decoding import open_bytes
+from dsmcore.io.tables.layout import Layout, Row
+
+MAX_BYTES = 1 << 30
+MAX_CELLS = 50_000_000
+_SAMPLE_ROWS = 200
+_STARTS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]{1,3})(\d{1,9})"[^>/]*>')
+
+
+@frozen
+class Worksheet:
+    """One sheet of a workbook, as a source of rows. A row's line is its number in the sheet."""
+
+    path: Path
+    name: str
+    filled: list[Row]
+    separator: ClassVar[str] = ""
+    separators: ClassVar[str] = "columns"
+
+    @property
+    def layout(self) -> Layout:
+        """Its first rows. They all have the width of the sheet."""
+        return Layout(self.filled[:_SAMPLE_ROWS], max(row.extent for row in self.filled))
+
+    def rows(self, start: int, width: int) -> Iterator[Row]:
+        """The rows from number `start` on."""
+        return (row for row in self.filled if row.line >= start)
+
+
+def is_workbook(path: Path) -> bool:
+    """Return whether a file is a workbook. Its content tells, since plain tables are saved as .xls too."""
+    with open_bytes(path) as file:
+        return file.read(4) in _STARTS or path.suffix.lower() in (".xlsx", ".xlsm", ".ods")
+
+
+def worksheets(path: Path, exact: bool = False) -> list[Worksheet]:
+    """The sheets that are not empty, hidden ones too. Cells lose their blanks, unless `exact` is set."""
+    from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum
+
+    with open_bytes(path) as file:
+        content = file.read(MAX_BYTES + 1)
+    try:
+        _check_size(path, content)
+        book, sheets = CalamineWorkbook.from_filelike(io.BytesIO(content)), []
+        for name in (about.name for about in book.sheets_metadata if about.typ == SheetTypeEnum.WorkSheet):
+            sheet = book.get_sheet_by_name(name)
+            texts = ([cell_text(cell) for cell in cells] for cells in sheet.to_python())
+            rows = (
+                Row(number, cells if exact else list(map(str.strip, cells)))
+                for number, cells in enumerate(texts, (sheet.start or (0, 0))[0] + 1)
+            )
+            sheets.append(Worksheet(path, name, [row for row in rows if any(row.cells)]))
+    except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError) as error:
+        if isinstance(error, PasswordError) or "EncryptedPackage".encode("utf-16-le") in content:
+            raise InputError(path, None, "this workbook is encrypted. Save it without a password.") from error
+        problem = f"this is no workbook, or it is damaged ({error}). Save it again as xlsx or CSV."
+        raise InputError(path, None, problem) from error
+    return [sheet for sheet in sheets if sheet.filled]
+
+
+def _check_size(path: Path, content: bytes) -> None:
+    """calamine holds the whole rectangle of a sheet, and ends the process if memory does not suffice."""
+    archive = zipfile.ZipFile(io.BytesIO(content)) if content.startswith(_STARTS[0]) else None
+    members = archive.infolist() if archive else []
+    if max(len(content), sum(member.file_size for member in members)) > MAX_BYTES:
+        raise InputError(path, None, "this workbook holds more than 1 GB. Save it as CSV.")
+    for member in members:
+        if archive and "worksheets/" in member.filename:
+            row, letters = 0, set[bytes]()
+            for cell in _FILLED_CELL.finditer(archive.read(member)):
+                row = max(row, int(cell[2]))
+                letters.add(cell[1])
+            last = max(letters, key=lambda own: (len(own), own), default=b"")
+            if row * sum((letter - 64) * 26**n for n, letter in enumerate(reversed(last))) > MAX_CELLS:
+                problem = f"a sheet reaches to {last.decode()}{row}, which makes over {MAX_CELLS:,} cells."
+                raise InputError(path, None, f"{problem} Delete stray cells, or save it as CSV.")

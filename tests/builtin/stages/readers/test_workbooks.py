@@ -1,0 +1,105 @@
+"""Workbooks as corpora, as metadata and as test sets."""
+
+import csv
+import lzma
+from datetime import date, datetime
+from io import BytesIO
+
+import pytest
+from openpyxl import Workbook
+
+import dsmcore
+from dsmcore import DsmError, DsmWarning
+from dsmcore.toolkit import make_stage, read_table
+from support.viewing import units, whole
+
+ROWS = [
+    ["id", "year", "share", "date", "text"],
+    ["a", 1850, 0.1 + 0.2, date(1950, 3, 4), "Dogs bark\nat cats"],
+    ["b", 1900.0, None, datetime(2001, 3, 4, 5, 6), "A café opens"],
+]
+CSV = 'id,year,share,date,text\na,1850,0.3,1950-03-04,"Dogs bark\nat cats"\n'
+CSV += "b,1900,,2001-03-04 05:06:00,A café opens\n"
+
+
+def xlsx(**sheets):
+    book = Workbook()  # Its first sheet stays empty.
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(content := BytesIO())
+    return content.getvalue()
+
+
+@pytest.mark.parametrize("top", [[], [["Speeches"], []]])
+@pytest.mark.filterwarnings("error")
+def test_a_workbook_equals_its_csv(read, top):
+    assert whole(read(xlsx(S=top + ROWS), "a.xlsx")) == whole(read(CSV, "a.csv"))
+
+
+def test_so_does_an_ods_file(read):
+    import pandas as pd
+
+    pd.DataFrame(ROWS[1:], columns=ROWS[0]).to_excel(content := BytesIO(), engine="odf", index=False)
+    assert whole(read(content.getvalue(), "a.ods")) == whole(read(CSV, "a.csv"))
+
+
+def test_every_sheet_is_read_or_named(read):
+    book = xlsx(Old=[["text"], ["a b"]], Sums=[["n"], [2]], New=[["text"], ["c d"]])
+    with pytest.warns(DsmWarning, match="sheet 'Sums' has no text"):
+        corpus = read(book, "a.xlsx")
+    assert (list(corpus.documents), corpus.metadata["sheet"]) == (
+        ["a.xlsx:Old:2", "a.xlsx:New:2"],
+        ["Old", "New"],
+    )
+    assert units(read(book, "a.xlsx", format="xlsx", sheet="new"), "document") == ["c d"]
+
+
+def test_metadata_from_one_of_several_sheets(write):
+    sheets = {name: [["file", "party"], ["a", name]] for name in ("Whig", "Tory")}
+    keys, text = {"metadata": write("m.xlsx", xlsx(**sheets))}, write("a.txt", "a b")
+    with pytest.raises(DsmError, match=r"'Whig' and 'Tory' could each be the table.*metadata_sheet"):
+        dsmcore.build({"corpus": keys}, text)
+    assert dsmcore.build({"corpus": keys | {"metadata_sheet": "Tory"}}, text).corpus.metadata["party"] == [
+        "Tory"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("task", "rows"),
+    [
+        ("similarity", [["word1", "word2", "score"], ["dog", "cat", 7.125], ["dog", "ship", 1]]),
+        ("analogy", [["dog", "dogs", "cat", "cats"], ["ship", "ships", "boat", "boats"]]),
+    ],
+)
+def test_test_sets(write, task, rows):
+    plain, stage = "".join("\t".join(map(str, row)) + "\n" for row in rows), make_stage("task", task)
+    assert stage.read(write("t.xlsx", xlsx(S=rows))) == stage.read(write("t.tsv", plain)) != []
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (xlsx(S=ROWS)[:-200], "damaged"),
+        (b"no workbook", "damaged"),
+        (b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"), "encrypted"),
+        (xlsx(S=[["text"], *[[]] * 4000, {"XFD": "stray"}]), "reaches to XFD4002"),
+    ],
+    ids=["cut", "other", "encrypted", "vast"],
+)
+def test_unusable_workbooks_are_named(write, content, message):
+    with pytest.raises(DsmError, match=rf"bad\.xlsx: .*{message}"):
+        read_table(write("bad.xlsx", content))
+
+
+def test_the_speakers_of_the_debates(data, write):
+    with lzma.open(data / "debates" / "speeches-2006-2022.csv.xz", "rt", encoding="utf-8") as file:
+        rows = [row for row in csv.DictReader(file) if row["country"] in ("BRA", "USA", "CHL")]
+    lines = "".join(f"{row['country']},{row['session']},{row['year']},a b\n" for row in rows)
+    keys = {
+        "metadata": data / "debates" / "Speakers_by_session.xlsx",
+        "where": {"country": "BRA", "year": 2022},
+    }
+    corpus = dsmcore.build({"corpus": keys}, write("a.csv", f"country,session,year,text\n{lines}")).corpus
+    assert corpus.metadata["Name of Person Speaking"] == ["Jair Bolsonaro"]
