@@ -40,8 +40,15 @@ class Observer:
         warnings.warn(spelled_out(message), DsmWarning, stacklevel=3)
 
 
+class Quiet(Observer):
+    """Ignores everything, even warnings."""
+
+    def warned(self, message: str) -> None:
+        """Say nothing."""
+
+
 class Relay(Observer):
-    """Passes on a step's progress and messages. A subclass changes what it must."""
+    """Passes a step's progress and messages on to another observer. Subclass it to change some of them."""
 
     def __init__(self, outer: Observer) -> None:
         self.outer = outer
@@ -79,10 +86,10 @@ class Cluster(Protocol):
         """As `parallel`, for a function of the frame whose arguments are stages, values and plain data."""
 
 
-_SILENT = Observer()
+_UNWATCHED = Observer()
 _cluster: ContextVar[Cluster | None] = ContextVar("cluster", default=None)
 _threads: ContextVar[int | None] = ContextVar("threads", default=None)
-_observer: ContextVar[Observer] = ContextVar("observer", default=_SILENT)
+_observer: ContextVar[Observer] = ContextVar("observer", default=_UNWATCHED)
 
 
 def threads() -> int:

@@ -1,4 +1,4 @@
-"""What the counting, and a concordance, rely on in a context."""
+"""Checks that a context counts the same however it is run, and says where its pairs stand."""
 
 from collections.abc import Sequence
 
@@ -22,20 +22,20 @@ class ContextChecks(Checks[Context]):
         return finish(self.stage.count(sample), sample[0].vocabulary)
 
     def check_ignores_how_the_corpus_is_cut(self) -> None:
-        whole, apart = (_cells(self.output(self.sample(tokens))) for tokens in (SHARD_TOKENS, 1))
+        whole, apart = (self.output(self.sample(tokens)) for tokens in (SHARD_TOKENS, 1))
         _expect_same(whole, apart, "in one shard", "with a shard for each document")
 
     def check_counts_its_pairs(self) -> None:
         shards = self.sample()
         summed = finish(tally(self.stage.pairs, shards), shards[0].vocabulary)
-        _expect_same(_cells(self.output(shards)), _cells(summed), "from `count`", "from `pairs`")
+        _expect_same(self.output(shards), summed, "from `count`", "from `pairs`")
 
     def check_merges_its_parts(self) -> None:
         shards = self.sample()
         if self.stage.separable:
             whole, vocabulary = self.output(shards), shards[0].vocabulary
             merged = finish(self.stage.merge((self.stage.count([s]) for s in shards), vocabulary), vocabulary)
-            _expect_same(_cells(whole), _cells(merged), "from `count`", "from `merge`")
+            _expect_same(whole, merged, "from `count`", "from `merge`")
             expect(snapshot(whole) == snapshot(merged), "`merge` gives other labels or figures than `count`.")
 
     def check_positions(self) -> None:
@@ -54,9 +54,8 @@ def _cells(counts: Counts) -> dict[tuple[str, str], float]:
     return dict(zip(places, cells.data.tolist(), strict=True))
 
 
-def _expect_same(
-    first: dict[tuple[str, str], float], second: dict[tuple[str, str], float], one_way: str, other_way: str
-) -> None:
+def _expect_same(a: Counts, b: Counts, one_way: str, other_way: str) -> None:
+    first, second = _cells(a), _cells(b)
     for cell in sorted({*first, *second}):
         one, other = first.get(cell, 0), second.get(cell, 0)
         expect(one == other, f"the cell {cell} is {one:g} {one_way}, but {other:g} {other_way}.")

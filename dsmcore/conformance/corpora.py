@@ -1,4 +1,4 @@
-"""What contexts rely on in the stages that make a corpus and choose its words."""
+"""Checks of the stages that make a corpus and choose its words."""
 
 from collections.abc import Sequence
 
@@ -53,9 +53,8 @@ class SelectorChecks(Checks[Selector]):
 
     def check_chosen_words_hold_a_place(self) -> None:
         chosen = self.output(self.sample())
-        expect(
-            chosen.holds_place[chosen.is_target | chosen.is_feature].all(), "a target or feature holds none."
-        )
+        used = chosen.is_target | chosen.is_feature
+        expect(chosen.holds_place[used].all(), "a target or feature holds none.")
 
     def check_keeps_the_marginals(self) -> None:
         counts = samples.counts(samples.table())

@@ -9,13 +9,12 @@ from typing import Any, TypeAlias
 
 import attrs
 
-from dsmcore._base.runtime import Observer, running, tracked
+from dsmcore._base.runtime import Quiet, running, tracked
 from dsmcore.conformance.checks import Checks, ConformanceError, UncheckedError
 from dsmcore.conformance.contexts import ContextChecks
 from dsmcore.conformance.corpora import SelectorChecks, TermChecks, TokenizerChecks
 from dsmcore.conformance.files import ReaderChecks, TaskChecks
-from dsmcore.conformance.learners import LearnerChecks
-from dsmcore.conformance.matrices import ReducerChecks, ScalerChecks
+from dsmcore.conformance.matrices import LearnerChecks, ReducerChecks, ScalerChecks
 from dsmcore.conformance.metrics import MetricChecks
 from dsmcore.registry.plugins import registry, sound
 from dsmcore.results import Table
@@ -72,7 +71,7 @@ def survey(stages: Sequence[type[Stage]]) -> Table:
 
 def _check(examples: Sequence[_Example]) -> None:
     __tracebackhide__ = True
-    with running(observer=_Quiet()):
+    with running(observer=Quiet()):  # The samples are so small that a stage may rightly warn of them.
         for stage, file in examples:
             if faults := _CHECKS[sound(type(stage)).kind](stage, file).faults():
                 raise ConformanceError("\n".join([f"{stage!r} fails:", *faults]))
@@ -89,8 +88,3 @@ def _with_defaults(stage: type[Stage]) -> Stage:
     if required := [field.name for field in attrs.fields(sound(stage)) if field.default is attrs.NOTHING]:
         raise UncheckedError(f"It needs a value for {', '.join(required)}. Give an example in dsm_examples.")
     return stage()
-
-
-class _Quiet(Observer):
-    def warned(self, message: str) -> None:
-        """The samples are so small that a stage may rightly warn of them."""

@@ -1,6 +1,5 @@
-"""What later stages, and the check of a spec, rely on in a scaler or reducer."""
+"""Checks of the stages that make a matrix: scalers, reducers and learners."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 from typing import TypeVar
 
@@ -10,9 +9,12 @@ import numpy as np
 from dsmcore._base.arrays import dense, stack_rows, values
 from dsmcore.conformance import samples
 from dsmcore.conformance.checks import Checks, close, expect
+from dsmcore.data.corpus import Corpus
 from dsmcore.data.space import Space
+from dsmcore.data.vocabulary import Vocabulary
 from dsmcore.errors import DsmError
 from dsmcore.stages.base import Traits
+from dsmcore.stages.learner import Learner
 from dsmcore.stages.reducer import Reducer
 from dsmcore.stages.scaler import Scaler
 
@@ -26,9 +28,9 @@ def _is_finite(space: Space) -> bool:
 
 class _MatrixChecks(Checks[S]):
     def sample(self) -> Space:
-        return next(self._accepted())[0]
+        return self._accepted()[0][0]
 
-    def _accepted(self) -> Iterator[tuple[Space, Traits]]:
+    def _accepted(self) -> list[tuple[Space, Traits]]:
         """The samples that a spec could hand to this stage, with what it says of each result."""
         counts = samples.counts(samples.table())
         signed = samples.signed(counts)
@@ -39,15 +41,14 @@ class _MatrixChecks(Checks[S]):
             with suppress(DsmError):
                 accepted.append((space, self.stage.after(before)))
         expect(accepted, "its `after` refuses counts, sparse scores and dense vectors alike.")
-        return iter(accepted)
+        return accepted
 
     def check_keeps_the_terms(self) -> None:
         sample = self.sample()
         result = self.output(sample)
         expect(result.terms == sample.terms, "its result has other terms, or another order.")
-        expect(
-            result.cells.shape == result.shape, "its result does not have a label for each row and column."
-        )
+        labelled = result.cells.shape == result.shape
+        expect(labelled, "its result does not have a label for each row and column.")
 
     def check_finite(self) -> None:
         results = [self.output(space) for space, _ in self._accepted()]
@@ -65,16 +66,13 @@ class _MatrixChecks(Checks[S]):
             result = self.output(space)
             lowest = values(result.cells).min(initial=0)
             expect(not traits.non_negative or lowest >= 0, f"it declares no negatives, but gives {lowest:g}.")
-            expect(
-                not (traits.dense and result.is_sparse), "it declares a dense result, but gives a sparse one."
-            )
+            if traits.dense:
+                expect(not result.is_sparse, "it declares a dense result, but gives a sparse one.")
 
     def check_sparse_equals_dense(self) -> None:
         for space in (space for space, _ in self._accepted() if space.is_sparse):
-            results = self.output(space).matrix, self.output(samples.made_dense(space)).matrix
-            expect(
-                close(*results, 1e-3), "the same numbers give another result when they are stored densely."
-            )
+            same = close(self.output(space).matrix, self.output(samples.made_dense(space)).matrix, 1e-3)
+            expect(same, "the same numbers give another result when they are stored densely.")
 
 
 class ScalerChecks(_MatrixChecks[Scaler]):
@@ -86,10 +84,8 @@ class ScalerChecks(_MatrixChecks[Scaler]):
         space = self.sample()
         scale, height = self.stage.fit(space), len(space.rows)
         apart = stack_rows([scale(space.block(row, row + 1)) for row in range(height)])
-        expect(
-            close(scale(space.block(0, height)), apart),
-            "a row's result depends on the other rows of its block. Learn from the whole space in `fit`.",
-        )
+        fault = "a row's result depends on the other rows of its block. Learn from the whole space in `fit`."
+        expect(close(scale(space.block(0, height)), apart), fault)
 
     def check_leaves_its_block_alone(self) -> None:
         block = self.sample().block(0, 5)
@@ -118,3 +114,24 @@ class ReducerChecks(_MatrixChecks[Reducer]):
         except DsmError:  # It says that it cannot place a row.
             return
         expect(close(after.matrix, placed, 0.01), "a row of the matrix is not projected to its own vector.")
+
+
+class LearnerChecks(Checks[Learner]):
+    def sample(self) -> tuple[Corpus, Vocabulary]:
+        return (corpus := samples.corpus()), samples.vocabulary(corpus)
+
+    def output(self, sample: tuple[Corpus, Vocabulary]) -> Space:
+        return self.stage.learn(*sample)
+
+    def check_repeatable(self) -> None:
+        if not self.stage.why_unrepeatable():
+            super().check_repeatable()
+
+    def check_well_formed(self) -> None:
+        space, traits = self.output(sample := self.sample()), self.stage.traits()
+        expect(space.terms == sample[1].rows.labels, "its rows are not `vocabulary.rows`.")
+        expect(space.cells.shape == space.shape, "not every row and column has one label.")
+        expect(np.isfinite(values(space.cells)).all(), "it gives NaN or infinity.")
+        expect(traits.dense != space.is_sparse, "`traits` is wrong about whether its space is dense.")
+        if traits.non_negative:
+            expect(values(space.cells).min() >= 0, "`traits` denies its negative numbers.")

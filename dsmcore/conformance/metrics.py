@@ -36,27 +36,20 @@ class MetricChecks(Checks[Metric]):
     def check_symmetry(self) -> None:
         for scores in self._placed_scores() if self.stage.symmetric else ():
             x, y = np.unravel_index(np.abs(scores - scores.T).argmax(), scores.shape)
-            expect(
-                close(scores, scores.T, 1e-6),
-                f"it declares `symmetric`, but a pair scores both {scores[x, y]:g} and {scores[y, x]:g}.",
-            )
+            both = f"{scores[x, y]:g} and {scores[y, x]:g}"
+            expect(close(scores, scores.T, 1e-6), f"it declares `symmetric`, but a pair scores both {both}.")
 
     def check_triangle_inequality(self) -> None:
         for d in map(self.stage.distance, self._placed_scores() if self.stage.triangle_inequality else ()):
-            saving = (d[:, None, :] - d[:, :, None] - d[None, :, :]).max()
-            expect(
-                saving <= 1e-6 * d.max(), f"it declares `triangle_inequality`, but a detour saves {saving:g}."
-            )
+            gain = (d[:, None, :] - d[:, :, None] - d[None, :, :]).max()
+            expect(gain <= 1e-6 * d.max(), f"it declares `triangle_inequality`, but a detour saves {gain:g}.")
 
     def check_direction(self) -> None:
         for scores in self._placed_scores():
             if self.stage.is_distance:
                 slack = 1e-5 * np.abs(scores).max()
-                is_zero = np.abs(scores.diagonal()).max() <= slack
-                expect(
-                    is_zero and scores.min() >= -slack,
-                    "a distance is 0 from a row to itself, and never less.",
-                )
+                from_zero = np.abs(scores.diagonal()).max() <= slack and scores.min() >= -slack
+                expect(from_zero, "a distance is 0 from a row to itself, and never less.")
             else:
                 is_closer = scores.diagonal().mean() > scores.mean()
                 expect(is_closer, "rows score less with themselves than with others. Declare `is_distance`.")

@@ -79,8 +79,8 @@ def evaluate(
     for item_set in item_sets:
         item_set = evolve(item_set, name=str(item_set.path)) if names[item_set.name] > 1 else item_set
         item_set = item_set.half(half, seed) if half else item_set
-        sat = item_set.score([lexicon_of(each, metric, missing) for each in models])
-        results.append([Evaluation(item_set, scored, resamples, seed, items) for scored in sat])
+        scored = item_set.score([lexicon_of(each, metric, missing) for each in models])
+        results.append([Evaluation(item_set, each, resamples, seed, items) for each in scored])
     return results[0][0] if len(item_sets) == 1 and isinstance(model, Model | str) else Evaluations(results)
 
 

@@ -1,8 +1,12 @@
-"""The items of one test set, checked against their task and scored."""
+"""The items of one test set: read, halved and scored.
+
+An item's sources are what it is made from, such as its words. Items that share one tend to fail or
+succeed together.
+"""
 
 import os
-from collections.abc import Sequence
-from itertools import compress
+from collections.abc import Hashable, Sequence
+from itertools import compress, cycle
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
@@ -11,13 +15,14 @@ from attrs import evolve, frozen
 
 from dsmcore._base.arrays import Array
 from dsmcore.errors import DsmError, InputError, did_you_mean
-from dsmcore.evaluation.sources import HELD_OUT, TUNING, numbered, sides
 from dsmcore.registry.plugins import registry
 from dsmcore.stages.lexicon import Lexicon, missing_note
+from dsmcore.stages.matching import folded, split_tag
 from dsmcore.stages.task import Outcome, Task
 from dsmcore.stages.task_files import Fit, Shape
 
 Half: TypeAlias = Literal["tuning", "held-out"]
+TUNING, HELD_OUT, NEITHER = 0, 1, -1
 
 
 @frozen(eq=False)
@@ -125,3 +130,39 @@ def _better_tasks(shape: Shape, own: Fit) -> list[str]:
     fits = {name: task.fit(shape) for name, task in tasks if issubclass(task, Task)}
     best = max(fits.values())
     return [name for name, fit in fits.items() if fit == best > max(own, Fit.POSSIBLE)]
+
+
+def bare(word: str) -> str:
+    """Return a word without case or tag, so that `Dog`, `dog` and `dog-n` count as one source of items."""
+    return folded(split_tag(word)[0])
+
+
+def numbered(sources: Sequence[Sequence[Hashable]]) -> Array:
+    """Number the items' sources: a row of two rising numbers for each item, equal if it has one source.
+
+    A source that every item has, such as the one word that all others are rated against, is left out.
+    """
+    everywhere = set.intersection(*map(set, sources)) if sources else set()
+    numbers: dict[Hashable, int] = {}
+    rows = []
+    for own in sources:
+        found = sorted(numbers.setdefault(s, len(numbers)) for s in own if s not in everywhere)
+        found = found or [numbers.setdefault(tuple(everywhere), len(numbers))]
+        rows.append((found[0], found[-1]))
+    return np.array(rows, np.int64).reshape(-1, 2)
+
+
+def sides(sources: Array, seed: int) -> Array:
+    """Each item's half, such that no source is in both. An item with a source in each is in `NEITHER`.
+
+    In a seeded order, items whose sources are all new go to the halves in turn. The rest follow.
+    """
+    placed: dict[int, int] = {}
+    shuffled, turns = np.random.default_rng(seed).permutation(sources).tolist(), cycle((TUNING, HELD_OUT))
+    for own in shuffled:
+        if placed.keys().isdisjoint(own):
+            placed.update(dict.fromkeys(own, next(turns)))
+    for first, second in shuffled:
+        placed.setdefault(second, placed.setdefault(first, placed.get(second, NEITHER)))
+    halves = np.reshape([placed[source] for source in sources.ravel().tolist()], (-1, 2))
+    return np.where(halves[:, 0] == halves[:, 1], halves[:, 0], NEITHER)

@@ -182,9 +182,8 @@ class Evaluations(Report):
 
     def to_json(self) -> Any:
         """Return the scores, the comparisons and each result as plain data."""
-        return jsonable(
-            {"scores": self.scores, "comparisons": self.comparisons or [], "results": self.results}
-        )
+        comparisons = self.comparisons or []
+        return jsonable({"scores": self.scores, "comparisons": comparisons, "results": self.results})
 
     def to_csv(self) -> str:
         """Return CSV text: the items if they were asked for, or else a row for each result."""
@@ -192,10 +191,8 @@ class Evaluations(Report):
 
 
 def _why_no_interval(item_set: ItemSet) -> str:
-    if not item_set.task.has_interval:
-        return (
-            f"The {item_set.task.measure} has no interval or test: each item's result depends on the others."
-        )
+    if not (task := item_set.task).has_interval:
+        return f"The {task.measure} has no interval or test: each item's result depends on the others."
     return f"{item_set.name} has too few independent items, or too little variation, for an interval."
 
 
@@ -210,7 +207,7 @@ def _all_items(results: Sequence[Evaluation]) -> Table:
 
 
 def _csv(results: Sequence[Evaluation]) -> str:
-    """The items if they were asked for. Else a row a result, with its test against the file's first model."""
+    """CSV of the items, if they were asked for, or of each result and its test against the first model."""
     if results[0].item_scores is not None:
         return _all_items(results).to_csv()
     return _table(list(_tested(results))).to_csv()

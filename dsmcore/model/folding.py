@@ -5,7 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 from attrs import evolve
 
-from dsmcore._base.arrays import Array, Matrix, dense, sparse, values, with_values
+from dsmcore._base.arrays import Array, Matrix, dense, values, with_values
+from dsmcore.data.counting.join import side_by_side
 from dsmcore.data.space import Axis, Space
 from dsmcore.errors import DsmError
 from dsmcore.model.stored import StoredModel
@@ -50,13 +51,10 @@ def _sizes(rows: Matrix) -> Array:
 
 
 def _with_column(counts: Space, column: Array) -> Space:
-    from scipy.sparse import hstack
-
     def extended(figure: Array | None, value: float) -> Array | None:
         return None if figure is None else np.append(figure, value)
 
     old, total = counts.columns, column.sum()
     figures = extended(old.totals, total), extended(old.frequencies, total)
     columns = Axis((*old.labels, ""), *figures, extended(old.document_frequencies, 1))
-    cells = hstack([sparse(counts.cells), sparse(column[:, None])], "csr")
-    return evolve(counts, cells=cells, columns=columns)
+    return evolve(counts, cells=side_by_side([counts.cells, column[:, None]]), columns=columns)

@@ -10,10 +10,12 @@ import numpy as np
 from dsmcore._base.arrays import Array, Matrix, dense
 from dsmcore.data.labels import Labels
 from dsmcore.data.space import Counts, Space
+from dsmcore.errors import require
 from dsmcore.model.input_files import spare_input_files
 from dsmcore.model.lookup import Lookup
 from dsmcore.model.stored import StoredModel, Summary
 from dsmcore.results import Report, Table
+from dsmcore.results.table import pandas
 from dsmcore.spec.writing import SpecData
 from dsmcore.stages.lexicon import Lexicon, MissingRule
 from dsmcore.stages.metric import Metric, MetricLike
@@ -149,15 +151,19 @@ class Model(Queries):
 
     def to_gensim(self, *, dense: bool = False) -> Any:
         """Return a copy as gensim's `KeyedVectors`. A large sparse model must be asked for as `dense`."""
-        from dsmcore.model.conversion import to_gensim
-
-        return to_gensim(self.space, dense=dense)
+        keyed = require("gensim.models", "word2vec").KeyedVectors(len(self.space.columns))
+        keyed.add_vectors(list(self.terms), np.asarray(_spelled_out(self.space, dense), np.float32))
+        frequencies = self.space.rows.frequencies
+        # gensim wants counts when it saves, and orders the words by them.
+        falling = frequencies is not None and not (np.diff(frequencies) > 0).any()
+        keyed.expandos["count"] = np.array(frequencies) if falling else np.arange(len(self), 0, -1)
+        return keyed
 
     def to_pandas(self, *, dense: bool = False) -> Any:
         """Return a copy as a data frame of terms. A large sparse model must be asked for as `dense`."""
-        from dsmcore.model.conversion import to_pandas
-
-        return to_pandas(self.space, dense=dense)
+        pd = pandas()
+        index = pd.Index(list(self.terms), name="term")
+        return pd.DataFrame(_spelled_out(self.space, dense), index, list(self.space.features), copy=True)
 
     def summary(self) -> Summary:
         """Return its id, its metric, and the sizes of its corpus and space."""
@@ -188,6 +194,15 @@ class Model(Queries):
         return self.summary()._repr_html_()
 
 
+def _spelled_out(space: Space, at_any_size: bool) -> Array:
+    """The vectors with all their zeros."""
+    from dsmcore.data.foreign import check_dense_size
+
+    if not at_any_size:
+        check_dense_size(space, "Use `model.vectors` or a reducer, or ask for it with dense=True.")
+    return dense(space.matrix)
+
+
 ModelLike: TypeAlias = Model | str
 
 
@@ -196,9 +211,8 @@ def load(model: ModelLike, store: StoreLike = None) -> Model:
 
     A `Model` is returned as it is.
     """
-    found = model if isinstance(model, Model) else Model(stored_model(model, store))
-    spare_input_files(found._stored)
-    return found
+    stored = stored_model(model, store)
+    return model if isinstance(model, Model) else Model(stored)
 
 
 def stored_model(model: ModelLike | StoredModel, store: StoreLike = None) -> StoredModel:

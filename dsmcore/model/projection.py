@@ -49,7 +49,7 @@ class Projection:
         return csr(data, columns, offsets_of([len(row) for row in known]), len(self.features))
 
     def __call__(self, rows: Matrix, totals: Array | None = None) -> Matrix:
-        """The vectors, which are sparse if the model's are."""
+        """Return the vectors of some rows of counts. They are sparse if the model's are."""
         return _through(self._reducers, self._scaled(rows, totals)).matrix
 
     def scaled(self, rows: Matrix, totals: Array | None = None) -> Matrix:
@@ -58,12 +58,10 @@ class Projection:
 
     def _imported(self) -> Space:
         """The matrix that was read, where a model has one in place of counts."""
-        key, objects = self._model.record["steps"][0]["key"], self._model.store.objects
-        if key not in objects:
-            raise StoreError(
-                f"The store lacks the matrix that {self._model.name!r} was read from. Build it again."
-            )
-        return cast(Space, objects.get(key, "space"))
+        model, key = self._model, self._model.record["steps"][0]["key"]
+        if key not in model.store.objects:
+            raise StoreError(f"The store lacks the matrix that {model.name!r} was read from. Build it again.")
+        return cast(Space, model.store.objects.get(key, "space"))
 
     def _known(self, counts: Mapping[str, float]) -> dict[int, float]:
         if not isinstance(counts, Mapping):

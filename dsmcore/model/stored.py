@@ -119,10 +119,8 @@ class StoredModel:
 
     def stages(self, key: str) -> list[Any]:
         """The stages under a key of the spec. Only this needs the plugins that built the model."""
-        stated = self.spec.get(key) or []
-        return [
-            make_stage(key.removesuffix("s"), s) for s in (stated if isinstance(stated, list) else [stated])
-        ]
+        kind, stated = key.removesuffix("s"), self.spec.get(key) or []
+        return [make_stage(kind, each) for each in (stated if isinstance(stated, list) else [stated])]
 
     def _stored(self, role: str) -> list[Any]:
         if role == "counts" and self.spec.get("learner"):
@@ -149,7 +147,7 @@ class StoredModel:
         return Summary(self.reference, {"id": self.id, **figures, "metric": self.spec["metric"]["type"]})
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """A copy refers to the store, and carries no arrays."""
+        """Pickle or copy it as a reference to the store, with no arrays."""
         version = {"id": self.id, "version": self.version, "created": self.created, "spec": dict(self.spec)}
         return StoredModel, (self.store, self.name, version)
 

@@ -1,12 +1,12 @@
 """A model's recipe, run again on parts of its corpus. Nothing is stored."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from attrs import evolve
 
-from dsmcore._base.runtime import Observer, running
+from dsmcore._base.runtime import Quiet, running
 from dsmcore.data.corpus import Corpus
 from dsmcore.data.labels import Labels
 from dsmcore.data.space import Space
@@ -36,17 +36,9 @@ def rebuilt(model: StoredModel, corpus: Corpus) -> Space:
     steps = plan(spec, GivenCorpus({}, corpus), own_reader=False).space.lineage()
     last_use = {earlier.key: step for step in steps for earlier in step.inputs}
     values: dict[str, Any] = {}
-    with running(observer=_Quiet()):
+    with running(observer=Quiet()):  # The build has given these warnings once.
         for step in steps:
             values[step.key] = step.run(lambda earlier: values[earlier.key])
             for key in [key for key in values if last_use.get(key) is step]:
                 del values[key]
-    space: Space = values[steps[-1].key]
-    return space
-
-
-class _Quiet(Observer):
-    """The build has given these warnings once."""
-
-    def warned(self, message: str) -> None:
-        pass
+    return cast(Space, values[steps[-1].key])

@@ -19,10 +19,12 @@ from typing import Any
 import numpy as np
 
 _PLAIN = type(None), type(...), bool, int, float, complex, str, bytes
+_CODE = "co_code", "co_consts", "co_names", "co_varnames", "co_exceptiontable"
 _FRAME = "dsmcore", "dsmcore_builtin"
 
 
 def fingerprint(stage: type) -> str:
+    """A digest of a stage class, and of all the code and data that it refers to."""
     return _Walk(_package(stage.__module__)).digest(stage)
 
 
@@ -48,13 +50,7 @@ class _Walk:
         if isinstance(value, type | FunctionType):
             return self._definition(value)
         if isinstance(value, CodeType):  # Without its file and lines, which change with each run of a cell.
-            return [
-                value.co_code,
-                value.co_consts,
-                value.co_names,
-                value.co_varnames,
-                value.co_exceptiontable,
-            ]
+            return [getattr(value, name) for name in _CODE]
         if isinstance(value, ModuleType):
             return [value.__name__, self._files(value.__name__)]
         if isinstance(value, property | cached_property):
@@ -141,9 +137,8 @@ def _members(cls: type) -> dict[str, Any]:
 
     def is_written(name: str, member: Any) -> bool:
         if isinstance(member, FunctionType):
-            return not member.__code__.co_filename.startswith(
-                "<attrs"
-            ) and "attr._" not in member.__globals__.get("__name__", "")
+            module = member.__globals__.get("__name__", "")
+            return not (member.__code__.co_filename.startswith("<attrs") or "attr._" in module)
         return not (name.startswith(("__", "_abc_")) or isinstance(member, MemberDescriptorType))
 
     fields = [(field.name, field.default, field.converter) for field in getattr(cls, "__attrs_attrs__", ())]

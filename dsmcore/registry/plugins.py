@@ -1,11 +1,12 @@
 """Finds the plugins, and knows what each of them offers."""
 
 import inspect
+import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache, cached_property
-from importlib.metadata import entry_points
+from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 from traceback import walk_stack, walk_tb
 from typing import Any, TypeVar
@@ -15,7 +16,6 @@ import pluggy
 from dsmcore._base.runtime import warn
 from dsmcore.errors import DsmError, did_you_mean
 from dsmcore.registry import hooks
-from dsmcore.registry.origin import Origin
 from dsmcore.stages.base import Stage, param
 
 T = TypeVar("T")
@@ -33,6 +33,43 @@ KINDS = (
     "task",
 )
 _UNCLAIMED_PARAMETER = type(param(None, ""))
+
+
+class Origin:
+    """The installed plugin that offers something. `entry` is None for a class registered by hand."""
+
+    def __init__(self, entry: EntryPoint | None) -> None:
+        self.entry = entry
+        self.package = entry.module.partition(".")[0] if entry else None
+
+    @cached_property
+    def release(self) -> str:
+        """The distribution's name and version."""
+        distribution = self.entry and self.entry.dist
+        return f"{distribution.name} {distribution.version}" if distribution else "unpackaged"
+
+    @property
+    def is_built_in(self) -> bool:
+        return self.release.startswith("dsmcore ")
+
+    def __str__(self) -> str:
+        return f"{self.entry.name!r} ({self.release})" if self.entry else self.release
+
+    def identity(self, stage: type) -> dict[str, str]:
+        """What a stage adds to its key. A built-in adds nothing, as each change raises its version."""
+        if self.is_built_in:
+            return {}
+        if not self._is_being_written:
+            return {"release": self.release}
+        from dsmcore.registry.fingerprint import fingerprint
+
+        return {"release": self.release, "source": fingerprint(stage)}
+
+    @property
+    def _is_being_written(self) -> bool:
+        """Whether it is unpackaged or installed from a folder, so its code may change under one version."""
+        installed = self.entry and self.entry.dist
+        return not installed or "dir_info" in json.loads(installed.read_text("direct_url.json") or "{}")
 
 
 class Registry:
@@ -109,9 +146,7 @@ class Registry:
         return self._asked[name]
 
     def _queries(self, name: str | None) -> Mapping[str, Callable[..., Any]]:
-        return self._collect(
-            "query", "dsm_queries", lambda found: ((q.__name__, q) for q in found), name=name
-        )
+        return self._collect("query", "dsm_queries", lambda qs: ((q.__name__, q) for q in qs), name=name)
 
     def examples(self, folder: Path) -> list[Stage | tuple[Stage, Path]]:
         answers = self._ask("dsm_examples", lambda examples: examples, {"folder": folder})
@@ -146,14 +181,12 @@ class Registry:
 
     def _check_hook_names(self, plugin: object) -> None:
         """Report a hook that is misspelled or not marked, which would otherwise do nothing in silence."""
-        known = [name for name in vars(hooks) if name.startswith("dsm_")]
+        known, origin = [name for name in vars(hooks) if name.startswith("dsm_")], self._origins[plugin]
         marked = [caller.name for caller in self._manager.get_hookcallers(plugin) or ()]
         for name in sorted({*marked} - {*known}):
-            self.report(
-                f"The plugin {self._origins[plugin]} has an unknown hook {name!r}.{did_you_mean(name, known)}"
-            )
+            self.report(f"The plugin {origin} has an unknown hook {name!r}.{did_you_mean(name, known)}")
         for name in sorted({*known} & {*dir(plugin)} - {*marked}):
-            self.report(f"The plugin {self._origins[plugin]} must mark {name} with @dsmcore.hookimpl.")
+            self.report(f"The plugin {origin} must mark {name} with @dsmcore.hookimpl.")
 
     def _collect(
         self, what: str, hook: str, named: Callable[[Any], Iterable[tuple[str, T]]], **arguments: object
@@ -161,13 +194,11 @@ class Registry:
         found: dict[str, T] = {}
         for origin, offers in self._ask(hook, named, arguments):
             for name, offer in offers:
-                if found.setdefault(name, offer) is not offer:
-                    owner = self._offered_by[found[name]]
-                    self.report(
-                        f"The plugin {origin} offers the {what} {name!r}, but {owner} has taken that name."
-                    )
-                else:
+                if found.setdefault(name, offer) is offer:
                     self._offered_by.setdefault(offer, origin)
+                else:
+                    taken = f"{self._offered_by[found[name]]} has taken that name"
+                    self.report(f"The plugin {origin} offers the {what} {name!r}, but {taken}.")
         return found
 
     def _ask(
@@ -196,9 +227,8 @@ def sound(stage: S) -> S:
         raise DsmError(f"{stage.__name__} needs a `name` of lower-case letters, digits and hyphens.")
     if inspect.isabstract(stage):
         raise DsmError(f"{stage.__name__} must define {' and '.join(sorted(stage.__abstractmethods__))}.")
-    if any(
-        type(member) is _UNCLAIMED_PARAMETER for owner in stage.__mro__ for member in vars(owner).values()
-    ):
+    members = (member for owner in stage.__mro__ for member in vars(owner).values())
+    if _UNCLAIMED_PARAMETER in map(type, members):
         raise DsmError(f"{stage.__name__} has parameters, so it needs the decorator @attrs.frozen.")
     return stage
 
@@ -215,7 +245,6 @@ def register(stage: S) -> S:
     It returns the class, so it works as a decorator. Registering a name again replaces the earlier class.
     """
     if any(frame.f_code is Registry.__init__.__code__ for frame, _ in walk_stack(None)):
-        raise DsmError(
-            f"A packaged plugin returns {stage.__name__} from dsm_stages, and does not register it."
-        )
+        name = stage.__name__
+        raise DsmError(f"A packaged plugin returns {name} from dsm_stages, and does not register it.")
     return registry().add(stage)

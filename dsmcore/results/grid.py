@@ -3,12 +3,10 @@
 from collections.abc import Sequence
 
 from attrs import frozen
-from rich import box
 from rich.cells import cell_len
-from rich.console import Console, ConsoleOptions, RenderResult
+from rich.console import Console, ConsoleOptions, JustifyMethod, RenderableType, RenderResult
 from rich.segment import Segment
 from rich.style import Style
-from rich.table import Table
 from rich.text import Text
 
 _GAP, _HEADING = "   ", Style(color="cyan")
@@ -17,7 +15,7 @@ _KEPT_WHOLE, _FEW_COLUMNS = 12, 8  # Short cells, such as ids, stay on one line 
 
 @frozen
 class Grid:
-    """Looks like rich's table, which takes longer than a query does and so is kept for cells that fold."""
+    """Draws a table as rich would, but faster. Rich's own table is used only where cells must fold."""
 
     headings: Sequence[str]
     rows: Sequence[Sequence[str]]
@@ -40,15 +38,17 @@ class Grid:
         parts = zip(cells, blanks, self.flush_right, strict=True)
         return _GAP.join(blank + cell if right else cell + blank for cell, blank, right in parts)
 
-    def _folded(self) -> Table:
+    def _folded(self) -> RenderableType:
+        from rich import box
+        from rich.table import Table
+
         table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, header_style=_HEADING)
         for place, (heading, right) in enumerate(zip(self.headings, self.flush_right, strict=True)):
             cells = heading, *(row[place] for row in self.rows)
             whole = all(" " not in cell and len(cell) <= _KEPT_WHOLE for cell in cells)
             width = max(map(cell_len, cells)) if whole and len(self.headings) <= _FEW_COLUMNS else None
-            table.add_column(
-                Text(heading), justify="right" if right else "left", overflow="fold", width=width
-            )
+            justify: JustifyMethod = "right" if right else "left"
+            table.add_column(Text(heading), justify=justify, overflow="fold", width=width)
         for row in self.rows:
             table.add_row(*map(Text, row))
         return table

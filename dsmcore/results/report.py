@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from dsmcore.results.cells import escaped, shown
-from dsmcore.results.result import Result, framed, framed_html, jsonable
+from dsmcore.results.result import Result, escaped, framed, framed_html, jsonable, shown
 
 if TYPE_CHECKING:
     from rich.console import RenderableType

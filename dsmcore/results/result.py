@@ -1,4 +1,4 @@
-"""What all results share."""
+"""What all results share: their frame, and values as text that is safe in a terminal, a page or a sheet."""
 
 import io
 import math
@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from dsmcore.results.cells import escaped, shown
+from dsmcore._base.controls import spelled_out
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -63,3 +63,39 @@ def framed_html(title: str, body: str, notes: Sequence[str]) -> str:
     """Return the HTML in `body` with a title above it and notes below, which are escaped."""
     heading = f"<p><strong>{escaped(title)}</strong></p>" if title else ""
     return heading + body + "".join(f"<p><small>{escaped(note)}</small></p>" for note in notes)
+
+
+def shown(value: object) -> str:
+    """Return a value as text for a reader. Control characters are spelled out, so none steers a terminal."""
+    if isinstance(value, np.ndarray | np.generic):
+        return shown(value.tolist())
+    if isinstance(value, float):
+        if value.is_integer() and abs(value) >= 100:
+            return f"{value:,.0f}"
+        return f"{value:.2e}" if 0 < abs(value) < 1e-3 else f"{value:,.4f}"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, int):
+        return f"{value:,}"
+    if isinstance(value, list | tuple):
+        items = list(map(shown, value))
+        return ("; " if any(", " in item for item in items) else ", ").join(items)
+    return "" if value is None else spelled_out(str(value))
+
+
+def escaped(value: object) -> str:
+    """Return a value as HTML text. A `$` gets an element of its own, so that no notebook sees a formula."""
+    import html  # Its table of entities is slow to load.
+
+    return html.escape(shown(value)).replace("$", "<span>$</span>")
+
+
+def csv_cell(value: object) -> object:
+    """Put an apostrophe before text that looks like a formula, so that a spreadsheet shows it as text."""
+    risky = isinstance(value, str) and value.lstrip("'").startswith(("=", "+", "-", "@", "\t", "\r"))
+    return f"'{value}" if risky else value
+
+
+def from_csv_cell(cell: str) -> str:
+    """Return a cell without the apostrophe that `csv_cell` puts before a formula."""
+    return cell[1:] if cell[:1] == "'" and csv_cell(cell[1:]) == cell else cell

@@ -1,5 +1,6 @@
 """Rows and columns."""
 
+import csv
 import io
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from importlib import import_module
@@ -9,8 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from dsmcore.errors import DsmError
-from dsmcore.results.cells import csv_cell, escaped, shown
-from dsmcore.results.result import Result, framed, framed_html
+from dsmcore.results.result import Result, csv_cell, escaped, framed, framed_html, shown
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -59,9 +59,8 @@ class Table(Result, Sequence[tuple[Any, ...]]):
     def column(self, name: str) -> list[Any]:
         """Return the values in the column of this `name`."""
         if name not in self.columns:
-            raise UnknownColumnError(
-                f"There is no column {name!r}. The columns are: {', '.join(self.columns)}."
-            )
+            known = ", ".join(self.columns)
+            raise UnknownColumnError(f"There is no column {name!r}. The columns are: {known}.")
         index = self.columns.index(name)
         return [row[index] for row in self.rows]
 
@@ -75,12 +74,9 @@ class Table(Result, Sequence[tuple[Any, ...]]):
 
     def to_csv(self, separator: str = ",") -> str:
         """Return the table as CSV text with a header. A cell that looks like a formula stays text."""
-        import csv
-
         out = io.StringIO()
-        csv.writer(out, delimiter=separator, lineterminator="\n").writerows(
-            map(csv_cell, row) for row in (self.columns, *self.rows)
-        )
+        writer = csv.writer(out, delimiter=separator, lineterminator="\n")
+        writer.writerows(map(csv_cell, row) for row in (self.columns, *self.rows))
         return out.getvalue()
 
     def _written(self) -> Iterator[list[str]]:

@@ -3,7 +3,8 @@
 Decoding checks types and shapes, and raises `ValueError` or `KeyError` where they do not fit.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -14,18 +15,56 @@ from dsmcore._base.arrays import Array, Sparse, csr, is_sparse
 from dsmcore.data.labels import Labels
 from dsmcore.data.space import Axis, Counts, Space
 from dsmcore.data.spelling import Spelling
-from dsmcore.store.typed import Files, Lazy, array_in, labels_in
 
+Files = Mapping[str, Any]
+_KINDS = {"numbers": "iuf", "integers": "iu", "booleans": "b"}
 if TYPE_CHECKING:
     from dsmcore.data.corpus import Corpus
     from dsmcore.data.vocabulary import Vocabulary
 
-ROLE_KINDS = {"corpus": "corpus", "vocabulary": "vocabulary"} | dict.fromkeys(
-    ("counts", "scaled", "space"), "space"
-)
+_SPACES = "counts", "scaled", "space"
+ROLE_KINDS = {"corpus": "corpus", "vocabulary": "vocabulary"} | dict.fromkeys(_SPACES, "space")
 _FIGURES = "totals", "frequencies", "document_frequencies"
 _MASKS = "holds_place", "is_target", "is_feature"
 _CSR = "data", "indices", "indptr"
+
+
+class Lazy(Mapping[str, Any]):
+    """Values that are read on first use, so that opening an object costs little whatever it holds."""
+
+    def __init__(self, readers: Mapping[str, Callable[[], Any]]) -> None:
+        self._readers, self._read = readers, dict[str, Any]()
+
+    def __getitem__(self, name: str) -> Any:
+        if name not in self._read:
+            self._read[name] = self._readers[name]()
+        return self._read[name]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._readers
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._readers)
+
+    def __len__(self) -> int:
+        return len(self._readers)
+
+
+def _array(files: Files, name: str, holds: str, *shape: int | None) -> Array:
+    """The array, if it has this kind of dtype and this shape. None stands for any length."""
+    array: Array = files[name]
+    fits = array.ndim == len(shape) and all(n in (None, m) for n, m in zip(shape, array.shape, strict=True))
+    if not fits or array.dtype.kind not in _KINDS[holds]:
+        raise ValueError(f"{name} should hold {holds} of shape {shape}, not {array.dtype} of {array.shape}")
+    return array
+
+
+def _labels(files: Files, name: str) -> Labels:
+    if isinstance(labels := files[name], list):
+        with suppress(TypeError):
+            "".join(labels)  # The fastest check that all are strings.
+            return Labels(labels)
+    raise ValueError(f"{name} should hold a list of strings")
 
 
 def encode(kind: str, value: Any) -> Files:
@@ -46,10 +85,8 @@ def _axis_files(name: str, axis: Axis) -> Files:
 
 
 def _axis(name: str, files: Files) -> Axis:
-    labels, figures = labels_in(files, f"{name}-labels"), [f"{name}-{figure}" for figure in _FIGURES]
-    return Axis(
-        labels, *(array_in(files, f, "numbers", len(labels)) if f in files else None for f in figures)
-    )
+    labels, figures = _labels(files, f"{name}-labels"), [f"{name}-{figure}" for figure in _FIGURES]
+    return Axis(labels, *(_array(files, f, "numbers", len(labels)) if f in files else None for f in figures))
 
 
 def _sparse_files(prefix: str, matrix: Sparse) -> Files:
@@ -58,10 +95,10 @@ def _sparse_files(prefix: str, matrix: Sparse) -> Files:
 
 
 def _sparse(files: Files, prefix: str, height: int, width: int) -> Sparse:
-    starts = array_in(files, f"{prefix}indptr", "integers", height + 1)
+    starts = _array(files, f"{prefix}indptr", "integers", height + 1)
     filled = int(starts[-1])
-    data = array_in(files, f"{prefix}data", "numbers", filled)
-    return csr(data, array_in(files, f"{prefix}indices", "integers", filled), starts, width)
+    data = _array(files, f"{prefix}data", "numbers", filled)
+    return csr(data, _array(files, f"{prefix}indices", "integers", filled), starts, width)
 
 
 def _space_files(space: Space) -> Files:
@@ -83,20 +120,14 @@ def _space_files(space: Space) -> Files:
         "denominator": int(space.denominator),
         "parts": parts,
     }
-    return {
-        "about": about,
-        **files,
-        **_axis_files("rows", space.rows),
-        **_axis_files("columns", space.columns),
-    }
+    axes = {**_axis_files("rows", space.rows), **_axis_files("columns", space.columns)}
+    return {"about": about, **files, **axes}
 
 
 def _space(files: Files) -> Space:
     about, rows, columns = files["about"], _axis("rows", files), _axis("columns", files)
     shape = len(rows), len(columns)
-    cells = (
-        array_in(files, "vectors", "numbers", *shape) if "vectors" in files else _sparse(files, "", *shape)
-    )
+    cells = _array(files, "vectors", "numbers", *shape) if "vectors" in files else _sparse(files, "", *shape)
     parts = Lazy({name: partial(_part, files, **where) for name, where in about["parts"].items()})
     figures = float(about["sample_size"]), int(about["documents"]), int(about["denominator"])
     return (Counts if about["counts"] else Space)(cells, rows, columns, *figures, parts)
@@ -105,7 +136,7 @@ def _space(files: Files) -> Space:
 def _part(files: Files, file: str, sparse: list[int] | None = None) -> Any:
     if sparse:
         return _sparse(files, f"{file}-", *sparse)
-    return files[file] if isinstance(files[file], np.ndarray) else labels_in(files, file)
+    return files[file] if isinstance(files[file], np.ndarray) else _labels(files, file)
 
 
 def _corpus_files(corpus: "Corpus") -> Files:
@@ -127,17 +158,16 @@ def _corpus(files: Files) -> "Corpus":
     from dsmcore.data.corpus import Corpus
     from dsmcore.data.layer import Layer
 
-    about, spaces = files["about"], array_in(files, "spaces", "integers", None)
-    documents = labels_in(files, "documents")
+    about, spaces = files["about"], _array(files, "spaces", "integers", None)
+    documents = _labels(files, "documents")
 
     def layer(index: int) -> Layer:
-        ids = array_in(files, f"layer-{index}-ids", "integers", len(spaces))
-        return Layer(ids, labels_in(files, f"layer-{index}-labels"))
+        ids = _array(files, f"layer-{index}-ids", "integers", len(spaces))
+        return Layer(ids, _labels(files, f"layer-{index}-labels"))
 
     def offsets(index: int, unit: str) -> Array:
-        return array_in(
-            files, f"offsets-{index}", "integers", len(documents) + 1 if unit == "document" else None
-        )
+        length = len(documents) + 1 if unit == "document" else None
+        return _array(files, f"offsets-{index}", "integers", length)
 
     return Corpus(
         layers={name: layer(index) for index, name in enumerate(about["layers"])},
@@ -145,10 +175,10 @@ def _corpus(files: Files) -> "Corpus":
         spaces=spaces,
         documents=documents,
         metadata=dict(files["metadata"]),
-        heads=array_in(files, "heads", "integers", len(spaces)) if "heads" in files else None,
+        heads=_array(files, "heads", "integers", len(spaces)) if "heads" in files else None,
         spelling=Spelling(**about["spelling"]),
         provenance={
-            name.removeprefix("provenance-"): array_in(files, name, "integers", None)
+            name.removeprefix("provenance-"): _array(files, name, "integers", None)
             for name in files
             if name.startswith("provenance-")
         },
@@ -163,17 +193,15 @@ def _vocabulary_files(vocabulary: "Vocabulary") -> Files:
 def _vocabulary(files: Files) -> "Vocabulary":
     from dsmcore.data.vocabulary import Vocabulary
 
-    types, type_of = _axis("types", files), array_in(files, "type_of", "integers", None)
-    masks = {name: array_in(files, name, "booleans", len(types)) for name in _MASKS}
+    types, type_of = _axis("types", files), _array(files, "type_of", "integers", None)
+    masks = {name: _array(files, name, "booleans", len(types)) for name in _MASKS}
     return Vocabulary(types=types, type_of=type_of, documents=int(files["about"]["documents"]), **masks)
 
 
 def _model_files(record: Mapping[str, Any]) -> Files:
-    """The inputs lie apart, since a query should not read a list of a million files."""
-    return {
-        "model": {key: item for key, item in record.items() if key != "inputs"},
-        "inputs": record["inputs"],
-    }
+    """A record's files. The inputs have their own, since a query should not read a list of a million."""
+    rest = {key: item for key, item in record.items() if key != "inputs"}
+    return {"model": rest, "inputs": record["inputs"]}
 
 
 def _model(files: Files) -> Mapping[str, Any]:

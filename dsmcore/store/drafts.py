@@ -15,7 +15,7 @@ from dsmcore._base.runtime import observer
 from dsmcore.store.files import delete, move_into_place, write_file, writing
 
 NOBODY = "0" * 64
-"""In place of a key, for a draft that is made under the store's lock or may go at any time."""
+"""Stands in for the key of a draft that is made under the store's lock or may go at any time."""
 _OURS = re.compile(r"[0-9a-f]{64}\.\w+")
 
 

@@ -31,9 +31,8 @@ class DamageError(StoreError):
         self.path, self.problem = path, str(problem)
 
     def __str__(self) -> str:
-        return (
-            f"{self.path} is damaged: {self.problem}. Run `dsm verify`, and build or unpack the model again."
-        )
+        advice = "Run `dsm verify`, and build or unpack the model again."
+        return f"{self.path} is damaged: {self.problem}. {advice}"
 
 
 def canonical_digest(data: Any) -> str:
@@ -48,18 +47,14 @@ def digest_of(path: Path) -> str:
 
 @contextmanager
 def writing(root: Path) -> Iterator[None]:
-    """Explains a failed write to the store in `root`."""
+    """Turn a failed write to the store in `root` into a `StoreError` with advice."""
     try:
         yield
     except OSError as error:
-        full = error.errno == errno.ENOSPC
-        advice = (
-            "Free some space, perhaps with `dsm gc --intermediate`" if full else "Check it, or use --store"
-        )
-        reason = error.strerror or error
-        raise StoreError(
-            f"Cannot write to the store {root}: {reason}. {advice}. No model was harmed."
-        ) from error
+        full, reason = error.errno == errno.ENOSPC, error.strerror or error
+        step = "Free some space, perhaps with `dsm gc --intermediate`" if full else "Check it, or use --store"
+        message = f"Cannot write to the store {root}: {reason}. {step}. No model was harmed."
+        raise StoreError(message) from error
 
 
 def write_file(path: Path, content: Any) -> dict[str, Any]:

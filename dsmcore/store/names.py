@@ -94,9 +94,7 @@ class Names:
     def remove(self, name: str, numbers: Collection[int]) -> None:
         """Forget some versions. Their numbers are not given again while the name has any other."""
         with self._editing(name) as entry:
-            entry["versions"] = [
-                version for version in entry["versions"] if version["version"] not in numbers
-            ]
+            entry["versions"] = [each for each in entry["versions"] if each["version"] not in numbers]
 
     @contextmanager
     def _editing(self, name: str) -> Iterator[dict[str, Any]]:

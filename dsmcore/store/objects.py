@@ -13,7 +13,7 @@ import numpy as np
 
 from dsmcore._base.runtime import parallel
 from dsmcore.errors import StoreError
-from dsmcore.store.codecs import decode, encode
+from dsmcore.store.codecs import Files, Lazy, decode, encode
 from dsmcore.store.drafts import Drafts
 from dsmcore.store.files import (
     DamageError,
@@ -24,7 +24,6 @@ from dsmcore.store.files import (
     reading,
     write_file,
 )
-from dsmcore.store.typed import Files, Lazy
 
 FORMAT = 1
 MANIFEST = "manifest.json"

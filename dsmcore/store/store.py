@@ -2,6 +2,7 @@
 
 import json
 import os
+from importlib import metadata
 from pathlib import Path
 from typing import TypeAlias
 
@@ -18,17 +19,15 @@ class Store:
     """The store in `folder`, else in `DSM_STORE`, else in `./store`. Opening it writes nothing."""
 
     def __init__(self, folder: StoreLike = None) -> None:
-        chosen = (
-            folder.root if isinstance(folder, Store) else folder or os.environ.get("DSM_STORE") or "store"
-        )
+        given = folder.root if isinstance(folder, Store) else folder
+        chosen = given or os.environ.get("DSM_STORE") or "store"
         self.root: Path = Path(os.path.abspath(Path(chosen).expanduser()))  # noqa: PTH100 (keeps links)
         self.objects, self.names, self.drafts = Objects(self.root), Names(self.root), Drafts(self.root)
         self.sources = self.root / "sources"
         self._marker = self.root / "format.json"
         if self.root.is_file():
-            raise StoreError(
-                f"The store {self.root} is a file, not a folder. Is it a pack, for `dsm unpack`?"
-            )
+            hint = "Is it a pack, for `dsm unpack`?"
+            raise StoreError(f"The store {self.root} is a file, not a folder. {hint}")
         if self.exists:
             self._check_format()
 
@@ -69,31 +68,23 @@ class Store:
         every = [(name, version) for name, versions in histories.items() for version in versions]
         found = [(name, version) for name, version in every if reference in version["tags"]]
         if not found and len(reference) >= shortest_id:
-            found = [
-                (name, version) for name, version in every if version["id"].startswith(reference.lower())
-            ]
+            found = [(name, v) for name, v in every if v["id"].startswith(reference.lower())]
         if len({version["id"] for _, version in found}) > 1:
             candidates = ", ".join(f"{v['id'][:12]} ({name}@{v['version']})" for name, v in found)
             raise StoreError(f"{reference!r} could be any of these models: {candidates}. Name one.")
         if not found:
             advice = " See `dsm list`." if histories else " Build one, or check --store."
             advice = " Name one model here." if "," in reference else advice
-            raise StoreError(
-                f"There is no model {reference!r} in {self.root}.{did_you_mean(name, histories) or advice}"
-            )
+            hint = did_you_mean(name, histories) or advice
+            raise StoreError(f"There is no model {reference!r} in {self.root}.{hint}")
         return found
 
 
 def format_marker() -> dict[str, object]:
-    from importlib.metadata import version
-
-    return {"format": FORMAT, "release": f"dsmcore {version('dsmcore')}"}
+    return {"format": FORMAT, "release": f"dsmcore {metadata.version('dsmcore')}"}
 
 
 def check_format(marker: dict[str, object], what: str) -> None:
     if marker["format"] != FORMAT:
-        maker = marker.get("release", "a newer release")
-        raise StoreError(
-            f"{what} has format {marker['format']}, written by {maker}. "
-            f"This release reads format {FORMAT}. Upgrade dsmcore."
-        )
+        found = f"format {marker['format']}, written by {marker.get('release', 'a newer release')}"
+        raise StoreError(f"{what} has {found}. This release reads format {FORMAT}. Upgrade dsmcore.")

@@ -9,7 +9,7 @@ import pytest
 import dsmcore
 from dsmcore.model import stored_model
 from dsmcore.spec.parser import load_spec
-from dsmcore_builtin.queries.words.ratings import read_ratings
+from dsmcore_builtin.queries.words.norms import read_ratings
 
 TEXT = [sentence.split() for sentence in ("a dog bites a man", "a cat bites a dog", "the man sees the cat")]
 

@@ -6,9 +6,8 @@ from itertools import chain
 from typing import cast
 
 import numpy as np
-from scipy.sparse import hstack
 
-from dsmcore._base.arrays import Array, M, Matrix, csr, dense, is_sparse, sparse, values, with_values
+from dsmcore._base.arrays import Array, M, Matrix, Sparse, csr, dense, is_sparse, sparse, values, with_values
 from dsmcore.data.labels import Labels
 from dsmcore.data.space import Axis, Counts, Space
 
@@ -23,15 +22,8 @@ def feature_suffix(index: int) -> str:
 def join_spaces(spaces: Sequence[Space], weights: Sequence[float]) -> Space:
     """The spaces side by side, each multiplied by its weight, with a row for every term of any."""
     terms = _all_terms(spaces)
-    blocks = [_rows_for(terms, space, space.matrix) for space in spaces]
-    blocks = [
-        b if w == 1 else with_values(b, values(b) * np.float32(w))
-        for b, w in zip(blocks, weights, strict=True)
-    ]
-    if all(map(is_sparse, blocks)):
-        cells: Matrix = hstack(list(map(sparse, blocks)), format="csr")
-    else:
-        cells = np.hstack(list(map(dense, blocks)))
+    blocks = [_weighted(_rows_for(terms, s, s.matrix), w) for s, w in zip(spaces, weights, strict=True)]
+    cells = side_by_side(blocks) if all(map(is_sparse, blocks)) else np.hstack(list(map(dense, blocks)))
     return Space(cells, *_axes(terms, spaces), sum(s.sample_size for s in spaces), spaces[0].documents)
 
 
@@ -39,9 +31,20 @@ def join_counts(counts: Sequence[Counts]) -> Counts:
     """The counts side by side, unweighted. A row's total is its sum over the contexts."""
     terms, denominator = _all_terms(counts), math.lcm(*(part.denominator for part in counts))
     units = [with_values(p.cells, p.cells.data * np.int64(denominator // p.denominator)) for p in counts]
-    cells = hstack([_rows_for(terms, *part) for part in zip(counts, units, strict=True)], format="csr")
+    cells = side_by_side([_rows_for(terms, *part) for part in zip(counts, units, strict=True)])
     size = sum(part.sample_size for part in counts)
     return Counts(cells, *_axes(terms, counts), size, counts[0].documents, denominator)
+
+
+def side_by_side(blocks: Sequence[Matrix]) -> Sparse:
+    """One sparse matrix with the columns of all the blocks."""
+    from scipy.sparse import hstack
+
+    return hstack(list(map(sparse, blocks)), format="csr")
+
+
+def _weighted(block: Matrix, weight: float) -> Matrix:
+    return block if weight == 1 else with_values(block, values(block) * np.float32(weight))
 
 
 def _all_terms(spaces: Sequence[Space]) -> Labels:
@@ -52,10 +55,8 @@ def _rows_for(terms: Labels, space: Space, matrix: M) -> M:
     """`matrix` with a row for each of `terms`, empty where `space` lacks the term."""
     if space.terms == terms:
         return matrix
-    count = len(space.terms)
-    placing = csr(
-        np.ones(count, matrix.dtype), terms.positions(space.terms), np.arange(count + 1), len(terms)
-    )
+    rows = terms.positions(space.terms)
+    placing = csr(np.ones(len(rows), matrix.dtype), rows, np.arange(len(rows) + 1), len(terms))
     placed = cast(Matrix, placing.T.tocsr() @ matrix)
     return cast(M, placed.sorted_indices() if is_sparse(placed) else placed)
 

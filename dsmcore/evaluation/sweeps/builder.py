@@ -1,6 +1,6 @@
 """Making many models without keeping them."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -29,12 +29,10 @@ class Builder(Runner):
         super().__init__(scratch)
         self.main = Runner(main)
         self._needed = Counter(step.key for plan in plans for step in plan.space.lineage())
-        self._users: dict[str, set[str]] = defaultdict(set)
-        for step in (step for plan in plans for step in RecordModel(plan, scratch).lineage()):
-            for earlier in step.inputs:
-                self._users[earlier.key].add(step.key)
+        steps = {step.key: step for plan in plans for step in RecordModel(plan, scratch).lineage()}
+        users = Counter(key for step in steps.values() for key in {earlier.key for earlier in step.inputs})
+        self._shared = {key for key, count in users.items() if count > 1}
         self._open = dict(given or {})
-        self._for_workers: set[str] = set()
         self._failed: dict[str, Exception] = {}
 
     def value(self, step: Step[T]) -> T:
@@ -45,11 +43,7 @@ class Builder(Runner):
         try:
             if step.key in self.main.store.objects:
                 self._open[step.key] = self.main.value(step)
-            elif (
-                len(self._users[step.key]) > 1
-                or step.key in self._for_workers
-                or step.key in self.store.objects
-            ):
+            elif step.key in self._shared or step.key in self.store.objects:
                 self._open[step.key] = super().value(step)
             else:
                 return step.run(self.value)
@@ -59,8 +53,8 @@ class Builder(Runner):
         return cast(T, self._open[step.key])
 
     def kept(self, step: Step[T]) -> T:
-        """A result that lies in a store, where a worker finds it."""
-        self._for_workers.add(step.key)
+        """Return a step's result, and keep it in a store, where a worker finds it."""
+        self._shared.add(step.key)
         return self.value(step)
 
     def release(self, plan: Plan) -> None:
@@ -92,6 +86,5 @@ class Trial(StoredModel):
         return role in self.plan.roles
 
     def _stored(self, role: str) -> list[Any]:
-        return (
-            list(map(self._builder.value, self.plan.roles[role])) if self.has(role) else super()._stored(role)
-        )
+        steps = self.plan.roles.get(role)
+        return super()._stored(role) if steps is None else list(map(self._builder.value, steps))

@@ -75,7 +75,7 @@ class Grid:
         return [self._choice(number) for number in sorted(numbers)]
 
     def item_sets(self) -> list[ItemSet]:
-        """Under `evaluate`, each task has its data, or a mapping of `data` and the task's parameters."""
+        """Read the test sets under `evaluate`. A task has its data, or `data` beside its parameters."""
         stated, item_sets = self.section.value.get("evaluate", Node(None)), list[ItemSet]()
         for name, node in stated.value.items() if isinstance(stated.value, dict) else ():
             path = f"sweep.evaluate.{name}"
@@ -83,10 +83,10 @@ class Grid:
             data = entry.pop("data", node.holding(None))
             task = parse_stage("task", node.holding({**entry, "type": node.holding(name)}), path, self.seed)
             for source in data.value if isinstance(data.value, list) else [data]:
-                given = (
-                    source.value if isinstance(source.value, Path) else convert(source, str, f"{path}.data")
-                )
-                item_sets.append(ItemSet.of(task, given, source.folder))
+                name_or_path = source.value
+                if not isinstance(name_or_path, Path):
+                    name_or_path = convert(source, str, f"{path}.data")
+                item_sets.append(ItemSet.of(task, name_or_path, source.folder))
         if not item_sets:
             example = "as in `evaluate: {similarity: [ratings.txt, simlex]}`"
             raise SpecError(stated.fault("sweep.evaluate", f"say what to score the settings on, {example}."))

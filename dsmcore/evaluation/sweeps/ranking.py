@@ -3,6 +3,7 @@
 import os
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -59,9 +60,7 @@ class Sweep(Report):
         ranked = sorted(entries, key=lambda entry: -entry.scores.means[0])
         best = ranked[0]
         self.spec, self._inputs = best.spec, inputs()
-        failures = Table(
-            (*best.values, "failure"), ((*s.values.values(), s.failure) for s in failed), "Failed"
-        )
+        reasons = ((*setting.values.values(), setting.failure) for setting in failed)
         parts = {
             "settings": len(entries) + len(failed),
             "resumed": resumed,
@@ -74,7 +73,7 @@ class Sweep(Report):
             "scores": _held_out(best.scores, book),
             "ranking": _ranking(ranked, sum(len(half.items) for own in book.halves for half in own)),
             "effects": _effects(entries),
-            "failures": failures if failed else None,
+            "failures": Table((*best.values, "failure"), reasons, "Failed") if failed else None,
         }
         notes = [f"{item_set.name}: {item_set.credit}" for item_set in book.item_sets if item_set.credit]
         if book.missing == "skip" and len({entry.scores.known.tobytes() for entry in entries}) > 1:
@@ -87,15 +86,17 @@ class Sweep(Report):
             draft.write_text(self.spec.to_yaml(), encoding="utf-8")
 
     def top(self, count: int) -> Report:
-        """The same report with a shorter ranking."""
+        """Return the same report with only the first `count` settings in its ranking."""
         notes = [f"And {len(self.ranking) - count:,} more."] * (len(self.ranking) > count)
         ranking = Table(self.ranking.columns, self.ranking[:count], self.ranking.title, notes)
         return Report(self.title, {**self.parts, "ranking": ranking}, self.notes)
 
     def to_json(self) -> Any:
+        """Return the fields as a dictionary of plain data, with the winner's spec."""
         return {**super().to_json(), "spec": self.spec}
 
     def to_csv(self) -> str:
+        """Return the ranking as CSV text."""
         return self.ranking.to_csv()
 
 
@@ -113,14 +114,8 @@ def _held_out(best: Scores, book: Scorebook) -> Table:
         item_set, total = book.item_sets[place], len(book.halves[place][1].items)
         estimate = item_set.task.estimate(best.observations[place], best.sources[place], seed=book.seed)
         limits = (estimate.interval() if estimate else None) or (None, None)
-        return (
-            item_set.name,
-            item_set.task.measure,
-            best.scores[place, 1],
-            *limits,
-            best.known[place, 1],
-            total,
-        )
+        score, known = best.scores[place, 1], best.known[place, 1]
+        return item_set.name, item_set.task.measure, score, *limits, known, total
 
     columns = "data", "measure", "score", "low", "high", "known", "total"
     return Table(columns, map(row, range(len(book.item_sets))), "The winner on the held-out half")
@@ -139,6 +134,4 @@ def _effects(entries: Sequence[Entry]) -> Table:
 
     strongest_first = sorted(map(rows, entries[0].values), key=lambda own: -np.ptp([row[-1] for row in own]))
     columns = "parameter", "value", "settings", "tuning", "held_out", "effect"
-    return Table(
-        columns, (row for own in strongest_first for row in own), "Effects, strongest parameter first"
-    )
+    return Table(columns, chain(*strongest_first), "Effects, strongest parameter first")

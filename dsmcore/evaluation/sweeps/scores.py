@@ -43,31 +43,29 @@ class Scorebook:
 
     def __init__(self, root: Path, item_sets: Sequence[ItemSet], missing: MissingRule, seed: int) -> None:
         self.item_sets, self.missing, self.seed = item_sets, missing, seed
-        self.halves = [
-            (item_set.half("tuning", seed), item_set.half("held-out", seed)) for item_set in item_sets
-        ]
+        self.halves = [(each.half("tuning", seed), each.half("held-out", seed)) for each in item_sets]
         files = [[[s.name, s.digest] for s in find_sources([item_set.path])] for item_set in item_sets]
         tasks = [Recipe().stage(item_set.task) for item_set in item_sets]
         self.folder = root / digest([_VERSION, tasks, files, missing, seed])
 
     def score(self, model: Model) -> None:
         lexicon = lexicon_of(model, rule=self.missing)
-        sat = [[(half, half.score([lexicon])[0]) for half in halves] for halves in self.halves]
-        scores = np.array([[half.task.score(m.outcome.observations) for half, m in row] for row in sat])
-        if not np.isfinite(scores).all():
-            raise DsmError(
-                f"The score on {self.item_sets[np.isfinite(scores).all(axis=1).argmin()].name} is undefined."
-            )
-        known = [[scored.known for _, scored in row] for row in sat]
-        held_out = [row[1][1] for row in sat]
-        arrays = [array for scored in held_out for array in (scored.outcome.observations, scored.sources)]
+        found = [[half.score([lexicon])[0] for half in halves] for halves in self.halves]
+        rows = zip(self.item_sets, found, strict=True)
+        scores = np.array([[own.task.score(half.outcome.observations) for half in row] for own, row in rows])
+        if not (defined := np.isfinite(scores).all(axis=1)).all():
+            raise DsmError(f"The score on {self.item_sets[defined.argmin()].name} is undefined.")
+        known = [[half.known for half in row] for row in found]
+        arrays = [
+            array for _, held_out in found for array in (held_out.outcome.observations, held_out.sources)
+        ]
         self.folder.mkdir(parents=True, exist_ok=True)
         with draft_of(self._path(model.id)) as draft:
             np.savez(draft.path, scores, known, *arrays)
             draft.finish()
 
     def get(self, model_id: str) -> Scores | None:
-        """None if the model has not been scored, or if a crash spoiled its file."""
+        """A model's scores, or None if it has not been scored or a crash spoiled its file."""
         try:
             with self._path(model_id).open("rb") as file:
                 scores, known, *arrays = np.load(file).values()

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
 
 from attrs import define, evolve
 
@@ -13,7 +12,6 @@ from dsmcore.pipeline.plan import Plan, plan
 from dsmcore.spec.layering import override
 from dsmcore.spec.nodes import Node
 from dsmcore.spec.parser import parse_spec
-from dsmcore.spec.spec import Spec
 from dsmcore.stages.reducer import Reducer
 from dsmcore.store.store import Store
 
@@ -46,14 +44,14 @@ def planned_settings(
 
 
 def _with(tree: Node, choice: Mapping[str, Node]) -> Node:
-    """A whole stage goes in before its parameters, or it would wipe them out."""
+    """The spec with the chosen values. A whole stage goes in first, or it would wipe out its parameters."""
     for path in sorted(choice, key=lambda path: (path.count("."), not path.endswith(".type"))):
         tree = override(tree, path, choice[path])
     return tree
 
 
 class _Planner:
-    """Digests the corpus once for each way of reading it."""
+    """Plans settings, and hashes the corpus only once for each way of reading it."""
 
     def __init__(self, corpus: CorpusLike, store: Store, name: str | None) -> None:
         self.corpus, self.store, self.name = corpus, store, name
@@ -65,27 +63,20 @@ class _Planner:
         if reading not in self._first:
             single = {key: node for key, node in tree.value.items() if key != "sweep"}
             self._first[reading] = prepare(single, self.corpus, self.store, name=spec.name or self.name)
-        first = self._first[reading].spec
-        return _replanned(
-            self._first[reading], spec, name=first.name, files=first.files, tokenizer=first.tokenizer
-        )
-
-
-def _replanned(earlier: Plan, spec: Spec, **changes: Any) -> Plan:
-    """The plan of a changed spec that reads its corpus as `earlier` does."""
-    return plan(evolve(spec, **changes), earlier.read)
+        first = self._first[reading]
+        spec = evolve(spec, name=first.spec.name, files=first.spec.files, tokenizer=first.spec.tokenizer)
+        return plan(spec, first.read)
 
 
 def _share_reducer(settings: Sequence[Setting], place: int) -> None:
     """Let the reducers that get the same matrix agree on a costly step that serves them all."""
     groups = defaultdict(list)
     for setting in settings:
-        if (own := setting.plan) and isinstance(
-            stage := dict(enumerate(own.spec.reducers)).get(place), Reducer
-        ):
+        own = setting.plan
+        if own and place < len(own.spec.reducers) and isinstance(stage := own.spec.reducers[place], Reducer):
             groups[own.scaled.key, repr(own.spec.reducers[:place])].append((setting, own, stage))
     for group in groups.values():
         others = [stage for _, _, stage in group]
         for setting, own, stage in group:
             reducers = *own.spec.reducers[:place], stage.shared_with(others), *own.spec.reducers[place + 1 :]
-            setting.plan = _replanned(own, own.spec, reducers=reducers)
+            setting.plan = plan(evolve(own.spec, reducers=reducers), own.read)

@@ -1,7 +1,7 @@
 """Running a sweep."""
 
 import shutil
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -16,7 +16,8 @@ from dsmcore.evaluation.sweeps.scores import Scorebook, digest
 from dsmcore.evaluation.sweeps.settings import Setting, planned_settings
 from dsmcore.evaluation.sweeps.trials import try_all
 from dsmcore.io.inputs import sparing_inputs
-from dsmcore.pipeline.build import CorpusLike
+from dsmcore.pipeline.build import CorpusLike, corpus_or_texts
+from dsmcore.pipeline.given_texts import Texts, for_texts
 from dsmcore.pipeline.memory_needs import check_before_reading
 from dsmcore.pipeline.record import RecordModel
 from dsmcore.pipeline.resources import resources
@@ -30,6 +31,7 @@ def sweep(
     spec: SpecSource,
     corpus: CorpusLike = None,
     *,
+    texts: Iterable[str | None] | None = None,
     evaluate: Mapping[str, Any] | None = None,
     sample: int | None = None,
     store: StoreLike = None,
@@ -39,13 +41,15 @@ def sweep(
     scheduler: str | None = None,
     observer: Observer | None = None,
 ) -> Sweep:
-    """Score every setting in the `sweep` section of a spec, but for those that the store has scores of.
+    """Score every setting in the `sweep` section of a spec. Scores from an earlier run are reused.
 
     `evaluate` and `sample` take the place of those keys in the section. The rest is as for `build`.
     The result has the ranking, each parameter's effect, and the winner's spec.
     """
     with resources(threads, memory, scheduler, observer):
         opened, tree = Store(store), _tree(spec, overrides, {"evaluate": evaluate, "sample": sample})
+        corpus = corpus_or_texts(corpus, texts)
+        tree = for_texts(tree) if isinstance(corpus, Texts) else tree
         grid, name = Grid.of(tree), None if isinstance(spec, Mapping) else Path(spec).stem
         choices = grid.choices()
         book = Scorebook(opened.root / "sweeps" / "scores", grid.item_sets(), grid.missing, grid.seed)
@@ -74,10 +78,8 @@ def _run(settings: Sequence[Setting], book: Scorebook, store: Store) -> Sweep:
         for setting in settings:
             if setting.failure:
                 warn(f"{setting} failed: {setting.failure}")
-        with (
-            _scratch(store, digest([book.folder.name, *ids.values()])) as scratch,
-            working(scratch.root / "arrays", "the sweep"),
-        ):
+        key = digest([book.folder.name, *ids.values()])
+        with _scratch(store, key) as scratch, working(scratch.root / "arrays", "the sweep"):
             try_all(pending, Builder(store, scratch, list(pending.values())), book)
     scored = {setting: scores for setting in plans if (scores := book.get(ids[setting]))}
     if not scored:

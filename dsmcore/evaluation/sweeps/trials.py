@@ -56,7 +56,7 @@ def _described(error: Exception) -> str:
 
 
 def _on_cluster(trials: Iterable[Trial], builder: Builder, book: Scorebook) -> Iterator[str | None]:
-    """The whole cluster makes each matrix of counts. Then a worker takes the settings that scale it alike."""
+    """Yield each trial's failure or None. All workers count, then each takes settings that scale alike."""
 
     def tasks() -> Iterator[dict[str, Any]]:
         for _, alike in groupby(trials, lambda trial: trial.plan.scaled.key):
@@ -73,9 +73,8 @@ def _on_cluster(trials: Iterable[Trial], builder: Builder, book: Scorebook) -> I
                 yield task | {"failure": _described(error)}
 
     item_sets = [[item_set.task, item_set.name, str(item_set.path.absolute())] for item_set in book.item_sets]
-    for failures in spread(
-        partial(try_settings, str(book.folder), item_sets, book.missing, book.seed), tasks()
-    ):
+    work = partial(try_settings, str(book.folder), item_sets, book.missing, book.seed)
+    for failures in spread(work, tasks()):
         yield from failures
 
 
@@ -85,8 +84,8 @@ def try_settings(
     """A worker's share of a sweep. It writes the scores into the folder `scores`."""
     if "failure" in task:
         return [task["failure"]] * len(task["settings"])
-    sat = [evolve(ItemSet.of(own, path), name=name) for own, name, path in item_sets]
-    book, store = Scorebook(Path(scores).parent, sat, missing, seed), Store(new_path())
+    tests = [evolve(ItemSet.of(own, path), name=name) for own, name, path in item_sets]
+    book, store = Scorebook(Path(scores).parent, tests, missing, seed), Store(new_path())
     kind, recipe, key = task["read"]
     # What was read is sent only if no later result stands in for it.
     read = (GivenCorpus if kind == GivenCorpus.kind else GivenSpace)(recipe, task["values"].get(key))

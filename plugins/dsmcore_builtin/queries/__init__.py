@@ -22,7 +22,7 @@ _REGISTERED = {
     "texts.search": "search similar_documents",
     "texts.senses": "senses sense_purity",
     "words.arithmetic": "calculate most_similar analogy",
-    "words.batches": "distances batch_neighbours",
+    "words.batches": "distances batch_neighbours thesaurus",
     "words.closeness": "neighbours similarity distance",
     "words.dimensions": "dimensions",
     "words.groups": "odd_one_out axis clusters",
@@ -30,7 +30,6 @@ _REGISTERED = {
     "words.similarities": "similarities",
     "words.slots": "slot_fit",
     "words.synonyms": "synonym_questions",
-    "words.thesaurus": "thesaurus",
 }
 """The queries of each module. After a change to one's signature or docstring, run `make docs`."""
 

@@ -50,7 +50,7 @@ def procrustes(x: Array, y: Array) -> Array:
 
 
 def _rotated(x: Array, y: Array, anchors: int) -> Aligned | None:
-    """Turn each row by a rotation fitted without it, since one fitted to it would match even noise."""
+    """Rotate x onto y. A row's rotation is fitted without it, since one fitted to it would match noise."""
     is_anchor = np.arange(len(x)) < anchors
     folds = np.where(is_anchor, np.arange(len(x)) % _FOLDS, _FOLDS)
     if (is_anchor & (folds != 0)).sum() <= min(x.shape[1], y.shape[1]):

@@ -9,8 +9,13 @@ from dsmcore import Model, Report, Table, load
 from dsmcore.errors import DsmError
 from dsmcore.toolkit import Array, lookup, stored_model
 from dsmcore_builtin.queries.comparison.alignment import ANCHORS_PER_DIMENSION, aligned
-from dsmcore_builtin.queries.comparison.change import beyond_frequency
-from dsmcore_builtin.queries.comparison.common_words import names_of, neighbour_rows, overlaps, shared_rows
+from dsmcore_builtin.queries.comparison.change import (
+    beyond_frequency,
+    names_of,
+    neighbour_rows,
+    overlaps,
+    shared_rows,
+)
 from dsmcore_builtin.queries.options import at_least
 
 _SHOWN_NEIGHBOURS = 3

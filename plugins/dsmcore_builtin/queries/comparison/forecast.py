@@ -9,6 +9,8 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 from attrs import frozen
+from scipy.optimize import brentq
+from scipy.special import ndtr, ndtri, stdtr, stdtrit
 
 from dsmcore.stages import Scorer
 from dsmcore.toolkit import Array
@@ -51,7 +53,7 @@ def forecast(
     is_neighbour = np.isin(followed, followed[:n])
     low, high = _intervals(similarities, halves, quarters, is_neighbour, n, level, documents)
     step = _probit(_mean(halves.kept)) - _probit(_mean(quarters.kept))
-    kept = float(_share(_probit(np.nan_to_num(halves.kept[0])) + np.nan_to_num(step)))
+    kept = float(ndtr(_probit(np.nan_to_num(halves.kept[0])) + np.nan_to_num(step)))
     present = np.isfinite(halves.scores).mean(axis=(0, 1))
     return Forecast(kept, low, high, _stays(np.array(halves.near), is_neighbour, n, kept), present)
 
@@ -66,8 +68,6 @@ def _intervals(
     documents: int,
 ) -> tuple[Array, Array]:
     """Each term's interval. A neighbour is near partly by luck, so it alone is expected to fall."""
-    from scipy.special import stdtrit
-
     scores, shrinking = np.array(halves.scores, np.float64), np.sqrt(_ratio(halves.noise, quarters.noise))
     gaps = scores[:, 0] - scores[:, 1]
     squares, splits = np.nansum(gaps**2, axis=0), np.isfinite(gaps).sum(axis=0)
@@ -87,8 +87,6 @@ def _intervals(
 
 def _around_fall(fall: Array, spread: Array, level: float, freedom: int) -> tuple[Array, Array]:
     """The ends of a t interval for a move, with its tails made uneven if that is needed to reach 0."""
-    from scipy.special import stdtr, stdtrit
-
     rising = stdtr(freedom, -fall / np.maximum(spread, np.finfo(np.float32).tiny))
     lower_tail = 1 - level - np.minimum((1 - level) / 2, rising)
     above = spread * stdtrit(freedom, (1 + level) / 2) - fall
@@ -105,12 +103,10 @@ def _bounds(scores: Array) -> tuple[float, float]:
 
 def _stays(near: Array, is_neighbour: Array, n: int, kept: float) -> Array:
     """Each term's chance of staying. The halves flatter the neighbours, so `kept` sets the level."""
-    from scipy.optimize import brentq
-
     # A fresh corpus differs from the model by its own noise and the model's: twice the variance of a half.
     firmness = _probit((near.sum(axis=0) + 0.5) / (len(near) + 1)) / np.sqrt(2)
-    shift = brentq(lambda by: _share(firmness[:n] + by).mean() - kept, -20, 20)
-    return np.where(is_neighbour | near.any(axis=0), _share(firmness + shift), 0.0)
+    shift = brentq(lambda by: ndtr(firmness[:n] + by).mean() - kept, -20, 20)
+    return np.where(is_neighbour | near.any(axis=0), ndtr(firmness + shift), 0.0)
 
 
 def _ratio(of_halves: Array, of_quarters: Array) -> float:
@@ -126,12 +122,4 @@ def _mean(values: Array) -> float:
 
 
 def _probit(share: Array | float) -> Array:
-    from scipy.special import ndtri
-
     return np.asarray(ndtri(np.clip(share, _NEARLY, 1 - _NEARLY)))
-
-
-def _share(probit: Array) -> Array:
-    from scipy.special import ndtr
-
-    return np.asarray(ndtr(probit))

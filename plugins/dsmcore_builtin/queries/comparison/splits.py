@@ -10,8 +10,9 @@ from dsmcore.toolkit import Array
 
 
 class Agreement:
-    """What splits into parts of one size show. Figures have a place for each word; `scores` is the first's.
+    """Gathers how well the parts of a corpus agree, over all the splits into parts of one size.
 
+    Each figure is an array with a place for each of `words`. `scores` and `near` are about the first word.
     Only `terms` can be neighbours: a part also has words that are too rare for the whole corpus's model.
     """
 

@@ -9,7 +9,6 @@ from dsmcore import Model, Report, Table
 from dsmcore.errors import DsmError
 from dsmcore.stages import Metric, Scorer
 from dsmcore.toolkit import lookup, observer, only_for, stored_model, tracked
-from dsmcore_builtin.queries.comparison.forecast import forecast
 from dsmcore_builtin.queries.needs import has_text
 from dsmcore_builtin.queries.options import MetricOption
 
@@ -50,6 +49,8 @@ def stability(
     corpus, and its chance of being among the n nearest there. The estimates come from rebuilds on halves
     and quarters of the documents. Every rebuild takes about as long as the build did.
     """
+    from dsmcore_builtin.queries.comparison.forecast import forecast
+
     if resamples < 2 or not 0 < level < 1 or seed < 0:
         raise DsmError("Give at least 2 resamples, a level between 0 and 1, and a seed of 0 or more.")
     if (documents := len(model.corpus.documents)) < _FEWEST_DOCUMENTS:

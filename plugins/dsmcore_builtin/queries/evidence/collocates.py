@@ -8,7 +8,7 @@ import numpy as np
 from dsmcore import Model, Table
 from dsmcore.errors import DsmError
 from dsmcore.stages import Contingency, Counts, Labels, Measure
-from dsmcore.toolkit import Array, dense, lookup, make_stage, only_for, stored_model
+from dsmcore.toolkit import Array, dense, feature_suffix, lookup, make_stage, only_for, stored_model
 from dsmcore_builtin.queries.evidence.counts import count_legend
 from dsmcore_builtin.queries.needs import has_counts
 from dsmcore_builtin.queries.options import CountOption
@@ -42,11 +42,9 @@ def collocates(
         whole = counts.astype(np.int64) if (counts % 1 == 0).all() else counts
         columns = {"feature": features.take(best), "count": whole[best], "expected": expected[best]}
         columns |= {name: score[best] for name, score in zip(measures, scores, strict=True)}
-    notes = (
-        [] if len(often) else [f"No feature was counted {'that often' if min_count else 'at all'} with it."]
-    )
+    empty = f"No feature was counted {'that often' if min_count else 'at all'} with it."
     rows = zip(*columns.values(), strict=True)
-    return Table(list(columns), rows, f"Collocates of {term}", notes or count_legend(model))
+    return Table(list(columns), rows, f"Collocates of {term}", count_legend(model) if len(often) else [empty])
 
 
 def _measures(given: Any) -> dict[str, Measure]:
@@ -70,12 +68,8 @@ def _split_names(item: Any) -> list[Any]:
 
 def _scored(model: Model, term: str, measures: Sequence[Measure]) -> tuple[Labels, Array]:
     """The features seen with a term, and a line each of counts, expectations and every measure's scores."""
-    from dsmcore.toolkit import feature_suffix
-
     features, figures = list[str](), list[Array]()
-    for index, counts in enumerate(
-        stored_model(model).context_counts
-    ):  # Each context has marginals of its own.
+    for index, counts in enumerate(stored_model(model).context_counts):  # Each has its own marginals.
         if (row := counts.terms.position(term)) is not None:
             seen, lines = _row_figures(counts, row, measures)
             features += [feature + feature_suffix(index) for feature in counts.features.take(seen)]

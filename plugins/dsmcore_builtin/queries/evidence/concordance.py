@@ -1,17 +1,18 @@
 """Lines of text, aligned on their key word, for a terminal and a notebook."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
+
+from rich.cells import cell_len, set_cell_size
+from rich.console import Console, ConsoleOptions, RenderableType
+from rich.text import Text
 
 from dsmcore import Table
 from dsmcore.toolkit import escaped, framed, framed_html, shown
 from dsmcore_builtin.queries.evidence.lines import Line
 
-if TYPE_CHECKING:
-    from rich.console import Console, ConsoleOptions, RenderableType
-    from rich.text import Text
-
 _WIDEST = 140
+_KEY, _MARK = "bold magenta", "underline green"
 
 
 class Concordance(Table):
@@ -24,7 +25,7 @@ class Concordance(Table):
     def __iter__(self) -> Iterator[Line]:
         return map(Line._make, self.rows)
 
-    def __rich__(self) -> "RenderableType":
+    def __rich__(self) -> RenderableType:
         return framed(self.title, [_Aligned(self.rows)], self.notes)
 
     def _repr_html_(self) -> str:
@@ -44,8 +45,6 @@ class _Side(NamedTuple):
 
     def fitted(self, width: int) -> "_Side":
         """At most `width` columns, in whole words. The mark stays in sight, at the cost of what precedes."""
-        from rich.cells import cell_len
-
         mark = _cropped(self.mark, width - 3)
         near, room = self.near, width - cell_len(mark)
         if mark and cell_len(near) > room:
@@ -55,8 +54,6 @@ class _Side(NamedTuple):
 
 
 def _cropped(text: str, width: int) -> str:
-    from rich.cells import cell_len, set_cell_size
-
     if cell_len(text) <= width:
         return text
     kept = set_cell_size(text, max(width, 0))
@@ -82,10 +79,7 @@ class _Aligned:
     def __init__(self, lines: Sequence[Any]) -> None:
         self.lines = lines
 
-    def __rich_console__(self, console: "Console", options: "ConsoleOptions") -> Iterator["Text"]:
-        from rich.cells import cell_len
-        from rich.text import Text
-
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> Iterator[Text]:
         width, plain = min(options.max_width, _WIDEST), console.color_system is None
         names = [Text(shown(line.document).replace("\n", " "), "dim") for line in self.lines]
         words = [shown(line.word).replace("\n", " ") for line in self.lines]
@@ -97,14 +91,9 @@ class _Aligned:
             left, right = left.fitted(half).mirrored(), right.fitted(room - half - cell_len(word))
             name.truncate(name_width, overflow="ellipsis", pad=True)
             gap = " " * (2 + half - cell_len("".join(left)))
-            before, after = (
-                (left.far, (left.mark, _MARK), left.near),
-                (right.near, (right.mark, _MARK), right.far),
-            )
+            before = left.far, (left.mark, _MARK), left.near
+            after = right.near, (right.mark, _MARK), right.far
             yield Text.assemble(name, gap, *before, (word, _KEY), *after, no_wrap=True, overflow="crop")
-
-
-_KEY, _MARK = "bold magenta", "underline green"
 
 
 def _html_row(line: Any) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Container
 from attrs import frozen
 
 from dsmcore import Model
-from dsmcore.toolkit import stored_model
+from dsmcore.toolkit import feature_suffix, stored_model
 from dsmcore_builtin.queries.evidence.features import filled, stated_contexts
 
 
@@ -20,8 +20,6 @@ class Cell:
 
 def context_of(model: Model, feature: str) -> tuple[int, str] | None:
     """The number of the context that has a feature, and its own label for it."""
-    from dsmcore.toolkit import feature_suffix
-
     for index, counts in reversed(list(enumerate(stored_model(model).context_counts))):
         label = feature.removesuffix(suffix := feature_suffix(index))
         if feature.endswith(suffix) and label in counts.features:
@@ -40,19 +38,15 @@ def find_cell(model: Model, term: str, feature: str) -> Cell | None:
 
 def count_of(model: Model, term: str, feature: str) -> float | None:
     """A cell's count, as an integer if its context has no fractional weights. None without counts."""
-    cell = find_cell(model, term, feature) if stored_model(model).has("counts") else None
-    if cell is None:
+    stored = stored_model(model)
+    if not stored.has("counts") or (cell := find_cell(model, term, feature)) is None:
         return None
-    whole = cell.count.is_integer() and all(
-        counts.denominator == 1 for counts in stored_model(model).context_counts
-    )
+    whole = cell.count.is_integer() and all(counts.denominator == 1 for counts in stored.context_counts)
     return int(cell.count) if whole else cell.count
 
 
 def counted_features(model: Model, term: str) -> list[str]:
     """Every feature that was counted with a term."""
-    from dsmcore.toolkit import feature_suffix
-
     return [
         label + feature_suffix(index)
         for index, counts in enumerate(stored_model(model).context_counts)

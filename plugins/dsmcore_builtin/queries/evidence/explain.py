@@ -96,15 +96,13 @@ def _table(model: Model, a: str, b: str, shares: Array, best: Array, title: str)
     if not has_features(model) or not stored_model(model).has("counts"):
         return Table(("feature" if has_features(model) else "dimension", "share"), rows, title)
     counted = [(f, share, count_of(model, a, f), count_of(model, b, f)) for f, share in rows]
+    columns, decimals = ("feature", "share", "count_a", "count_b"), {"share": 4, "count_a": 2, "count_b": 2}
     headings = "feature", "share", f"with {a}", f"with {b}"
-    decimals = {"share": 4, "count_a": 2, "count_b": 2}
-    return Table(
-        ("feature", "share", "count_a", "count_b"), counted, title, headings=headings, decimals=decimals
-    )
+    return Table(columns, counted, title, headings=headings, decimals=decimals)
 
 
 def _quotable(model: Model, shared: Table, terms: tuple[str, str]) -> list[str]:
-    """A feature for each word. Rare ones may owe their share to chance, so they and the terms come last."""
+    """The shared features to quote, one for each word. The two terms, and rare features, come last."""
     words = {row[0]: word_of(model, row[0]) for row in shared}
     ranked = sorted(shared, key=lambda row: (words[row[0]] in terms, -min([*row[2:], ATTESTED])))
     by_word = dict[str, str]()
@@ -114,9 +112,7 @@ def _quotable(model: Model, shared: Table, terms: tuple[str, str]) -> list[str]:
 
 
 def _quotations(model: Model, a: str, b: str, features: list[str]) -> Concordance:
-    found = [
-        line for f in features for term in dict.fromkeys((a, b)) for line in cell_lines(model, term, f, 1)
-    ]
+    found = [line for f in features for t in dict.fromkeys((a, b)) for line in cell_lines(model, t, f, 1)]
     return Concordance(found, "In the corpus", [] if found else ["They were counted with no common feature."])
 
 

@@ -20,6 +20,8 @@ from dsmcore_builtin.queries.evidence.occurrences import evenly, finder
 from dsmcore_builtin.queries.needs import has_text
 from dsmcore_builtin.queries.options import at_least
 
+_FOR_ALL = "n=0 (-n 0) shows all"
+
 
 @only_for(has_text)
 def kwic(
@@ -49,8 +51,8 @@ def _occurrences(model: Model, term: str, n: int | None) -> Concordance:
     found = finder(model)
     positions = found.positions(term)
     lines = [line_of(found, Hit(position)) for position in evenly(positions, n).tolist()]
-    sample = [f"{len(lines):,} of {len(positions):,} occurrences, spread over the corpus; -n 0 shows all."]
-    return Concordance(lines, term, sample if len(lines) < len(positions) else [])
+    note = f"{len(lines):,} of {len(positions):,} occurrences, spread over the corpus; {_FOR_ALL}."
+    return Concordance(lines, term, [note] if len(lines) < len(positions) else [])
 
 
 def _counted(model: Model, term: str, features: list[str], n: int | None) -> Concordance:
@@ -66,7 +68,7 @@ def _counted(model: Model, term: str, features: list[str], n: int | None) -> Con
     elif math.isclose(in_sight, total):
         note = f"These are all the occurrences behind the count of {total:,.10g}."
     else:
-        note = f"These lines make up {in_sight:,.10g} of the count of {total:,.10g}; -n 0 shows all."
+        note = f"These lines make up {in_sight:,.10g} of the count of {total:,.10g}; {_FOR_ALL}."
     used = {place[0] for feature in features if lines and (place := context_of(model, feature))}
     return Concordance(lines, f"{term} with {_named(features)}", [note, *count_legend(model, used)])
 

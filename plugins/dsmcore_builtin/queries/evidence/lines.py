@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dsmcore_builtin.queries.evidence.extents import extent
+from dsmcore.stages import Corpus
 from dsmcore_builtin.queries.evidence.occurrences import Finder
+from dsmcore_builtin.shared.terms.stream import JOINED
 
 _REACH = 16
 _BESIDE_FAR_FEATURE = 3
@@ -51,8 +52,8 @@ def line_of(found: Finder, hit: Hit, feature: str | None = None) -> Line:
         reach = words * found.tokens_a_word
         return range(max(span.start - reach, within.start), min(span.stop + reach, within.stop))
 
-    word = extent(corpus, hit.target, within)
-    marked = None if hit.feature is None or hit.feature in word else extent(corpus, hit.feature, within)
+    word = _extent(corpus, hit.target, within)
+    marked = None if hit.feature is None or hit.feature in word else _extent(corpus, hit.feature, within)
     tokens = sorted({*around(word, _REACH), *(around(marked, _BESIDE_FAR_FEATURE) if marked else ())})
     written = zip(tokens, form.labels.take(form.ids[tokens]), corpus.spaces[tokens].tolist(), strict=True)
     text, starts, ends = "", dict[int, int](), dict[int, int]()
@@ -65,3 +66,39 @@ def line_of(found: Finder, hit: Hit, feature: str | None = None) -> Line:
     mark = (starts[marked[0]], ends[marked[-1]]) if marked else None
     parts = text[:start], text[start:end], text[end:].rstrip(" ")
     return Line(corpus.documents[document], *parts, feature, hit.count, mark)
+
+
+def _extent(corpus: Corpus, token: int, within: range) -> range:
+    """The tokens of the word or phrase whose term stands at `token`, in the document `within`."""
+    if "term" not in corpus.layers:
+        return range(token, token + 1)
+    start, stop = token, token + 1
+    while start > within.start and (_is_piece(corpus, start) or _bearer(corpus, start - 1) == token):
+        start -= 1
+    while stop < within.stop and (_is_piece(corpus, stop) or _bearer(corpus, stop) in range(start, stop)):
+        stop += 1
+    return range(start, stop)
+
+
+def _is_piece(corpus: Corpus, token: int) -> bool:
+    """Whether a token is a later piece of a word. Only the first piece has a form."""
+    form = corpus.layers["form"]
+    return not form.labels[form.ids[token]]
+
+
+def _is_absorbed(corpus: Corpus, token: int) -> bool:
+    joined = corpus.layers.get(JOINED)
+    return joined is not None and joined.labels[joined.ids[token]] == "absorbed"
+
+
+def _bearer(corpus: Corpus, token: int) -> int:
+    """The token that has the term of this one's phrase: its head in a parse, or else the first word."""
+    before = after = token
+    while before > 0 and _is_absorbed(corpus, before):
+        before -= 1
+    while after < len(corpus) - 1 and _is_absorbed(corpus, after):
+        after += 1
+    for _ in range(after - before):
+        if corpus.heads is not None and before < token < after:
+            token += int(corpus.heads[token])
+    return after if token == after else before

@@ -48,7 +48,7 @@ class Finder:
 
     @cached_property
     def tokens_a_word(self) -> int:
-        """More than one where terms are pieces of words, since only a word's first piece has a form."""
+        """The usual number of tokens in a word: 1, unless the terms are pieces of words."""
         form = self.corpus.layers["form"]
         if "term" not in self.corpus.layers or all(form.labels):
             return 1
@@ -91,6 +91,7 @@ def evenly(positions: Array, n: int | None) -> Array:
 
 @per_model
 def finder(model: Model) -> Finder:
+    """The model's `Finder`, or an error that says why it has no text."""
     if not has_text(model):
         from dsmcore_builtin.shared.terms.texts import why_no_text  # It brings in all that tokenizes.
 

@@ -46,9 +46,7 @@ def profile(
     *,
     n: CountOption = 10,
     metric: MetricOption = None,
-    wordnet: Annotated[
-        bool, "Add the word's senses in WordNet, and each neighbour's relation to it."
-    ] = False,
+    wordnet: Annotated[bool, "Add the word's WordNet senses, and each neighbour's relation to it."] = False,
 ) -> Profile:
     """Show a word's frequency, its strongest features with their counts and scores, and its neighbours."""
     at_least(1, n=n)
@@ -76,12 +74,8 @@ def _from_wordnet(term: str, neighbours: Table | None) -> dict[str, Table | None
 
     def sense_row(sense: Any) -> tuple[Any, ...]:
         synonyms = [name for name in sense.lemma_names() if name.lower() != word.lower()]
-        return (
-            sense.name(),
-            sense.definition(),
-            synonyms,
-            [up.lemma_names()[0] for up in wordnet.parents(sense)],
-        )
+        hypernyms = [parent.lemma_names()[0] for parent in wordnet.parents(sense)]
+        return sense.name(), sense.definition(), synonyms, hypernyms
 
     senses = list(map(sense_row, wordnet.senses_of(word)))
     notes = [] if senses else [f"WordNet has no {word!r}."]
@@ -104,9 +98,9 @@ def _frequencies(model: Model, term: str) -> dict[str, Any]:
     facts = {"frequency": frequency, "rank": (axis.frequencies > frequency).sum() + 1}
     if axis is not model.space.rows:
         facts["per_million"] = 1e6 * frequency / axis.frequencies.sum()
-    return facts | (
-        {} if axis.document_frequencies is None else {"documents": axis.document_frequencies[row]}
-    )
+    if axis.document_frequencies is not None:
+        facts["documents"] = axis.document_frequencies[row]
+    return facts
 
 
 def _strongest(model: Model, term: str, n: int) -> Table:
@@ -115,6 +109,5 @@ def _strongest(model: Model, term: str, n: int) -> Table:
     best = largest(scores, n)
     features = space.features.take(columns[best])
     rows = zip(features, (count_of(model, term, feature) for feature in features), scores[best], strict=True)
-    return Table(
-        ("feature", "count", "score"), rows, f"Strongest features, of {len(columns):,}", decimals={"count": 2}
-    )
+    title = f"Strongest features, of {len(columns):,}"
+    return Table(("feature", "count", "score"), rows, title, decimals={"count": 2})

@@ -9,8 +9,7 @@ from attrs import evolve
 from dsmcore import Model, Table
 from dsmcore.errors import DsmError
 from dsmcore.toolkit import Array, lookup, only_for, stored_model
-from dsmcore_builtin.queries.families.learners import learner_of
-from dsmcore_builtin.queries.needs import learned_by
+from dsmcore_builtin.queries.needs import learned_by, learner_of
 from dsmcore_builtin.queries.options import CountOption, at_least
 from dsmcore_builtin.shared.sums import largest
 from dsmcore_builtin.shared.terms.texts import split_words
@@ -34,9 +33,7 @@ def classes(
     paths_of = {word: paths.labels[paths.ids[lookup(model).row(word)]] for word in words}
     wanted = dict.fromkeys(paths_of.values()) or sorted(paths.labels)
     members = (np.flatnonzero(paths.ids == paths.labels.position(path)) for path in wanted)
-    rows = [
-        (path, len(own), list(model.terms.take(own[:n]))) for path, own in zip(wanted, members, strict=True)
-    ]
+    rows = [(p, len(own), list(model.terms.take(own[:n]))) for p, own in zip(wanted, members, strict=True)]
     notes = [f"{word} is in {paths_of[word]}." for word in words]
     return Table(("bits", "size", "words"), rows, f"Classes of {model.name}", notes)
 
@@ -47,13 +44,11 @@ def fill_gap(model: Model, text: str, *, n: CountOption = 10) -> Table:
     from dsmcore_builtin.stages.learners.beagle import Beagle
 
     at_least(1, n=n)
-    beagle = learner_of(
-        model, Beagle, "has no order information", "`beagle`, or ask an `ngram` for `next-words`"
-    )
+    instead = "`beagle`, or ask an `ngram` for `next-words`"
+    beagle = learner_of(model, Beagle, "has no order information", instead)
     if len(sides := _GAP.split(text)) != 2:
-        raise DsmError(
-            f'Mark one gap with an underscore, as in "the _ of". {text[:80]!r} has {len(sides) - 1}.'
-        )
+        found_gaps = f"{text[:80]!r} has {len(sides) - 1}"
+        raise DsmError(f'Mark one gap with an underscore, as in "the _ of". {found_gaps}.')
     left, right = (split_words(model, side, model.terms) for side in sides)
     reach = beagle.longest - 1
     rows = {word: lookup(model).find(word) for word in (*left[-reach:], *right[:reach])}

@@ -28,9 +28,8 @@ def topics(model: Model, *numbers: int, n: CountOption = 10) -> Table:
         (z + 1, shares[z], _likeliest(model, terms, z, n), list(names.take(largest(features[:, z], most))))
         for z in np.subtract(numbers or range(1, len(shares) + 1), 1)
     ]
-    return Table(
-        ("topic", "share", "words", "features"), rows, f"Topics of {model.name}", decimals={"share": 3}
-    )
+    title = f"Topics of {model.name}"
+    return Table(("topic", "share", "words", "features"), rows, title, decimals={"share": 3})
 
 
 @only_for(_has_topics)
@@ -51,14 +50,11 @@ def _counts(model: Model) -> tuple[Array, Array]:
     """Each topic's count of each term, and of each feature."""
     parts, stages = model.space.parts, stored_model(model).stages("reducer")
     if not _has_topics(model):
-        raise DsmError(
-            f"{model.name!r} has no topics. Build the preset `plsa` or `lda`, or try `dimensions`."
-        )
+        advice = "Build the preset `plsa` or `lda`, or try `dimensions`."
+        raise DsmError(f"{model.name!r} has no topics. {advice}")
     if not hasattr(stages[-1], "topics"):
         raise DsmError(f"The topics of {model.name!r} were changed by {stages[-1].name!r}. Build it without.")
-    by_term, by_feature = (
-        np.asarray(parts[name])[:, np.newaxis] for name in ("term_totals", "feature_totals")
-    )
+    by_term, by_feature = (np.asarray(parts[name])[:, None] for name in ("term_totals", "feature_totals"))
     return dense(model.vectors) * by_term, dense(model.loadings.matrix) * by_feature
 
 

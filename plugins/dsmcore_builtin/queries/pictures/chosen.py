@@ -13,7 +13,7 @@ from dsmcore import Model
 from dsmcore.errors import DsmError
 from dsmcore.stages import Labels, MetricLike, Scorer
 from dsmcore.toolkit import Array, Matrix, lookup
-from dsmcore_builtin.queries.words.class_lists import listed_rows
+from dsmcore_builtin.queries.words.vectors import listed_rows
 
 Words: TypeAlias = str | Iterable[str] | Mapping[str, str]
 """A word, or in Python a list of words or a mapping from words to classes."""
@@ -71,9 +71,8 @@ def choose(
     model: Model, words: Iterable[Words], file: Path | None, around: int, metric: MetricLike
 ) -> Chosen:
     """The words that were named or listed. With `around`, each one's neighbours join it as its class."""
-    classes = {
-        lookup(model).row(word): str(name) for given in words for word, name in _classed(given).items()
-    }
+    row_of = lookup(model).row
+    classes = {row_of(word): str(name) for given in words for word, name in _classed(given).items()}
     for row in classes:
         lookup(model).placed([model.terms[row]], metric)  # Refuses a zero vector.
     if file is not None:

@@ -51,11 +51,8 @@ def _layout(linked: Array) -> Array:
 def _write_graphml(chosen: Chosen, edges: Array, weights: Array, path: Path) -> None:
     add = ElementTree.SubElement
     root = ElementTree.Element("graphml", xmlns="http://graphml.graphdrawing.org/xmlns")
-    for name, owner, kind in (
-        ("label", "node", "string"),
-        ("class", "node", "string"),
-        ("weight", "edge", "double"),
-    ):
+    keys = ("label", "node", "string"), ("class", "node", "string"), ("weight", "edge", "double")
+    for name, owner, kind in keys:
         add(root, "key", {"id": name, "for": owner, "attr.name": name, "attr.type": kind})
     graph = add(root, "graph", edgedefault="undirected")
     for number, (term, name) in enumerate(zip(chosen.terms, chosen.classes, strict=True)):

@@ -25,9 +25,8 @@ def styles(classes: Sequence[str]) -> dict[str, tuple[str, str]]:
 def add_legend(picture: Picture, classes: Sequence[str]) -> None:
     if named := {name: style for name, style in styles(classes).items() if name}:
         handles = [Line2D([], [], marker=m, color=colour, linestyle="") for m, colour in named.values()]
-        legend = picture.legend(
-            handles, ["class"] * len(named), loc="outside right upper", ncols=1 + len(named) // 31
-        )
+        columns = 1 + len(named) // 31
+        legend = picture.legend(handles, ["class"] * len(named), loc="outside right upper", ncols=columns)
         for text, name in zip(legend.get_texts(), named, strict=True):
             text.set_text(label(name))  # Matplotlib would hide a name that begins with an underscore.
 
@@ -36,7 +35,7 @@ def add_legend(picture: Picture, classes: Sequence[str]) -> None:
 def word_points(
     chosen: Chosen, points: Array, title: str, others: Sequence[str] = ()
 ) -> Iterator[tuple[Picture, Axes]]:
-    """Draws the points, lets the caller finish the axes, then labels them. `others` is the caller's text."""
+    """Draw the points, let the caller finish the axes, then label them. `others` is the caller's text."""
     width = float(np.clip(0.95 * np.sqrt(len(points)), 7, 36))
     with drawing(width, 0.68 * width, [*chosen.terms, *chosen.classes, title, *others]) as picture:
         axes, style = picture.add_subplot(), styles(chosen.classes)
@@ -51,6 +50,16 @@ def word_points(
         picture.table = Table(("term", "class", "x", "y"), rows, title)
         yield picture, axes
         place_labels(axes, points, chosen.terms, [style[name][1] for name in chosen.classes], chosen.centres)
+
+
+def on_axes(chosen: Chosen, points: Array, names: list[str], title: str) -> Picture:
+    """Draw the words against two scales, which have these `names`."""
+    with word_points(chosen, points.astype(np.float64), title, names) as (picture, axes):
+        axes.set(xlabel=label(names[0]), ylabel=label(names[1]))
+        axes.margins(0.14)  # Many words may share the origin.
+        axes.grid(color="#eeeeee")
+        axes.set_axisbelow(True)
+    return picture
 
 
 def without_scales(axes: Axes, caption: str) -> None:

@@ -40,9 +40,8 @@ def mds(distances: Array, seed: int = 0) -> tuple[Array, float]:
     # Points that start in one place would never part.
     start += np.random.default_rng(seed).normal(0, 1e-6 * distances.max(), start.shape)
     points = smacof(distances, init=start, n_init=1, max_iter=500, eps=1e-7, normalized_stress=False)[0]
-    return _level(points), float(
-        np.linalg.norm(cdist(points, points) - distances) / np.linalg.norm(distances)
-    )
+    stress = np.linalg.norm(cdist(points, points) - distances) / np.linalg.norm(distances)
+    return _level(points), float(stress)
 
 
 def t_sne(distances: Array, seed: int) -> Array:

@@ -21,10 +21,8 @@ def dendrogram(chosen: Chosen, title: str) -> Picture:
     shape = hierarchy.dendrogram(tree, no_plot=True)
     with drawing(7.5, 1.4 + _ROW_INCHES * max(count, 8), [*chosen.terms, *chosen.classes, title]) as picture:
         axes = picture.add_subplot()
-        # Scipy puts its leaves at 5, 15, 25 and so on.
-        axes.plot(
-            np.transpose(shape["dcoord"]), (np.transpose(shape["icoord"]) - 5) / 10, color="#444444", lw=1
-        )
+        places = (np.transpose(shape["icoord"]) - 5) / 10  # Scipy puts its leaves at 5, 15, 25 and so on.
+        axes.plot(np.transpose(shape["dcoord"]), places, color="#444444", lw=1)
         _name_ticks(axes.yaxis, chosen, shape["leaves"] or [])
         axes.set(title=title, ylim=(count - 0.5, -0.5))
         axes.set_xlabel(f"distance by {chosen.scorer.metric.name}, averaged between groups")
@@ -39,17 +37,13 @@ def dendrogram(chosen: Chosen, title: str) -> Picture:
 
 def heat_map(chosen: Chosen, title: str, clustered: bool) -> Picture:
     count, metric = len(chosen.rows), chosen.scorer.metric
-    order = (
-        hierarchy.leaves_list(linkage(chosen.vectors, metric)).tolist() if clustered else list(range(count))
-    )
+    order = list(hierarchy.leaves_list(linkage(chosen.vectors, metric)) if clustered else range(count))
     similarities = chosen.similarities[np.ix_(order, order)]
     side = 2 + max(_ROW_INCHES * count, 0.45 * min(count, _MOST_WITH_NUMBERS), 2)
     with drawing(side + 1.2 + any(chosen.classes), side, [*chosen.terms, *chosen.classes, title]) as picture:
         axes = picture.add_subplot(title=title)
-        # A word's likeness to itself would use up the colours.
-        image = axes.imshow(
-            np.where(np.eye(count), np.nan, similarities), cmap="YlGnBu", interpolation="none"
-        )
+        others = np.where(np.eye(count), np.nan, similarities)  # The diagonal would use up the colours.
+        image = axes.imshow(others, cmap="YlGnBu", interpolation="none")
         picture.colorbar(image, shrink=min(0.7, 5 / side), label=f"similarity by {metric.name}")
         for axis in axes.xaxis, axes.yaxis:
             _name_ticks(axis, chosen, order)

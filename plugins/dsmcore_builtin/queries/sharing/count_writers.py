@@ -9,8 +9,8 @@ import numpy as np
 
 from dsmcore.stages import Space
 from dsmcore.toolkit import Array, csv_cell, drafted, drafted_together, row_blocks, row_range, sparse, tracked
-from dsmcore_builtin.queries.sharing.side_files import is_listed, receipt
-from dsmcore_builtin.queries.sharing.vector_writers import CELL, check_keys, guard_of, opened
+from dsmcore_builtin.queries.outputs import opened
+from dsmcore_builtin.queries.sharing.vector_writers import CELL, check_keys, guard_of, is_listed, receipt
 
 
 def triples(counts: Space, path: Path) -> list[Path]:
@@ -52,7 +52,5 @@ def _cells(counts: Space) -> Iterator[tuple[Array, Array, list[Any]]]:
     ranges = row_blocks(counts.cells)
     for start, stop in tracked(ranges, len(ranges)):
         block = sparse(row_range(counts.cells, start, stop))
-        numbers = (
-            block.data if _whole(counts) else np.divide(block.data, counts.denominator, dtype=np.float64)
-        )
+        numbers = block.data if _whole(counts) else block.data.astype(np.float64) / counts.denominator
         yield np.repeat(np.arange(start, stop), np.diff(block.indptr)), block.indices, numbers.tolist()

@@ -9,8 +9,10 @@ from dsmcore import Model, Table
 from dsmcore.errors import DsmError
 from dsmcore.stages import Space
 from dsmcore.toolkit import check_dense_size, values, warn
-from dsmcore_builtin.queries import outputs as files
-from dsmcore_builtin.queries.families.learners import learner_of
+from dsmcore_builtin.queries.needs import learner_of
+from dsmcore_builtin.queries.outputs import writing
+from dsmcore_builtin.queries.sharing import count_writers, vector_writers
+from dsmcore_builtin.shared.formats.detection import suffix_of
 
 _Format: TypeAlias = Literal[
     "word2vec",
@@ -24,6 +26,16 @@ _Format: TypeAlias = Literal[
     "arpa",
     "paths",
 ]
+_WRITERS = {
+    "word2vec": vector_writers.word2vec,
+    "word2vec-binary": vector_writers.word2vec_binary,
+    "glove": vector_writers.glove,
+    "npz": vector_writers.npz,
+    "csv": vector_writers.table,
+    "projector": vector_writers.projector,
+    "triples": count_writers.triples,
+    "matrix-market": count_writers.matrix_market,
+}
 _FOREIGN = {".xlsx", ".xls", ".ods", ".npy", ".json", ".parquet", ".h5", ".pkl", ".rds", ".kv", ".dsm"}
 _BY_SUFFIX: dict[str, _Format] = {
     ".arpa": "arpa",
@@ -48,37 +60,21 @@ def export(
 
     FILE is compressed if it ends in .gz, .bz2 or .xz. For projector it is a folder.
     """
-    from dsmcore_builtin.queries.sharing import count_writers as counts
-    from dsmcore_builtin.queries.sharing import vector_writers as writing
-    from dsmcore_builtin.shared.formats.detection import suffix_of
-
     path = Path(file).expanduser()
-    if format is None and suffix_of(path) in _FOREIGN:
-        raise DsmError(
-            f"There is no export as {suffix_of(path)}. Try .csv for a spreadsheet, or .npz for numpy."
-        )
-    format = format or _BY_SUFFIX.get(suffix_of(path), "word2vec")
+    suffix = suffix_of(path)
+    if format is None and suffix in _FOREIGN:
+        raise DsmError(f"There is no export as {suffix}. Try .csv for a spreadsheet, or .npz for numpy.")
+    format = format or _BY_SUFFIX.get(suffix, "word2vec")
     if format in ("arpa", "paths"):
         return _learned(model, path, format, limit)
-    writers = {
-        "word2vec": writing.word2vec,
-        "word2vec-binary": writing.word2vec_binary,
-        "glove": writing.glove,
-        "npz": writing.npz,
-        "csv": writing.table,
-        "projector": writing.projector,
-        "triples": counts.triples,
-        "matrix-market": counts.matrix_market,
-    }
-    if format not in writers:
+    if format not in _WRITERS:
         raise DsmError(f"There is no format {format!r}. The formats are: {', '.join(get_args(_Format))}.")
     of_counts = format in ("triples", "matrix-market")
     space = _top(model.counts if of_counts else model.space, limit)
     if not of_counts and format != "npz":
         _check_spelled_out(space, dense)
-    rows = [(str(written), written.stat().st_size) for written in writers[format](space, path)]
-    title = f"Wrote {len(space.rows):,} terms by {len(space.columns):,} as {format}"
-    return Table(("file", "bytes"), rows, title)
+    what = f"{len(space.rows):,} terms by {len(space.columns):,} as {format}"
+    return _listing(_WRITERS[format](space, path), what)
 
 
 def _learned(model: Model, path: Path, format: str, limit: int | None) -> Table:
@@ -93,11 +89,13 @@ def _learned(model: Model, path: Path, format: str, limit: int | None) -> Table:
     else:
         brown = learner_of(model, Brown, "has no word classes", "`brown`")
         lines = brown.language_model(model.space).paths_lines()
-    with files.writing(path) as file:
+    with writing(path) as file:
         file.writelines(lines)
-    return Table(
-        ("file", "bytes"), [(str(path), path.stat().st_size)], f"Wrote {len(model):,} terms as {format}"
-    )
+    return _listing([path], f"{len(model):,} terms as {format}")
+
+
+def _listing(files: list[Path], what: str) -> Table:
+    return Table(("file", "bytes"), [(str(file), file.stat().st_size) for file in files], f"Wrote {what}")
 
 
 def _top(space: Space, limit: int | None) -> Space:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
+import dsmcore
 from dsmcore import Model, Report
 from dsmcore.errors import DsmError
 from dsmcore.toolkit import drafted
@@ -34,7 +35,6 @@ def report(
     ] = (),
 ) -> WrittenPage:
     """Write one HTML file that works offline, with a word search, evidence and a map."""
-    import dsmcore
     from dsmcore_builtin.queries.sharing.webpage.page import page
     from dsmcore_builtin.queries.sharing.webpage.words import held_rows, word_data
 

@@ -1,11 +1,13 @@
 """Writers of vectors. Each refuses a key that its format could not give back."""
 
 import csv
+import hashlib
+import lzma
 import re
+import zlib
 from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 from pathlib import Path
-from typing import IO, Any
 
 import numpy as np
 
@@ -21,7 +23,7 @@ from dsmcore.toolkit import (
     progress,
     row_range,
 )
-from dsmcore_builtin.queries.sharing.side_files import is_listed, receipt
+from dsmcore_builtin.queries.outputs import opened
 from dsmcore_builtin.shared.formats.archives import write_npz
 from dsmcore_builtin.shared.formats.detection import suffix_of
 from dsmcore_builtin.shared.formats.matrices import read_matrix
@@ -35,6 +37,7 @@ _PROJECTOR_CONFIG = """embeddings {
   metadata_path: "metadata.tsv"
 }
 """
+_OPENING = 1 << 10
 
 
 def word2vec(space: Space, path: Path) -> list[Path]:
@@ -73,9 +76,8 @@ def table(space: Space, path: Path) -> list[Path]:
     separator = "\t" if suffix_of(path) == ".tsv" else ","
     with drafted(path) as draft:
         with opened(draft) as file:
-            csv.writer(file, delimiter=separator, lineterminator="\n").writerow(
-                map(csv_cell, ("term", *space.features))
-            )
+            header = map(csv_cell, ("term", *space.features))
+            csv.writer(file, delimiter=separator, lineterminator="\n").writerow(header)
             keys = csv.writer(file, delimiter=separator, lineterminator="")
             quoted = csv.writer(file, lineterminator="", quoting=csv.QUOTE_ALL)
             for term, numbers in _spelled(space, separator):
@@ -121,22 +123,13 @@ def check_keys(keys: Iterable[str], allowed: re.Pattern[str], format: str) -> No
 
 def _unwritable(key: str, format: str) -> DsmError:
     advice = "" if format == "npz" else " Use npz, which keeps any key."
-    return DsmError(
-        f"The key {key[:60]!r} would not read back from {format}, so nothing was written.{advice}"
-    )
+    problem = f"The key {key[:60]!r} would not read back from {format}"
+    return DsmError(f"{problem}, so nothing was written.{advice}")
 
 
 def guard_of(keys: tuple[str, ...]) -> str:
     """A byte-order mark to put before a first key that begins with one, since readers drop the first."""
     return "\ufeff" * keys[0].startswith("\ufeff")
-
-
-def opened(path: Path, mode: Any = "wt") -> IO[Any]:
-    """A file to write, compressed as its suffix says, with the same bytes on every platform."""
-    from xopen import xopen
-
-    file: IO[Any] = xopen(path, mode, threads=0, newline="")
-    return file
 
 
 def _rows(space: Space) -> Iterator[tuple[str, Array]]:
@@ -153,7 +146,33 @@ def _rows(space: Space) -> Iterator[tuple[str, Array]]:
 
 
 def _spelled(space: Space, separator: str, headless: bool = False) -> Iterator[tuple[str, str]]:
-    """Numbers as text. Nine digits keep any float32, and points keep `word 1 2` from being a header."""
+    """Each term with its numbers as text, to the nine digits that keep any float32.
+
+    If the file is `headless`, the first row gets decimal points, or `word 1 2` could pass for a header.
+    """
     pointed, plain = (separator.join([number] * len(space.columns)) for number in ("%#.9g", "%.9g"))
     for index, (term, row) in enumerate(_rows(space)):
         yield term, (pointed if headless and not index else plain) % tuple(row.tolist())
+
+
+def receipt(side_files: Iterable[Path]) -> str:
+    """A comment for an export's main file, by which the next export knows the side files as its own."""
+    return " ".join(["dsmcore wrote side files with the SHA-256", *map(_digest, side_files)])
+
+
+def is_listed(side_file: Path, main: Path) -> bool:
+    """Whether the export in `main` wrote this side file, as it stands."""
+    from xopen import xopen
+
+    try:
+        if not (side_file.is_file() and main.is_file()):
+            return False
+        with xopen(main, "rb", threads=0) as content:
+            return _digest(side_file).encode() in content.read(_OPENING)
+    except (OSError, EOFError, lzma.LZMAError, zlib.error):
+        return False
+
+
+def _digest(path: Path) -> str:
+    with path.open("rb") as content:
+        return hashlib.file_digest(content, "sha256").hexdigest()

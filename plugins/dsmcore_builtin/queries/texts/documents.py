@@ -5,7 +5,7 @@ from attrs import frozen
 
 from dsmcore import Model
 from dsmcore.errors import DsmError
-from dsmcore.stages import Axis, Corpus, Labels, Space, Vocabulary
+from dsmcore.stages import Axis, Corpus, Space, Vocabulary
 from dsmcore.toolkit import (
     Array,
     Matrix,
@@ -58,25 +58,20 @@ def document_index(model: Model) -> Index:
         shards = parallel(lambda shard: _counts(shard, model.vocabulary), model.corpus.shards())
         counts = sparse(stack_rows(list(shards)))
     elif counts_documents(model) and stored_model(model).has("counts"):
-        names, terms, counts = (
-            model.counts.features,
-            model.counts.terms,
-            sparse(model.counts.matrix).T.tocsr(),
-        )
+        names, terms = model.counts.features, model.counts.terms
+        counts = sparse(model.counts.matrix).T.tocsr()
     else:
         raise DsmError(reason)
-    idf = np.log((len(names) + 1) / np.bincount(counts.indices, minlength=len(terms)).clip(1)).astype(
-        np.float32
-    )
+    documents_with = np.bincount(counts.indices, minlength=len(terms)).clip(1)
+    idf = np.log((len(names) + 1) / documents_with).astype(np.float32)
     weights = with_values(counts, np.log1p(counts.data, dtype=np.float32) * idf[counts.indices])
     return Index(Space(weights, Axis(names), Axis(terms)), idf)
 
 
 def _counts(shard: Corpus, vocabulary: Vocabulary) -> Matrix:
     types, width = vocabulary.type_of[shard.term_ids], len(vocabulary.types)
-    cells, counts = np.unique(
-        (shard.unit_ids("document") * np.int64(width) + types)[types >= 0], return_counts=True
-    )
+    keys = shard.unit_ids("document") * np.int64(width) + types
+    cells, counts = np.unique(keys[types >= 0], return_counts=True)
     starts = np.searchsorted(cells, np.arange(len(shard.documents) + 1) * width)
     return csr(counts.astype(np.float32), cells % width, starts, width)
 
@@ -102,7 +97,7 @@ class Latent:
 def latent(model: Model) -> Latent:
     if is_sparse(model.vectors) or not is_reduced(model):
         raise DsmError(f"{model.name!r} is not reduced, so it has no latent space. Build the preset `lsa`.")
-    terms: Labels = document_index(model).space.features
+    terms = document_index(model).space.features
     scales = 1 / lengths(model.vectors.T).astype(np.float32) if counts_documents(model) else 1.0
     return Latent(terms.positions(model.terms), model.vectors, scales)
 

@@ -70,9 +70,8 @@ def similar_documents(
     title = f"Documents like {documents.terms[row]} ({space}, {metric})"
     shared = [_shared_words(documents, row, other) for other in rows.tolist()]
     found = zip(documents.terms.take(rows), scores, shared, strict=True)
-    return Table(
-        ("document", "score", "shared_words"), found, title, headings=("document", "score", "shared words")
-    )
+    headings = "document", "score", "shared words"
+    return Table(("document", "score", "shared_words"), found, title, headings=headings)
 
 
 def _chosen(model: Model, space: _Space) -> Literal["tfidf", "lsa"]:

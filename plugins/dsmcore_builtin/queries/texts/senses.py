@@ -1,6 +1,7 @@
-"""The senses of a word."""
+"""The senses of a word, found by clustering its contexts (Schütze 1998)."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -8,27 +9,35 @@ import numpy as np
 
 from dsmcore import Model, Report, Table
 from dsmcore.errors import DsmError, InputError
-from dsmcore.toolkit import Array, lookup, only_for, read_table
+from dsmcore.stages import Corpus
+from dsmcore.toolkit import (
+    Array,
+    Sparse,
+    csr,
+    dense,
+    is_sparse,
+    lookup,
+    offsets_of,
+    only_for,
+    read_table,
+    with_values,
+)
 from dsmcore_builtin.queries.evidence.concordance import Concordance
 from dsmcore_builtin.queries.evidence.lines import Hit, line_of
 from dsmcore_builtin.queries.evidence.occurrences import evenly, finder
 from dsmcore_builtin.queries.needs import has_text
 from dsmcore_builtin.queries.options import EncodingOption, at_least
-from dsmcore_builtin.queries.texts.context_clusters import (
-    bags_around,
-    centroids,
-    context_words,
-    encoded_tokens,
-    encoded_uses,
-    sense_numbers,
-    typical_words,
-)
-from dsmcore_builtin.shared.clustering import purity
-from dsmcore_builtin.shared.terms.texts import read_terms
+from dsmcore_builtin.queries.words.vectors import lengths
+from dsmcore_builtin.shared.caching import per_model
+from dsmcore_builtin.shared.clustering import cluster, purity
+from dsmcore_builtin.shared.encoders import Encoder, passage_with
+from dsmcore_builtin.shared.sums import largest
+from dsmcore_builtin.shared.terms.texts import read_terms, term_weights
 
 _Seed = Annotated[int, "Decides the random starts."]
 _Encoder = Annotated[str | None, "Cluster the word's own vectors from this Hugging Face encoder instead."]
 _WIDEST, _SHUFFLES = 1000, 200
+_MOST_FEATURES = 2000
 
 
 class Senses(Report):
@@ -65,12 +74,12 @@ def senses(
     positions = evenly(everywhere, sample)
     if len(positions) < k:
         raise DsmError(f"{k} senses need at least {k} occurrences, and {term!r} has {len(positions)}.")
-    words = context_words(model, bags_around(model, positions, window), row)
-    vectors = encoded_tokens(encoder, found.corpus, positions) if encoder else centroids(model, words)
-    numbers, rows, quoted = sense_numbers(vectors, k, seed), [], {}
+    words = _context_words(model, _bags_around(model, positions, window), row)
+    vectors = _encoded_tokens(encoder, found.corpus, positions) if encoder else _centroids(model, words)
+    numbers, rows, quoted = _sense_numbers(vectors, k, seed), [], {}
     for number in range(1, numbers.max() + 2):
         members = numbers == number - 1
-        rows.append((number, members.mean(), typical_words(model, words, members, n)))
+        rows.append((number, members.mean(), _typical_words(model, words, members, n)))
         typicality = vectors[members] @ vectors[members].mean(axis=0)
         central = positions[members][np.argsort(-typicality, kind="stable")]
         chosen = _from_different_documents(central, found.documents(central), lines)
@@ -134,10 +143,73 @@ def _scores(
 ) -> tuple[int, float, float, float]:
     known = [sense for sense, _ in items]
     if encoder:
-        vectors = encoded_uses(encoder, target, [sentence for _, sentence in items])
+        vectors = _encoded_uses(encoder, target, [sentence for _, sentence in items])
     else:
         bags = [model.terms.positions(read_terms(model, sentence, model.terms)[0]) for _, sentence in items]
-        vectors = centroids(model, context_words(model, bags, lookup(model).find(target)))
-    numbers, random = sense_numbers(vectors, len(set(known)), seed), np.random.default_rng(seed)
+        vectors = _centroids(model, _context_words(model, bags, lookup(model).find(target)))
+    numbers, random = _sense_numbers(vectors, len(set(known)), seed), np.random.default_rng(seed)
     chance = np.mean([purity(random.permutation(numbers), known) for _ in range(_SHUFFLES)])
     return len(set(known)), purity(numbers, known), purity(np.zeros(len(known)), known), float(chance)
+
+
+def _bags_around(model: Model, positions: Array, window: int) -> list[Array]:
+    """For each position, the model's rows of the tokens within the window, with -1 for those it lacks."""
+    found = finder(model)
+    tokens, inside = found.around(positions, window)
+    rows = _row_of_type(model)[found.vocabulary.type_of[found.corpus.term_ids[tokens]]]
+    return list(np.where(inside, rows, -1))
+
+
+@per_model
+def _row_of_type(model: Model) -> Array:
+    return np.append(model.terms.positions(model.vocabulary.types.labels), -1)
+
+
+def _context_words(model: Model, bags: Sequence[Array], target: int | None) -> Sparse:
+    """A row for each context, with a one for each word in it other than the target."""
+    distinct = [np.setdiff1d(bag, [-1, -1 if target is None else target]) for bag in bags]
+    columns = np.concatenate(distinct)
+    return csr(np.ones(len(columns), np.float32), columns, offsets_of(list(map(len, distinct))), len(model))
+
+
+def _centroids(model: Model, words: Sparse) -> Array:
+    """Each context's weighted centroid at length one, less what all the contexts have in common."""
+    used = np.unique(words.indices)
+    vectors = model.vectors[used]
+    if is_sparse(vectors):  # A sum of sparse rows is dense, so only the commonest features are kept.
+        vectors = vectors[:, largest(np.bincount(vectors.indices, minlength=1), _MOST_FEATURES)]
+    weights = np.zeros(len(model))
+    weights[used] = term_weights(model)[used] / lengths(vectors)
+    return _what_differs(dense(with_values(words, weights[words.indices])[:, used] @ vectors))
+
+
+def _encoded_tokens(encoder: str, corpus: Corpus, positions: Array) -> Array:
+    """The vectors of some tokens of a corpus, from an encoder's last layer."""
+    places, vectors = map(np.concatenate, zip(*Encoder(encoder).at(corpus, positions), strict=True))
+    return _what_differs(vectors[np.argsort(places)])
+
+
+def _encoded_uses(encoder: str, word: str, sentences: Sequence[str]) -> Array:
+    """The word's vector in each sentence, from an encoder's last layer."""
+    texts, places = zip(*(passage_with(word, each, inflected=True) for each in sentences), strict=True)
+    found = {number: vectors[places[number]] for number, vectors in Encoder(encoder).encoded(texts)}
+    return _what_differs(np.array([found[number] for number in range(len(texts))]))
+
+
+def _what_differs(sums: Array) -> Array:
+    sums = sums / lengths(sums)[:, None]
+    sums -= sums.mean(axis=0)
+    return np.asarray(sums / lengths(sums)[:, None])
+
+
+def _sense_numbers(vectors: Array, k: int, seed: int) -> Array:
+    """The sense of each context, from 0 for the commonest."""
+    labels = cluster(vectors, k, "k-means", seed=seed)
+    return np.argsort(np.argsort(-np.bincount(labels), kind="stable"))[labels]
+
+
+def _typical_words(model: Model, words: Sparse, members: Array, n: int) -> list[str]:
+    """The words that mark these contexts off from the others, with little credit for function words."""
+    inside, everywhere = words[members].sum(axis=0), words.sum(axis=0)
+    surplus = inside if members.all() else (inside - members.mean() * everywhere) / np.sqrt(everywhere + 1)
+    return list(model.terms.take(largest(surplus * term_weights(model), n)))

@@ -1,5 +1,6 @@
-"""Adding and subtracting words."""
+"""Adding and subtracting words, and reading a sum such as `king - man + woman`."""
 
+import re
 from collections.abc import Sequence
 from typing import Annotated, Literal
 
@@ -9,9 +10,11 @@ from dsmcore import Model, Table
 from dsmcore.errors import DsmError
 from dsmcore.toolkit import lookup
 from dsmcore_builtin.queries.options import CountOption, MetricOption, at_least
-from dsmcore_builtin.queries.words.expressions import parse, written
 from dsmcore_builtin.queries.words.vectors import closest, listed, rows_of, term_of, weighted_sum
 from dsmcore_builtin.shared.sums import largest
+
+_SIGNS = {"+": 1.0, "-": -1.0, "−": -1.0, "–": -1.0}
+_FACTOR = re.compile(r"(\d{1,9}(?:\.\d*)?|\.\d+) ?\* ?(.+)")
 
 
 def calculate(model: Model, *expression: str, n: CountOption = 10, metric: MetricOption = None) -> Table:
@@ -28,9 +31,7 @@ def most_similar(
     metric: MetricOption = None,
 ) -> Table:
     """List the words closest to the positive words less the negative ones, with gensim's names."""
-    weighted = [
-        (word, sign) for words, sign in ((positive, 1.0), (negative, -1.0)) for word in listed(model, words)
-    ]
+    weighted = [(w, 1.0) for w in listed(model, positive)] + [(w, -1.0) for w in listed(model, negative)]
     if not weighted:
         raise DsmError("Name at least one positive or negative word.")
     return _closest_to_sum(model, weighted, topn, metric)
@@ -58,7 +59,7 @@ def analogy(
 
 
 def _closest_to_sum(model: Model, weighted: list[tuple[str, float]], n: int, metric: MetricOption) -> Table:
-    what = written([(term_of(model, word), weight) for word, weight in weighted])
+    what = _written([(term_of(model, word), weight) for word, weight in weighted])
     return closest(model, weighted_sum(model, weighted, metric), [w for w, _ in weighted], n, metric, what)
 
 
@@ -72,3 +73,42 @@ def _by_product(model: Model, words: list[str], n: int, metric: MetricOption) ->
     scores[rows_of(model, words)] = 0
     best = largest(np.asarray(scores), n)
     return Table(("term", "score"), zip(model.terms.take(best), scores[best], strict=True))
+
+
+def parse(model: Model, expression: str) -> list[tuple[str, float]]:
+    """Each word with its signed factor."""
+    weighted, words, sign = [], list[str](), None
+    for token in (part for chunk in expression.split() for part in _split(model, chunk)):
+        if token not in _SIGNS:
+            words.append(token)
+            continue
+        if words:
+            weighted.append(_weighted(model, " ".join(words), sign or 1.0))
+        elif sign:
+            raise DsmError(f"Two signs follow each other in {expression!r}.")
+        words, sign = [], _SIGNS[token]
+    if not words:
+        raise DsmError(f"A word is missing in {expression!r}. Write, for example, king - man + woman.")
+    return [*weighted, _weighted(model, " ".join(words), sign or 1.0)]
+
+
+def _written(weighted: list[tuple[str, float]]) -> str:
+    parts = (f"{'-' if w < 0 else '+'} {'' if abs(w) == 1 else f'{abs(w):g}*'}{word}" for word, w in weighted)
+    return " ".join(parts).removeprefix("+ ")
+
+
+def _split(model: Model, chunk: str) -> list[str]:
+    """Split at the operators. A hyphen is part of a word, so `well-known` is never `well - known`."""
+    if chunk in _SIGNS or chunk in model:
+        return [chunk]
+    if chunk[0] in _SIGNS and chunk[1] not in _SIGNS:
+        return [chunk[0], *_split(model, chunk[1:])]
+    if not re.search("[+−]", chunk):
+        return [chunk]
+    pieces = filter(None, re.split("([+−])", chunk))
+    return [part for p in pieces for part in ([p] if p in model else re.split("(-)", p)) if part]
+
+
+def _weighted(model: Model, operand: str, sign: float) -> tuple[str, float]:
+    factor = None if operand in model else _FACTOR.fullmatch(operand)
+    return (factor[2], sign * float(factor[1])) if factor else (operand, sign)

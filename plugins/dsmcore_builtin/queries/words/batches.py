@@ -1,31 +1,34 @@
 """Many words at once: all their distances, or all their neighbours."""
 
+import csv
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Literal, TypeAlias
 
-from dsmcore import Model, Table
+import numpy as np
+
+from dsmcore import Model, Report, Table
 from dsmcore.errors import DsmError
 from dsmcore.stages import MetricLike
-from dsmcore.toolkit import Matrix, lookup, nearest
-from dsmcore_builtin.queries.options import CountOption, MetricOption, OutputOption
-from dsmcore_builtin.queries.outputs import check_output, written
+from dsmcore.toolkit import Matrix, csv_cell, lookup, nearest, tracked
+from dsmcore_builtin.queries.options import CountOption, MetricOption, OutputOption, at_least
+from dsmcore_builtin.queries.outputs import check_output, separator_for, writing, written
 from dsmcore_builtin.queries.words.vectors import Words
 from dsmcore_builtin.shared.word_lists import read_words
 
 _MATRIX_LIMIT = 5000
 
-FileOption: TypeAlias = Annotated[Path | None, "A file of more words, one a line."]
-MissingOption: TypeAlias = Annotated[Literal["error", "skip"], "What to do about a word that has no vector."]
+_File: TypeAlias = Annotated[Path | None, "A file of more words, one a line."]
+_Missing: TypeAlias = Annotated[Literal["error", "skip"], "What to do about a word that has no vector."]
 
 
 def distances(
     model: Model,
     *words: Words,
-    file: FileOption = None,
+    file: _File = None,
     metric: MetricOption = None,
     similarity: Annotated[bool, "Give similarities, not distances."] = False,
-    missing: MissingOption = "error",
+    missing: _Missing = "error",
     output: OutputOption = None,
 ) -> Table:
     """Give the distance of every word, in the rows, to every word, in the columns."""
@@ -44,9 +47,9 @@ def batch_neighbours(
     model: Model,
     *words: Words,
     n: CountOption = 10,
-    file: FileOption = None,
+    file: _File = None,
     metric: MetricOption = None,
-    missing: MissingOption = "error",
+    missing: _Missing = "error",
     output: OutputOption = None,
 ) -> Table:
     """List the neighbours of many words, far faster than one by one."""
@@ -94,3 +97,40 @@ def _vectors(
     named = ", ".join(skipped[:20]) + (", …" if len(skipped) > 20 else "")
     notes = [f"Skipped, with no vector ({len(skipped):,}): {named}"] if skipped else []
     return list(kept), finding.placed(list(kept), metric), notes
+
+
+class Thesaurus(Report):
+    """The file of neighbours that was written."""
+
+    file: str
+    """Its path."""
+    terms: int
+    """How many terms it has neighbours for."""
+    metric: str
+    """The name of the metric."""
+
+
+def thesaurus(
+    model: Model,
+    *,
+    output: Annotated[Path | None, "A CSV or TSV file.  [default: NAME-thesaurus.csv]"] = None,
+    n: Annotated[int, "How many neighbours each word gets."] = 10,
+    metric: MetricOption = None,
+) -> Thesaurus:
+    """Write the neighbours of the whole vocabulary: word, rank, neighbour and score."""
+    at_least(1, n=n)
+    file = Path(output or f"{model.name}-thesaurus.csv")
+    scorer, cells = lookup(model).scorer(metric), [csv_cell(term) for term in model.terms]
+    rows = np.flatnonzero(scorer.comparable)
+    vectors = model.vectors if len(rows) == len(model) else model.vectors[rows]
+    found = tracked(nearest(scorer, vectors, n, rows[:, None].tolist()), len(rows))
+    with writing(file, named=bool(output)) as out:
+        writer = csv.writer(out, delimiter=separator_for(file), lineterminator="\n")
+        writer.writerow(("word", "rank", "neighbour", "score"))
+        for row, (neighbours, scores) in zip(rows.tolist(), found, strict=True):
+            ranked = enumerate(zip(neighbours.tolist(), scores.tolist(), strict=True), 1)
+            writer.writerows((cells[row], rank, cells[near], f"{s:.6g}") for rank, (near, s) in ranked)
+    unplaced = len(model) - len(rows)
+    notes = [f"{unplaced:,} more have a zero vector, and so no neighbours."] if unplaced else []
+    parts = {"file": str(file), "terms": len(rows), "metric": scorer.metric.name}
+    return Thesaurus("Thesaurus", parts, notes)

@@ -20,10 +20,8 @@ def dimensions(model: Model, *numbers: int, n: CountOption = 8) -> Table:
         raise DsmError(f"{model.name!r} has the dimensions 1 to {count:,}, not {wrong[0]}.")
     spaces = {"words": model.space} | ({"features": model.loadings} if "loadings" in parts else {})
     if "variance_explained" in parts:
-        shares = model.variance_explained
-        notes = [
-            f"Variance is a share of the matrix before reduction. All {count:,} keep {shares.sum():.1%}."
-        ]
+        shares, kept = model.variance_explained, model.variance_explained.sum()
+        notes = [f"Variance is a share of the matrix before reduction. All {count:,} keep {kept:.1%}."]
     else:
         shares = (variances := dense(model.vectors).var(axis=0)) / (variances.sum() or 1)
         notes = ["Variance is a share of that in the vectors themselves."]

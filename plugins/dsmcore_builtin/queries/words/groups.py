@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import numpy as np
 
@@ -10,8 +10,7 @@ from dsmcore import Model, Report, Table
 from dsmcore.errors import DsmError
 from dsmcore.toolkit import Array, Matrix, lookup
 from dsmcore_builtin.queries.options import MetricOption, at_least
-from dsmcore_builtin.queries.words.class_lists import listed_rows
-from dsmcore_builtin.queries.words.vectors import listed, rows_of, term_of
+from dsmcore_builtin.queries.words.vectors import listed, listed_rows, rows_of, term_of
 from dsmcore_builtin.shared.clustering import Method, cluster, entropy, purity
 
 _File = Annotated[Path | None, "A list of words, one a line, with their classes or without."]
@@ -62,9 +61,8 @@ def axis(
         rows = np.setdiff1d(np.flatnonzero(scorer.comparable), rows_of(model, lows + highs)).astype(np.int64)
         rows = rows[np.argsort(rough[rows], kind="stable")]
         terms = list(model.terms.take(np.union1d(rows[:n], rows[-n:])))
-    scores = (
-        weights @ _similarities(model, poles, lookup(model).placed(terms, metric), metric) if terms else []
-    )
+    vectors = lookup(model).placed(terms, metric) if terms else None
+    scores = [] if vectors is None else weights @ _similarities(model, poles, vectors, metric)
     ranked = sorted(zip(terms, scores, strict=True), key=lambda row: -row[1])
     return Table(("term", "score"), ranked, f"From {', '.join(highs)} (+) to {', '.join(lows)} (−)")
 
@@ -102,12 +100,9 @@ def clusters(
     for label in np.unique(labels).tolist():
         members = np.flatnonzero(labels == label)
         centrality = _similarities(model, vectors[members], vectors[members], metric).sum(axis=1)
-        rows.append(
-            (label + 1, len(members), [terms[i] for i in members[np.argsort(-centrality, kind="stable")]])
-        )
-    scores: dict[str, Any] = (
-        {"purity": purity(labels, names), "entropy": entropy(labels, names)} if classed else {}
-    )
+        central_first = members[np.argsort(-centrality, kind="stable")]
+        rows.append((label + 1, len(members), [terms[i] for i in central_first]))
+    scores = {"purity": purity(labels, names), "entropy": entropy(labels, names)} if classed else {}
     title = f"{len(terms):,} words in {len(rows):,} clusters ({method})"
     return Clusters(title, {**scores, "clusters": Table(("cluster", "size", "words"), rows)})
 

@@ -4,20 +4,17 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 import numpy as np
 
 from dsmcore import Model, Report, Table
 from dsmcore.errors import DsmError, InputError
-from dsmcore.toolkit import lexicon_of, stored_model, warn
+from dsmcore.stages import Lexicon
+from dsmcore.toolkit import Columns, encoding_of, lexicon_of, names_columns, stored_model, told_apart
 from dsmcore_builtin.queries.options import EncodingOption, MetricOption
 from dsmcore_builtin.queries.outputs import writing
-
-if TYPE_CHECKING:
-    from dsmcore.stages import Lexicon
-    from dsmcore.toolkit import Columns
-
+from dsmcore_builtin.shared.extending import extended
 
 _USUAL = [
     ("word1", "word2"),
@@ -28,7 +25,7 @@ _USUAL = [
     ("first", "second"),
     ("word a", "word b"),
 ]
-_NUMBERED = re.compile(r"(\D+)1\t\1[2]")  # As in Stim1 and Stim2.
+_NUMBERED = re.compile(r"(\D*)1\t\1[2]|0\t1")  # As in Stim1 and Stim2, or the 0 and 1 of pandas.
 
 
 class Similarities(Report):
@@ -60,37 +57,33 @@ def similarities(
 
     A pair that a model cannot score gets NA, and the column `missing` names the word.
     """
-    from dsmcore.toolkit import encoding_of, told_apart
-    from dsmcore_builtin.shared.extending import extended
 
     file = Path(file).expanduser()
     others = [also] if isinstance(also, str | Model) else also
     lexicons = [lexicon_of(each, metric) for each in told_apart([model, *others], stored_model(model).store)]
     table, places = _pairs(file, columns, encoding)
     first, second = map(table.cells, places)
-    scores = [
-        [None if np.isnan(s) else s for s in own.similarities(first, second).tolist()] for own in lexicons
-    ]
-    added = list(
-        zip(*scores, (_missing(lexicons, pair) for pair in zip(first, second, strict=True)), strict=True)
-    )
+    found = (own.similarities(first, second).tolist() for own in lexicons)
+    scores = [[None if np.isnan(score) else score for score in column] for column in found]
+    missing = (_missing(lexicons, pair) for pair in zip(first, second, strict=True))
+    added = list(zip(*scores, missing, strict=True))
     header = list(map(table.name, range(table.sheet.width)))
     names = _unlike(header, [*(own.model.name for own in lexicons), "missing"])
     if output is not None:
+        if Path(output).suffix.lower() in (".xlsx", ".xls", ".ods"):
+            raise DsmError("The copy is a plain table, not a workbook. Give it a name that ends in .csv.")
         encoding = encoding or encoding_of(file) or "utf-8"
         with writing(output, encoding) as out:
             out.write(_encodable(extended(table.sheet, names, added), encoding))
     rows = Table([*header, *names], ([*row.cells, *own] for row, own in zip(table.rows, added, strict=True)))
-    facts: dict[str, Any] = {
-        "pairs": len(rows),
-        "columns": list(map(table.name, places)),
-        "file": output and str(output),
-    }
     counts = (
         (name, own.model.id[:12], own.metric.name, len(rows) - column.count(None), len(own.unknown_words))
         for name, own, column in zip(names, lexicons, scores, strict=False)
     )
-    facts |= {
+    facts = {
+        "pairs": len(rows),
+        "columns": list(map(table.name, places)),
+        "file": output and str(output),
         "table": None if output else rows,
         "models": Table(("column", "id", "metric", "scored", "missing_words"), counts),
     }
@@ -99,24 +92,20 @@ def similarities(
     return report
 
 
-def _pairs(
-    path: Path, chosen: Sequence[str | int] | None, encoding: str | None
-) -> tuple["Columns", list[int]]:
+def _pairs(path: Path, chosen: Sequence[str | int] | None, encoding: str | None) -> tuple[Columns, list[int]]:
     """The table, and its columns of words: those chosen, those with usual names, or the only two."""
-    from dsmcore.toolkit import Columns
-
     if chosen is not None and (isinstance(chosen, str) or len(chosen) != 2):
         raise DsmError("`columns` takes two names or numbers.")
     named = [name for name in map(str, chosen or ()) if not name.isdecimal()]
     table = Columns(path, encoding, 2, named or [name for pair in _USUAL for name in pair])
     if table.sheet.header and not named and not _usual_places(table):  # `prime minister` is a pair.
         table = Columns(path, encoding, 2, ())
-    if not table.sheet.header and _NUMBERED.fullmatch("\t".join(filter(None, table.rows[0].cells))):
+    top = [] if table.sheet.header else list(filter(None, table.rows[0].cells))
+    if _NUMBERED.fullmatch("\t".join(top)):
         table = Columns(path, encoding, 2, (), header=True)
-    if not table.sheet.header:
-        first = f"line {table.rows[0].line} ({' '.join(table.rows[0].cells)[:60]})"
-        advice = "If it is a header, give its two names as `columns` (--columns)."
-        warn(f"{path}: {first} is read as a pair. {advice}")
+    elif top and names_columns(top):
+        advice = "Give a header's two names as `columns` (--columns A B), or head the pairs word1 and word2."
+        raise table.fault(table.rows[0], f"{' '.join(top)[:60]!r} could be a header or a pair. {advice}")
     if chosen:
         return table, list(map(table.sheet.column, chosen))
     if len(places := _usual_places(table) or table.free(numeric=False)) != 2:
@@ -125,12 +114,12 @@ def _pairs(
     return table, places
 
 
-def _usual_places(table: "Columns") -> list[int]:
+def _usual_places(table: Columns) -> list[int]:
     found = ([place for name in pair if (place := table.sheet.find(name)) is not None] for pair in _USUAL)
     return next((places for places in found if len(places) == 2), [])
 
 
-def _missing(lexicons: Sequence["Lexicon"], pair: tuple[str, str]) -> str:
+def _missing(lexicons: Sequence[Lexicon], pair: tuple[str, str]) -> str:
     lacking = {word: [own.model.name for own in lexicons if not own.knows(word)] for word in pair}
     if "" in lacking:
         return "(an empty cell)"

@@ -6,12 +6,12 @@ import numpy as np
 
 from dsmcore import Model, Report, Table
 from dsmcore.errors import DsmError
-from dsmcore.stages import Counts, Labels
+from dsmcore.stages import Counts
 from dsmcore.toolkit import Array, dense, lookup, only_for, stored_model
 from dsmcore_builtin.queries.evidence.features import stated_contexts
 from dsmcore_builtin.queries.needs import has_counts
 from dsmcore_builtin.queries.options import MetricOption, at_least
-from dsmcore_builtin.queries.words.vectors import as_row, listed, term_of, weighted_sum
+from dsmcore_builtin.queries.words.vectors import as_row, listed, similarity_of, term_of, weighted_sum
 from dsmcore_builtin.shared.sums import largest
 
 
@@ -48,22 +48,19 @@ def slot_fit(
     counts, column = _slot(model, verb, slot)
     feature, seen = counts.features[column], dense(counts.cells[:, [column]])[:, 0] / counts.denominator
     typical = _typical_fillers(model, counts, column, seen, fillers + 1, metric)
-    scorer, rows = lookup(model).scorer(metric), []
+    rows = []
     for noun in dict.fromkeys(term_of(model, word) for word in listed(model, nouns)):
-        vector, others = (
-            lookup(model).placed([noun], metric),
-            [term for term in typical if term != noun][:fillers],
-        )
+        vector = lookup(model).placed([noun], metric)
+        others = [term for term in typical if term != noun][:fillers]
         if not others:
             raise DsmError(f"{feature!r} has no typical filler other than {noun!r} to compare it with.")
         prototype = weighted_sum(model, [(term, 1 / len(others)) for term in others], metric)
-        fit = scorer.metric.similarity(scorer.paired(vector, as_row(model, prototype, metric, feature)))[0]
+        fit = similarity_of(model, vector, as_row(model, prototype, metric, feature), metric)
         count = 0.0 if (row := counts.terms.position(noun)) is None else float(seen[row])
         rows.append((noun, fit, int(count) if counts.denominator == 1 and count.is_integer() else count))
     table = Table(("noun", "fit", "count"), sorted(rows, key=lambda row: -row[1]), decimals={"count": 2})
-    return SlotFit(
-        f"The slot {feature}", {"typical_fillers": typical[:fillers], "fit": table if rows else None}
-    )
+    parts = {"typical_fillers": typical[:fillers], "fit": table if rows else None}
+    return SlotFit(f"The slot {feature}", parts)
 
 
 def _slot(model: Model, verb: str, slot: str) -> tuple[Counts, int]:
@@ -92,7 +89,7 @@ def _typical_fillers(
 ) -> list[str]:
     assert counts.rows.totals is not None and counts.columns.totals is not None
     rows = np.flatnonzero(seen)
-    terms: Labels = counts.terms.take(rows)
+    terms = counts.terms.take(rows)
     expected = counts.rows.totals[rows] * counts.columns.totals[column] / counts.sample_size
     placed = np.append(lookup(model).scorer(metric).comparable, False)[model.terms.positions(terms)]
     return list(terms.take(largest(seen[rows] * np.log2(seen[rows] / expected) * placed, n)))

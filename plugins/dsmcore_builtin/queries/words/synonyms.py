@@ -32,9 +32,8 @@ def synonym_questions(
     source = f"generated from WordNet with seed {seed}"
     rows = [(*question, source) for question in islice(_questions(model, random.Random(seed)), n)]
     if not rows:
-        raise DsmError(
-            f"{model.name!r} has too few English synonyms for a question. Use a larger vocabulary."
-        )
+        advice = "Use a larger vocabulary."
+        raise DsmError(f"{model.name!r} has too few English synonyms for a question. {advice}")
     columns = "target", "answer", *(f"distract{number + 1}" for number in range(_DISTRACTORS)), "generated"
     notes = [f"The vocabulary has synonyms for only {len(rows):,} questions."] * (len(rows) < n)
     return written(Table(columns, rows, "Generated questions", notes), output)
@@ -44,27 +43,18 @@ def _questions(model: Model, chance: random.Random) -> Iterator[tuple[str, ...]]
     senses = {word: wordnet.senses_of(word) for word in model.terms if word.isalpha()}
     # A word that its sense does not list as it stands is a name or an inflection.
     first = {word: own[0] for word, own in senses.items() if own and word in own[0].lemma_names()}
+    kinds = {word: wordnet.PARTS_OF_SPEECH[sense.pos()] for word, sense in first.items()}
     words, used = list(first), set()
     for target in chance.sample(words, len(words)):
         sense = first[target]
-        answers = [
-            word
-            for word in sense.lemma_names()
-            if word in first and first[word] == sense and word[:3] != target[:3]
-        ]
+        synonyms = (word for word in sense.lemma_names() if word in first and first[word] == sense)
+        answers = [word for word in synonyms if word[:3] != target[:3]]
         if not answers or sense in used:
             continue
         used.add(sense)
         rank = words.index(answer := chance.choice(answers))
         near = words[max(0, rank - _NEAR_IN_RANK) : rank + _NEAR_IN_RANK]
-        kind = wordnet.PARTS_OF_SPEECH[sense.pos()]
-        alike = (
-            word
-            for word in chance.sample(near, len(near))
-            if wordnet.PARTS_OF_SPEECH[first[word].pos()] == kind
-        )
-        unrelated = list(
-            islice((word for word in alike if wordnet.relation(target, word) == "none"), _DISTRACTORS)
-        )
-        if len(unrelated) == _DISTRACTORS:
-            yield target, answer, *unrelated
+        alike = (word for word in chance.sample(near, len(near)) if kinds[word] == kinds[target])
+        unrelated = (word for word in alike if wordnet.relation(target, word) == "none")
+        if len(distractors := list(islice(unrelated, _DISTRACTORS))) == _DISTRACTORS:
+            yield target, answer, *distractors

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import TypeAlias
 
 import numpy as np
@@ -9,7 +10,7 @@ import numpy as np
 from dsmcore import Model, Table
 from dsmcore.errors import DsmError
 from dsmcore.stages import MetricLike
-from dsmcore.toolkit import Array, Matrix, dense, is_sparse, lookup
+from dsmcore.toolkit import Array, Matrix, dense, lookup, missing_note, read_table, sparse, warn
 
 Words: TypeAlias = str | Iterable[str]
 _BLIND_TO_LENGTH = "cosine", "angle"
@@ -55,19 +56,41 @@ def as_row(model: Model, vector: Array, metric: MetricLike, what: str) -> Matrix
     if not row.any() or not np.isfinite(row).all():
         problem = "is all zero" if np.isfinite(row).all() else "is too large for a number to hold"
         raise DsmError(f"The vector of {what} {problem}, so nothing can be compared with it.")
-    if is_sparse(model.vectors):
-        from scipy.sparse import csr_array
+    return sparse(row) if model.space.is_sparse else row
 
-        return csr_array(row)
-    return row
+
+def similarity_of(model: Model, x: Matrix, y: Matrix, metric: MetricLike) -> float:
+    """The similarity of two matrices of one row each."""
+    scorer = lookup(model).scorer(metric)
+    return float(scorer.metric.similarity(scorer.paired(x, y))[0])
 
 
 def closest(
     model: Model, vector: Array, words: Iterable[str], n: int, metric: MetricLike, what: str
 ) -> Table:
     """The neighbours of a made vector, other than the words that it was made from."""
-    found = model.nearest(
-        as_row(model, vector, metric, what), n, leave_out=rows_of(model, words), metric=metric
-    )
+    row = as_row(model, vector, metric, what)
+    found = model.nearest(row, n, leave_out=rows_of(model, words), metric=metric)
     found.title = f"Closest to {what} ({found.title})"
     return found
+
+
+def _read_classes(path: Path) -> dict[str, str]:
+    """Each word with its finest class, as the task `categories` reads it, or with "" in a plain list."""
+    from dsmcore_builtin.stages.tasks.categories import Categories
+
+    sheet = read_table(path, columns=1, names=("word", "words", "term", "terms"))
+    if sheet.width == 1:
+        return {row.cells[0]: "" for row in sheet}
+    return {member.word: next(iter(member.classes.values())) for member in Categories().read(path)}
+
+
+def listed_rows(model: Model, path: Path, metric: MetricLike = None) -> dict[int, str]:
+    """The rows of a file's words, with their classes. Unknown words are left out, with a warning."""
+    matcher, placed = lookup(model).matcher, lookup(model).scorer(metric).comparable
+    words = _read_classes(path)
+    rows = {word: row for word in words if (row := matcher.row(word)) is not None and placed[row]}
+    if missing := [word for word in words if word not in rows]:
+        share = f"{len(rows):,} of the {len(words):,} words"
+        warn(f"{model.name!r} has {share} in {path}. {missing_note(missing)}")
+    return {row: words[word] for word, row in rows.items()}

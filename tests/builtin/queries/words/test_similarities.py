@@ -73,13 +73,15 @@ def test_an_empty_cell_costs_only_its_own_row(back):
     ]
 
 
-def test_a_header_above_nothing_but_words(back, dsm, tmp_path):
+def test_a_header_above_nothing_but_words(back):
     assert back("Stim1,Stim2\ndog,cat\n").startswith("Stim1,Stim2,a,b,missing\n")
     assert back("left,right\ndog,cat\n", "--columns", "left", "right").startswith("left,right,a,b,missing\n")
-    assert "line 1 (left right) is read as a pair" in dsm("similarities", "a", tmp_path / "in.csv").stderr
+    assert "could be a header or a pair" in " ".join(back("left,right\ndog,cat\n").split())
+    assert back("word1,word2\nleft,right\n").splitlines()[1].startswith("left,right,NA")
+    assert back("0,1\ndog,cat\n").startswith("0,1,a,b,missing\n")
 
 
+@pytest.mark.filterwarnings("error")
 def test_a_first_pair_with_one_usual_name_is_no_header(tmp_path):
     (tmp_path / "in.csv").write_text("prime,minister\ndog,cat\n")
-    with pytest.warns(dsmcore.DsmWarning, match="is read as a pair"):
-        assert dsmcore.load("a").similarities(tmp_path / "in.csv").pairs == 2
+    assert dsmcore.load("a").similarities(tmp_path / "in.csv").pairs == 2

@@ -8,7 +8,7 @@ from scipy.spatial.distance import cdist
 
 import dsmcore
 from dsmcore.interop.matrices import from_matrix
-from dsmcore_builtin.queries.words.expressions import parse
+from dsmcore_builtin.queries.words.arithmetic import parse
 from support.stories import build
 
 

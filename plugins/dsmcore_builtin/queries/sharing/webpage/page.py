@@ -54,8 +54,9 @@ def _filled(model: Model, data: Mapping[str, Any], evaluations: Sequence[Result]
         "map_note": "t-SNE, coloured by cluster: long distances mean little.",
         "evidence_note": " ".join(_evidence_notes(model)),
     }
+    sizes = {name: value for name, value in model.summary().items() if name not in ("id", "metric")}
     markup = {
-        "corpus": _corpus(model)._repr_html_(),
+        "corpus": Report("", sizes)._repr_html_(),
         "evaluations": "".join(f"<div>{each._repr_html_()}</div>" for each in evaluations) or _NO_EVALUATIONS,
         "recipe": shared_spec(stored_model(model))._repr_html_(),
         "provenance": _provenance(model)._repr_html_(),
@@ -85,17 +86,8 @@ def _evidence_notes(model: Model) -> list[str]:
         shares += " before reduction, so it explains their similarity only approximately"
     elif model.metric.name != "cosine":
         shares += f", which is not their similarity by {model.metric.name}"
-    lines = (
-        why_no_text(model)
-        or "Each line is an occurrence that was counted. Weaker features may have none: see “dsm explain”."
-    )
-    return [f"{shares}.", *feature_legend(model), lines]
-
-
-def _corpus(model: Model) -> Report:
-    return Report(
-        "", {name: value for name, value in model.summary().items() if name not in ("id", "metric")}
-    )
+    quoted = "Each line is an occurrence that was counted. Weaker features may have none: see “dsm explain”."
+    return [f"{shares}.", *feature_legend(model), why_no_text(model) or quoted]
 
 
 def _provenance(model: Model) -> Report:

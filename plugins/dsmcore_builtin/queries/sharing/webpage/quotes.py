@@ -42,22 +42,19 @@ class _Search:
     def in_shard(self, shard: Shard) -> Array:
         vocabulary = shard.vocabulary
         usual = self.terms.positions(vocabulary.targets), self.features.positions(vocabulary.features)
-        found = _closest(
-            np.hstack([_NOTHING, *(self._among(pairs, *usual) for pairs in self.context.pairs(shard))])
-        )
+        among = (self._among(pairs, *usual) for pairs in self.context.pairs(shard))
+        found = _closest(np.hstack([_NOTHING, *among]))
         found[1:] += shard.corpus.origin.get("token", 0)
         return found
 
     def _among(self, pairs: Pairs, term_of: Array, feature_of: Array) -> Array:
         if pairs.target_positions is None:
             return _NOTHING
-        terms = (self.terms.positions(pairs.target_labels) if pairs.target_labels else term_of)[pairs.targets]
-        features = (self.features.positions(pairs.feature_labels) if pairs.feature_labels else feature_of)[
-            pairs.features
-        ]
-        likely = np.flatnonzero(
-            (terms >= 0) & (features >= 0) & (pairs.weights is None or pairs.weights != 0)
-        )
+        term_of = self.terms.positions(pairs.target_labels) if pairs.target_labels else term_of
+        feature_of = self.features.positions(pairs.feature_labels) if pairs.feature_labels else feature_of
+        terms, features = term_of[pairs.targets], feature_of[pairs.features]
+        counted = pairs.weights is None or pairs.weights != 0
+        likely = np.flatnonzero((terms >= 0) & (features >= 0) & counted)
         keys = self._keys(terms[likely], features[likely])
         places = np.searchsorted(self.keys, keys).clip(max=len(self.keys) - 1)
         wanted = self.keys[places] == keys
