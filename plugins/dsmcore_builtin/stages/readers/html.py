@@ -7,7 +7,7 @@ from contextlib import suppress
 from attrs import frozen
 
 from dsmcore.stages import Source
-from dsmcore.toolkit import read_text
+from dsmcore.toolkit import encoding_of, read_text
 from dsmcore_builtin.shared.documents.files import MAX_MARKUP_BYTES, read_bytes
 from dsmcore_builtin.shared.documents.html import as_html, page_text, parse_html
 from dsmcore_builtin.shared.documents.xml import read_xml
@@ -29,16 +29,17 @@ class Html(ProseReader):
         if source.suffix == ".xhtml":
             page = parse_html(as_html(read_xml(source.path, self.encoding)))
         else:
-            head = read_bytes(source.path, MAX_MARKUP_BYTES)[:_HEAD_BYTES]
-            page = parse_html(read_text(source.path, self.encoding or _declared_encoding(head)))
+            declared = _declared_encoding(read_bytes(source.path, MAX_MARKUP_BYTES))
+            page = parse_html(read_text(source.path, self.encoding or declared))
         title = page.css_first("head > title")
         return page_text(page), {"title": title.text() if title else ""}
 
 
-def _declared_encoding(head: bytes) -> str | None:
-    """What a `<meta>` names, unless that is Unicode or ASCII, which the bytes show by themselves."""
-    if head.startswith(codecs.BOM_UTF8):
+def _declared_encoding(content: bytes) -> str | None:
+    """What a `<meta>` names. Unicode shows in the bytes themselves, even if an editor left an old label."""
+    if (encoding_of(content) or "").startswith("utf"):
         return None
+    head = content[:_HEAD_BYTES]
     for meta in parse_html(head.decode("latin-1")).css('meta[charset], meta[content*="charset=" i]'):
         label = meta.attrs.get("charset") or (meta.attrs.get("content") or "").rpartition("=")[2]
         with suppress(LookupError, ValueError):

@@ -57,6 +57,7 @@ SAVED = {
     "html": ("html", MARKED_UP),
     "html in utf-16": ("html", MARKED_UP.encode("utf-16")),
     "html called latin-1": ("htm", f'<meta charset="iso-8859-1">{MARKED_UP}'.encode("cp1252")),
+    "html with an old label": ("html", f'<meta charset="iso-8859-1">{MARKED_UP}'),
     "html from a Mac": (
         "html",
         f'<meta http-equiv=Content-Type content="text/html; charset=macintosh">{MARKED_UP}'.encode(
@@ -82,10 +83,12 @@ def test_one_text_reads_the_same_in_every_format(read, kind):
 def test_a_page_gives_only_its_text(read):
     documents = read(
         "html",
-        """<title>The\n page</title><style>p {}</style><header><nav><ul><li><a href="/">Home</a></ul></nav></header>
+        """<title>The\n page</title><style>p {}</style>
+        <header><nav><ul><li><a href="/">Home</a></ul></nav></header>
         <article><header><h1>One</h1></header><p>t<b>w</b>o<sup><a href="#n">1</a></sup> <del>no</del>
         \n\n<a href="http://x.org/">link</a> <a href="http://x.org/">x.org</a><script>no()</script><!-- no -->
-        <p hidden>no<p>a<br>b<br><br>c<table><tr><td>d<td>e</table><pre>f\n\ng</pre></article><footer>no</footer>""",
+        <p hidden>no<p>a<br>b<br><br>c<table><tr><td>d<td>e</table>
+        <pre>f\n\ng</pre></article><footer>no</footer>""",
     )
     assert blocks(documents) == ["One", "two link", "a b", "c", "d", "e", "f", "g"]
     assert documents[0].metadata == {"title": "The page"}

@@ -14,14 +14,17 @@ from dsmcore_builtin.stages.readers.tei import Tei
 
 NAMESPACE = 'xmlns="http://www.tei-c.org/ns/1.0"'
 HEADER = """<teiHeader><fileDesc>
-  <titleStmt><title>The Play</title><author><forename>Ann</forename><surname>Lee</surname><idno>Q1</idno></author>
+  <titleStmt><title>The Play</title>
+  <author><forename>Ann</forename><surname>Lee</surname><idno>Q1</idno></author>
   </titleStmt><publicationStmt><date when="2020"/></publicationStmt>
   <sourceDesc><bibl type="digitalSource"><date>2001</date></bibl><bibl><date>1790</date></bibl></sourceDesc>
-  </fileDesc><listPerson><person xml:id="a"><persName>The Abbot</persName></person></listPerson></teiHeader>"""
+  </fileDesc>
+  <listPerson><person xml:id="a"><persName>The Abbot</persName></person></listPerson></teiHeader>"""
 PLAY = """<head>Act</head>
   <sp who="#a"><speaker>ABBOT.</speaker><p>Come <stage>aside</stage> in.</p></sp>
   <sp><speaker>Maid.</speaker><l>No</l><l>never</l></sp><sp who="#a"><p>Go.</p></sp>"""
-TAGGED = """<u who="#a"><s><w lemma="dog" pos="NNS">Do<hi>gs</hi></w><w lemma="bark" pos="VBP">bark</w><pc>.</pc></s>
+TAGGED = """<u who="#a"><s><w lemma="dog" pos="NNS">Do<hi>gs</hi></w>
+  <w lemma="bark" pos="VBP">bark</w><pc>.</pc></s>
   <s><w lemma="New York" msd="UPosTag=PROPN" ana="#NP">New York</w></s></u>
   <u who="#b"><w lemma="dog" pos="NN">dog</w> <w pos="VBZ">barks</w></u>"""
 COUNTS = {"context": {"window": 2}, "vocabulary": {"min_count": 1}}
@@ -92,6 +95,7 @@ def test_each_work_of_a_corpus_is_a_document(read):
 def test_other_xml_has_blocks_and_inline_elements(read):
     content = "<news><title>One</title><story>t<x>w</x>o</story><story><b>th</b><i>ree</i></story></news>"
     assert blocks(read(content)[0]) == ["One", "two", "three"]
+    assert blocks(read("<a>x <b><c>one</c><d>two</d></b></a>")[0]) == ["x", "one", "two"]
     with pytest.raises(InputError, match="format: vertical"):
         read("<text>\n" + "dogs\tNNS\tdog\n" * 5 + "</text>")
 
