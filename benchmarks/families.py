@@ -35,7 +35,7 @@ def compare(folder):
     table_row(["---", *["---:"] * (len(TASKS) + 2)])
     times = {}
     for preset in registry().presets:
-        parsed = load_spec(preset).reader.name != "text"
+        parsed = load_spec(preset).reader.name != "auto"
         model, times[preset] = built(preset, folder / ("parsed" if parsed else preset), PARSING * parsed)
         table_row([f"`{preset}`", f"{times[preset]:.1f}", *row(model, TASKS)])
     return times

@@ -45,7 +45,9 @@ def _model_changes(a: StoredModel, b: StoredModel) -> Iterator[Change]:
 
     def in_memory(model: StoredModel) -> dict[str, str]:
         read = model.record["steps"][0]["settings"]
-        return {f"{what} in memory": read[what][:16] for what in ("tokens", "matrix") if what in read}
+        return {
+            f"{what} in memory": read[what][:16] for what in ("tokens", "texts", "matrix") if what in read
+        }
 
     yield from data_changes("spec", hashed(a), hashed(b))
     yield from input_changes(a.record["inputs"], b.record["inputs"])

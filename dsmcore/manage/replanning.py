@@ -11,7 +11,7 @@ from dsmcore.errors import DsmError
 from dsmcore.io.sources import Source
 from dsmcore.manage.sharing import name_of, relocated, side_files, stage_folders
 from dsmcore.model.stored import StoredModel
-from dsmcore.pipeline.build import CorpusLike, paths_or_tokens, prepare
+from dsmcore.pipeline.build import CorpusLike, paths_or_data, prepare
 from dsmcore.pipeline.changes import Change, in_brief, input_changes, release_changes
 from dsmcore.pipeline.plan import Plan
 from dsmcore.pipeline.record import RecordModel, inputs_of, step_record, stored_steps
@@ -19,7 +19,7 @@ from dsmcore.pipeline.record import RecordModel, inputs_of, step_record, stored_
 
 def planned_again(model: StoredModel, corpus: CorpusLike = None) -> Plan:
     """The plan of a model, or an error that says why its files no longer give it. Software may differ."""
-    paths, tokens = paths_or_tokens(corpus)
+    paths, tokens = paths_or_data(corpus)
     finder = _Finder(model, paths)
     if not (tokens or finder.corpus):
         raise DsmError("it was made from data in memory, which no file holds.")

@@ -71,7 +71,7 @@ class CorpusFiles:
     def documents(self) -> list[Document]:
         """The documents of all the files, each with its whole text."""
         with self.opened() as reading:
-            found = (document for file in self.files for document in reading.documents(file))
+            found = (document for file in self.files for _, document in reading.documents(file))
             return [Document(d.name, "".join(d.pieces()), d.metadata, d.turns) for d in found]
 
     def corpus(self) -> Corpus:
@@ -130,10 +130,11 @@ class Reading:
         self._parts, self._count = parts, count
         self._empty: set[str] = set()
 
-    def documents(self, file: Source) -> Iterator[Document]:
+    def documents(self, file: Source) -> Iterator[tuple[str, Document]]:
+        """Each document, with the name of its own file, which may lie in a zip."""
         for part in self._parts(file):
             try:
-                yield from part.reader.documents(part.source)
+                yield from ((part.source.name, own) for own in part.reader.documents(part.source))
             except NoTextError as error:
                 self._pass_over(part, error)
 

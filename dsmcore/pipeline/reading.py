@@ -81,7 +81,8 @@ class ReadText(Read[Corpus], CorpusStep):
                 reusable = whole and not self.found.is_guessed(file)
                 known = earlier.documents(file) if earlier and reusable else None
                 starts.append(starts[-1])
-                for document in reading.documents(file) if known is None else known:
+                read = (selection.named_document(*found) for found in reading.documents(file))
+                for document in read if known is None else known:
                     starts[-1] += 1
                     yield document
 
@@ -106,7 +107,7 @@ class ReadAnnotated(Read[Corpus], CorpusStep):
             for name, part in tracked(reading.corpora(self.files), len(self.found.parts)):
                 if len(part):
                     annotations[name] = part.annotations
-                yield part
+                yield selection.named_corpus(name, part)
 
         with self.found.opened() as reading:
             corpus = Corpus.join(parts())

@@ -15,6 +15,7 @@ from dsmcore.io.decoding import read_lines
 from dsmcore.io.tables import column_key
 from dsmcore.io.tables.columns import ItemColumns
 from dsmcore.io.tables.numbers import parse_number
+from dsmcore.io.tables.workbooks import is_workbook
 
 _SAMPLE = 200
 _WORDS_IN_A_TEXT = 4
@@ -84,11 +85,14 @@ class Shape:
         """Look at a file or folder."""
         if path.is_dir():
             return cls(is_folder=True)
-        lines = tuple(islice((line for _, line in read_lines(path, encoding) if line.strip()), 5))
+        numbered = () if (workbook := is_workbook(path)) else read_lines(path, encoding)
+        lines = tuple(islice((line for _, line in numbered if line.strip()), 5))
         try:
             with running(observer=_Quiet()):
                 table = ItemColumns(path, encoding, 2, (), ragged=True)
         except InputError:
+            if workbook:
+                raise
             return cls(first_lines=lines)
         words = tuple(Words(table.cells(column)) for column in table.free(numeric=False))
         numbers = tuple(_numbers(table.cells(column)) for column in table.free(numeric=True))

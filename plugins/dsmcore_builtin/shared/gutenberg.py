@@ -35,7 +35,7 @@ def book_lines(lines: Iterable[Line]) -> Iterator[Line]:
             break
     texts = [text for _, text in opening]
     marks = (text for text in texts if _START.match(text) or _END.match(text))
-    if any(map(_may_be_book, texts)) and _START.match(next(marks, "")):
+    if _may_be_book("".join(texts)) and _START.match(next(marks, "")):
         return _between_marks(chain(opening, rest))
     return chain(opening, rest)
 

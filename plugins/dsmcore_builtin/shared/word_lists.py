@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from dsmcore.errors import InputError
-from dsmcore.toolkit import read_lines, read_table
+from dsmcore.toolkit import is_workbook, read_lines, read_table
 
 WordList: TypeAlias = Path | tuple[str, ...]
 
@@ -43,6 +43,8 @@ def read_words(listed: WordList | str) -> list[str]:
         return sorted({*words, *map(str.capitalize, words)})
     if not isinstance(listed, Path):
         return list(listed)
+    if is_workbook(listed):
+        return _column_of_words(listed)
     lines = _uncommented(listed)
     if listed.suffix.lower() in (".csv", ".tsv") or any("\t" in line for line in lines.values()):
         return _column_of_words(listed)

@@ -95,8 +95,7 @@ def test_a_missing_or_empty_corpus(dsm, write):
         root / "bare": "there are no files in",
         root / "texts": "there is no text in",
         write("marks.txt", "... !"): "only punctuation",
-        write("table.csv", "text\na b"): "corpus.format: csv",
-        write("paper.pdf", "%PDF"): "not plain text",
+        write("paper.rtf", "{\\rtf1 a b}"): "Save it as .docx or .txt",
     }
     for path, message in messages.items():
         result = dsm("build", "ppmi-svd", path)
@@ -104,22 +103,6 @@ def test_a_missing_or_empty_corpus(dsm, write):
         assert message in " ".join(result.stderr.split())
     with pytest.raises(DsmError, match="There is no corpus"):
         dsmcore.build({})
-
-
-@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize(("name", "pack"), [("a.txt", bytes), ("a.txt.gz", gzip.compress)])
-def test_bad_bytes_name_the_file_the_line_and_the_key(read, end, name, pack):
-    content = pack(f"{f'a plain line{end}' * 2000}café{end}".encode("cp1252"))
-    with pytest.raises(DsmError, match=rf"{name}, line 2001: these bytes are not utf-8.*corpus.encoding"):
-        read(content, name)
-    assert terms(read(content, name, encoding="cp1252"))[-1] == "café"
-
-
-@pytest.mark.parametrize("format", ["text", "csv", "jsonl", "conllu", "vertical", "triples"])
-@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le"])
-def test_no_reader_takes_utf16_for_utf8(read, format, encoding):
-    with pytest.raises(DsmError, match=r"line 1: .*not utf-8.*corpus.encoding"):
-        read("a b\n".encode(encoding), format=format)
 
 
 @pytest.mark.parametrize("encoding", ["klingon", "hex", "utf-16", "a\0"])

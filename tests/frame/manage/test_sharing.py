@@ -144,14 +144,32 @@ def test_a_shared_spec_keeps_the_corpus_s_layout_and_every_other_setting(project
     }
 
 
-def test_documents_that_are_named_after_the_home_folder_are_not_shared(project, texts):
-    model = build([project / "texts", texts])
+def test_a_corpus_that_is_partly_at_home_does_not_show_the_home_folder(project, tmp_path):
+    (tmp_path / "archive").mkdir()
+    write_texts(tmp_path / "archive" / "texts")
+    model = build([project / "texts", tmp_path / "archive" / "texts" / "a.*", project / "lists" / "stop.txt"])
+    names = ["texts/a.txt", "texts/b.txt", "texts/c.txt", "texts (2)/a.txt", "lists/stop.txt"]
+    assert list(model.corpus.documents) == names
+    assert shared_spec(stored_model(model))["corpus"]["paths"] == [
+        "./texts",
+        "./texts (2)/a.*",
+        "./lists/stop.txt",
+    ]
+    with pytest.raises(DsmError, match="built from"):
+        model.export(project / "texts" / "b.txt", format="glove")
+    dsmcore.pack(model, tmp_path / "whole.dsm", corpus=True)
+    dsmcore.unpack(tmp_path / "whole.dsm", store=tmp_path / "there")
+    assert dsmcore.verify("m", rebuild=True, store=tmp_path / "there").sound
+
+
+def test_documents_that_an_earlier_release_named_after_the_home_folder_are_not_shared(project, texts):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("HOME", "/nowhere")
+        model = build([project / "texts", texts])
     assert USER in model.corpus.documents[0]
     for share in dsmcore.pack, lambda model: model.report():
-        with pytest.raises(DsmError, match="links to its parts"):
+        with pytest.raises(DsmError, match="Build the model again"):
             share(model)
-    (project / "texts" / "more").symlink_to(texts)
-    assert dsmcore.pack(build("texts")).file == "m.dsm"
 
 
 @pytest.fixture

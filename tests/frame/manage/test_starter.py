@@ -14,7 +14,7 @@ def texts(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "preset", [name for name in registry().presets if load_spec(name).reader.name == "text"]
+    "preset", [name for name in registry().presets if load_spec(name).reader.name == "auto"]
 )
 def test_a_starter_means_its_preset(preset, texts):
     path = dsmcore.init("my letters", preset=preset, output="my letters/../start.yaml")
@@ -23,17 +23,17 @@ def test_a_starter_means_its_preset(preset, texts):
 
 def test_every_commented_setting_can_be_switched_on():
     path = dsmcore.init("my letters")
-    before, text = load_spec(path), path.read_text("utf-8")
+    before, text = dsmcore.dry_run(path)["id"], path.read_text("utf-8")
     assert "  # document: file" in text and "paths: [my letters]" in text
     path.write_text(text.replace("\n  # ", "\n  "), "utf-8")
-    assert load_spec(path) == before
+    assert dsmcore.dry_run(path)["id"] == before
 
 
 def test_an_untidy_folder(texts, dsm):
     (texts / "old").mkdir()
-    for name in "old/2.TXT", "notes.docx", "scan.pdf", "scan2.pdf", "list.csv", "Thumbs.db", "~$1.txt":
+    for name in "old/2.TXT", "notes.doc", "notes.rtf", "Thumbs.db", "~$1.txt":
         (texts / name).write_text("a cat")
-    assert "leaves out list.csv, notes.docx, scan.pdf" in dsm("init", "my letters", "--preset", "hal").stderr
+    assert "Not read: notes.doc, notes.rtf" in dsm("init", "my letters", "--preset", "hal").stderr
     assert list(dsmcore.build("my letters.yaml", overrides=["vocabulary.min_count=1"]).corpus.documents) == [
         "1.txt",
         "old/2.TXT",
@@ -43,14 +43,15 @@ def test_an_untidy_folder(texts, dsm):
 
 def test_a_spreadsheet(tmp_path):
     (tmp_path / "sheet.csv").write_text("year;body\n1900;a dog\n")
-    reader = load_spec(dsmcore.init("sheet.csv", overrides=["corpus.text=body"])).reader
-    assert (reader.name, reader.text) == ("csv", ("body",))
+    path = dsmcore.init("sheet.csv", preset="hal", overrides=["corpus.text=body"])
+    corpus = dsmcore.build(path, overrides=["vocabulary.min_count=1"]).spec["corpus"]
+    assert (corpus["format"], corpus["text"]) == ("csv", ["body"])
 
 
 def test_a_spec_that_cannot_build_yet_says_so(tmp_path, dsm):
     (tmp_path / "St. Mary.CSV").write_text("year;Full Text\n1900;a dog\n")
-    assert "no column 'text'" in dsm("init", "St. Mary.CSV").stderr
-    assert "# text: [text]" in (tmp_path / "St. Mary.yaml").read_text("utf-8")
+    assert "no column 'body'" in dsm("init", "St. Mary.CSV", "--set", "corpus.text=body").stderr
+    assert "  text: [body]" in (tmp_path / "St. Mary.yaml").read_text("utf-8")
 
 
 def test_files_are_not_lost_to_their_folder_or_their_letter_case(texts):
@@ -66,12 +67,7 @@ def test_files_are_not_lost_to_their_folder_or_their_letter_case(texts):
 
 def test_a_spec_is_no_part_of_its_own_corpus(texts, monkeypatch):
     monkeypatch.chdir(texts)
-    model = dsmcore.build(dsmcore.init(".", preset="hal"), overrides=["vocabulary.min_count=1"])
+    path = dsmcore.init(".", preset="hal")
+    with pytest.warns(dsmcore.DsmWarning, match=r"Not read: my letters\.yaml"):
+        model = dsmcore.build(path, overrides=["vocabulary.min_count=1"])
     assert list(model.corpus.documents) == ["1.txt"]
-    with pytest.raises(dsmcore.DsmError, match=r"my letters\.yaml.*move it out of the corpus"):
-        dsmcore.build({}, ".")
-
-
-def test_a_glob_is_narrowed_too(texts):
-    (texts / "notes.md").write_text("a cat")
-    assert load_spec(dsmcore.init("my letters/*")).files.paths == (texts / "1.txt",)

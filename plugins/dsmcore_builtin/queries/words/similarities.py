@@ -70,8 +70,6 @@ def similarities(
     header = list(map(table.name, range(table.sheet.width)))
     names = _unlike(header, [*(own.model.name for own in lexicons), "missing"])
     if output is not None:
-        if Path(output).suffix.lower() in (".xlsx", ".xls", ".ods"):
-            raise DsmError("The copy is a plain table, not a workbook. Give it a name that ends in .csv.")
         encoding = encoding or encoding_of(file) or "utf-8"
         with writing(output, encoding) as out:
             out.write(_encodable(extended(table.sheet, names, added), encoding))

@@ -1,6 +1,6 @@
 """Plain text."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator
 from itertools import groupby
 from operator import itemgetter
 from typing import Literal
@@ -8,19 +8,14 @@ from typing import Literal
 from attrs import frozen
 
 from dsmcore.errors import InputError
-from dsmcore.stages import Document, Source, TextReader, param
-from dsmcore.toolkit import UNREAD_SUFFIXES, read_lines, regex_classes, registry, warn
+from dsmcore.stages import Document, Source, param
+from dsmcore.toolkit import UNREAD_SUFFIXES, read_lines, registry
 from dsmcore_builtin.shared.gutenberg import book_lines
-
-_BETWEEN_TURNS = {
-    "label": r"(?m)^[ \t]*\*?(?:\p{Lu}|\p{Lo})[\w.'’-]{0,30}(?: [\p{Lu}\d][\w.'’-]{0,30}){0,3}(?::(?=\s)|：)",
-    "line": r"\n",
-    "paragraph": r"\n[^\S\n]*\n",
-}
+from dsmcore_builtin.stages.readers.turns import TranscriptReader
 
 
 @frozen
-class Text(TextReader):
+class Text(TranscriptReader):
     """Plain text, compressed or not. A line or paragraph is named `file:line`.
 
     A Project Gutenberg file gives the book alone, without its header and licence.
@@ -29,20 +24,9 @@ class Text(TextReader):
     name = "text"
     version = 2
     suffixes = (".txt",)
-    offers = ("turn",)
 
     document: Literal["file", "paragraph", "line"] = param("file", "What makes one document.")
-    turns: Literal["label", "line", "paragraph"] | None = param(
-        None, "What starts a speaker's turn. A label is a name and a colon at the start of a line."
-    )
     any_suffix: bool = param(False, "Read even files named like another format (.csv, .conllu) as text.")
-
-    def supplies(self) -> Collection[str]:
-        return self.offers if self.turns else ()
-
-    def environment(self) -> Mapping[str, str]:
-        classes = regex_classes(r"\p{Lu}", r"\p{Lo}", r"\w", r"\d", r"\s") if self.turns == "label" else {}
-        return {**super().environment(), **classes}
 
     def file_is_document(self) -> bool:
         return self.document == "file"
@@ -53,18 +37,7 @@ class Text(TextReader):
         if self.turns is None and self.document == "file":
             yield Document.of_lines(source.name, map(itemgetter(1), self._lines(source)))
             return
-        if self.turns is None:
-            yield from (Document(name, text) for name, text in self._texts(source))
-            return
-        import regex
-
-        between, most = regex.compile(_BETWEEN_TURNS[self.turns]), 0
-        for name, text in self._texts(source):
-            turns = between.split(text)
-            most = max(most, len(turns))
-            yield Document.of_turns(name, turns)
-        if most == 1 and self.turns == "label":
-            warn(f"{source.path} has no line that starts with a speaker's name and a colon.")
+        yield from self.in_turns(source, (Document(name, text) for name, text in self._texts(source)))
 
     def _lines(self, source: Source) -> Iterator[tuple[int, str]]:
         return book_lines(read_lines(source.path, self.encoding))

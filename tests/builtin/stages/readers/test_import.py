@@ -210,12 +210,11 @@ def test_a_limit_reads_from_the_top(read, content):
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
-def test_another_encoding_must_be_named(tmp_path, dsm, encoding):
+def test_another_encoding_is_detected_or_named(tmp_path, dsm, encoding):
     (tmp_path / "v.txt").write_text("dog 1 2\ncafé 3 4\n", encoding)
-    refused = dsm("import", tmp_path / "v.txt")
-    assert (refused.exit_code, "encoding" in refused.stderr) == (1, True)
-    assert dsm("import", tmp_path / "v.txt", "--encoding", encoding).exit_code == 0
-    assert dsmcore.load("v").terms == ("dog", "café")
+    for options in [], ["--encoding", encoding]:
+        assert dsm("import", tmp_path / "v.txt", *options).exit_code == 0
+        assert dsmcore.load("v").terms == ("dog", "café")
 
 
 @pytest.mark.parametrize("value", ["inf", "nan", "1e60", "-Infinity"])
