@@ -15,6 +15,7 @@ from dsmcore.io.decoding import read_lines
 from dsmcore.io.tables import column_key
 from dsmcore.io.tables.columns import ItemColumns
 from dsmcore.io.tables.numbers import parse_number
+from dsmcore.io.tables.workbooks import is_workbook
 
 _SAMPLE = 200
 _WORDS_IN_A_TEXT = 4
@@ -25,13 +26,17 @@ class Fit(IntEnum):
     """How well a file suits a task: not at all, at a stretch, by its columns' contents, or by their names."""
 
     NONE = 0
+    """The task cannot read it."""
     POSSIBLE = 1
+    """The task could read it, but nothing speaks for that."""
     LIKELY = 2
+    """Its columns hold what the task expects."""
     NAMED = 3
+    """Its header or layout names the task's columns."""
 
 
 class _Quiet(Observer):
-    """The task's own reading says what there is to say about a file."""
+    """Drops notes and warnings, which the task's own reading of the file gives later."""
 
     def noted(self, message: str) -> None: ...
 
@@ -76,15 +81,18 @@ class Shape:
     """The first values of each column of numbers."""
 
     @classmethod
-    def of(cls, path: Path, encoding: str) -> "Shape":
+    def of(cls, path: Path, encoding: str | None) -> "Shape":
         """Look at a file or folder."""
         if path.is_dir():
             return cls(is_folder=True)
-        lines = tuple(islice((line for _, line in read_lines(path, encoding) if line.strip()), 5))
+        numbered = () if (workbook := is_workbook(path)) else read_lines(path, encoding)
+        lines = tuple(islice((line for _, line in numbered if line.strip()), 5))
         try:
             with running(observer=_Quiet()):
                 table = ItemColumns(path, encoding, 2, (), ragged=True)
         except InputError:
+            if workbook:
+                raise
             return cls(first_lines=lines)
         words = tuple(Words(table.cells(column)) for column in table.free(numeric=False))
         numbers = tuple(_numbers(table.cells(column)) for column in table.free(numeric=True))

@@ -25,7 +25,6 @@ from dsmcore._base.runtime import progress as progress
 from dsmcore._base.runtime import threads as threads
 from dsmcore._base.runtime import tracked as tracked
 from dsmcore._base.runtime import warn as warn
-from dsmcore.data.corpus import SHARD_TOKENS as SHARD_TOKENS
 from dsmcore.data.counting.join import feature_suffix as feature_suffix
 from dsmcore.data.counting.kernels import add_to_row as add_to_row
 from dsmcore.data.counting.kernels import finish_row as finish_row
@@ -42,9 +41,10 @@ from dsmcore.data.space import submatrix as submatrix
 from dsmcore.data.typography import ENTITY as ENTITY
 from dsmcore.data.typography import unescaped as unescaped
 from dsmcore.evaluation.evaluate import told_apart as told_apart
-from dsmcore.evaluation.sources import bare as bare
-from dsmcore.evaluation.sources import numbered as numbered
+from dsmcore.evaluation.item_set import bare as bare
+from dsmcore.evaluation.item_set import numbered as numbered
 from dsmcore.io.decoding import COMPRESSED as COMPRESSED
+from dsmcore.io.decoding import encoding_of as encoding_of
 from dsmcore.io.decoding import open_bytes as open_bytes
 from dsmcore.io.decoding import read_lines as read_lines
 from dsmcore.io.decoding import read_text as read_text
@@ -53,6 +53,7 @@ from dsmcore.io.figures.picture import GREY as GREY
 from dsmcore.io.figures.picture import Picture as Picture
 from dsmcore.io.figures.picture import drawing as drawing
 from dsmcore.io.figures.picture import label as label
+from dsmcore.io.kinds import UNREAD_SUFFIXES as UNREAD_SUFFIXES
 from dsmcore.io.outputs import check_target as check_target
 from dsmcore.io.outputs import drafted as drafted
 from dsmcore.io.outputs import drafted_together as drafted_together
@@ -62,10 +63,12 @@ from dsmcore.io.tables import Row as Row
 from dsmcore.io.tables import Sheet as Sheet
 from dsmcore.io.tables import column_key as column_key
 from dsmcore.io.tables import read_table as read_table
+from dsmcore.io.tables import read_tables as read_tables
 from dsmcore.io.tables.columns import Columns as Columns
 from dsmcore.io.tables.columns import ItemColumns as ItemColumns
 from dsmcore.io.tables.columns import names_columns as names_columns
 from dsmcore.io.tables.numbers import MISSING as MISSING
+from dsmcore.io.tables.workbooks import is_workbook as is_workbook
 from dsmcore.manage.sharing import check_shareable as check_shareable
 from dsmcore.manage.sharing import shared_spec as shared_spec
 from dsmcore.manage.sharing import without_folders as without_folders
@@ -76,6 +79,7 @@ from dsmcore.model.queries import only_for as only_for
 from dsmcore.model.stems import term_stages as term_stages
 from dsmcore.model.stored import why_no_counts as why_no_counts
 from dsmcore.pipeline.annotation_needs import check_corpus as check_corpus
+from dsmcore.pipeline.corpus_files import CorpusFiles as CorpusFiles
 from dsmcore.pipeline.resampling import split_spaces as split_spaces
 from dsmcore.registry.plugins import registry as registry
 from dsmcore.results import Result as Result

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from dsmcore.errors import InputError
-from dsmcore.toolkit import digest_of, read_lines, read_table
+from dsmcore.toolkit import digest_of, is_workbook, read_lines, read_table
 from dsmcore_builtin.shared.languages import NAMES, Language, function_words
 
 WordList: TypeAlias = Path | tuple[str, ...]
@@ -22,6 +22,8 @@ def read_words(listed: WordList) -> list[str]:
     """The entries of a list, of a file with one on each line, or of a table's column of words."""
     if not isinstance(listed, Path):
         return list(listed)
+    if is_workbook(listed):
+        return _column_of_words(listed)
     lines = _uncommented(listed)
     if listed.suffix.lower() in (".csv", ".tsv") or any("\t" in line for line in lines.values()):
         return _column_of_words(listed)
@@ -68,14 +70,7 @@ def _languages(listed: StopWords) -> list[str]:
 
 
 def _uncommented(path: Path) -> dict[int, str]:
-    try:
-        lines = {number: _COMMENT.sub("", line.strip()).strip() for number, line in read_lines(path)}
-    except InputError as error:
-        if isinstance(error.__cause__, UnicodeError):  # A word list has no `encoding` key to point to.
-            raise InputError(
-                path, error.line, "these bytes are not UTF-8. Save the list as UTF-8."
-            ) from error
-        raise
+    lines = {number: _COMMENT.sub("", line.strip()).strip() for number, line in read_lines(path)}
     return {number: line for number, line in lines.items() if line}
 
 
