@@ -50,13 +50,8 @@ def as_pdf(paragraphs):
         for number, line in enumerate(textwrap.wrap(paragraph, 70, break_on_hyphens=False))
     ]
     pages = [lines[start : start + 50] for start in range(0, len(lines), 50)]
-    return pdf_file(
-        [
-            [(72, 800, "A Novel"), *((x, 740 - 12 * n, line) for n, (x, line) in enumerate(page))]
-            + [(300, 50, str(number))]
-            for number, page in enumerate(pages, 1)
-        ]
-    )
+    bodies = ([(x, 740 - 12 * n, line) for n, (x, line) in enumerate(page)] for page in pages)
+    return pdf_file([[(72, 800, "A Novel"), *body, (300, 50, str(n))] for n, body in enumerate(bodies, 1)])
 
 
 def as_csv(paragraphs):
@@ -67,12 +62,13 @@ def as_csv(paragraphs):
 def saved(paragraphs):
     """The text in each format. A string is yet to be encoded."""
     plain, blocks = "\n\n".join(paragraphs), [f"<p>{escape(text, False)}</p>\n" for text in paragraphs]
+    body = "".join(blocks)
     header = "<teiHeader><fileDesc><titleStmt><title>A Novel</title></titleStmt></fileDesc></teiHeader>"
     return {
         "plain.txt": plain,
         "text.md": plain,
-        "tei.xml": f'<?xml version="1.0" encoding="ENCODING"?><TEI>{header}<text>{"".join(blocks)}</text></TEI>',
-        "page.html": f'<meta charset="ENCODING"><nav>Home</nav><script>go()</script>{"".join(blocks)}',
+        "tei.xml": f'<?xml version="1.0" encoding="ENCODING"?><TEI>{header}<text>{body}</text></TEI>',
+        "page.html": f'<meta charset="ENCODING"><nav>Home</nav><script>go()</script>{body}',
         "rows.csv": as_csv(paragraphs),
         "rows.json": json.dumps([{"text": text} for text in paragraphs], ensure_ascii=False),
         "rows.jsonl": "\n".join(json.dumps({"text": text}, ensure_ascii=False) for text in paragraphs),
@@ -156,13 +152,13 @@ def measure(warm_up, path):
 
 def tenfold():
     paragraphs, ratios = novel(), []
-    for copies, text in ((0, paragraphs[:5]), (5, 5 * paragraphs), (50, 50 * paragraphs)):
+    for copies, text in ((0, paragraphs[:5]), (3, 3 * paragraphs), (30, 30 * paragraphs)):
         files = saved(text) | {"tagged.xml": as_tagged(text)}
         for name in TIMED:
             write(f"{copies}-{name}", files[name])
-    table_row(["file", "5 novels, s", "50 novels, s", "5 novels, MB", "50 novels, MB"])
+    table_row(["file", "3 novels, s", "30 novels, s", "3 novels, MB", "30 novels, MB"])
     for name in TIMED:
-        commands = ([sys.executable, __file__, FOLDER / f"0-{name}", FOLDER / f"{n}-{name}"] for n in (5, 50))
+        commands = ([sys.executable, __file__, FOLDER / f"0-{name}", FOLDER / f"{n}-{name}"] for n in (3, 30))
         small, large = ([*map(float, subprocess.check_output(command).split())] for command in commands)
         table_row([name, f"{small[0]:.3f}", f"{large[0]:.3f}", f"{small[1]:.1f}", f"{large[1]:.1f}"])
         ratios.append((large[0] / small[0], large[1] / small[1]))

@@ -114,6 +114,7 @@ class Tokenizing:
         unfinished: Sequence[str] = ()
         for fresh in spread(partial(tokenize, self._tokenizer), map(self._new, self._batches(documents))):
             batch = self._waiting.popleft()
+            self._may_have_turns |= fresh.has("turn")
             parts = self._interleaved(batch, fresh)
             if batch.continues:
                 yield _going_on(next(parts), [*unfinished, "turn"])
@@ -157,7 +158,6 @@ class Tokenizing:
         number = document.number if isinstance(document, Known) else None
         self._may_have_turns |= bool(document.turns)
         if document.tokens is not None:
-            self._may_have_turns |= document.tokens.has("turn")
             yield document, None
             self._fingerprints += bytes(own)
             return

@@ -5,12 +5,12 @@ import re
 BLOCK = "\ufdd0"
 """Marks the edge of a block. Unicode keeps U+FDD0 to U+FDEF for such uses, so no text has them."""
 
-_LINE_END = re.compile(r"\n\s+")
+_BLANK_LINES = re.compile(r"\n[ \t\r\xa0]*+\n\s*")
 
 
 def without_blank_lines(text: str) -> str:
     """Blank lines in markup end no paragraph. A line end stays, since a word may be hyphenated there."""
-    return _LINE_END.sub("\n", text)
+    return _BLANK_LINES.sub("\n", text)
 
 
 def paragraphs(marked: str) -> str:

@@ -1,19 +1,16 @@
-"""The turns and tokens of a TEI text. `tei.xsl` says what is text, and leaves these marks in it."""
+"""The turns of a TEI text. `tei.xsl` says what is text, and leaves these marks in it."""
 
-import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from dsmcore_builtin.shared.documents.paragraphs import BLOCK, without_blank_lines
-from dsmcore_builtin.shared.documents.xml import Element, find, namespace_of, stylesheet
+from dsmcore_builtin.shared.documents.xml import Element, namespace_of, stylesheet
 
 NOBODY = "-"
 """Stands for the speaker of what lies between turns."""
-SENTENCE, TOKEN, FIELD = "\ufdd4", "\ufdd5", "\ufdd6"
-_IN_A_WORD, _NOTE, _TURN, _PAGE = "\ufdd1", "\ufdd2", "\ufdd3", "\ufdd7"
-_HYPHENS = "-\u2010\u00ad"
-_UNTAGGED_TOKEN = re.compile(r"\w+(?:['’-]\w+)*|\S")
-_TAGGED = "self::*[descendant::t:w[@lemma or @pos or @msd or @ana][1]]"
+TURN, SENTENCE, TOKEN, FIELD = "\ufdd3", "\ufdd4", "\ufdd5", "\ufdd6"
+_IN_A_WORD, _NOTE, _PAGE = "\ufdd1", "\ufdd2", "\ufdd7"
+_HYPHENS = "-", "\u2010", "\u00ad"
+_TAGS = {"lemma", "pos", "msd", "ana"}
 
 
 class Passages(NamedTuple):
@@ -35,14 +32,14 @@ def passages(element: Element, *, spoken: bool, unknown: bool) -> Passages:
         chosen = {"spoken": spoken, "unknown": unknown, "tagged": tagged}
         return str(transform(element, **{name: "true()" for name, on in chosen.items() if on}))
 
-    tagged = next(element.iter("{*}w"), None) is not None and bool(find(element, _TAGGED))
+    tagged = not all(_TAGS.isdisjoint(word.keys()) for word in element.iter("{*}w"))
     text = marked(tagged)
     if tagged and not _is_mostly_tokens(text):
         text = marked(tagged := False)
     if _NOTE in text:
         pieces = text.split(_NOTE)
         text = "".join(pieces[::2] + pieces[1::2])
-    pieces = without_blank_lines(_across_breaks(text)).split(_TURN)
+    pieces = without_blank_lines(_across_breaks(text)).split(TURN)
     return Passages([NOBODY, *pieces[1::2]], pieces[::2], tagged)
 
 
@@ -56,22 +53,8 @@ def _across_breaks(text: str) -> str:
     """Join the words that a page or a `break="no"` cuts. After a hyphen, the tokenizer decides."""
     if _PAGE in text:
         *pages, last = text.split(_PAGE)
-        text = "".join([*(page + "\n" if page.endswith(tuple(_HYPHENS)) else page for page in pages), last])
+        text = "".join([*(page + "\n" if page.endswith(_HYPHENS) else page for page in pages), last])
     if _IN_A_WORD in text:
         *lines, last = map(str.strip, text.split(_IN_A_WORD))
-        text = "".join([*(line + "\n" if line.endswith(tuple(_HYPHENS)) else line for line in lines), last])
+        text = "".join([*(line + "\n" if line.endswith(_HYPHENS) else line for line in lines), last])
     return text
-
-
-def tokens(sentence: str) -> Iterator[list[str]]:
-    """Each token's form, then its lemma, pos, msd, ana, type and join. Untagged words have only a form."""
-    pieces = sentence.split(TOKEN)
-    for before, token in zip(pieces[::2], [*pieces[1::2], ""], strict=False):
-        if before.strip():
-            yield from ([form, "", "", "", "", "", ""] for form in _UNTAGGED_TOKEN.findall(before))
-        cells = token.split(FIELD)
-        if len(cells) == 7 and (form := " ".join(cells[0].replace("-\n", "").split())):
-            cells[0] = form
-            if not before and not form[0].isalnum():
-                cells[6] = "both" if cells[6] in ("right", "both") else "left"
-            yield cells

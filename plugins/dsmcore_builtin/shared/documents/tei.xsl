@@ -105,11 +105,13 @@
         <apply-templates/>
       </when>
       <when test="t:w/@lemma"><apply-templates select="t:w"/></when>
-      <when test="ancestor::t:w and not(@lemma and parent::t:w)"><apply-templates/></when>
       <otherwise>
         <text>&#xFDD5;</text>
-        <apply-templates/>
-        <if test="not(node())"><value-of select="@norm"/></if>
+        <choose>
+          <when test="not(node())"><value-of select="@norm"/></when>
+          <when test="descendant::t:w or descendant::t:pc"><value-of select="."/></when>
+          <otherwise><apply-templates/></otherwise>
+        </choose>
         <value-of select="concat('&#xFDD6;', @lemma, '&#xFDD6;', @pos, '&#xFDD6;', @msd, '&#xFDD6;', @ana,
           '&#xFDD6;', @type, '&#xFDD6;', @join, '&#xFDD5;')"/>
       </otherwise>

@@ -7,13 +7,16 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from dsmcore.errors import InputError, require
-from dsmcore.toolkit import read_text
+from dsmcore.toolkit import encoding_of, read_text
 from dsmcore_builtin.shared.documents.files import MAX_MARKUP_BYTES, read_bytes
 
 Element: TypeAlias = Any
 """An element of lxml, which is imported only when a file needs it."""
 
 _PREDEFINED = {"lt;", "gt;", "amp;", "quot;", "apos;"}
+_DECLARES_OTHER_ENCODING = re.compile(
+    rb"""\s*<\?xml[^>]*encoding\s*=\s*["'](?!utf|us-ascii)""", re.IGNORECASE
+)
 _ADVICE = {
     r"depth|amplification|too long|limit exceeded|entity (reference )?loop": (
         "it is past a limit of XML: 256 levels of nesting, 10 MB of text between two tags, "
@@ -23,20 +26,19 @@ _ADVICE = {
         "{reason}. Nothing outside the file is loaded: write the text in the entity's place, "
         "or declare it in the file's DOCTYPE."
     ),
-    r"encoding": (
-        "{reason}. Name the file's true encoding in its XML declaration, or in `corpus.encoding`. "
-        "Files from Windows are often windows-1252."
-    ),
+    r"encoding": "{reason}. The file is damaged, mixes encodings or declares a wrong one. Save it as UTF-8.",
     r"": "this is not well-formed XML: {reason}.",
 }
 
 
 def read_xml(path: Path, encoding: str | None) -> Element:
-    """The root of an XML file. Its declaration tells its encoding, unless `encoding` does."""
+    """The root of an XML file. Unicode shows in its bytes, and its declaration names any other encoding."""
     content = read_bytes(path, MAX_MARKUP_BYTES)
-    if encoding:
-        return parse_xml(read_text(path, encoding).encode(), path, "utf-8")
-    return parse_xml(content, path)
+    if not encoding and encoding_of(path) == "utf-8":
+        return parse_xml(content, path, "utf-8")
+    if not encoding and _DECLARES_OTHER_ENCODING.match(content):
+        return parse_xml(content, path)
+    return parse_xml(read_text(path, encoding).encode(), path, "utf-8")
 
 
 def parse_xml(content: bytes, place: object, encoding: str | None = None) -> Element:

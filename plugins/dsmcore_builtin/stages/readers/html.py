@@ -3,6 +3,7 @@
 import codecs
 from collections.abc import Mapping
 from contextlib import suppress
+from pathlib import Path
 
 from attrs import frozen
 
@@ -29,17 +30,17 @@ class Html(ProseReader):
         if source.suffix == ".xhtml":
             page = parse_html(as_html(read_xml(source.path, self.encoding)))
         else:
-            declared = _declared_encoding(read_bytes(source.path, MAX_MARKUP_BYTES))
+            declared = _declared_encoding(source.path)
             page = parse_html(read_text(source.path, self.encoding or declared))
         title = page.css_first("head > title")
         return page_text(page), {"title": title.text() if title else ""}
 
 
-def _declared_encoding(content: bytes) -> str | None:
+def _declared_encoding(path: Path) -> str | None:
     """What a `<meta>` names. Unicode shows in the bytes themselves, even if an editor left an old label."""
-    if (encoding_of(content) or "").startswith("utf"):
+    head = read_bytes(path, MAX_MARKUP_BYTES)[:_HEAD_BYTES]
+    if (encoding_of(path) or "").startswith("utf"):
         return None
-    head = content[:_HEAD_BYTES]
     for meta in parse_html(head.decode("latin-1")).css('meta[charset], meta[content*="charset=" i]'):
         label = meta.attrs.get("charset") or (meta.attrs.get("content") or "").rpartition("=")[2]
         with suppress(LookupError, ValueError):

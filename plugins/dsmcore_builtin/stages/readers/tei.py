@@ -7,18 +7,17 @@ from typing import Literal, NamedTuple, TypeAlias
 from attrs import frozen
 
 from dsmcore.errors import InputError, NoTextError
-from dsmcore.stages import Corpus, Document, Source, TextReader, library_versions, param
+from dsmcore.stages import Document, Source, TextReader, library_versions, param
 from dsmcore.toolkit import warn
 from dsmcore_builtin.shared.documents.paragraphs import BLOCK, paragraphs
-from dsmcore_builtin.shared.documents.tei import NOBODY, SENTENCE, Passages, passages, tokens
+from dsmcore_builtin.shared.documents.tei import NOBODY, Passages, passages
 from dsmcore_builtin.shared.documents.tei_header import XML_ID, about_the_work, speaker_names
+from dsmcore_builtin.shared.documents.tei_tokens import tagged_corpus
 from dsmcore_builtin.shared.documents.xml import Element, name_of, read_xml
-from dsmcore_builtin.stages.readers.columns import TokenColumns
 
 _Table: TypeAlias = Mapping[str, str]
 _SPOKEN = "turn", "speaker"
 _INCLUDE = "{http://www.w3.org/2001/XInclude}include"
-_UNIVERSAL_TAG = re.compile(r"UPosTag=(\w+)")
 _TOKEN_LINES = re.compile(r"(?m)(?:^\S+\t\S[^\n]*\n){3}")
 
 
@@ -80,7 +79,7 @@ class Tei(TextReader):
             raise InputError(source.path, None, problem)
         units, has_turns = self._units(name, about, found, names), len(found.texts) > 1
         if found.tagged:
-            corpus = _tagged(source, units, has_turns)
+            corpus = tagged_corpus({unit.name: unit.texts for unit in units}, has_turns)
             for number, unit in enumerate(units):
                 if len(part := corpus.part(number, number + 1)):
                     yield Document(unit.name, "", unit.metadata, tokens=part)
@@ -123,33 +122,3 @@ def _speaker(who: str, names: Mapping[str, str]) -> str:
     if who.lstrip().startswith("#"):
         return "; ".join(names.get(key) or key for key in who.replace("#", "").split())
     return "" if who == NOBODY else names.get(who) or _key(who)
-
-
-def _tagged(source: Source, units: Sequence[_Unit], has_turns: bool) -> Corpus:
-    """The file's own tokens, with a document for each unit."""
-    columns = TokenColumns(source, ("form", "lemma", "pos", "msd", "ana", "type", ""))
-    for unit in units:
-        columns.document(unit.name, {})
-        for text in unit.texts:
-            if has_turns:
-                columns.mark("turn")
-            for block in text.split(BLOCK):
-                columns.mark("paragraph")
-                for sentence in block.split(SENTENCE):
-                    _add_sentence(columns, sentence)
-    layers = columns.layers()
-    tag = layers["ana"].mapped(lambda pointers: re.sub(r"(?<!\S)(#|\w+:)", "", pointers))
-    tag = layers["type"].replaced(tag.where(bool), tag).replaced(layers["pos"].where(bool), layers["pos"])
-    universal = layers["msd"].mapped(lambda msd: "".join(_UNIVERSAL_TAG.findall(msd)[:1]))
-    pos = tag.replaced(universal.where(bool), universal)
-    return columns.corpus({"form": layers["form"], "lemma": layers["lemma"], "pos": pos, "tag": tag})
-
-
-def _add_sentence(columns: TokenColumns, sentence: str) -> None:
-    columns.mark("sentence")
-    for cells in tokens(sentence):
-        if cells[-1] in ("left", "both") and len(columns):
-            columns.unspaced.append(len(columns) - 1)
-        if cells[-1] in ("right", "both"):
-            columns.unspaced.append(len(columns))
-        columns.add(0, cells)

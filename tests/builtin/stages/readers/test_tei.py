@@ -141,11 +141,14 @@ def test_the_declared_encoding_is_honoured(read, encoding):
     assert read(gzip.compress(content), "a.xml.gz")[0].text == "café œuf"
 
 
-def test_a_wrong_declaration_is_refused_with_advice_that_works(read):
-    content = f'<?xml version="1.0" encoding="utf-8"?>{tei("café")}'.encode("cp1252")
-    with pytest.raises(InputError, match=r"corpus\.encoding"):
-        read(content)
-    assert read(content, encoding="windows-1252")[0].text == "café"
+@pytest.mark.filterwarnings("ignore:.*is not UTF-8")
+@pytest.mark.parametrize(
+    ("declared", "saved"), [("utf-8", "cp1252"), ("utf-8", "utf-16"), ("latin1", "utf-8")]
+)
+def test_a_file_saved_again_under_its_old_declaration(read, declared, saved):
+    text = "The owner’s café opened at six, and “déjà vu” was all that she said."
+    content = f'<?xml version="1.0" encoding="{declared}"?>{tei(text)}'.encode(saved)
+    assert read(content)[0].text == read(content, encoding=saved)[0].text == text
 
 
 def test_own_and_standard_entities_are_read_and_the_dtd_is_not(read, tmp_path):
@@ -208,3 +211,11 @@ def test_real_editions(data):
     assert (len(turns), turns[0].metadata["date"], turns[0].metadata["speaker"]) == (835, "1772", "Der Prinz")
     speakers = documents("KPZONOJFSPD-Redna-021-1998-11-25-ana.xml", document="speaker")
     assert sum(len(speaker.tokens) for speaker in speakers) == 882 + 132  # Its <w> and <pc>.
+
+
+def test_a_long_text_with_no_speakers_is_one_turn_beside_a_play(tmp_path, monkeypatch):
+    monkeypatch.setattr("dsmcore.data.document.PIECE_CHARACTERS", 20)
+    (folder := tmp_path / "texts").mkdir()
+    (folder / "a.xml").write_text(tei("<p>one two three</p>" * 5))
+    (folder / "b.xml").write_text(tei("<u>four five</u><u>six</u>"))
+    assert built(folder).offsets["turn"].tolist() == [0, 15, 17, 18]
