@@ -182,7 +182,7 @@ class Evaluations(Report):
 
     def to_json(self) -> Any:
         """Return the scores, the comparisons and each result as plain data."""
-        comparisons = self.comparisons or []
+        comparisons: Sequence[Any] = self.comparisons or []
         return jsonable({"scores": self.scores, "comparisons": comparisons, "results": self.results})
 
     def to_csv(self) -> str:

@@ -37,7 +37,9 @@ def dendrogram(chosen: Chosen, title: str) -> Picture:
 
 def heat_map(chosen: Chosen, title: str, clustered: bool) -> Picture:
     count, metric = len(chosen.rows), chosen.scorer.metric
-    order = list(hierarchy.leaves_list(linkage(chosen.vectors, metric)) if clustered else range(count))
+    order = list(range(count))
+    if clustered:
+        order = hierarchy.leaves_list(linkage(chosen.vectors, metric)).tolist()
     similarities = chosen.similarities[np.ix_(order, order)]
     side = 2 + max(_ROW_INCHES * count, 0.45 * min(count, _MOST_WITH_NUMBERS), 2)
     with drawing(side + 1.2 + any(chosen.classes), side, [*chosen.terms, *chosen.classes, title]) as picture:
