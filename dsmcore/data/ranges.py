@@ -29,7 +29,7 @@ class Range:
         if found := _RANGE.fullmatch(text):
             ends = [end for end in found.groups() if end is not None]
             if all(_bound(end) is not None for end in ends if end):
-                return cls(*map(_bound, ends))
+                return cls(_bound(ends[0]), _bound(ends[1]))
         if found or required:
             raise DsmError(f"where.{key}: a range runs between numbers, or dates such as 1945-05-08.")
         bound = _bound(text) if _DATE.fullmatch(text) else None

@@ -33,7 +33,7 @@ def text_column(records: Iterable[Mapping[str, object]], place: object) -> str:
     if named := [key for key in columns if key.strip().casefold() == "text"]:
         return "text" if "text" in named else named[0]
     words = {key: fmean(map(words_in, cells)) for key, cells in columns.items() if cells}
-    usual = [key for key in words if _USUAL.fullmatch(key.casefold()) and words[key] >= 1]
+    usual = [key for key in words if _USUAL.fullmatch(key.casefold()) and words[key] > 1.5]
     phrases = sorted((key for key in words if words[key] >= _PHRASE), key=words.__getitem__, reverse=True)
     found = [key for key in phrases if words[key] >= _PROSE or key in usual] or usual
     if not found and len(phrases) == 1 and words[phrases[0]] > _PHRASE + 0.5:

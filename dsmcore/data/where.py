@@ -51,6 +51,7 @@ class Condition:
         self._answers: dict[str, bool] = {}
         self.column: Callable[[], Iterable[str]] = self._answers.keys
         """Gives all the values that there are, if a date cannot be read without them."""
+        self._covered: dict[tuple[str, tuple[Quantity, ...]], set[bool | None]] = {}
         self._read: Callable[[str], Quantity] | None = None
         self._met: set[str] = set()
         self._unclear: str | None = None
@@ -78,23 +79,26 @@ class Condition:
 
     def _judge(self, value: str) -> bool:
         items = _items(value)
-        texts = set(map(comparable, {value, *items}))
+        texts = {comparable(value)} if items == [value] else set(map(comparable, [value, *items]))
         if self.key.lower() == NAME:  # A document goes by its file's name too, in whichever folder that lies.
             texts |= {text.rpartition("/")[2] for text in texts}
         met = texts & self.values
-        met |= {own for own, glob in self._patterns.items() if any(fnmatchcase(t, glob) for t in texts)}
-        answers = [(own, self._within(span, item)) for own, span in self.ranges.items() for item in items]
+        if self._patterns:
+            met |= {own for own, glob in self._patterns.items() if any(fnmatchcase(t, glob) for t in texts)}
+        answers = [(own, self._within(own, item)) for own in self.ranges for item in items]
         met |= {own for own, answer in answers if answer}
         if not met and self._unclear is None and any(answer is None for _, answer in answers):
             self._unclear = value
         self._met |= met
         return bool(met)
 
-    def _within(self, span: Range, item: str) -> bool | None:
+    def _within(self, wanted: str, item: str) -> bool | None:
         """The rest of the column is read only if the answer depends on it."""
-        answers = set(map(span.covers, readings(item)))
+        span, meant = self.ranges[wanted], readings(item)
+        if (answers := self._covered.get((wanted, meant))) is None:  # Many timestamps share a day.
+            answers = self._covered[wanted, meant] = set(map(span.covers, meant))
         if len(answers) == 1:
-            return answers.pop()
+            return next(iter(answers))
         if self._read is None:
             self._read = notation(
                 {item: None, **{i: None for v in self.column() for i in _items(v)}}, self.key

@@ -51,7 +51,7 @@ def verify(
     `rebuild` also builds each model again, from its own files or from `corpus`, and compares.
     `repair` deletes damaged objects, so that the next build makes them again.
     """
-    if corpus and not (rebuild and model is not None):
+    if corpus is not None and not (rebuild and model is not None):
         raise DsmError("A corpus is of use only when one model is named, with --rebuild.")
     damage: list[DamageError] = []
     opened, models = _chosen(model, store, damage)

@@ -143,7 +143,7 @@ def paths_or_data(corpus: CorpusLike) -> tuple[list[Any], Texts | list[Any] | No
         return [] if corpus is None else [corpus], None
     if not isinstance(corpus, Iterable):
         raise DsmError(f"`corpus` takes paths, lists of tokens or a data frame, not {type(corpus).__name__}.")
-    items = list(corpus)
+    items: list[Any] = list(corpus)
     is_path = {isinstance(item, str | os.PathLike) for item in items}
     if len(is_path) > 1:
         raise DsmError("`corpus` takes either paths or lists of tokens, not both.")

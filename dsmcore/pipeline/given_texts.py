@@ -73,7 +73,7 @@ def for_texts(tree: Node) -> Node:
     """A spec's tree, with a reader of records in place of what it says about files."""
     corpus = tree.value.get("corpus", Node({}))
     stated = corpus.value if isinstance(corpus.value, dict) else {}
-    usable = {*fields_dict(Files), *fields_dict(RecordReader)} - {"paths"}
+    usable = {*fields_dict(Files), *(field.name for field in RecordReader.__attrs_attrs__)} - {"paths"}
     if aside := sorted(stated.keys() - usable - {"paths", "format"}):
         observer().noted(f"`corpus.{aside[0]}` is about files, so it has no effect on texts in memory.")
     kept = {key: node for key, node in stated.items() if key in usable}

@@ -56,7 +56,7 @@ class SideTable:
             keys = [(name,) for name in _spellings(document)]
         rows = next(filter(None, (self._rows.get(key) for key in keys if all(key))), None)
         if rows is None:
-            self._lacking += [document] * counted
+            self._lacking += [f"{document!r}" + f" ({', '.join(keys[0])})" * bool(self._pairs)] * counted
             return {}
         self._found += counted
         cells = self._agreed(rows, counted)
@@ -73,7 +73,7 @@ class SideTable:
         place, header = self.sheet.place, self.sheet.header
         if self._lacking and not self._found:
             columns = " and ".join(repr(header[p]) for p in self._pairs.values() or [self._key])
-            problem = f"the column {columns} names no document, such as {self._lacking[0]!r}."
+            problem = f"the column {columns} names no document, such as {self._lacking[0]}."
             advice = "Name another in `corpus.metadata_key`, or pair fields with columns: {country: Code}."
             raise InputError(place, None, f"{problem} {advice}")
         if len(self._conflicts) > _FEW * self._found:
@@ -85,7 +85,7 @@ class SideTable:
             several = f"{len(self._conflicts):,} of the documents, as on line {self._conflicts[0].line}"
             warn(f"{place} has several rows for {several}. Values in which they differ are left empty.")
         if self._lacking:
-            lacking = f"{len(self._lacking):,} of the documents, such as {self._lacking[0]!r}"
+            lacking = f"{len(self._lacking):,} of the documents, such as {self._lacking[0]}"
             warn(f"{place} has no row for {lacking}.")
 
     def _agreed(self, rows: Sequence[Row], counted: bool) -> list[str]:

@@ -76,8 +76,9 @@ class RecordReader(TextReader):
             try:
                 entry = self._entry(number, fields, wanted)
             except ValueError as error:
-                where = (place, number) if unit == "line" else (f"{place}, {unit} {number}", None)
-                raise InputError(*where, str(error)) from None
+                if unit == "line":
+                    raise InputError(place, number, str(error)) from None
+                raise InputError(f"{place}, {unit} {number}", None, str(error)) from None
             empty += [] if entry.text.strip() else [number]
             yield entry
         if empty:

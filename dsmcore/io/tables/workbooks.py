@@ -29,6 +29,8 @@ class Worksheet:
     path: Path
     name: str
     filled: list[Row]
+    exact: bool
+    encoding: ClassVar[None] = None
     separator: ClassVar[str] = ""
     separators: ClassVar[str] = "columns"
 
@@ -64,7 +66,7 @@ def worksheets(path: Path, exact: bool = False) -> list[Worksheet]:
                 Row(number, cells if exact else list(map(str.strip, cells)))
                 for number, cells in enumerate(texts, (sheet.start or (0, 0))[0] + 1)
             )
-            sheets.append(Worksheet(path, name, [row for row in rows if any(row.cells)]))
+            sheets.append(Worksheet(path, name, [row for row in rows if any(row.cells)], exact))
     except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError) as error:
         if isinstance(error, PasswordError) or "EncryptedPackage".encode("utf-16-le") in content:
             raise InputError(path, None, "this workbook is encrypted. Save it without a password.") from error

@@ -20,9 +20,9 @@ def extended(sheet: Sheet, names: Sequence[str], cells: Sequence[Sequence[str | 
     """
     source, separator = sheet.source, sheet.source.separator
     if not separator:
-        top = [[*sheet.header, *names]] if sheet.header else []
-        body = ([*row.cells, *own] for row, own in zip(sheet, cells, strict=True))
-        return "".join(_joined([_text(cell, False) for cell in row], ",") + "\n" for row in [*top, *body])
+        table: list[list[str | float | None]] = [[*sheet.header, *names]] if sheet.header else []
+        table += ([*row.cells, *own] for row, own in zip(sheet, cells, strict=True))
+        return "".join(_joined([_text(cell, False) for cell in row], ",") + "\n" for row in table)
     with open_bytes(sheet.path) as file:
         pieces = _LINE_END.split(file.read().decode(source.encoding or encoding_of(sheet.path) or "utf-8"))
     unstripped = evolve(source, exact=True).rows(sheet.start, sheet.width)

@@ -1,6 +1,7 @@
 """Data frames and strings as corpora."""
 
 from datetime import date
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
@@ -42,6 +43,11 @@ def test_metadata_enters_the_id():
     assert len(ids) == 2
 
 
+def test_a_model_is_rebuilt_from_its_frame():
+    model = dsmcore.build({}, frame := pd.DataFrame(COLUMNS))
+    assert dsmcore.verify(model.name, corpus=frame, rebuild=True).ok
+
+
 def test_a_missing_text_is_an_empty_document():
     with pytest.warns(DsmWarning, match=r"row 2: the text is empty \(2 such"):
         corpus = dsmcore.build({}, texts=["a b", None, float("nan")]).corpus
@@ -71,7 +77,8 @@ def test_mistakes(arguments, message):
 
 
 def test_a_sweep_reads_a_generator_once(write):
-    pairs = write("pairs.tsv", "dog\tcat\t8\ndog\tthe\t1\ncat\truns\t3\nbarks\tpurrs\t6\n")
+    words = "dog", "barks", "at", "cat", "runs", "purrs", "and", "sleeps"
+    pairs = write("pairs.tsv", "".join(f"{a}\t{b}\t{n}\n" for n, (a, b) in enumerate(combinations(words, 2))))
     spec = {"sweep": {"context.window": [1, 2], "tokenizer.lowercase": [True, False]}}
     assert len(dsmcore.sweep(spec, texts=iter(TEXTS), evaluate={"similarity": pairs}).ranking) == 4
 

@@ -192,8 +192,8 @@ def test_patterns_of_names(write):
 
 
 def test_the_last_row_settles_the_dates_of_the_first(write):
-    path = write("a.csv", "text,other,date\na a,b,03/04/2001\nc,d,04/03/2001\ne,f,25/01/2001\n")
+    path = write("a.csv", "text,other,n,date\na a,b,1,03/04/2001\nc,d,1,04/03/2001\ne,f,1,25/01/2001\n")
     where = {"date": "2001-04"}
     assert units(dsmcore.build({"corpus": {"where": where}}, path).corpus, "document") == ["a a"]
-    keys = {"format": "triples", "target": "text", "feature": "other", "where": where}
+    keys = {"format": "triples", "target": "text", "feature": "other", "count": "n", "where": where}
     assert list(dsmcore.build({"corpus": keys}, path).terms) == ["a a"]

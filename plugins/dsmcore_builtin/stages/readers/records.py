@@ -105,12 +105,13 @@ class Xlsx(_Tables):
     def documents(self, source: Source) -> Iterator[Document]:
         sheets = read_tables(source.path, self.encoding, self.header, self._names(), self.sheet)
         if len(sheets) == 1:
-            yield from self._documents(*sheets.values(), source.name)
+            yield from self._documents(next(iter(sheets.values())), source.name)
             return
         passed: list[InputError] = []
+        widest = max((sheet.width for sheet in sheets.values()), default=0)
         for title, sheet in sheets.items():
             try:
-                for document in self._documents(self._with_text(sheet), f"{source.name}:{title}"):
+                for document in self._documents(self._with_text(sheet, widest), f"{source.name}:{title}"):
                     yield evolve(document, metadata={"sheet": title, **document.metadata})
             except NoTextError as error:
                 passed.append(error)
@@ -119,10 +120,10 @@ class Xlsx(_Tables):
         for fault in passed:
             warn(f"{fault.path} has no text, and is not read.")
 
-    def _with_text(self, sheet: Sheet) -> Sheet:
-        """A sheet of notes or totals lacks the column that the others have."""
+    def _with_text(self, sheet: Sheet, widest: int) -> Sheet:
+        """A sheet of notes or totals lacks the column of text, or has a single column beside real tables."""
         try:
-            for wanted in self.text:
+            for wanted in self.text or ["text"] * (sheet.width == 1 < widest):
                 sheet.column(wanted)
         except InputError as error:
             raise NoTextError(error.path, error.line, error.problem) from None

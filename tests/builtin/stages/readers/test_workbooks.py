@@ -56,6 +56,12 @@ def test_every_sheet_is_read_or_named(read):
     assert units(read(book, "a.xlsx", format="xlsx", sheet="new"), "document") == ["c d"]
 
 
+def test_a_sheet_of_notes_is_no_text(read):
+    notes = [["Read this"], ["These speeches were typed in from the printed record."]]
+    with pytest.warns(DsmWarning, match="sheet 'About' has no text"):
+        assert list(read(xlsx(About=notes, Data=ROWS), "a.xlsx").documents) == ["a", "b"]
+
+
 def test_metadata_from_one_of_several_sheets(write):
     sheets = {name: [["file", "party"], ["a", name]] for name in ("Whig", "Tory")}
     keys, text = {"metadata": write("m.xlsx", xlsx(**sheets))}, write("a.txt", "a b")
@@ -91,6 +97,14 @@ def test_test_sets(write, task, rows):
 def test_unusable_workbooks_are_named(write, content, message):
     with pytest.raises(DsmError, match=rf"bad\.xlsx: .*{message}"):
         read_table(write("bad.xlsx", content))
+
+
+def test_similarities_are_added_to_a_copy_as_csv(write, tmp_path):
+    model = dsmcore.from_matrix([[1.0, 0.0], [1.0, 1.0]], ["dog", "cat"], name="m")
+    model.similarities(
+        write("p.xlsx", xlsx(S=[["word1", "word2"], ["dog", "cat"]])), output=tmp_path / "o.csv"
+    )
+    assert (tmp_path / "o.csv").read_text().split() == ["word1,word2,m,missing", "dog,cat,0.707107,"]
 
 
 def test_the_speakers_of_the_debates(data, write):
