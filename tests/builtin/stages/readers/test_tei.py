@@ -219,3 +219,9 @@ def test_a_long_text_with_no_speakers_is_one_turn_beside_a_play(tmp_path, monkey
     (folder / "a.xml").write_text(tei("<p>one two three</p>" * 5))
     (folder / "b.xml").write_text(tei("<u>four five</u><u>six</u>"))
     assert built(folder).offsets["turn"].tolist() == [0, 15, 17, 18]
+
+
+def test_a_word_broken_at_an_indented_line_is_joined(tmp_path):
+    (path := tmp_path / "a.xml").write_text(tei("<p>harbour har-<lb/>\n     bour har-\n     bour</p>"))
+    terms = built(path).terms
+    assert list(filter(None, terms.labels.take(terms.ids))) == ["harbour"] * 3
