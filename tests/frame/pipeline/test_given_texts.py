@@ -45,7 +45,7 @@ def test_metadata_enters_the_id():
 
 def test_a_model_is_rebuilt_from_its_frame():
     model = dsmcore.build({}, frame := pd.DataFrame(COLUMNS))
-    assert dsmcore.verify(model.name, corpus=frame, rebuild=True).ok
+    assert dsmcore.verify(model.name, corpus=frame, rebuild=True).sound
 
 
 def test_a_missing_text_is_an_empty_document():
