@@ -8,7 +8,8 @@ LOOKAHEAD = 1 << 11
 _REST_OF_LINE = re.compile(rb"[\0\x80-\xff][^\r\n]{0,1000}[\x80-\xbf]{0,3}")
 # With rarer ones to choose from, a short Western text is often taken for one of those.
 _USUAL = (
-    *("utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp874", *(f"cp{page}" for page in range(1250, 1258))),
+    *("utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp874", *(f"cp{page}" for page in range(1250, 1258))),
     *("iso8859-1", "iso8859-2", "iso8859-5", "iso8859-7", "iso8859-15", "mac-roman", "koi8-r", "koi8-u"),
     *("cp932", "euc-jp", "gb18030", "big5", "cp949"),
 )

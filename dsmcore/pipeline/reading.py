@@ -63,7 +63,8 @@ class ReadText(Read[Corpus], CorpusStep):
     @property
     def longest_document(self) -> int:
         """Its characters, or 0 if only reading can tell."""
-        return max(part.source.text_size * part.reader.file_is_document() for part in self.found.parts)
+        whole = (part.source for part in self.found.parts if part.reader.file_is_document())
+        return max((source.text_size for source in whole), default=0)
 
     def run(self, value_of: ValueOf) -> Corpus:
         return self._corpus(None)

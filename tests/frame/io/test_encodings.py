@@ -48,6 +48,11 @@ def test_a_stray_byte_does_not_spoil_the_rest_of_a_utf8_file(write):
         read_text(write("a.txt", FRENCH.encode() + FRENCH.encode("cp1252")))
 
 
+def test_a_zero_byte_does_not_make_utf8_another_encoding(write):
+    with pytest.raises(DsmError, match="line 1: a zero byte: this is not utf-8"):
+        read_text(write("a.txt", FRENCH.replace("crème", "\0") + FRENCH * 9))
+
+
 def test_a_folder_of_several_encodings_gives_the_clean_folder_s_result(write, dsm):
     for name, encoding in {"a": "utf-8", "b": "cp1252", "c": "utf-16"}.items():
         clean, mixed = write(f"clean/{name}.txt", FRENCH), write(f"mixed/{name}.txt", FRENCH.encode(encoding))

@@ -6,10 +6,13 @@ import tempfile
 import zipfile
 
 import pytest
+from attrs import frozen
 
 import dsmcore
 from dsmcore import DsmError, DsmWarning
 from dsmcore.io import zips
+from dsmcore.stages import Document, TextReader
+from dsmcore.toolkit import CorpusFiles, find_sources, make_stage, read_text, registry
 from support.viewing import units
 
 PICTURE = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"
@@ -80,6 +83,20 @@ def test_one_kind_of_file_gives_the_model_of_its_format(folder, name, content, f
     assert (found.id, found.spec) == (stated.id, stated.spec)
     with pytest.warns(DsmWarning, match="Not read: b.png"):
         assert dsmcore.build({}, folder({"b.png": PICTURE})).id == stated.id
+
+
+def test_a_plugin_s_reader_gets_the_files_with_its_suffix(folder, monkeypatch):
+    @frozen
+    class Backwards(TextReader):
+        name, suffixes = "backwards", (".rev",)
+
+        def documents(self, source):
+            yield Document(source.name, read_text(source.path, self.encoding)[::-1])
+
+    monkeypatch.setitem(registry().stages("reader"), "backwards", Backwards)
+    monkeypatch.setitem(registry().formats, ".rev", "backwards")
+    files = CorpusFiles(make_stage("reader", {}), find_sources([folder({"a.txt": "ab", "b.REV": "cd"})]))
+    assert [document.text for document in files.documents()] == ["ab", "dc"]
 
 
 def test_a_treebank_is_read_without_its_notes(folder):

@@ -211,10 +211,10 @@ def test_a_limit_reads_from_the_top(read, content):
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
 def test_another_encoding_is_detected_or_named(tmp_path, dsm, encoding):
-    (tmp_path / "v.txt").write_text("dog 1 2\ncafé 3 4\n", encoding)
+    (tmp_path / "v.txt").write_text("für 1 2\nüber 3 4\n", encoding)
     for options in [], ["--encoding", encoding]:
         assert dsm("import", tmp_path / "v.txt", *options).exit_code == 0
-        assert dsmcore.load("v").terms == ("dog", "café")
+        assert dsmcore.load("v").terms == ("für", "über")
 
 
 @pytest.mark.parametrize("value", ["inf", "nan", "1e60", "-Infinity"])
