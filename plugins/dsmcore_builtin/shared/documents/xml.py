@@ -34,10 +34,14 @@ _ADVICE = {
 def read_xml(path: Path, encoding: str | None) -> Element:
     """The root of an XML file. Unicode shows in its bytes, and its declaration names any other encoding."""
     content = read_bytes(path, MAX_MARKUP_BYTES)
-    if not encoding and encoding_of(path) == "utf-8":
-        return parse_xml(content, path, "utf-8")
-    if not encoding and _DECLARES_OTHER_ENCODING.match(content):
-        return parse_xml(content, path)
+    if not encoding:
+        try:
+            return parse_xml(content, path, "utf-8")  # Asking first would take half as long as parsing.
+        except InputError:
+            if encoding_of(path) == "utf-8":
+                raise
+        if _DECLARES_OTHER_ENCODING.match(content):
+            return parse_xml(content, path)
     return parse_xml(read_text(path, encoding).encode(), path, "utf-8")
 
 
