@@ -15,8 +15,8 @@ from dsmcore import DsmError, DsmWarning, evaluate, sweep
 from dsmcore.evaluation.item_set import ItemSet
 from dsmcore.spec.stages import make_stage
 from dsmcore.store.store import Store
-from dsmcore_builtin.shared import linalg
 from dsmcore_builtin.stages.contexts.surface import Surface
+from dsmcore_builtin.stages.reducers import svd
 
 BASE = """\
 corpus: {paths: [corpus.txt], document: line}
@@ -49,7 +49,7 @@ def calls(monkeypatch):
         monkeypatch.setattr(owner, name, lambda *a, **k: counted.update([name]) or real(*a, **k))
 
     watch(Surface, "count")
-    watch(linalg, "truncated_svd")
+    watch(svd, "truncated_svd")
     return counted
 
 
