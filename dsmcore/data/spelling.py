@@ -1,9 +1,10 @@
 """How a written token becomes a term. A model keeps this, to read queries as it read its corpus."""
 
+import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import compress
+from itertools import compress, count
 from operator import not_
 from typing import Any
 
@@ -12,6 +13,7 @@ from attrs import asdict, frozen
 from dsmcore.data.typography import without_typography
 
 _DOTLESS_I = "tr", "az"
+_PLAIN = re.compile(r"[A-Za-z0-9'.,-]*[A-Za-z0-9]")  # Such as `well-known` or `3.14`, with nothing to fold.
 _COMMAS_BELOW = str.maketrans("şţŞŢ", "șțȘȚ")
 
 
@@ -45,18 +47,25 @@ class Spelling:
         return term if self.punctuation or any(map(str.isalnum, term)) else ""
 
     def terms(self, tokens: Sequence[str]) -> list[str]:
-        """`term` of each token, with no Python call for those of plain letters and digits."""
+        """`term` of each token, with no Python call for the usual ones."""
         if self.language in _DOTLESS_I:
             return list(map(self.term, tokens))
-        terms = list(
-            map(partial(unicodedata.normalize, "NFC"), map(str.lower, tokens) if self.lowercase else tokens)
-        )
-        tests = [str.isalnum, str.isascii] if self.typography else [] if self.punctuation else [str.isalnum]
-        places = range(len(tokens))
-        for place in set().union(*(compress(places, map(not_, map(test, tokens))) for test in tests)):
+        terms = list(map(str.lower, tokens) if self.lowercase else tokens)
+        if self.typography:
+            unusual = _failing(str.isascii, tokens)
+            others = _failing(str.isalnum, tokens)
+            unusual |= {place for place in others if not _PLAIN.fullmatch(tokens[place])}
+        else:
+            terms = list(map(partial(unicodedata.normalize, "NFC"), terms))
+            unusual = set() if self.punctuation else _failing(str.isalnum, tokens)
+        for place in unusual:
             terms[place] = self.term(tokens[place])
         return terms
 
     def as_data(self) -> dict[str, Any]:
         """The fields as they are stored and enter ids. The last two are left out while they are not set."""
         return {key: on for key, on in asdict(self).items() if on or key in ("lowercase", "punctuation")}
+
+
+def _failing(test: Callable[[str], bool], tokens: Sequence[str]) -> set[int]:
+    return set(compress(count(), map(not_, map(test, tokens))))

@@ -12,13 +12,23 @@ _PAIRS = """
     sk slovak sv swedish tr turkish uk ukrainian vi vietnamese zh chinese
 """.split()  # noqa: SIM905
 NAMES = dict(zip(_PAIRS[::2], _PAIRS[1::2], strict=True))
-"""The English name of each language that has a stop list, by its ISO 639-1 code."""
+"""The English name of some languages, by its ISO 639-1 code."""
 
 if TYPE_CHECKING:
     Language: TypeAlias = str
 else:
     Language = Literal[(*NAMES.values(), *NAMES)]
 
+_WITH_A_LIST = "da de en es fr it nb nl no pt ru sv tr".split()  # noqa: SIM905
+_CONTENT_WORDS = {
+    "german": "machen weg",
+    "spanish": "estado estados sentid sentida sentidas sentido sentidos siente sintiendo",
+}
+"""Words of the ready lists that are common nouns or full verbs, as in `Estados Unidos`."""
+_MORE_FRENCH = """
+    a ça ceci cela cet cette dont elles jusqu leurs lorsqu lorsque ni où puisqu puisque quel quelle quelles
+    quels sans si
+"""
 _ORDINALS_WITH_A_DOT = "bs cs da de et fi fo hr hu is lv nb nn no pl sk sl sr tr".split()  # noqa: SIM905
 _TITLES = frozenset("Mr Mrs Ms Dr Prof St Mt Gen Col Capt Lt Rev Hon Messrs vs cf".split())  # noqa: SIM905
 _ENGLISH = """
@@ -45,16 +55,20 @@ _ENGLISH = """
 def function_words(language: str) -> list[str]:
     """The stop words of a language, given by code or name, also as they start a sentence."""
     name = NAMES.get(language, language)
-    if name not in NAMES.values():
-        raise DsmError(f"there is no stop list for {language!r}. Give `stop_words` a list or a file.")
-    if name == "english":  # The package's English list has content words, such as `world` and `computer`.
+    if name not in (known := sorted({NAMES[code] for code in _WITH_A_LIST})):
+        advice = f"Give `stop_words` a list or a file. There are lists for {', '.join(known)}."
+        raise DsmError(f"there is no stop list for {language!r}. {advice}")
+    if name == "english":
         words = _ENGLISH.split()
     else:
-        from stop_words import get_stop_words
+        from bm25s import stopwords
 
-        words = get_stop_words("malaysian" if name == "malay" else name)
-    if name in ("french", "italian", "catalan"):
-        words = [*words, *(f"{word}'" for word in words if word.isalpha() and word[-1] not in "aeiou")]
+        listed = getattr(stopwords, f"STOPWORDS_{name.upper()}")
+        words = [word for word in listed if word not in _CONTENT_WORDS.get(name, "").split()]
+    if name == "french":
+        words += _MORE_FRENCH.split()
+    if name in ("french", "italian"):
+        words = [*words, *(f"{word}'" for word in words)]  # Elided, as in `qu'il`.
     words = [*words, *(word.replace("'", "’") for word in words)]
     return sorted({*words, *map(str.capitalize, words)})
 

@@ -2,6 +2,7 @@
 
 The rules are Unicode's (UAX 29, "Word Boundaries"), with these changes. A hyphen joins words. An underscore
 belongs to a word only inside it. An elided article is a word. Links, addresses, hashtags and names are whole.
+A stop that has lost the blank after it, as in `the end.Then`, joins nothing.
 """
 
 import re
@@ -27,9 +28,10 @@ _ELIDED = (  # In French, Italian and Catalan.
 )
 _MARKS = rf"(?:{MARK}(?<!\xad$))*+"  # A soft hyphen at a line's end is a token, like any hyphen there.
 _RUN = rf"(?:[{LETTER}{DIGIT}]++{_MARKS})++"
+_LOST_BLANK = r"(?<= \p{Ll} ) [.:] \p{Lu} \p{Ll} | (?<= \p{Ll}{3} ) [.:] \p{Lu}"  # But not in `Ph.D`.
 _INSIDE = rf"""
     (?: {HYPHEN} | \p{{WB=ExtendNumLet}}++ ) {_MARKS}
-  | (?= {IN_WORDS} {MARK}*+ {LETTER} ) (?<= {LETTER} {MARK}* ) . {_MARKS}
+  | (?= {IN_WORDS} {MARK}*+ {LETTER} ) (?<= {LETTER} {MARK}* ) (?! {_LOST_BLANK} ) . {_MARKS}
   | (?= [{IN_NUMBERS}{DIGIT_GAP}] {MARK}*+ {DIGIT} ) (?<= {DIGIT} {MARK}* ) . {_MARKS}
   | " (?<= {_HEBREW} {MARK}* . ) {_MARKS} (?= {_HEBREW} )
 """
@@ -49,19 +51,16 @@ _TOKEN = rf"""
   | \p{{WB=Regional_Indicator}}{{2}} {_MARKS}
   | . {_MARKS} (?: (?<= \u200d ) {_PICTURE} {_MARKS} )*+
 """
-# Shortcuts for the commonest knotty chunks, such as `dog's`, `3.14` and `and/or`, at a tenth of the cost.
-_ONE_TOKEN = re.compile(r"[A-Za-z]++(?:-[A-Za-z]++)*+['’]s|[0-9]++(?:[.,][0-9]++)++(?:-[A-Za-z]++)*+")
-_SLASHED = re.compile(r"[A-Za-z0-9]++(?:[/-][A-Za-z0-9]++)++[.,;)]*+")
-_SLASH_OR_WORD = re.compile(r"[A-Za-z0-9-]+|.")
+# A shortcut for the commonest knotty chunks, such as `and/or`, `9:15` and `x_1`, at a tenth of the cost.
+_PLAIN = re.compile(r"[A-Za-z0-9]++(?:(?:[/_-]|:(?=[0-9]))[A-Za-z0-9]++)++[.,;)]*+")
+_PLAIN_TOKEN = re.compile(r"[\w-]+|.")
 _FILLER = "\u2060"  # The rules take it for a part of the character before it.
 
 
 def split_chunk(chunk: str) -> list[str]:
     """The tokens of a chunk, which together spell it. An HTML entity counts as what it stands for."""
-    if _ONE_TOKEN.fullmatch(chunk):
-        return [chunk]
-    if _SLASHED.fullmatch(chunk):
-        return _SLASH_OR_WORD.findall(chunk)
+    if _PLAIN.fullmatch(chunk):
+        return _PLAIN_TOKEN.findall(chunk)
     masked = ENTITY.sub(_same_length, chunk) if "&" in chunk else chunk
     tokens: list[str] = compiled(_TOKEN).findall(masked)
     if not masked.isascii() and compiled(UNSPACED).search(masked):

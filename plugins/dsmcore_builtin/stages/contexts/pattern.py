@@ -3,15 +3,16 @@
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
+from typing import ClassVar
 
 import numpy as np
-from attrs import fields, frozen
+from attrs import evolve, fields, frozen
 
 from dsmcore.stages import Corpus, Counts, Labels, Layer, ParameterError, Shard, param
 from dsmcore.toolkit import regex_classes, warn
 from dsmcore_builtin.stages.contexts.labels import spelled_runs
 from dsmcore_builtin.stages.contexts.linked import Linked, Links
-from dsmcore_builtin.stages.contexts.patterns.language import PatternError, parse
+from dsmcore_builtin.stages.contexts.patterns.language import WORD_LAYERS, PatternError, fold, parse
 from dsmcore_builtin.stages.contexts.patterns.matching import Matcher
 from dsmcore_builtin.stages.contexts.patterns.mining import Miner, Mining, read_seeds
 from dsmcore_builtin.stages.contexts.patterns.parts import tokens_in
@@ -55,6 +56,8 @@ class Pattern(Linked):
     """
 
     name = "pattern"
+    version = 2
+    changes: ClassVar[Mapping[int, str]] = {2: "matches a word in any typography, such as don’t for don't"}
 
     patterns: tuple[str, ...] | Mapping[str, str] = param((), "Patterns, listed or by name, or `hearst`.")
     file: Path | None = param(None, "A file of patterns, one a line.")
@@ -96,14 +99,15 @@ class Pattern(Linked):
     def links(self, shard: Shard) -> Links:
         if self.around:
             return self.around.links(shard)
+        shard = _respelled(shard)
         return self._viewed(self._miner.candidates(shard) if self.mine else self._matches(shard))
 
     def fitted(self, shards: Sequence[Shard]) -> Linked:
         if not self.mine:
             return self
-        chosen = self._miner.choose(shards)
+        chosen = self._miner.choose(list(map(_respelled, shards)))
         view = {field.name: getattr(self, field.name) for field in fields(Linked)}
-        return _Mined(**view, find=lambda shard: self._viewed(chosen(shard)))
+        return _Mined(**view, find=lambda shard: self._viewed(chosen(_respelled(shard))))
 
     def count(self, shards: Sequence[Shard]) -> Counts:
         self._check_tags(shards[0].corpus)
@@ -136,13 +140,15 @@ class Pattern(Linked):
 
     @cached_property
     def _classes(self) -> list[tuple[str, str]]:
-        return read_classes(self.classes) if self.classes else []
+        return [(fold(word), name) for word, name in read_classes(self.classes)] if self.classes else []
 
     @cached_property
     def _miner(self) -> Miner:
         assert self.mine
         first_classes = dict(reversed(self._classes))
-        return Miner(self.mine, first_classes, read_seeds(self.mine.seeds) if self.mine.seeds else ())
+        seeds = read_seeds(self.mine.seeds) if self.mine.seeds else ()
+        settings = evolve(self.mine, keep=tuple(map(fold, self.mine.keep)))
+        return Miner(settings, first_classes, list(dict.fromkeys((fold(x), fold(y)) for x, y in seeds)))
 
     @cached_property
     def _stated(self) -> PatternSet:
@@ -170,6 +176,13 @@ class _Mined(Linked):
 
     def links(self, shard: Shard) -> Links:
         return self.find(shard)
+
+
+def _respelled(shard: Shard) -> Shard:
+    """The shard with its words spelled as those in patterns are. Its term ids stay."""
+    layers = shard.corpus.layers
+    words = {name: layers[name].used(fold) for name in WORD_LAYERS if name in layers}
+    return evolve(shard, corpus=evolve(shard.corpus, layers={"term": layers["form"], **layers, **words}))
 
 
 def _is_hearst(entry: str) -> bool:

@@ -76,17 +76,31 @@ def find_chunks(text: Array, classes: Array, starts: Array, ends: Array, spaces:
     return int(opened)
 
 
+@register_jitable(_nrt=False)  # type: ignore[untyped-decorator]
+def _plainly_joins(text: Array, at: int, end: int) -> bool:
+    """Whether the joiner from `at` to `end` is like that of `3.14`, `U.S` or `dog's`, which parts nothing."""
+    before, joiner, after = text[at - 1], text[at], text[end]
+    if 0x30 <= before <= 0x39:
+        return bool(joiner in (ord("."), ord(",")) and 0x30 <= after <= 0x39)
+    if joiner == ord("."):
+        return bool(ord("A") <= before <= ord("Z") and ord("A") <= after <= ord("Z"))
+    is_apostrophe = joiner == ord("'") or (joiner, text[at + 1], text[at + 2]) == (0xE2, 0x80, 0x99)
+    return bool(is_apostrophe and ord("a") <= before | 0x20 <= ord("z") and after in (ord("s"), ord("t")))
+
+
 @kernel
 def spell(text: Array, starts: Array, ends: Array, classes: Array) -> tuple[Array, Array]:
-    """The bytes of some chunks with a zero after each, and which have more than words and hyphens."""
+    """The bytes of some chunks with a zero after each, and which may be more than one token."""
     spelled, used = np.zeros((ends - starts).sum() + len(starts), np.uint8), 0
     knotty = np.zeros(len(starts), np.bool_)
     for chunk in range(len(starts)):
         for at in range(starts[chunk], ends[chunk]):
             spelled[used] = text[at]
             used += 1
-            if text[at] >> 6 != 2 and _character(text, at, classes)[0] > HYPHEN:
-                knotty[chunk] = True
+            if text[at] >> 6 != 2:
+                kind, end = _character(text, at, classes)
+                if kind > HYPHEN and not (kind == JOINER and _plainly_joins(text, at, end)):
+                    knotty[chunk] = True
         used += 1
     return spelled, knotty
 

@@ -1,6 +1,7 @@
 """Where sentences end, judged from punctuation."""
 
 from collections.abc import Mapping
+from itertools import compress
 from typing import Literal
 
 import numpy as np
@@ -36,6 +37,7 @@ class Punctuated(Tokenizer):
         return {"abbreviations": digest_of(lists)}
 
     def in_sentences(self, scan: Scan) -> Corpus:
+        """The scan as a corpus, with its sentences marked."""
         return scan.corpus(scan.breaks > 0 if self.sentences == "line" else _sentence_ends(scan, self))
 
     def abbreviated(self, words: Labels) -> Array:
@@ -65,9 +67,10 @@ def _sentence_ends(scan: Scan, tokenizer: Punctuated) -> Array:
 def _ends_abbreviation(scan: Scan, roles: Array, stops: Array, tokenizer: Punctuated) -> Array:
     """Which of the stops are those of `Mr.`, of an initial, of `e.g.` or of `No. 5`."""
     before, earlier = np.maximum(stops - 1, 0), np.maximum(stops - 2, 0)
-    distinct, word_of = np.unique(scan.form.ids[before], return_inverse=True)
-    words = Layer(word_of, scan.form.labels.take(distinct))
-    listed = tokenizer.abbreviated(words.labels)[word_of]
+    ids, present = scan.form.ids[before], np.zeros(len(roles), bool)
+    present[ids] = True
+    words = Layer((np.cumsum(present) - 1)[ids], Labels(compress(scan.form.labels, present.tolist())))
+    listed = tokenizer.abbreviated(words.labels)[words.ids]
     if before_numbers := abbreviations(tokenizer.language)[1]:
         following = scan.form.take(np.minimum(stops + 1, len(scan.spaces) - 1))
         listed |= words.where(before_numbers.__contains__) & following.where(str.isdigit)

@@ -49,7 +49,7 @@ class Words(Punctuated):
         )
 
     def abbreviated(self, words: Labels) -> Array:
-        dotted = np.fromiter(map(bool, map(_DOTTED.fullmatch, words)), bool, len(words))
+        dotted = np.array(["." in word and bool(_DOTTED.fullmatch(word)) for word in words], bool)
         return np.asarray(super().abbreviated(words) | dotted)
 
 

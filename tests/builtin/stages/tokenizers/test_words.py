@@ -40,6 +40,8 @@ def counted(text, language=None):
         ("1,000,000, 3.14. 1\u202f000 5\xa010", "1,000,000 3.14 1000 5 10"),
         ('col·lecció צה״ל צה"ל می\u200cخواهم', "col·lecció צה״ל צה״ל می\u200cخواهم"),
         ("L’usine d'usine dell'arte aujourd'hui O'Brien", "l' usine d' usine dell' arte aujourd'hui o'brien"),
+        ("end.Then are:Peace said.I Ph.D Lehrer:innen", "end then are peace said i ph.d lehrer:innen"),
+        ("U.S's 3.5's 9:15, x_1/y", "u.s's 3.5 s 9 15 x_1 y"),
         ("İnsan insan", "insan insan"),
         ("(https://t.co/ab12), #vote @name &amp; me@x.org", "https://t.co/ab12 #vote @name me@x.org"),
         ("caf&eacute; a&nbsp;b R&D; and/or", "café a b r d and or"),
@@ -67,7 +69,7 @@ def test_words_are_those_of_icu_where_no_rule_is_changed(text):
 
 
 @settings(max_examples=300)
-@given(st.lists(st.text("aLl1_ '’-.:/&#;@\"é\u0301猫😀", max_size=30), min_size=1, max_size=3))
+@given(st.lists(st.text("aLls1_ '’-.,:/&#;@\"é\u0301猫😀", max_size=30), min_size=1, max_size=3))
 def test_the_scanner_agrees_with_the_rules_and_keeps_the_text(texts):
     texts = [text.replace("\u0301", "a\u0301") for text in texts]
     corpus = read(*texts)
@@ -117,6 +119,33 @@ def test_stop_words_by_language(write, listed, kept):
     assert set(model.terms) == set(kept.split())
 
 
+@pytest.mark.parametrize(
+    ("language", "text", "kept"),
+    [
+        ("fr", "L’état et la valeur qu'il a du travail", "état valeur travail"),
+        ("es", "El sentido de los Estados y su trabajo", "sentido estados trabajo"),
+        ("it", "Il governo dell'anno e la vita", "governo anno vita"),
+        ("ru", "Его жизнь и время", "жизнь время"),
+        ("tr", "Şu insan için nasıl Işık", "insan ışık"),
+    ],
+)
+def test_ready_stop_lists_leave_content_words(write, language, text, kept):
+    spec = {"tokenizer": {"language": language}, "vocabulary": {"stop_words": True}}
+    assert set(dsmcore.build(spec, write("a.txt", text)).terms) == set(kept.split())
+
+
+def test_a_language_with_no_stop_list_is_refused(write):
+    with pytest.raises(DsmError, match="no stop list for 'greek'"):
+        dsmcore.build({"vocabulary": {"stop_words": "greek"}}, write("a.txt", "a b"))
+
+
+@pytest.mark.parametrize("pattern", ["X don't Y", "X DON’T Y", "X [form=don´t] Y", "X d'un Y", "X ﬁnd Y"])
+def test_a_pattern_matches_any_spelling(write, pattern):
+    text = "Cats don’t bark. Cows don't fly. Cats d’un bark. Cows d'un fly. Cats ﬁnd bark. Cows find fly."
+    context = {"type": "pattern", "patterns": [pattern], "targets": "pairs"}
+    assert set(dsmcore.build({"context": context}, write("a.txt", text)).terms) == {"cats bark", "cows fly"}
+
+
 def test_listed_phrases_are_split_like_the_text(write):
     spec = {"term": {"type": "phrases", "list": ["U.S. Army", "chef d’usine"]}}
     model = dsmcore.build(spec, write("a.txt", "the U.S. Army, le chef d'usine"))
@@ -150,3 +179,9 @@ def test_the_first_version_is_explained(write, tmp_path):
     same, table = compare_with_rebuilt([stored_model("pets@1", store)], corpus)
     assert not same
     assert re.search(r"words@2 follows Unicode.* build its spec again", table.column("outcome")[-1])
+
+
+@given(st.lists(st.text("aZ1'’.,-`& İﬁe\u0301", max_size=6)), st.booleans(), st.booleans(), st.booleans())
+def test_spelling_many_tokens_equals_spelling_each(tokens, lowercase, punctuation, typography):
+    spelling = Spelling(lowercase, punctuation, typography)
+    assert spelling.terms(tokens) == list(map(spelling.term, tokens))

@@ -6,7 +6,9 @@ from functools import cache
 from typing import Any
 
 from dsmcore.errors import DsmError, did_you_mean
-from dsmcore_builtin.stages.contexts.labels import fold
+from dsmcore.stages import Spelling
+from dsmcore_builtin.shared.terms.boundaries import split_chunk
+from dsmcore_builtin.stages.contexts.labels import fold as fold_case
 from dsmcore_builtin.stages.contexts.patterns.parts import (
     Choice,
     Condition,
@@ -21,10 +23,14 @@ MAX_TOKENS, MAX_STEPS, MAX_DEPTH, MAX_CHARACTERS = 100, 5_000, 20, 10_000
 SLOTS = "X", "Y"
 _TOO_BIG = f"written out, this has more than {MAX_STEPS:,} parts or nests too deep. Split it."
 _QUOTED = r'"(?:[^"]|"")++"'
-_WORD = r"\w+(?:(?:['’-]|(?<=\d)[.,](?=\d)|(?<=\p{L})\.(?=\p{L}))\w+)*"
+_WORD = r"\w+(?:(?:['’‘´-]|(?<=\d)[.,](?=\d)|(?<=\p{L})\.(?=\p{L}))\w+)*"
 _RESERVED = frozenset('()[]{}<>|?*+^$"_')
 _CONDITION = re.compile(rf'\s*([\w-]+)\s*(!?)=((?:{_QUOTED}|[^&"=])++)(?:&(?!\s*$)|$)')
 _VALUE = re.compile(rf'\s*({_QUOTED}|[^\s|"]+)\s*(?:\|(?!\s*$)|$)')
+
+WORD_LAYERS = "form", "lemma"
+fold = Spelling(lowercase=True, typography=True).fold
+"""The one spelling in which a pattern's words and the corpus's are compared."""
 
 
 class PatternError(DsmError):
@@ -45,6 +51,7 @@ def parse(text: str, definitions: Mapping[str, Part]) -> Choice:
 
 
 def check_slots(pattern: Choice) -> Choice:
+    """The pattern itself, if it has X and Y once each."""
     if sorted(_slots(pattern)) != list(SLOTS):
         raise PatternError("a pattern needs the slots X and Y, once each and in capitals.")
     return pattern
@@ -57,6 +64,7 @@ def written(word: str) -> str:
 
 
 def any_of(words: frozenset[str]) -> Token:
+    """The test for a token that is one of these words."""
     return Token((Condition("form", words),))
 
 
@@ -136,7 +144,10 @@ def _simple(piece: str) -> Part:
         raise PatternError(f"{piece!r} has no bound. Write a gap as _{{0,3}}, or the sign itself in quotes.")
     if piece[0] == "{" or piece in _RESERVED:
         raise PatternError(f"{piece!r} is out of place or never closed. To match the sign, put it in quotes.")
-    return any_of(frozenset([_unquoted(piece)]))
+    whole = any_of(frozenset([word := fold(_unquoted(piece))]))
+    if "'" in word and len(tokens := split_chunk(word)) > 1 and piece[0] != '"':  # `d'un` may be two tokens.
+        return Choice(((whole,), tuple(any_of(frozenset([token])) for token in tokens)))
+    return whole
 
 
 def _condition(layer: str, negation: str, listed: str) -> Condition:
@@ -145,8 +156,9 @@ def _condition(layer: str, negation: str, listed: str) -> Condition:
     suffixes = [value for value in values if len(value) > 1 and value[0] == "*"]
     if any("*" in value[1:-1] and value[0] != '"' for value in values) or set(prefixes) & set(suffixes):
         raise PatternError(f"in {listed!r}, a '*' can stand only at the start of a value or at its end.")
-    exact = frozenset(map(_unquoted, set(values).difference(prefixes, suffixes)))
-    affixes = tuple(fold(v[:-1]) for v in prefixes), tuple(fold(v[1:]) for v in suffixes)
+    spell = fold if layer.lower() in WORD_LAYERS else fold_case  # A tag's quotation marks are no typography.
+    exact = frozenset(spell(_unquoted(v)) for v in set(values).difference(prefixes, suffixes))
+    affixes = tuple(spell(v[:-1]) for v in prefixes), tuple(spell(v[1:]) for v in suffixes)
     return Condition(layer.lower(), exact, *affixes, bool(negation))
 
 
@@ -161,7 +173,7 @@ def _all(item: re.Pattern[str], text: str) -> list[re.Match[str]]:
 
 
 def _unquoted(piece: str) -> str:
-    return fold(piece[1:-1].replace('""', '"') if piece[0] == '"' else piece)
+    return piece[1:-1].replace('""', '"') if piece[0] == '"' else piece
 
 
 def _merged(branches: list[tuple[Part, ...]]) -> tuple[tuple[Part, ...], ...]:
