@@ -18,7 +18,7 @@ AT_FULL_SIZE = (
     "families",
     "tenfold",
 )
-ON_ONE_SHARD = "sweep", "presets", "tokens"
+ON_ONE_SHARD = "sweep", "presets", "tokens", "formats", "intervals", "stability"
 
 
 def failed(name, shards):

@@ -7,7 +7,7 @@ import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin
 
 from dsmcore._base.arrays import Array, Matrix, sparse, stack_rows
-from dsmcore._base.runtime import Observer, running, warn
+from dsmcore._base.runtime import Quiet, running, warn
 from dsmcore.errors import DsmError, UnknownWordError
 from dsmcore.model import Model, ModelLike, load
 from dsmcore.store.store import StoreLike
@@ -39,7 +39,7 @@ class DocumentVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         if isinstance(X, str) or getattr(X, "ndim", 1) != 1:
             raise DsmError("Expected a list or a single column of documents.")
         model = self._fitted()
-        with running(observer=_Quiet()):
+        with running(observer=Quiet()):
             rows = [self._row(model, document) for document in X]
         if empty := sum(row is None for row in rows):
             warn(
@@ -69,10 +69,3 @@ class DocumentVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         except UnknownWordError:
             return None
         return sparse(row) if model.space.is_sparse else row
-
-
-class _Quiet(Observer):
-    """Nearly every document has some unknown word."""
-
-    def warned(self, message: str) -> None:
-        pass

@@ -12,7 +12,6 @@ import numpy as np
 from dsmcore._base.arrays import Matrix, row_range, stack_rows
 from dsmcore.data.spelling import Spelling
 from dsmcore.errors import DsmError, UnknownWordError, did_you_mean
-from dsmcore.model.stems import term_stages
 from dsmcore.model.stored import StoredModel
 from dsmcore.spec.stages import make_stage
 from dsmcore.stages.matching import Matcher
@@ -106,6 +105,8 @@ class Lookup:
 
     def _stages(self, key: str) -> list[Any]:
         """The stages under a key of the spec, or none if their plugin is gone."""
+        from dsmcore.model.stems import term_stages  # A plain term is found without it.
+
         if key not in self._installed:
             try:
                 self._installed[key] = term_stages(self._model) if key == "term" else self._model.stages(key)

@@ -5,7 +5,6 @@ from typing import Any
 
 from dsmcore.errors import DsmError, SpecError
 from dsmcore.registry.plugins import registry
-from dsmcore.spec.by_suffix import BySuffix, is_by_suffix
 from dsmcore.spec.conversion import convert, instance
 from dsmcore.spec.nodes import Node, from_data
 from dsmcore.stages.base import Stage
@@ -27,8 +26,11 @@ def parse_stage(kind: str, node: Node, path: str, seed: int = 0, language: str |
     node = spelled_out(node)
     if not isinstance(node.value, dict):
         raise SpecError(node.fault(path, f"expected one {kind}: its name, or a mapping with its `type`."))
-    if kind == "reader" and is_by_suffix(node, "type"):
-        return BySuffix.parse(node, path, ("type",))
+    if kind == "reader":
+        from dsmcore.spec.by_suffix import BySuffix, is_by_suffix  # A query needs no reader.
+
+        if is_by_suffix(node, "type"):
+            return BySuffix.parse(node, path, ("type",))
     stage = instance(stage_class(kind, node, path), node, path, also=("type",), seed=seed)
     try:
         return stage.for_language(language)

@@ -9,7 +9,7 @@ from statistics import median
 
 from attrs import frozen
 
-from dsmcore._base.runtime import Observer, running
+from dsmcore._base.runtime import Quiet, running
 from dsmcore.errors import InputError
 from dsmcore.io.decoding import read_lines
 from dsmcore.io.tables import column_key
@@ -33,14 +33,6 @@ class Fit(IntEnum):
     """Its columns hold what the task expects."""
     NAMED = 3
     """Its header or layout names the task's columns."""
-
-
-class _Quiet(Observer):
-    """Drops notes and warnings, which the task's own reading of the file gives later."""
-
-    def noted(self, message: str) -> None: ...
-
-    def warned(self, message: str) -> None: ...
 
 
 @frozen
@@ -88,7 +80,7 @@ class Shape:
         numbered = () if (workbook := is_workbook(path)) else read_lines(path, encoding)
         lines = tuple(islice((line for _, line in numbered if line.strip()), 5))
         try:
-            with running(observer=_Quiet()):
+            with running(observer=Quiet()):
                 table = ItemColumns(path, encoding, 2, (), ragged=True)
         except InputError:
             if workbook:

@@ -21,8 +21,8 @@ _NAMES = (
     "text|sentence|document|doc|content|tweet|message|comment|review|sentiment|"
     "first|second|third|fourth|left|right|head|tail|source|target|prime|cue|probe|response|"
     "relation|relationship|rel|relatum|related|condition|question|query|stem|answer|key|gold|expected|"
-    "solution|correct|wrong|incorrect|synonym|option|choice|alternative|candidate|distractor|foil|other|"
-    "column|col|var|id|wort|klasse|kategorie|gruppe|mot|classe|catégorie|palabra|clase|categoría"
+    "solution|correct|wrong|incorrect|synonym|option|choice|alternative|candidate|distractor|distract|"
+    "foil|other|generated|column|col|var|id|wort|klasse|kategorie|gruppe|mot|classe|catégorie|palabra|clase|categoría"
 )
 _HEADING = re.compile(rf"(?:{_NAMES}){{1,2}}s?[-.]?(?:\d+|[a-d])?|[vx]\d")
 _FEWEST_MEMBERS = 3
