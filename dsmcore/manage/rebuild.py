@@ -64,7 +64,9 @@ def _comparisons(model: StoredModel, corpus: CorpusLike) -> Iterator[tuple[str, 
 def _advice(model: StoredModel) -> str:
     """What the model's stages have changed since it was built, and what its owner can do."""
     built = (stage for step in model.record["steps"] for stage in step["stages"])
-    changes = (registry().stage(s["kind"], s["name"]).changes_since(s["version"]) for s in built)
+    # A stage that only runs as a part of another, such as the cut of an SVD, is in no registry.
+    known = ((registry().stages(stage["kind"]).get(stage["name"]), stage["version"]) for stage in built)
+    changes = (stage.changes_since(version) for stage, version in known if stage)
     advice = (
         "The stored model still answers queries. To repeat it exactly, install the software that `dsm show` "
         "lists for it. To move on, build its spec again."

@@ -22,7 +22,10 @@ def planned_again(model: StoredModel, corpus: CorpusLike = None) -> Plan:
     paths, tokens = paths_or_data(corpus)
     finder = _Finder(model, paths)
     if not (tokens or finder.corpus):
-        raise DsmError("it was made from data in memory, which no file holds.")
+        raise DsmError(
+            "it was made from data in memory, which no file holds. "
+            "In Python, give `dsmcore.verify` the same `corpus` or `texts`."
+        )
     if not (paths or tokens or any(map(_seems_there, finder.corpus))):
         command = f"dsm verify {model.reference} CORPUS --rebuild"
         raise DsmError(f"its corpus is not at {finder.corpus[0]}. Say where it is, as in `{command}`.")

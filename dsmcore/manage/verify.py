@@ -1,6 +1,6 @@
 """Checking a store, or one model, against its digests."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
@@ -42,16 +42,17 @@ def verify(
     model: ModelLike | None = None,
     corpus: "CorpusLike" = None,
     *,
+    texts: Iterable[str | None] | None = None,
     store: StoreLike = None,
     rebuild: bool = False,
     repair: bool = False,
 ) -> Verified:
     """Read every byte of one model, or of the whole store. The result's `sound` says whether all is well.
 
-    `rebuild` also builds each model again, from its own files or from `corpus`, and compares.
+    `rebuild` also builds each model again, from its own files or from `corpus` or `texts`, and compares.
     `repair` deletes damaged objects, so that the next build makes them again.
     """
-    if corpus is not None and not (rebuild and model is not None):
+    if (corpus is not None or texts is not None) and not (rebuild and model is not None):
         raise DsmError("A corpus is of use only when one model is named, with --rebuild.")
     damage: list[DamageError] = []
     opened, models = _chosen(model, store, damage)
@@ -72,8 +73,9 @@ def verify(
     facts["problems"] = Table(("file", "problem", "models"), rows) if rows else None
     if rebuild and not rows:
         from dsmcore.manage.rebuild import compare_with_rebuilt
+        from dsmcore.pipeline.build import corpus_or_texts
 
-        facts["sound"], facts["rebuilt"] = compare_with_rebuilt(models, corpus)
+        facts["sound"], facts["rebuilt"] = compare_with_rebuilt(models, corpus_or_texts(corpus, texts))
     subject = f"the store {opened.root}" if model is None else models[0].reference
     remedy = "The damaged objects are deleted. Build or unpack the models again." if repair else _REMEDY
     return Verified(f"Checked {subject}", facts, [remedy] if rows else [])

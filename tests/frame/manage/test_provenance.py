@@ -154,3 +154,20 @@ def test_a_rebuild_follows_a_moved_corpus_and_names_a_changed_file(texts, model,
     assert dsm("verify", "m", moved, "--rebuild").exit_code == 0
     flip(moved / "c.txt", -2)
     assert "c.txt changed" in verify("m", rebuild=True, corpus=moved).rebuilt[0][3]
+
+
+def test_a_model_of_strings_is_rebuilt_from_the_same_strings():
+    strings = ["A dog barks at a cat.", "A cat looks at a dog."]
+    model = dsmcore.build({}, texts=strings)
+    assert verify(model, texts=iter(strings), rebuild=True).sound
+    assert not verify(model, texts=strings[:1], rebuild=True).sound
+
+
+def test_a_reduced_model_that_newer_software_builds_otherwise_is_still_compared(texts, monkeypatch):
+    model = dsmcore.build({"scalers": ["ppmi"], "reducer": {"type": "svd", "dimensions": 2}}, texts)
+    ppmi = registry().stage("scaler", "ppmi")
+    monkeypatch.setattr(ppmi, "version", ppmi.version + 1)
+    monkeypatch.setattr(ppmi, "score", lambda self, table: table.a)
+    rows = {part: (same, outcome) for _, part, same, outcome in verify(model, rebuild=True).rebuilt}
+    assert (rows["counts"][0], rows["scaled"][0]) == (True, False)
+    assert "The stored model still answers queries" in rows["software"][1]
