@@ -78,6 +78,15 @@ def _compare(old: StoredObject, new: StoredObject) -> tuple[bool, str]:
     differing = [name for name, about in old.listed.items() if new.listed.get(name) != about]
     if not differing:
         return True, "identical, byte for byte"
+    if (
+        old.manifest["kind"] == "corpus"
+        and differing == ["about.json"]
+        and old.folder.name != new.folder.name
+    ):
+        # Newer software has rules of spelling of its own. If they change a term, the vocabulary differs.
+        before, after = ({**stored.files["about"], "spelling": None} for stored in (old, new))
+        if before == after:
+            return True, "the same tokens, under other rules of spelling"
     if old.manifest["kind"] == "space":
         a, b = old.value(), new.value()
         alike = (a.terms, a.features, a.is_sparse) == (b.terms, b.features, b.is_sparse)

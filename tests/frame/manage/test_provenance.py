@@ -4,6 +4,7 @@ import hashlib
 import json
 import shutil
 
+import attrs
 import numpy as np
 import pytest
 
@@ -171,3 +172,13 @@ def test_a_reduced_model_that_newer_software_builds_otherwise_is_still_compared(
     rows = {part: (same, outcome) for _, part, same, outcome in verify(model, rebuild=True).rebuilt}
     assert (rows["counts"][0], rows["scaled"][0]) == (True, False)
     assert "The stored model still answers queries" in rows["software"][1]
+
+
+@pytest.mark.parametrize(("text", "sound"), [("A dog barks at a cat.", True), ("A dog can’t bark.", False)])
+def test_newer_rules_of_spelling_fail_a_rebuild_only_if_they_change_a_term(text, sound, monkeypatch):
+    words = registry().stage("tokenizer", "words")
+    with monkeypatch.context() as older:
+        older.setattr(words, "version", 1)
+        older.setattr(words, "spelling", attrs.evolve(words().spelling, typography=False))
+        model = dsmcore.build({}, texts=[text])
+    assert verify(model, texts=[text], rebuild=True).sound == sound
