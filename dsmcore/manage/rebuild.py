@@ -78,11 +78,8 @@ def _compare(old: StoredObject, new: StoredObject) -> tuple[bool, str]:
     differing = [name for name, about in old.listed.items() if new.listed.get(name) != about]
     if not differing:
         return True, "identical, byte for byte"
-    if (
-        old.manifest["kind"] == "corpus"
-        and differing == ["about.json"]
-        and old.folder.name != new.folder.name
-    ):
+    other_recipe = old.folder.name != new.folder.name
+    if other_recipe and old.manifest["kind"] == "corpus" and differing == ["about.json"]:
         # Newer software has rules of spelling of its own. If they change a term, the vocabulary differs.
         before, after = ({**stored.files["about"], "spelling": None} for stored in (old, new))
         if before == after:

@@ -80,6 +80,30 @@ def test_log_dice_takes_the_words_own_frequencies_and_never_passes_14():
     assert model.space["x", "y"] == 14
 
 
+@pytest.mark.filterwarnings("ignore::dsmcore.DsmWarning")
+@pytest.mark.parametrize("context", [{}, {"subsample": 1e-4}, {"subsample": None, "weighting": "gaussian"}])
+def test_log_dice_of_collocates_is_that_of_the_text_though_the_counts_are_thinned(context):
+    texts = [*COUPLE, ["a", "b", "c"] * 5] * 50
+    context = {"type": "surface", "window": 2, "subsample": 1e-3, **context}
+    model = dsmcore.build({"context": context}, texts)
+    table = model.collocates("hong", measure=["log-dice", "pmi"], n=3)
+    assert table.column("feature") == ["kong", "e", "f"]
+    assert table.column("in text") == [200] * 3
+    assert table.column("log-dice") == pytest.approx([14, *[14 + log2(2 * 200 / (200 + 400))] * 2])
+    apart = model.collocates("hong", measure=["pmi", "log-dice"], separately=True)
+    alone = model.collocates("hong", measure="pmi")
+    assert [*filter(None, apart.column("by pmi"))] == alone.column("feature")
+
+
+def test_log_dice_is_14_under_the_default_preset_and_needs_the_text(tmp_path):
+    with pytest.warns(dsmcore.DsmWarning):
+        model = dsmcore.build("ppmi-svd", COUPLE * 500)
+    assert model.collocates("hong", measure="log-dice", n=1).column("log-dice") == [14]
+    received = dsmcore.unpack(dsmcore.pack(model, tmp_path / "m.dsm").file, store=tmp_path / "other")
+    with pytest.raises(DsmError, match="log-dice needs its text"):
+        received.collocates("hong", measure="log-dice")
+
+
 def test_positive_log_dice_keeps_the_cells_above_the_table_s_expectation():
     texts, measure = [*COUPLE, ["a", "hong", "a", "a", "b"] * 9], {"type": "log-dice", "positive": True}
     table = dsmcore.build({}, texts).collocates("a", measure=["log-dice", measure])
