@@ -6,6 +6,10 @@ from datetime import datetime, time
 import numpy as np
 
 
+class Merged(str):
+    """The value of a workbook's merged cell, in a row below its first."""
+
+
 def cell_text(value: object) -> str:
     """1850.0 gives `1850`, a date is written as in 1850-03-04, a list as JSON, and a missing value as ""."""
     if isinstance(value, str):

@@ -18,6 +18,7 @@ _YEAR = re.compile(r"(?<![\d+])(?!0000)\d{4}(?!\d)")
 _YEAR_FIRST = re.compile(r"(?<!\d)\d{4}([./-])\d\d?\1\d\d?(?!\d)")
 _YEAR_LAST = re.compile(r"(?<!\d)(\d\d?)[./-] ?(\d\d?)[./-] ?(\d{4})(?!\d)")
 _COMPACT = re.compile(r"[12]\d{3}[01]\d[0-3]\d")
+_MONTH_DOT_YEAR = re.compile(r"(?:0?[1-9]|1[0-2])\.(?:1[4-9]|20)\d\d")
 _BEFORE_CHRIST = re.compile(r"^-\d|(?<![a-z])b\.?c\.?e?\b|\bv\. ?chr")
 _WORD = re.compile(r"[^\W\d_]+")
 _LONGEST = 80
@@ -54,7 +55,8 @@ def readings(value: str) -> tuple[Quantity, ...]:
     """What one value may mean, without the rest of its column. There are two readings at most."""
     text = _plain(value)
     if _NUMBER.fullmatch(text):
-        number, days = float(text.replace(",", ".")), _COMPACT.fullmatch(text) and _parsed(text)
+        dated = _COMPACT.fullmatch(text) or _MONTH_DOT_YEAR.fullmatch(text)
+        number, days = float(text.replace(",", ".")), dated and _parsed(text.replace(".", "/"))
         return (number, days) if days else (number,)
     return _dates(text) if len(text) <= _LONGEST else (None,)
 
@@ -62,7 +64,8 @@ def readings(value: str) -> tuple[Quantity, ...]:
 def notation(column: Collection[str], name: str) -> Callable[[str], Quantity]:
     """A function that reads values in the way that all those in `column` agree on."""
     texts = {_plain(value): value for value in column}
-    compact = all(len(readings(text)) == 2 for text in texts if _NUMBER.fullmatch(text))
+    numbers = (text for text in texts if _NUMBER.fullmatch(text) and not _YEAR.fullmatch(text))
+    numbers_are_dates = all(len(readings(text)) == 2 for text in numbers)  # As 20010304 and 03.2001 are.
     shown: dict[bool, str] = {}
     for text, value in texts.items():
         found = _YEAR_LAST.search(text)
@@ -72,7 +75,7 @@ def notation(column: Collection[str], name: str) -> Callable[[str], Quantity]:
     def read(value: str) -> Quantity:
         own = readings(value)
         if len(own) == 1 or isinstance(own[0], float):
-            return own[-1] if compact else own[0]
+            return own[-1] if numbers_are_dates else own[0]
         if len(shown) == 1:
             return own[True in shown]
         reason = (

@@ -20,21 +20,20 @@ _CUTS = {
 
 @frozen
 class Document:
-    """Raw text on its way to a tokenizer. A blank line in it ends a paragraph.
-
-    `name` and `metadata` are what results show and `corpus.where` selects by.
-    `turns` is the same text in pieces, if it is a conversation.
-    `more` lets a reader give the rest of a long text only as it is needed. A tokenizer never sees any.
-    `tokens` is a corpus of this one document, if its file has split it already. It then stands for the text,
-    and no tokenizer gets the document.
-    """
+    """Raw text on its way to a tokenizer. A blank line in it ends a paragraph."""
 
     name: str
+    """What results call it."""
     text: str
+    """Its text, or the start of it if there is `more`."""
     metadata: Mapping[str, str] = field(factory=dict)
+    """Its values by field, which `corpus.where` selects by."""
     turns: Sequence[str] = ()
+    """The same text in pieces, if it is a conversation."""
     more: Iterable[str] = ()
+    """The rest of a long text, which a reader gives only as it is needed. A tokenizer never sees any."""
     tokens: Corpus | None = field(default=None, kw_only=True)
+    """A corpus of this one document, if its file has split it already. No tokenizer then gets the text."""
 
     @classmethod
     def of_turns(

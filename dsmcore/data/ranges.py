@@ -35,6 +35,13 @@ class Range:
         bound = _bound(text) if _DATE.fullmatch(text) else None
         return None if bound is None else cls(bound, bound, single=True)
 
+    @property
+    def may_be_of_dates(self) -> bool:
+        """Whether each end is a date, or a number that looks like a year."""
+        return all(
+            end is None or isinstance(end, Days) or 1000 <= end <= 2200 for end in (self.low, self.high)
+        )
+
     def covers(self, value: Quantity) -> bool | None:
         """Whether the value lies inside. None if it is no number or date, or a date that lies partly so."""
         if self.single and not (isinstance(value, Days) and value != Days.of_year(value.first.year)):

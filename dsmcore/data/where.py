@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 from unicodedata import normalize
 
 from dsmcore._base.runtime import warn
-from dsmcore.data.dates import Quantity, notation, readings
+from dsmcore.data.dates import Days, Quantity, notation, readings
 from dsmcore.data.ranges import Range
 from dsmcore.errors import DsmError, did_you_mean
 
@@ -20,6 +20,11 @@ Wanted: TypeAlias = Mapping[str, Value] | tuple[Value, ...]
 NAME = "document"
 """Under `where`, this stands for a document's name, unless its metadata has such a key."""
 _WHOLE = re.compile(r"^(-?\d+)\.0+$")
+_NAME_OF_DATES = re.compile(
+    r"(?<![a-z])(pub)?(dat[eu]m?|datetime|timestamp|year|jahr|année|fecha|created|published|posted|utc)(?![a-z])"
+)
+_NAME_OF_TIMES = re.compile(r"time(?![a-z])")
+_LAST_YEAR, _LONGEST_DURATION = 9999, 10**8
 
 
 def comparable(value: Value) -> str:
@@ -55,8 +60,14 @@ class Condition:
         self._read: Callable[[str], Quantity] | None = None
         self._met: set[str] = set()
         self._unclear: str | None = None
+        self._words = re.sub("(?<=[a-z])(?=[A-Z])", " ", key).casefold()
+        self._has_dates = bool(_NAME_OF_DATES.search(self._words))
+        self._serial: str | None = None
+        if self._has_dates:  # Here `c. 1850` is surely a date in 1850, and not a title or a code.
+            self.ranges = {value: Range(own.low, own.high) for value, own in self.ranges.items()}
 
     def holds(self, value: str) -> bool:
+        """Whether a value of the metadata meets it."""
         if value not in self._answers:
             self._answers[value] = self._judge(value)
         return self._answers[value]
@@ -95,6 +106,8 @@ class Condition:
     def _within(self, wanted: str, item: str) -> bool | None:
         """The rest of the column is read only if the answer depends on it."""
         span, meant = self.ranges[wanted], readings(item)
+        if span.may_be_of_dates:
+            self._check_serial(item, meant)
         if (answers := self._covered.get((wanted, meant))) is None:  # Many timestamps share a day.
             answers = self._covered[wanted, meant] = set(map(span.covers, meant))
         if len(answers) == 1:
@@ -104,6 +117,17 @@ class Condition:
                 {item: None, **{i: None for v in self.column() for i in _items(v)}}, self.key
             )
         return span.covers(self._read(item))
+
+    def _check_serial(self, item: str, meant: tuple[Quantity, ...]) -> None:
+        """Compared with a year, a date that is saved as a count of days or seconds is always the later."""
+        if len(meant) == 1 and isinstance(meant[0], float) and meant[0] > _LAST_YEAR:
+            self._serial = item
+            self._has_dates |= meant[0] > _LONGEST_DURATION and bool(_NAME_OF_TIMES.search(self._words))
+        self._has_dates |= isinstance(meant[0], Days)
+        if self._serial and self._has_dates:
+            problem = f"{self._serial!r} is no year or date. It may count days or seconds, or lack its day."
+            advice = "Save the dates as in 2001-04-03, or give the range in such numbers."
+            raise DsmError(f"where.{self.key}: {problem} {advice}")
 
 
 class Where:

@@ -28,17 +28,18 @@ _SYSTEM_FILES = {"thumbs.db", "desktop.ini", "__macosx"}
 
 @frozen
 class Source:
-    """One of the user's files, as it was when a build first saw it.
-
-    `path` is where to read it, and `name` is its path within the corpus. `digest` is the SHA-256 of its
-    `size` bytes, and `changed_at` its time stamp in nanoseconds.
-    """
+    """One of the user's files, as it was when a build first saw it."""
 
     path: Path
+    """Where to read it."""
     name: str
+    """Its path within the corpus."""
     digest: str
+    """The SHA-256 of its bytes."""
     size: int
+    """How many bytes it has."""
     changed_at: int
+    """Its time stamp, in nanoseconds."""
     settled: bool = field(default=False, eq=False)
     """Whether it was old enough then for any later change to show in its time stamp."""
     _known_utf8: bool = field(default=False, eq=False)

@@ -1,5 +1,6 @@
 """Which reader takes each file of a corpus, and which files none takes."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -18,8 +19,14 @@ from dsmcore.io.zips import Unpacker, unpacker
 from dsmcore.spec.by_suffix import BySuffix
 from dsmcore.stages.reader import AnnotatedReader, Reader, TextReader
 
-_NAMED = 10
+_NAMED, _FEW_NOTES = 10, 3
 _NOT_READ = " was not read: "
+_ABOUT_THE_CORPUS = {
+    re.compile(
+        r"(read[_ -]?me|licen[cs]e|copying)(\.\w+)?", re.I
+    ): "It is taken for a note about the corpus.",
+    re.compile(r"meta[_ -]?data\.\w+", re.I): "To use it as metadata, name it in `corpus.metadata`.",
+}
 
 
 class Part(NamedTuple):
@@ -42,7 +49,7 @@ class CorpusFiles:
         self._opens_zips = isinstance(reader, TextReader | AnnotatedReader) and ".zip" not in reader.suffixes
         with unpacker() as unpacking:
             found = {s.name: [_part(reader, own) for own in self._inside(s, unpacking)] for s in sources}
-        self._parts = _of_one_kind(found)
+        self._parts = _of_one_kind(_without_notes(found) if isinstance(reader, BySuffix) else found)
         every = list(chain.from_iterable(self._parts.values()))
         self.parts = [part for part in every if part.reader]
         """What is read, with a zip's members in its place."""
@@ -160,6 +167,22 @@ def _part(reader: Reader, source: Source) -> Part:
     except NoTextError as error:
         return Part(source, None, reason=error.problem)
     return Part(source, own, None if own.encoding else source.encoding())
+
+
+def _without_notes(found: dict[str, list[Part]]) -> dict[str, list[Part]]:
+    """A README or a table of metadata is no text of the corpus, unless the corpus consists of such files."""
+    names = {part.source.name for part in chain.from_iterable(found.values()) if part.reader}
+    reasons: dict[str, str] = {}
+    for pattern, reason in _ABOUT_THE_CORPUS.items():
+        notes = {name for name in names if pattern.fullmatch(name.rpartition("/")[2])}
+        if (others := names - notes) and len(notes) <= max(len(others), _FEW_NOTES):
+            names = others
+            reasons |= dict.fromkeys(notes, f"{reason} To count its words, rename it.")
+
+    def kept(part: Part) -> Part:
+        return Part(part.source, None, reason=why) if (why := reasons.get(part.source.name)) else part
+
+    return {name: list(map(kept, parts)) for name, parts in found.items()}
 
 
 def _of_one_kind(found: dict[str, list[Part]]) -> dict[str, list[Part]]:

@@ -17,6 +17,7 @@ from dsmcore.spec.spec import Files
 Survey = Callable[[], Iterable[tuple[str, Mapping[str, str]]]]
 """Reads the corpus once more, for each document's name and metadata."""
 _SHARE, _CLEAR_SHARE, _FEW = 0.5, 0.9, 0.1
+_SAMPLE = 1000
 _PLACE_IN_FILE = re.compile(r"(?:(\.(?:xls[xm]?|ods)):[^:/]+)?:\d+$")
 
 
@@ -105,12 +106,14 @@ class SideTable:
         if self._key_of_names(places, list(file_names)) > 0:
             return
         names, fields = [], defaultdict[str, Counter[str]](Counter)
+        sample: list[Mapping[str, str]] = []
         for name, metadata in survey():
             names.append(name)
+            sample += [metadata] * (len(sample) < _SAMPLE)
             for field, value in metadata.items():
                 fields[field][value] += 1
         if self._key_of_names(places, names) < _SHARE:
-            self._pairs = self._shared_fields(places, fields)
+            self._pairs = self._shared_fields(places, fields, sample)
 
     def _key_of_names(self, places: Sequence[int], documents: Sequence[str]) -> float:
         """Take the column that names the most of these documents, and return their share."""
@@ -121,8 +124,13 @@ class SideTable:
         listed = set(columns[self._key])
         return sum(not listed.isdisjoint(_spellings(name)) for name in documents) / max(len(documents), 1)
 
-    def _shared_fields(self, places: Sequence[int], fields: Mapping[str, Counter[str]]) -> dict[str, int]:
-        """Fields with a column of their name and values. Others join only to tell more rows apart."""
+    def _shared_fields(
+        self, places: Sequence[int], fields: Mapping[str, Counter[str]], sample: Sequence[Mapping[str, str]]
+    ) -> dict[str, int]:
+        """Fields with a column of their name and values.
+
+        Another column joins in to tell more rows apart, or takes over if it finds more of the `sample`.
+        """
         columns = {place: {_value(row.cells[place]) for row in self._all} for place in places}
         pairs, others = {}, []
         for field, counts in fields.items():
@@ -138,9 +146,16 @@ class SideTable:
                     others.append((share, field, place))
         for _, field, place in sorted(others, reverse=True):
             more = {**pairs, field: place}
-            if field not in pairs and len(set(self._keys(more))) > len(set(self._keys(pairs))):
-                pairs = more
+            if field in pairs:
+                better = self._with_rows(more, sample) > self._with_rows(pairs, sample)
+            else:
+                better = len(set(self._keys(more))) > len(set(self._keys(pairs)))
+            pairs = more if better else pairs
         return pairs
+
+    def _with_rows(self, pairs: Mapping[str, int], documents: Iterable[Mapping[str, str]]) -> int:
+        keys = set(self._keys(pairs))
+        return sum(tuple(_value(own.get(field, "")) for field in pairs) in keys for own in documents)
 
     def _keys(self, pairs: Mapping[str, int]) -> list[tuple[str, ...]]:
         return [tuple(_value(row.cells[place]) for place in pairs.values()) for row in self._all]

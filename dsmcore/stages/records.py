@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeAlias
 from attrs import frozen
 
 from dsmcore._base.runtime import observer, warn
-from dsmcore.data.cells import cell_text
+from dsmcore.data.cells import Merged, cell_text
 from dsmcore.data.document import Document
 from dsmcore.data.text_column import SAMPLE, text_column
 from dsmcore.errors import InputError, did_you_mean
@@ -71,7 +71,7 @@ class RecordReader(TextReader):
         if sample and not wanted:
             wanted = (text_column((fields for _, fields in sample), place),)
             if column_key(str(wanted[0])) != "text":
-                observer().noted(f"{place}: the text is in {wanted[0]!r}.")
+                observer().noted(f"{place}: the text is in {str(wanted[0])[:60]!r}.")
         for number, fields in chain(sample, records):
             try:
                 entry = self._entry(number, fields, wanted)
@@ -91,7 +91,8 @@ class RecordReader(TextReader):
                 raise ValueError(f"the field {key!r} must hold text, not {cell_text(fields[key])[:40]}.")
         name = _key(self.id, fields) if self.id else None if self.speaker else "id"
         speaker = _key(self.speaker, fields) if self.speaker else None
-        text = "\n\n".join(cell_text(fields[key]) for key in texts)
+        # A text that is merged across rows counts once.
+        text = "\n\n".join(cell_text(fields[key]) for key in texts if not isinstance(fields[key], Merged))
         own_id, who = ("" if key is None else cell_text(fields.get(key)) for key in (name, speaker))
         metadata = {cell_text(key): cell_text(value) for key, value in fields.items() if key not in texts}
         return _Entry(number, text, own_id, who, metadata)

@@ -12,10 +12,12 @@ from dsmcore.io.tables.numbers import MISSING, marks_of
 
 
 class Row(NamedTuple):
-    """One row of a table: the number of the `line` that it starts on, and its `cells` as text."""
+    """One row of a table."""
 
     line: int
+    """The number of the line that it starts on."""
     cells: list[str]
+    """Its cells, as text."""
 
     @property
     def extent(self) -> int:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 
 MISSING = frozenset(["", "-", "?", "na", "n/a", "#n/a", "nan", "null", "none", "inf", "-inf"])
+"""How tables say that a number is missing, in lower case."""
 _GAPS = str.maketrans("−", "-", " \xa0\u202f'’")
 _EITHER = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 _WRITTEN = {

@@ -8,7 +8,7 @@ from pathlib import Path
 from attrs import frozen
 
 from dsmcore._base.runtime import warn
-from dsmcore.errors import InputError, did_you_mean
+from dsmcore.errors import InputError, NoTextError, did_you_mean
 from dsmcore.io.tables.delimited import BLANKS, Delimited, sample
 from dsmcore.io.tables.layout import Layout, Row, column_key
 from dsmcore.io.tables.numbers import decimal_mark, marks_of, parse_number
@@ -19,16 +19,16 @@ _SAMPLE_CELLS = 10_000
 
 @frozen(eq=False)
 class Sheet:
-    """A table that `read_table` has opened. Iterating reads its rows, each of `width` cells, from the file.
-
-    `source` yields the rows, and alone knows how the file spells them. `header` is empty if the table has
-    none. `start` is the first line that may hold a row.
-    """
+    """A table that `read_table` has opened. Iterating reads its rows from the file."""
 
     source: Delimited | Worksheet
+    """What yields the rows. It alone knows how the file spells them."""
     width: int
+    """The number of columns."""
     header: tuple[str, ...]
+    """The columns' names. It is empty if the table has none."""
     start: int
+    """The first line that may hold a row."""
 
     @property
     def path(self) -> Path:
@@ -175,7 +175,7 @@ def _opened(
 ) -> Sheet:
     path = source.path
     if not layout.body:
-        raise InputError(path, None, "the table is empty.")
+        raise NoTextError(path, None, "the table is empty.")
     if layout.width < columns:
         problem = f"expected at least {columns} columns, separated by tabs, commas, semicolons or spaces"
         raise InputError(path, layout.body[0].line, f"{problem}, but found {layout.width}.")

@@ -4,13 +4,15 @@ import io
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from operator import attrgetter
 from pathlib import Path
 from typing import ClassVar
 
 from attrs import frozen
 
-from dsmcore.data.cells import cell_text
+from dsmcore.data.cells import Merged, cell_text
 from dsmcore.errors import InputError
 from dsmcore.io.decoding import open_bytes
 from dsmcore.io.tables.layout import Layout, Row
@@ -20,6 +22,7 @@ MAX_CELLS = 50_000_000
 _SAMPLE_ROWS = 200
 _STARTS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]{1,3})(\d{1,9})"[^>/]*>')
+_Cell = tuple[int, int]
 
 
 @frozen
@@ -66,13 +69,26 @@ def worksheets(path: Path, exact: bool = False) -> list[Worksheet]:
                 Row(number, cells if exact else list(map(str.strip, cells)))
                 for number, cells in enumerate(texts, (sheet.start or (0, 0))[0] + 1)
             )
-            sheets.append(Worksheet(path, name, [row for row in rows if any(row.cells)], exact))
+            filled = [row for row in rows if any(row.cells)]
+            _fill_down(filled, sheet.merged_cell_ranges or [], (sheet.start or (0, 0))[1])
+            sheets.append(Worksheet(path, name, filled, exact))
     except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError) as error:
         if isinstance(error, PasswordError) or "EncryptedPackage".encode("utf-16-le") in content:
             raise InputError(path, None, "this workbook is encrypted. Save it without a password.") from error
         problem = f"this is no workbook, or it is damaged ({error}). Save it again as xlsx or CSV."
         raise InputError(path, None, problem) from error
     return [sheet for sheet in sheets if sheet.filled]
+
+
+def _fill_down(rows: list[Row], merged: Iterable[tuple[_Cell, _Cell]], first_column: int) -> None:
+    """A merged cell holds for each of its rows. It stays in one column, so that a title is no row."""
+    for (top, left), (bottom, _) in merged:
+        start, stop = (bisect_left(rows, line, key=attrgetter("line")) for line in (top + 1, bottom + 2))
+        column = left - first_column
+        if start < stop and rows[start].line == top + 1 and 0 <= column < len(rows[start].cells):
+            value = Merged(rows[start].cells[column])
+            for row in rows[start + 1 : stop]:
+                row.cells[column] = value
 
 
 def _check_size(path: Path, content: bytes) -> None:

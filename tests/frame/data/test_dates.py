@@ -79,7 +79,6 @@ def test_an_unsettled_column_is_refused_but_has_years(others):
     [
         ("..1999", "Sun Oct 10 20:19:24 +0000 1999", "Wed Oct 10 20:19:24 +0000 2018"),
         ("2001", "2001-03-04", "2002-03-04"),
-        ("1984", "1984", "Notes on 1984"),
         ("2001-03-04", "2001-03-04 23:59:59", "2001-03-05T00:00:00"),
         ("2001-04-01..2001-04-30", "April 2001", "1 May 2001"),
         ("2001..2001", "20010304", "20020304"),
@@ -105,3 +104,39 @@ def test_timestamps_are_parsed_once_a_day():
     found = quantities([f"{moment:%a %b %d %H:%M:%S +0000 %Y}" for moment in moments], "date")
     assert [days.first for days in found] == [moment.date() for moment in moments]
     assert dates._dates.cache_info().misses - before == 10
+
+
+@pytest.mark.parametrize("wanted", ["1990..", "..2010", "2020", "1990-01.."])
+@pytest.mark.parametrize(
+    ("key", "column"),
+    [
+        ("date", ["18264", "43831.5"]),
+        ("createdAt", ["946684800000"]),
+        ("time", ["946684800"]),
+        ("date", ["19990304", "20010300"]),
+        ("when", ["43831", "2020-02-02"]),
+    ],
+)
+def test_a_count_of_days_or_seconds_is_not_compared_with_a_year(wanted, key, column):
+    where = Where({key: (wanted,)})
+    with pytest.raises(DsmError, match="is no year or date"):
+        [where.keeps([value]) for value in column]
+
+
+@pytest.mark.parametrize(
+    ("key", "wanted"), [("date", "40000.."), ("words", "2000.."), ("time", "2000.."), ("candidate", "2000..")]
+)
+def test_other_large_numbers_are_compared(key, wanted):
+    where = Where({key: (wanted,)})
+    assert [where.keeps([value]) for value in ("43831", "1500")] == [True, False]
+
+
+def test_dates_that_look_like_numbers_among_years():
+    assert kept("1990..2010", ["03.1999", "12.2020", "1995", "20010304"]) == ["03.1999", "1995", "20010304"]
+    assert kept("3..4", ["3.1999", "3.25", "5"]) == ["3.1999", "3.25"]
+
+
+def test_a_year_keeps_the_dates_that_give_no_more():
+    assert kept("1850", ["c. 1850", "1850?", "1850-03-04", "c. 1851"]) == ["c. 1850", "1850?", "1850-03-04"]
+    titles = Where({"title": ("1984",)})
+    assert [titles.keeps([title]) for title in ("1984", "Notes on 1984")] == [True, False]

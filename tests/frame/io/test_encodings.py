@@ -100,3 +100,17 @@ def test_similarities_keep_the_file_s_encoding(write, tmp_path, encoding):
 
 def test_what_is_not_text_has_no_encoding():
     assert encoding_of(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR") is None
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"), [(RUSSIAN, "cp1251"), (POLISH, "cp1250"), (JAPANESE, "shift-jis")]
+)
+def test_a_long_opening_in_ascii_does_not_decide(write, text, encoding):
+    text = "This is a preface by the editor.\n" * 1000 + text * 50
+    assert read_text(write("a.txt", text.encode(encoding))) == text
+
+
+@pytest.mark.parametrize("word", ["café", "naïve", "Brontë", "don’t", "£5", "6½d.", "œuvre"])
+def test_one_sign_of_windows_1252_in_a_short_letter(write, word):
+    text = f"We walked to the town in the morning, and he said {word} to the people who were waiting there.\n"
+    assert read_text(write("a.txt", text.encode("cp1252"))) == text

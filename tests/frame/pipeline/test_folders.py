@@ -100,8 +100,8 @@ def test_a_plugin_s_reader_gets_the_files_with_its_suffix(folder, monkeypatch):
 
 
 def test_a_treebank_is_read_without_its_notes(folder):
-    with pytest.warns(DsmWarning, match="Not read: README. Most of the corpus is annotated"):
-        model = dsmcore.build({"term": "lemma"}, folder({"a.conllu": TREE, "README": "A treebank."}))
+    with pytest.warns(DsmWarning, match="Not read: NOTES. Most of the corpus is annotated"):
+        model = dsmcore.build({"term": "lemma"}, folder({"a.conllu": TREE, "NOTES": "A treebank."}))
     assert set(model.terms) == {"dog", "bark"}
     assert dsmcore.verify(model.name, rebuild=True).sound
 
@@ -190,3 +190,34 @@ def test_held_out_text_may_be_a_zip(write):
     plain = model.perplexity(write("held.txt", "one two three"))
     packed = model.perplexity(write("held.zip", zipped({"a.csv": "text\none two three\n"})))
     assert packed["perplexity"] == plain["perplexity"]
+
+
+def test_notes_and_metadata_in_the_folder_are_not_counted(write):
+    folder = write("letters/a.txt", "one two").parent
+    clean = dsmcore.build({}, folder)
+    write("letters/metadata.csv", "id,subject\na,On the dogs of the town\n")
+    notes = [write(f"letters/{name}", "scanned by us") for name in ("README.md", "LICENSE")]
+    with pytest.warns(DsmWarning) as said:
+        assert dsmcore.build({}, folder).id == clean.id
+    assert [str(own.message).partition(". ")[0] for own in said] == [
+        "Not read: LICENSE, README.md",
+        "Not read: metadata.csv",
+    ]
+    assert "scanned" in dsmcore.build({}, notes)
+
+
+def test_a_merged_cell_holds_for_its_rows_and_its_text_counts_once(tmp_path):
+    book = pytest.importorskip("openpyxl").Workbook()
+    for row in [], ["Speeches"], ["party", "text"], ["Whig", "a b"], [None, "c d"], ["Tory"], [None, "e f"]:
+        book.active.append([None, *row])
+    for cells in "B2:C2", "B4:B5", "C5:C6":
+        book.active.merge_cells(cells)
+    book.save(tmp_path / "a.xlsx")
+    with pytest.warns(DsmWarning, match="line 6: the text is empty"):
+        corpus = dsmcore.build({}, tmp_path / "a.xlsx").corpus
+    assert (list(corpus.metadata["party"]), len(corpus)) == (["Whig", "Whig", "Tory", ""], 6)
+
+
+def test_an_empty_table_does_not_stop_a_folder(folder):
+    with pytest.warns(DsmWarning, match="b.csv was not read: the table is empty"):
+        assert "two" in dsmcore.build({}, folder({"a.txt": "one two", "b.csv": ""}))

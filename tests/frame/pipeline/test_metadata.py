@@ -23,7 +23,7 @@ def chosen(write):
 
     def corpus(*settings, table=TABLE):
         for name in ("a.txt", "b.txt", "in/c.txt"):
-            write(f"texts/{name}", f"this is {name}")
+            write(f"texts/{name}", f"this is {name[-5]}")
         write("texts/about.csv", table)
         spec = write("spec.yaml", "corpus: {paths: texts, metadata: texts/about.csv}")
         return dsmcore.build(spec, overrides=settings).corpus
@@ -52,7 +52,7 @@ def chosen(write):
 def test_where(chosen, where, years):
     corpus = chosen(f"corpus.where={where}")
     assert corpus.metadata["year"] == years.split()
-    assert [text.split()[-3] for text in units(corpus, "document")] == corpus.metadata["file"]
+    assert [text.split()[-1] for text in units(corpus, "document")] == corpus.metadata["file"]
 
 
 @pytest.mark.parametrize(
@@ -197,3 +197,16 @@ def test_the_last_row_settles_the_dates_of_the_first(write):
     assert units(dsmcore.build({"corpus": {"where": where}}, path).corpus, "document") == ["a a"]
     keys = {"format": "triples", "target": "text", "feature": "other", "count": "n", "where": where}
     assert list(dsmcore.build({"corpus": keys}, path).terms) == ["a a"]
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_stray_code_among_names_does_not_make_their_column_the_key(write):
+    table = write("about.csv", "Country,Code,Year,post\nUSA,USA,1990,a\nUnited States,USA,1991,b\n")
+    files = [write(f"texts/USA_{year}.txt", "we the people") for year in (1990, 1991)]
+    spec = {"corpus": {"metadata": str(table), "name_pattern": "{country}_{year}"}}
+    assert dsmcore.build(spec, files).corpus.metadata["post"] == ["a", "b"]
+
+
+def test_two_columns_of_one_name_are_both_kept(write):
+    corpus = dsmcore.build({}, write("a.csv", "text,tag,tag\nwe the people,x,y\n")).corpus
+    assert dict(corpus.metadata) == {"tag 2": ["x"], "tag 3": ["y"]}

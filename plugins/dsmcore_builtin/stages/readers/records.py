@@ -1,5 +1,6 @@
 """Text in a column of a table or a workbook."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from attrs import evolve, frozen
@@ -19,14 +20,14 @@ class _Tables(RecordReader):
         return list(map(str, self.text or ["text"]))
 
     def _documents(self, sheet: Sheet, name: str) -> Iterator[Document]:
-        """A column may be given by its number, and so is named here as the records have it."""
+        """A column with no name goes by its number, and columns of one name are told apart by theirs."""
         keys = [key or str(place) for place, key in enumerate(sheet.header or [""] * sheet.width, 1)]
         named_text = [] if (found := None if self.text else sheet.find("text")) is None else [found]
         texts = list(map(sheet.column, self.text)) or named_text
         speaker = sheet.column(self.speaker) if self.speaker else None
         own_id = sheet.column(self.id) if self.id else None if self.speaker else sheet.find("id")
-        for place in (place for place in (*texts, speaker, own_id) if place is not None):
-            keys[place] = keys[place] if keys.count(keys[place]) == 1 else f"{keys[place]} {place + 1}"
+        times = Counter(keys)
+        keys = [key if times[key] == 1 else f"{key} {place}" for place, key in enumerate(keys, 1)]
         named = evolve(
             self,
             text=tuple(keys[place] for place in texts),
@@ -40,8 +41,8 @@ class _Tables(RecordReader):
         ]
         records = ((line, {keys[place]: cells[place] for place in used}) for line, cells in sheet)
         for number, document in enumerate(named.documents_of(records, name, sheet.place)):
-            if not (number or texts or self.speaker):
-                _check_heading(sheet, [key for key in sheet.header if key not in document.metadata])
+            if sheet.header and not (number or texts or self.speaker):
+                _check_heading(sheet, [sheet.header[p] for p in used if keys[p] not in document.metadata])
             yield document
 
 
