@@ -35,7 +35,7 @@ class Tokenizer(Supplier):
         None, "An ISO 639-1 code, such as `de`, for casing, abbreviations, stop words and stems.", added=True
     )
 
-    @language.validator  # type: ignore[union-attr, untyped-decorator]
+    @language.validator
     def _check_language(self, _: Any, code: str | None) -> None:
         if code is not None and code not in _ISO_639_1.split():
             problem = f"expected a two-letter ISO 639-1 code, such as en, de, fr or zh, not {code!r}."

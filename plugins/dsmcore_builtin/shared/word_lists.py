@@ -64,7 +64,7 @@ def _languages(listed: StopWords) -> list[str]:
     `it` and `no` are more likely words than codes, and so are the names in `[french, german, people]`.
     """
     if isinstance(listed, tuple):
-        names = [word for word in listed if word in NAMES.values()]
+        names = list(filter(set(NAMES.values()).__contains__, listed))
         return names if len(names) in (1, len(listed)) else []
     return ["english"] if listed is True else [listed] if isinstance(listed, str) else []
 

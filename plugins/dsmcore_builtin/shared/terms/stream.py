@@ -25,6 +25,7 @@ class Stream:
 
     @classmethod
     def of(cls, corpus: Corpus) -> "Stream":
+        """The stream of a whole corpus."""
         tokens = np.flatnonzero(_roles(corpus) != _ABSORBED)
         linked = np.ones(len(tokens) + 1, bool)
         linked[np.searchsorted(tokens, corpus.offsets["sentence"])] = False

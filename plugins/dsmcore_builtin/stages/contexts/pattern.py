@@ -32,6 +32,7 @@ class Around:
             raise ParameterError("left", "cannot be 0 when `right` is too: there would be no tags.")
 
     def links(self, shard: Shard) -> Links:
+        """Each target, linked to the tags around it."""
         corpus, tags = shard.corpus, shard.corpus.layers[self.layer].used()
         words = np.flatnonzero(shard.targets >= 0)
         bounds = corpus.offsets["sentence"][corpus.unit_ids("sentence")[words, None] + [0, 1]]

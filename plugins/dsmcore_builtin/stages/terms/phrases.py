@@ -1,6 +1,6 @@
 """Terms that are longer than a word."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Literal
 
 import numpy as np
@@ -83,7 +83,8 @@ def _listed(stream: Stream, listed: WordList) -> Array:
 
     entries, fold = read_words(listed), stream.corpus.spelling.fold
     simply = regex.compile(r"\w+(?:['’-]\w+)*|\S").findall
-    ways = [str.split, simply, *([split_text] if stream.corpus.spelling.typography else [])]
+    ways: list[Callable[[str], list[str]]] = [str.split, simply]
+    ways += [split_text] if stream.corpus.spelling.typography else []
     spellings = {entry: fold(entry).replace("_", " ") for entry in entries}
     readings = [
         (entry, words)

@@ -117,21 +117,29 @@ def places_of(ids: Array, wanted: Array) -> Array:
 
 @kernel
 def expand(
-    ids: Array, spaces: Array, breaks: Array, places: Array, tokens: Array, bounds: Array
-) -> tuple[Array, Array, Array]:
-    """The three arrays with the chunk at `places[i]` replaced by `tokens[bounds[i] : bounds[i + 1]]`."""
-    size = len(ids) + len(tokens) - len(places)
+    ids: Array, spaces: Array, breaks: Array, pieces: Array, bounds: Array, size: int
+) -> tuple[Array, Array, Array, Array]:
+    """The three arrays with each chunk `c` replaced by `pieces[bounds[c] : bounds[c + 1]]`, if there are any.
+
+    Tokens are numbered anew as they first appear, and the last array has the old number of each.
+    """
     new_ids, (new_spaces, new_breaks) = np.empty(size, np.int32), np.zeros((2, size), np.uint8)
-    read = written = np.uint64(0)
-    for i in range(len(places) + 1):
-        while read < (places[i] if i < len(places) else len(ids)):
-            new_ids[written], new_spaces[written], new_breaks[written] = ids[read], spaces[read], breaks[read]
-            read, written = read + np.uint64(1), written + np.uint64(1)
-        if i < len(places):
-            for token in tokens[bounds[i] : bounds[i + 1]]:
-                new_ids[written] = token
-                written += np.uint64(1)
-            last = written - np.uint64(1)
-            new_spaces[last], new_breaks[last] = spaces[read], breaks[read]
-            read += np.uint64(1)
-    return new_ids, new_spaces, new_breaks
+    numbers, old = np.full((2, len(bounds)), -1, np.int32)
+    is_whole = np.zeros(len(bounds), np.bool_)  # Of the chunks met so far.
+    written, known = np.uint64(0), 0
+    for read in range(len(ids)):
+        chunk = np.uint32(ids[read])
+        if is_whole[chunk]:
+            new_ids[written] = numbers[chunk]
+        else:
+            first, count = bounds[chunk], bounds[chunk + 1] - bounds[chunk]
+            is_whole[chunk] = count == 0
+            for piece in range(max(count, 1)):
+                token = pieces[first + piece] if count else ids[read]
+                if numbers[token] < 0:
+                    numbers[token], old[known], known = known, token, known + 1
+                written += np.uint64(piece > 0)
+                new_ids[written] = numbers[token]
+        new_spaces[written], new_breaks[written] = spaces[read], breaks[read]
+        written += np.uint64(1)
+    return new_ids, new_spaces, new_breaks, old[:known]

@@ -66,15 +66,17 @@ def scan(
     chunks = np.flatnonzero(knotty).tolist()
     pieces = {chunk: found for chunk in chunks if len(found := split(labels[chunk])) > 1}
     tokens, new = numbering.of_labels(list(chain.from_iterable(pieces.values())))
+    labels += new
     sizes = np.zeros(len(labels), np.int64)
     sizes[list(pieces)] = list(map(len, pieces.values()))
     places = kernels.places_of(ids, sizes > 0)
-    lengths = sizes[ids[places]]
-    bounds = offsets_of(lengths)
-    tokens = tokens[np.arange(bounds[-1]) + np.repeat(offsets_of(sizes)[ids[places]] - bounds[:-1], lengths)]
-    ids, spaces, breaks = kernels.expand(ids, spaces[after], breaks[after], places, tokens, bounds)
-    offsets += offsets_of(lengths - 1)[np.searchsorted(places, offsets)]
-    return Scan(Layer(ids, Labels(labels + new)), spaces, breaks, offsets, Labels(d.name for d in documents))
+    offsets += offsets_of(sizes[ids[places]] - 1)[np.searchsorted(places, offsets)]
+    ids, spaces, breaks, order = kernels.expand(
+        ids, spaces[after], breaks[after], tokens, offsets_of(sizes), offsets[-1]
+    )
+    # Labels in the order of their first use are what the frame stores, which spares it a slower copy.
+    form = Layer(ids, Labels(np.fromiter(labels, object, len(labels))[order].tolist()))
+    return Scan(form, spaces, breaks, offsets, Labels(d.name for d in documents))
 
 
 @cache

@@ -31,12 +31,12 @@ class Census:
         It does not stand for a phrase that it is in, or for its own pieces.
         """
         fold = self.corpus.spelling.fold if self.corpus else str
-        chosen, absent = np.zeros(len(self.labels), bool), {}
-        for word in words:
-            places = self.labels.positions([word, fold(word), "_".join(fold(word).split())])
-            chosen[places[places >= 0]] = True
-            if places.max() < 0:
-                absent[fold(word)] = word
+        folded = list(map(fold, words))
+        joined = ("_".join(word.split()) for word in folded)
+        places = np.array([self.labels.positions(spellings) for spellings in (words, folded, joined)])
+        chosen = np.zeros(len(self.labels), bool)
+        chosen[places[places >= 0]] = True
+        absent = {folded[i]: words[i] for i in np.flatnonzero(places.max(axis=0) < 0).tolist()}
         if absent and self.corpus and self.corpus.has("term"):
             form = self.corpus.layers["form"].mapped(fold)
             tokens = np.flatnonzero(form.where(absent.__contains__) & is_whole_word(self.corpus))
