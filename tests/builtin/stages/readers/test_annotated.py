@@ -194,7 +194,7 @@ def test_a_layer_that_one_file_lacks_is_mentioned(write):
     ("spec", "message"),
     [
         ({"context": "syntactic"}, "context 'syntactic' needs .*`tokenizer: spacy`.*`corpus.format: conllu`"),
-        ({"term": "lemma"}, "needs lemmas.*`tokenizer: spacy`.*conllu` or `vertical"),
+        ({"term": "lemma"}, "needs lemmas.*`tokenizer: spacy`.*conllu` or `tei` or `vertical"),
         ({"vocabulary": {"features": {"pos": "N"}}}, "needs parts of speech.*spacy"),
         ({"term": {"type": "column", "column": "sense"}}, "needs the layer 'sense'.*vertical"),
         ({"context": {"type": "textual", "unit": "turn"}}, "needs speaker turns.*csv"),

@@ -35,7 +35,6 @@ def test_stop_lists_in_common_layouts(write, listed):
     [
         ("the, a, man", "one entry on each line"),
         ("the;a;man", "semicolons"),
-        (b"caf\xe9", "Save the list as"),
     ],
 )
 def test_stop_lists_that_are_refused(write, listed, message):
@@ -86,8 +85,10 @@ def test_files_that_may_be_misread(write, content, spec, message):
 
 
 def test_markup_is_not_counted_as_words(write):
-    with pytest.raises(DsmError, match="tags would count as words"):
-        dsmcore.build({}, write("letter.xml", "<p>Dear Sir</p>"))
+    letter = write("letter.xml", "<p>Dear Sir</p>")
+    assert set(dsmcore.build({}, letter)) == {"dear", "sir"}
+    with pytest.raises(DsmError, match="file is not plain text"):
+        dsmcore.build({"corpus": {"format": "text"}}, letter)
 
 
 def test_a_senseless_chain_is_reported_beside_other_faults():
