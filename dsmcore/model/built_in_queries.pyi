@@ -173,6 +173,15 @@ class Senses(Report):
     senses: Table
     """Each sense's share and typical words."""
 
+class Thesaurus(Report):
+    """The file of neighbours that was written."""
+    file: str
+    """Its path."""
+    terms: int
+    """How many terms it has neighbours for."""
+    metric: str
+    """The name of the metric."""
+
 class OddOneOut(Report):
     """The word that fits a list least."""
     odd_one: str
@@ -217,15 +226,6 @@ class SlotFit(Report):
     """The words whose centroid is the slot's prototype."""
     fit: Table | None
     """Each noun's fit and its count in the slot, if nouns were given."""
-
-class Thesaurus(Report):
-    """The file of neighbours that was written."""
-    file: str
-    """Its path."""
-    terms: int
-    """How many terms it has neighbours for."""
-    metric: str
-    """The name of the metric."""
 
 class Queries:
     def compare(self, other: Model | str, *, n: int = 15, neighbours: int = 25, word: Sequence[str] = (), min_count: int | None = None, limit: int = 5000) -> Comparison:
@@ -291,7 +291,7 @@ class Queries:
         """Draw words on the dimensions X and Y, numbered from 1."""
     def plot_singular_values(self, *, title: str | None = None) -> Picture:
         """Draw the singular values, and the variance that the dimensions keep."""
-    def plot_ratings(self, data: str, *, labels: int = 8, metric: MetricLike = None, encoding: str = "utf-8") -> Picture:
+    def plot_ratings(self, data: str, *, labels: int = 8, metric: MetricLike = None, encoding: str | None = None) -> Picture:
         """Draw the model's similarities against human ratings, from a file or a named set."""
     def plot_change(self, other: Model | str, word: str, *, n: int = 10, title: str | None = None) -> Picture:
         """Draw how a word's neighbours differ between two models, such as two periods."""
@@ -302,7 +302,7 @@ class Queries:
         """
     def report(self, *, output: str | Path | None = None, limit: int = 5000, word: Sequence[str] = (), n: int = 10, evaluate: Sequence[tuple[str, str]] = ()) -> WrittenPage:
         """Write one HTML file that works offline, with a word search, evidence and a map."""
-    def text_vector(self, text: str, *, method: Literal["sum", "centroid", "product", "convolution"] = "centroid") -> Array:
+    def text_vector(self, text: str | list[str], *, method: Literal["sum", "centroid", "product", "convolution"] = "centroid") -> Array:
         """Make one vector for a phrase or a text."""
     def phrase(self, text: str, *, method: Literal["sum", "centroid", "product", "convolution"] = "centroid", n: int = 10, metric: MetricLike = None) -> Table:
         """List the words closest to a phrase or a text, other than its own."""
@@ -319,7 +319,7 @@ class Queries:
         """List the documents most like one of the corpus's own, named in full or by a part of its name."""
     def senses(self, word: str, *, k: int = 3, n: int = 10, lines: int = 3, window: int = 20, sample: int = 2000, seed: int = 0, encoder: str | None = None) -> Senses:
         """Cluster the centroids of a word's contexts, and show each sense's typical words and lines."""
-    def sense_purity(self, file: str | Path, *, seed: int = 0, encoder: str | None = None, encoding: str = "utf-8") -> Table:
+    def sense_purity(self, file: str | Path, *, seed: int = 0, encoder: str | None = None, encoding: str | None = None) -> Table:
         """Score `senses` on sentences whose senses are known: a table with `target`, `sense` and `sentence`.
 
         Each word gets as many clusters as it has senses. No clustering can fall below the most frequent sense,
@@ -335,6 +335,8 @@ class Queries:
         """Give the distance of every word, in the rows, to every word, in the columns."""
     def batch_neighbours(self, *words: str | Iterable[str], n: int = 10, file: str | Path | None = None, metric: MetricLike = None, missing: Literal["error", "skip"] = "error", output: str | Path | None = None) -> Table:
         """List the neighbours of many words, far faster than one by one."""
+    def thesaurus(self, *, output: str | Path | None = None, n: int = 10, metric: MetricLike = None) -> Thesaurus:
+        """Write the neighbours of the whole vocabulary: word, rank, neighbour and score."""
     def neighbours(self, word: str, n: int = 10, *, metric: MetricLike = None) -> Table:
         """List the words closest to a word."""
     def similarity(self, a: str, b: str, *, metric: MetricLike = None) -> float:
@@ -349,9 +351,9 @@ class Queries:
         """Rank words along an axis: by mean similarity to the high words, less that to the low ones."""
     def clusters(self, *words: str, k: int | None = None, file: str | Path | None = None, method: Literal["bisection", "k-means", "hierarchical"] = "bisection", seed: int = 0, metric: MetricLike = None) -> Clusters:
         """Put a list of words into clusters, each with its most central word first."""
-    def norms(self, file: str | Path, *, scale: list[str] | None = None, output: str | Path | None = None, folds: int = 10, seed: int = 0, encoding: str = "utf-8") -> Norms:
+    def norms(self, file: str | Path, *, scale: list[str] | None = None, output: str | Path | None = None, folds: int = 10, seed: int = 0, encoding: str | None = None) -> Norms:
         """Learn rated scales, such as valence, from a table of words, and estimate them for every word."""
-    def similarities(self, file: str | Path, *, also: Sequence[Model | str] = (), columns: tuple[str, str] | None = None, output: str | Path | None = None, metric: MetricLike = None, encoding: str = "utf-8") -> Similarities:
+    def similarities(self, file: str | Path, *, also: Sequence[Model | str] = (), columns: tuple[str, str] | None = None, output: str | Path | None = None, metric: MetricLike = None, encoding: str | None = None) -> Similarities:
         """Add each model's similarities to a table of word pairs.
 
         A pair that a model cannot score gets NA, and the column `missing` names the word.
@@ -368,6 +370,4 @@ class Queries:
         The target and the answer share their first sense. The distractors have the same part of speech,
         are about as common as the answer, and have no relation to the target.
         """
-    def thesaurus(self, *, output: str | Path | None = None, n: int = 10, metric: MetricLike = None) -> Thesaurus:
-        """Write the neighbours of the whole vocabulary: word, rank, neighbour and score."""
     neighbors = neighbours

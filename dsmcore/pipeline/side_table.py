@@ -33,6 +33,10 @@ class SideTable:
         self._pairs: dict[str, int] = {}
         """The documents' fields by which rows are found, each with its column. Else `_key` has names."""
         self._places = [place for place, name in enumerate(self.sheet.header) if name]
+        times = Counter(self.sheet.header)
+        self._names = [
+            name if times[name] == 1 else f"{name} {place}" for place, name in enumerate(self.sheet.header, 1)
+        ]
         if isinstance(key, Mapping) and key:
             self._pairs = {field: self.sheet.column(column) for field, column in key.items()}
         else:
@@ -61,10 +65,10 @@ class SideTable:
             return {}
         self._found += counted
         cells = self._agreed(rows, counted)
-        added = {self.sheet.header[place]: cells[place] for place in self._places}
+        added = {self._names[place]: cells[place] for place in self._places}
         for field, place in self._pairs.items():  # The field that found the row stays as it is.
             if column_key(field) == column_key(self.sheet.header[place]):
-                added.pop(self.sheet.header[place], None)
+                added.pop(self._names[place], None)
             elif field in added:
                 added[f"{field} 2"] = added.pop(field)
         return added

@@ -76,8 +76,7 @@ def sum_runs(
     columns: Array,
     cells: Array,
 ) -> None:
-    """The kernel of `sum_counts`: an occurrence is a row of some part, which adds its cells times a factor.
-    """
+    """The kernel of `sum_counts`: an occurrence is a row of some part, and adds its cells times a factor."""
     for number in range(len(runs)):
         for part in order[runs[number, 0] : runs[number, 1]]:
             for cell in range(np.uint64(starts[part]), np.uint64(starts[part + 1])):

@@ -210,3 +210,9 @@ def test_a_stray_code_among_names_does_not_make_their_column_the_key(write):
 def test_two_columns_of_one_name_are_both_kept(write):
     corpus = dsmcore.build({}, write("a.csv", "text,tag,tag\nwe the people,x,y\n")).corpus
     assert dict(corpus.metadata) == {"tag 2": ["x"], "tag 3": ["y"]}
+
+
+def test_two_columns_of_one_name_are_both_kept(write):
+    text, table = write("a.txt", "dog bites man"), write("table.csv", "file,tag,tag\na.txt,x,y\n")
+    corpus = dsmcore.build({"corpus": {"metadata": table}}, text).corpus
+    assert (list(corpus.metadata["tag 2"]), list(corpus.metadata["tag 3"])) == (["x"], ["y"])
