@@ -59,6 +59,10 @@ def test_the_readme(follow, dsm, demo, tmp_path):
 def test_the_historians_guide(follow, tmp_path):
     follow(GUIDES / "periods.md")
     assert (tmp_path / "union.pdf").read_bytes().startswith(b"%PDF")
+    before, after = dsmcore.load("before"), dsmcore.load("after")
+    assert {"confederacy", "constitution"} <= set(before.neighbours("union").column("term"))
+    assert "soviet" in after.neighbours("union").column("term")
+    assert before.compare(after).changed.column("term")[0] == "union"
 
 
 def test_the_psycholinguists_guide(follow, tmp_path):
