@@ -212,7 +212,7 @@ def test_two_columns_of_one_name_are_both_kept(write):
     assert dict(corpus.metadata) == {"tag 2": ["x"], "tag 3": ["y"]}
 
 
-def test_two_columns_of_one_name_are_both_kept(write):
+def test_a_metadata_table_keeps_both_columns_of_one_name(write):
     text, table = write("a.txt", "dog bites man"), write("table.csv", "file,tag,tag\na.txt,x,y\n")
     corpus = dsmcore.build({"corpus": {"metadata": table}}, text).corpus
     assert (list(corpus.metadata["tag 2"]), list(corpus.metadata["tag 3"])) == (["x"], ["y"])
