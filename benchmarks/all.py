@@ -17,6 +17,7 @@ AT_FULL_SIZE = (
     "exchange",
     "families",
     "tenfold",
+    "release",
 )
 ON_ONE_SHARD = "sweep", "presets", "tokens", "formats", "intervals", "stability"
 
