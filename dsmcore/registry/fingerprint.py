@@ -136,7 +136,7 @@ def _members(cls: type) -> dict[str, Any]:
     """What the class's body defines, without what Python, abc and attrs add to it."""
 
     def is_written(name: str, member: Any) -> bool:
-        if isinstance(member, FunctionType):
+        if isinstance(member, FunctionType) and not name.startswith("__annotate"):  # Python 3.14 adds that.
             module = member.__globals__.get("__name__", "")
             return not (member.__code__.co_filename.startswith("<attrs") or "attr._" in module)
         return not (name.startswith(("__", "_abc_")) or isinstance(member, MemberDescriptorType))
