@@ -3,14 +3,13 @@
 import itertools
 import reprlib
 import weakref
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from dsmcore._base.arrays import Matrix, row_range, stack_rows
-from dsmcore.data.spelling import Spelling
 from dsmcore.errors import DsmError, UnknownWordError, did_you_mean
 from dsmcore.model.stored import StoredModel
 from dsmcore.spec.stages import make_stage
@@ -25,9 +24,15 @@ class Lookup:
     """Leads from words to the rows and vectors of one model. A plain term is found with no stage loaded."""
 
     def __init__(self, model: StoredModel) -> None:
-        self._model, self._spelling = model, Spelling(**model.record["spelling"])
+        self._model = model
         self._asked, self._scorers = itertools.count(), dict[Metric, Scorer]()
         self._installed: dict[str, list[Any]] = {}
+
+    @cached_property
+    def _fold(self) -> Callable[[str], str]:
+        from dsmcore.data.spelling import Spelling  # Its tables take longer to load than a query does.
+
+        return Spelling(**self._model.record["spelling"]).fold
 
     @cached_property
     def matcher(self) -> Matcher:
@@ -37,7 +42,7 @@ class Lookup:
 
     def spell(self, word: str) -> str:
         """The term that the corpus would have had for a word."""
-        word = self._spelling.fold(word)
+        word = self._fold(word)
         for stage in self._stages("term"):
             word = stage.spell(word)
         return word

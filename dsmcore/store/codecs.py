@@ -13,7 +13,6 @@ import numpy as np
 from dsmcore._base.arrays import Array, Sparse, csr, is_sparse
 from dsmcore.data.labels import Labels
 from dsmcore.data.space import Axis, Counts, Space
-from dsmcore.data.spelling import Spelling
 
 Files = Mapping[str, Any]
 _KINDS = {"numbers": "iuf", "integers": "iu", "booleans": "b"}
@@ -156,6 +155,7 @@ def _corpus_files(corpus: "Corpus") -> Files:
 def _corpus(files: Files) -> "Corpus":
     from dsmcore.data.corpus import Corpus
     from dsmcore.data.layer import Layer
+    from dsmcore.data.spelling import Spelling
 
     about, spaces = files["about"], _array(files, "spaces", "integers", None)
     documents = _labels(files, "documents")
