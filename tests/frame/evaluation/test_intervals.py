@@ -90,5 +90,12 @@ def test_a_word_that_is_in_every_pair_is_no_obstacle(model, file_of):
 
 
 def test_googles_analogies_are_worth_their_pairs(demo, data):
-    result = evaluate(demo, "analogy", data / "eval/analogy/google-analogies.csv")
-    assert result.interval == pytest.approx((0.036, 0.087), abs=0.008)
+    result = evaluate(demo, "analogy", data / "eval/analogy/google-analogies.csv", items=True)
+    questions = [((a, b), (c, d)) for _, a, b, c, d, *_ in result.item_scores]
+    places = {pair: place for place, pair in enumerate(sorted({pair for both in questions for pair in both}))}
+    first, second = np.array([[places[pair] for pair in both] for both in questions]).T
+    # A plain bootstrap of the pairs: a question counts as often as its two pairs were drawn.
+    drawn = np.random.default_rng(0).multinomial(len(places), [1 / len(places)] * len(places), 1000)
+    weights = drawn[:, first] * drawn[:, second]
+    scores = weights @ np.array(result.item_scores.column("correct")) / weights.sum(axis=1)
+    assert result.interval == pytest.approx(np.percentile(scores, [2.5, 97.5]), abs=0.008)
