@@ -58,7 +58,7 @@ def main(count="10"):
         dsm(side, "explain", "demo", "gold", "silver")
     table_row(["what", "runs", "the release", "now", "ratio"])
     table_row(["---", *["---:"] * 4])
-    compare("`dsm neighbours`", 15, starting, "neighbours", "demo", "gold")
+    compare("`dsm neighbours`", 25, starting, "neighbours", "demo", "gold")
     compare("`dsm explain`", 7, starting, "explain", "demo", "gold", "silver")
     compare(f"reading {count} shards", 3, reading, shards(int(count)))
 
