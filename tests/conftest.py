@@ -13,7 +13,7 @@ from hypothesis import HealthCheck, settings
 
 import dsmcore
 from dsmcore.cli.main import dsm as dsm_command
-from dsmcore.io.demo import demo_folder
+from dsmcore.io.demo import demo_spec
 
 pytest_plugins = [f"support.{name}" for name in ("files", "large", "speeches", "toys")]
 
@@ -75,8 +75,7 @@ def gensim():
 @pytest.fixture(scope="session")
 def demo(tmp_path_factory):
     """The default recipe on the demo corpus, named `demo`. Tests must leave its store as it is."""
-    speeches = demo_folder() / "speeches"
-    return dsmcore.build("ppmi-svd", speeches, name="demo", store=tmp_path_factory.mktemp("demo"))
+    return dsmcore.build(demo_spec(), name="demo", store=tmp_path_factory.mktemp("demo"))
 
 
 @pytest.fixture

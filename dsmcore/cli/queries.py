@@ -3,10 +3,11 @@
 After the model, positional parameters are arguments and keyword-only ones are options.
 A positional parameter that has both a default and a help text is an option too.
 `Annotated[int, "text"]` gives an option its help, and a second `Model` is loaded by its name.
+A mapping is a repeatable option `KEY=VALUE`, which gives each key the list of its values.
 """
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from types import NoneType, SimpleNamespace, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
@@ -15,6 +16,7 @@ import click
 
 from dsmcore.cli.options import json_option, store_option
 from dsmcore.cli.screen import show
+from dsmcore.errors import DsmError
 from dsmcore.model import Model, load, stored_model
 from dsmcore.model.queries import all_queries, can_answer, find_query
 
@@ -90,10 +92,24 @@ def _is_described_option(parameter: inspect.Parameter) -> bool:
 def _argument(parameter: inspect.Parameter, value: Any, model: Model) -> Any:
     if value == () and parameter.default is None:  # Click's word for a repeatable option that was left out.
         return None
-    if value is None or _unwrapped(parameter.annotation)[0] is not Model:
+    kind = _unwrapped(parameter.annotation)[0]
+    if kind is Mapping:
+        return _by_key(parameter.name, value)
+    if value is None or kind is not Model:
         return value
     store = stored_model(model).store
     return [load(name, store) for name in value] if isinstance(value, tuple) else load(value, store)
+
+
+def _by_key(option: str, settings: tuple[str, ...]) -> dict[str, list[str]]:
+    values: dict[str, list[str]] = {}
+    for setting in settings:
+        key, equals, value = setting.partition("=")
+        if not (equals and key.strip()) or key.endswith(("<", ">", "!")):
+            examples = f"--{option} party=Whig, or --{option} year=1900.. for a range"
+            raise DsmError(f"--{option} takes KEY=VALUE, not {setting!r}. Write {examples}.")
+        values.setdefault(key.strip(), []).append(value.removeprefix("="))
+    return values
 
 
 def _click_parameter(parameter: inspect.Parameter) -> click.Parameter:
@@ -111,6 +127,7 @@ def _click_parameter(parameter: inspect.Parameter) -> click.Parameter:
     if kind is bool:
         flag += f"/--no-{flag[2:]}" if parameter.default else ""
         return click.Option([flag, parameter.name], is_flag=True, default=parameter.default, help=help_text)
+    settings |= {"metavar": "KEY=VALUE"} if kind is Mapping else {}
     flags = ["-o", flag] if parameter.name == "output" else [flag]
     return click.Option(
         [*flags, parameter.name], multiple=several, help=help_text, show_default=True, **settings
@@ -124,6 +141,8 @@ def _unwrapped(annotation: Any) -> tuple[Any, bool, str | None]:
         return *_unwrapped(arguments[0])[:2], arguments[1]
     if origin in (Union, UnionType):
         return _unwrapped(next(member for member in arguments if member is not NoneType))
+    if origin is Mapping:
+        return Mapping, True, None
     if origin not in (None, Literal) and not _is_pair(annotation):
         return _unwrapped(arguments[0])[0], True, None
     return annotation, False, None

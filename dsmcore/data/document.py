@@ -1,5 +1,6 @@
 """Text that is not yet split into tokens."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 
@@ -78,6 +79,11 @@ def _piece_end(text: str, start: int) -> int:
         if (found := text.rfind(mark, start + PIECE_CHARACTERS // 2, start + PIECE_CHARACTERS)) >= 0:
             return found + len(mark)
     return start + PIECE_CHARACTERS
+
+
+def column_key(name: str) -> str:
+    """A column's name as it is compared: in lower case, without blanks, `_` or a leading `#`."""
+    return re.sub(r"[\s_]+", "", name.casefold()).lstrip("#")
 
 
 def metadata_columns(documents: Sequence[Mapping[str, str]]) -> dict[str, list[str]]:

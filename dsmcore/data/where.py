@@ -1,4 +1,4 @@
-"""`corpus.where`: choosing documents, or rows of counts, by their metadata."""
+"""`where`, in a spec or a query: choosing documents, or rows of counts, by their metadata."""
 
 import json
 import re
@@ -33,7 +33,7 @@ def comparable(value: Value) -> str:
     return _WHOLE.sub(r"\1", text) if text.endswith("0") else text
 
 
-def _items(value: str) -> list[str]:
+def members(value: str) -> list[str]:
     """The members of a list, which metadata holds as JSON, or else the value itself."""
     if value.startswith("["):
         with suppress(ValueError, RecursionError):
@@ -75,21 +75,21 @@ class Condition:
     def doubts(self) -> Iterable[str]:
         """What the values seen so far suggest is a mistake."""
         if unmet := sorted(self.values - self._met):
-            seen = {comparable(item): item for value in self._answers for item in _items(value)}
+            seen = {comparable(item): item for value in self._answers for item in members(value)}
             known = ", ".join(sorted(filter(None, seen.values()))[:12])[:300]
         for value in unmet:
             near = "" if value in self.ranges else did_you_mean(value, seen)
             hint = near or f" Its values include: {known}."
             hint = " Write a range as 1845.. or ..1900." if value.startswith(("<", ">")) else hint
-            yield f"`corpus.where`: {self.key} is never {value!r}.{hint}"
+            yield f"{self.key} is never {value!r}.{hint}"
         if self._unclear is not None:
             vague = any(readings(self._unclear))
             problem = "is no date that is exact enough" if vague else "is no number or date"
             hint = " A year needs four digits." * (not vague and bool(re.search(r"\d\d$", self._unclear)))
-            yield f"`corpus.where`: left out where {self.key} {problem}, as in {self._unclear!r}.{hint}"
+            yield f"left out where {self.key} {problem}, as in {self._unclear!r}.{hint}"
 
     def _judge(self, value: str) -> bool:
-        items = _items(value)
+        items = members(value)
         texts = {comparable(value)} if items == [value] else set(map(comparable, [value, *items]))
         if self.key.lower() == NAME:  # A document goes by its file's name too, in whichever folder that lies.
             texts |= {text.rpartition("/")[2] for text in texts}
@@ -114,7 +114,7 @@ class Condition:
             return next(iter(answers))
         if self._read is None:
             self._read = notation(
-                {item: None, **{i: None for v in self.column() for i in _items(v)}}, self.key
+                {item: None, **{i: None for v in self.column() for i in members(v)}}, self.key
             )
         return span.covers(self._read(item))
 
@@ -162,10 +162,13 @@ class Where:
         self._kept += all(answers)
         return all(answers)
 
-    def report(self) -> None:
-        """After the last item: fail if none passed, and warn of values that never occurred."""
-        doubts = [doubt for condition in self.conditions for doubt in condition.doubts()]
+    def report(self, setting: str = "corpus.where") -> None:
+        """After the last item: fail if none passed, and warn of values that never occurred.
+
+        The messages call the conditions by the name of their `setting`.
+        """
+        doubts = [f"`{setting}`: {doubt}" for condition in self.conditions for doubt in condition.doubts()]
         if self.conditions and not self._kept:
-            raise DsmError(" ".join(["Nothing meets all of `corpus.where`.", *doubts]))
+            raise DsmError(" ".join([f"Nothing meets all of `{setting}`.", *doubts]))
         for doubt in doubts:
             warn(doubt)

@@ -3,6 +3,7 @@
 import shutil
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 from dsmcore.errors import DsmError, install_hint
 from dsmcore.io.outputs import drafted_together, folder_for_outputs
@@ -14,6 +15,15 @@ def demo_folder() -> Path:
     if found is None or found.origin is None:
         raise DsmError(f"The demo corpus is not installed. {install_hint('demo')}")
     return Path(found.origin).parent / "data"
+
+
+def demo_spec() -> dict[str, Any]:
+    """The default recipe on the speeches, with their year, president and party."""
+    folder = demo_folder()
+    return {
+        "extends": "ppmi-svd",
+        "corpus": {"paths": [folder / "speeches"], "metadata": folder / "metadata.csv"},
+    }
 
 
 def copy_demo(folder: str) -> Path:

@@ -9,12 +9,11 @@ from attrs import evolve
 from dsmcore._base.runtime import Observer, running, warn
 from dsmcore.data.corpus import Corpus
 from dsmcore.data.dates import LIBRARIES
-from dsmcore.data.document import Document, metadata_columns
+from dsmcore.data.document import Document, column_key, metadata_columns
 from dsmcore.data.name_pattern import NamePattern
 from dsmcore.data.where import NAME, Where
 from dsmcore.errors import DsmError, did_you_mean
 from dsmcore.io.sources import Source
-from dsmcore.io.tables import column_key
 from dsmcore.io.tables.workbooks import is_workbook
 from dsmcore.pipeline.side_table import SideTable, Survey, file_paths
 from dsmcore.pipeline.steps import Recipe

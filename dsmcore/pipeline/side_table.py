@@ -8,10 +8,11 @@ from pathlib import PurePosixPath
 from unicodedata import normalize
 
 from dsmcore._base.runtime import observer, warn
+from dsmcore.data.document import column_key
 from dsmcore.data.where import comparable
 from dsmcore.errors import InputError
 from dsmcore.io.decoding import COMPRESSED
-from dsmcore.io.tables import Row, column_key, read_table
+from dsmcore.io.tables import Row, read_table
 from dsmcore.spec.spec import Files
 
 Survey = Callable[[], Iterable[tuple[str, Mapping[str, str]]]]

@@ -8,10 +8,9 @@ from attrs import frozen
 
 from dsmcore._base.runtime import observer, warn
 from dsmcore.data.cells import Merged, cell_text
-from dsmcore.data.document import Document
+from dsmcore.data.document import Document, column_key
 from dsmcore.data.text_column import SAMPLE, text_column
 from dsmcore.errors import InputError, did_you_mean
-from dsmcore.io.tables.layout import column_key
 from dsmcore.stages.base import param
 from dsmcore.stages.reader import TextReader
 

@@ -10,9 +10,9 @@ from statistics import median
 from attrs import frozen
 
 from dsmcore._base.runtime import Quiet, running
+from dsmcore.data.document import column_key
 from dsmcore.errors import InputError
 from dsmcore.io.decoding import read_lines
-from dsmcore.io.tables import column_key
 from dsmcore.io.tables.columns import ItemColumns
 from dsmcore.io.tables.numbers import parse_number
 from dsmcore.io.tables.workbooks import is_workbook

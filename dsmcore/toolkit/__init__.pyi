@@ -32,11 +32,17 @@ from dsmcore.data.counting.merging import sum_counts as sum_counts
 from dsmcore.data.counting.rows import Occurrences as Occurrences
 from dsmcore.data.counting.rows import count_pairs as count_pairs
 from dsmcore.data.counting.rows import count_rows as count_rows
+from dsmcore.data.dates import Days as Days
+from dsmcore.data.dates import quantities as quantities
+from dsmcore.data.document import column_key as column_key
 from dsmcore.data.document import metadata_columns as metadata_columns
 from dsmcore.data.foreign import check_dense_size as check_dense_size
 from dsmcore.data.foreign import checked_counts as checked_counts
 from dsmcore.data.foreign import checked_space as checked_space
+from dsmcore.data.groups import Groups as Groups
 from dsmcore.data.layer import Numbering as Numbering
+from dsmcore.data.metadata import chosen_documents as chosen_documents
+from dsmcore.data.metadata import metadata_column as metadata_column
 from dsmcore.data.space import submatrix as submatrix
 from dsmcore.data.typography import ENTITY as ENTITY
 from dsmcore.data.typography import unescaped as unescaped
@@ -61,7 +67,6 @@ from dsmcore.io.outputs import folder_for_outputs as folder_for_outputs
 from dsmcore.io.sources import find_sources as find_sources
 from dsmcore.io.tables import Row as Row
 from dsmcore.io.tables import Sheet as Sheet
-from dsmcore.io.tables import column_key as column_key
 from dsmcore.io.tables import read_table as read_table
 from dsmcore.io.tables import read_tables as read_tables
 from dsmcore.io.tables.columns import Columns as Columns

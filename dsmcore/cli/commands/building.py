@@ -37,11 +37,11 @@ _AFTER_DEMO = (
 @json_option
 def demo_command(copy: str | None, threads: int | None, store: str | None, as_json: bool) -> None:
     """Build a model of the State of the Union addresses, and query it."""
-    from dsmcore.io.demo import copy_demo, demo_folder
+    from dsmcore.io.demo import copy_demo, demo_spec
 
     if copy:
         return show(Report("Copied the demo corpus", {"folder": str(copy_demo(copy))}), as_json)
-    model = dsmcore.build("ppmi-svd", demo_folder() / "speeches", name="demo", store=store, threads=threads)
+    model = dsmcore.build(demo_spec(), name="demo", store=store, threads=threads)
     rows = [(word, model.neighbours(word, 7).column("term")) for word in _DEMO_WORDS]
     where = f" --store {shlex.quote(store)}" if store else ""
     parts = {

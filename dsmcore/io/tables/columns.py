@@ -10,8 +10,9 @@ from unicodedata import normalize
 from attrs import evolve
 
 from dsmcore._base.runtime import observer
+from dsmcore.data.document import column_key
 from dsmcore.errors import InputError
-from dsmcore.io.tables import Row, column_key, read_table
+from dsmcore.io.tables import Row, read_table
 from dsmcore.io.tables.numbers import MISSING, marks_of
 
 _INDEX_NAMES = {"", "id", "index", "no", "no.", "nr", "unnamed:0"}

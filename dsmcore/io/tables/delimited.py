@@ -13,9 +13,10 @@ from pathlib import Path
 
 from attrs import frozen
 
+from dsmcore.data.document import column_key
 from dsmcore.errors import InputError
 from dsmcore.io.decoding import read_lines
-from dsmcore.io.tables.layout import Layout, Row, column_key
+from dsmcore.io.tables.layout import Layout, Row
 
 BLANKS = " "
 """As a separator, any run of spaces and tabs."""

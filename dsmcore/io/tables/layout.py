@@ -1,6 +1,5 @@
 """Finding a table's width, title and header in its first rows, whatever kind of file they come from."""
 
-import re
 from collections import Counter
 from collections.abc import Collection
 from statistics import median_low
@@ -8,6 +7,7 @@ from typing import NamedTuple
 
 from attrs import frozen
 
+from dsmcore.data.document import column_key
 from dsmcore.io.tables.numbers import MISSING, marks_of
 
 
@@ -27,11 +27,6 @@ class Row(NamedTuple):
     def fits(self, width: int) -> bool:
         """Whether the row has `width` cells, and only empty ones beyond them."""
         return len(self.cells) >= width and not any(self.cells[width:])
-
-
-def column_key(name: str) -> str:
-    """A column's name as it is compared: in lower case, without blanks, `_` or a leading `#`."""
-    return re.sub(r"[\s_]+", "", name.casefold()).lstrip("#")
 
 
 @frozen

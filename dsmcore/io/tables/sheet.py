@@ -8,9 +8,10 @@ from pathlib import Path
 from attrs import frozen
 
 from dsmcore._base.runtime import warn
+from dsmcore.data.document import column_key
 from dsmcore.errors import InputError, NoTextError, did_you_mean
 from dsmcore.io.tables.delimited import BLANKS, Delimited, sample
-from dsmcore.io.tables.layout import Layout, Row, column_key
+from dsmcore.io.tables.layout import Layout, Row
 from dsmcore.io.tables.numbers import decimal_mark, marks_of, parse_number
 from dsmcore.io.tables.workbooks import Worksheet, is_workbook, worksheets
 
