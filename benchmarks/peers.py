@@ -9,6 +9,7 @@ from pathlib import Path
 from common import WORK, seconds, shards
 
 WORD = re.compile(r"\w+(?:['’-]\w+)*")
+SETTINGS = {"vector_size": 300, "window": 5, "min_count": 10, "sample": 1e-4, "workers": 2}
 
 
 def tokenised(count):
@@ -33,9 +34,8 @@ def train_word2vec(count, *, skip_gram, epochs=5):
     from gensim.models import Word2Vec
 
     corpus = str(tokenised(count))
-    settings = {"vector_size": 300, "window": 5, "min_count": 10, "sample": 1e-4, "workers": 2}
     start = time.perf_counter()
-    model = Word2Vec(corpus_file=corpus, sg=int(skip_gram), epochs=epochs, **settings)
+    model = Word2Vec(corpus_file=corpus, sg=int(skip_gram), epochs=epochs, **SETTINGS)
     took = time.perf_counter() - start
     if skip_gram:
         model.wv.save_word2vec_format(str(vectors_path(count, epochs)), binary=True)
@@ -72,3 +72,13 @@ def skip_gram_vectors(count, epochs=5):
     if not vectors_path(count, epochs).exists():
         train_word2vec(count, skip_gram=True, epochs=epochs)
     return vectors_path(count, epochs)
+
+
+def fasttext_vectors(count):
+    """The same for fastText's skip-gram, with five epochs and its usual n-grams of 3 to 6 characters."""
+    from gensim.models import FastText
+
+    if not (path := WORK / f"fasttext-{count}-shards.bin").exists():
+        model = FastText(corpus_file=str(tokenised(count)), sg=1, **SETTINGS)
+        model.wv.save_word2vec_format(str(path), binary=True)
+    return path
