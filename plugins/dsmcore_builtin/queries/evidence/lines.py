@@ -10,6 +10,7 @@ from dsmcore_builtin.shared.terms.stream import JOINED
 
 _REACH = 16
 _BESIDE_FAR_FEATURE = 3
+_SENTENCE_REACH = 200  # A text without full stops is one sentence.
 
 
 class Hit(NamedTuple):
@@ -43,14 +44,23 @@ class Line(NamedTuple):
     """Where the feature starts and ends in the line's text."""
 
 
-def line_of(found: Finder, hit: Hit, feature: str | None = None) -> Line:
+def sentence_of(found: Finder, position: int) -> Line:
+    """The whole sentence in which a token stands, with that token's word as the key word."""
+    return line_of(found, Hit(int(position)), sentences=True)
+
+
+def line_of(found: Finder, hit: Hit, feature: str | None = None, *, sentences: bool = False) -> Line:
     """The text around a hit, within its document. The way to a distant feature is left out, as `…`."""
     corpus, document = found.corpus, int(found.documents(np.array(hit.target)))
     within, form = found.tokens_of(document), corpus.layers["form"]
 
     def around(span: range, words: int) -> range:
-        reach = words * found.tokens_a_word
-        return range(max(span.start - reach, within.start), min(span.stop + reach, within.stop))
+        reach, limits = words * found.tokens_a_word, within
+        if sentences:
+            starts = corpus.offsets["sentence"]
+            first, last = np.searchsorted(starts, [span[0], span[-1]], "right").tolist()
+            reach, limits = _SENTENCE_REACH * found.tokens_a_word, range(starts[first - 1], starts[last])
+        return range(max(span.start - reach, limits.start), min(span.stop + reach, limits.stop))
 
     word = _extent(corpus, hit.target, within)
     marked = None if hit.feature is None or hit.feature in word else _extent(corpus, hit.feature, within)
