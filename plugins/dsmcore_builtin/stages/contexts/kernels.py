@@ -4,35 +4,31 @@ import numpy as np
 from numba.extending import register_jitable
 
 from dsmcore.toolkit import Array, add_to_row, finish_row, kernel, prefetch
+from dsmcore_builtin.stages.contexts.window import BITS, WHOLE
 
 _Buffers = tuple[Array, Array, Array]
 _AHEAD = 12  # How many occurrences ahead a loop prefetches.
 
 
 @kernel
-def draw_tokens(terms: Array, chances: Array, first_lot: np.uint64) -> Array:
-    """The tokens whose lot is below their term's chance. Lots are SplitMix64 of consecutive numbers."""
-    kept, count = np.empty(len(terms), np.int64), 0
-    for token in range(len(terms)):
-        mixed = (first_lot + np.uint64(token)) * np.uint64(0x9E3779B97F4A7C15)
-        mixed = (mixed ^ (mixed >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-        mixed = (mixed ^ (mixed >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-        lot = np.int64((mixed ^ (mixed >> np.uint64(31))) >> np.uint64(11)) / 2**53
-        kept[count] = token
-        count += lot < chances[np.uint32(terms[token])]
-    return kept[:count]
+def count_placed(keys: Array, placed: Array) -> int:
+    count = 0
+    for token in range(len(keys)):
+        count += placed[np.uint64(keys[token])]
+    return count
 
 
 @kernel
-def lay_stream(values: Array, tokens: Array, boundaries: Array) -> Array:
-    """The values of some tokens, with -1 at every boundary of a unit."""
-    stream, done = np.empty(len(tokens) + len(boundaries), values.dtype), 0
-    for passed, boundary in enumerate(boundaries):
-        while done < len(tokens) and tokens[done] < boundary:
-            stream[done + passed] = values[tokens[done]]
-            done += 1
-        stream[done + passed] = -1
-    return stream
+def lay_stream(values: Array, keys: Array, placed: Array, boundaries: Array, stream: Array) -> None:
+    """Write `values[key]` for each token whose key is `placed`, and -1 at every boundary of a unit."""
+    token, filled = 0, 0
+    for boundary in boundaries:
+        while token < boundary:
+            key = np.uint64(keys[np.uint64(token)])
+            stream[np.uint64(filled)] = values[key]
+            token, filled = token + 1, filled + placed[key]
+        stream[filled] = -1
+        filled += 1
 
 
 @kernel
@@ -42,22 +38,30 @@ def sum_windows(
     runs: Array,
     order: Array,
     features: Array,
+    shares: Array | None,
     edges: tuple[Array, Array] | None,
     sizes: tuple[int, int],
     weights: Array,
     slots: Array,
     slot_count: int,
 ) -> None:
-    """`weights` and `slots` go by side and distance. `edges` holds each token's first and last character."""
-    left, right = (sizes[0], weights[0], slots[0], slot_count), (sizes[1], weights[1], slots[1], slot_count)
+    """`weights` and `slots` go by side and distance.
+
+    `shares` holds what subsampling leaves of each token, and `edges` its first and last character.
+    """
     for number in range(len(runs)):
         for at in range(runs[number, 0], runs[number, 1]):
             coming = np.int64(order[np.uint64(min(at + _AHEAD, len(order) - 1))])
-            prefetch(features, coming - min(sizes[0], 8))
-            prefetch(features, coming + min(sizes[1], 8))
+            prefetch(features, coming - 12)
+            prefetch(features, coming)
+            prefetch(features, coming + 12)
+            if shares is not None:
+                prefetch(shares, coming - 12)
+                prefetch(shares, coming + 12)
             position = np.int64(order[np.uint64(at)])
-            _sum_side(row, features, edges, position, -1, left)
-            _sum_side(row, features, edges, position, 1, right)
+            for side in range(2):
+                window = sizes[side], weights[side], slots[side], slot_count
+                _sum_side(row, features, shares, edges, position, 2 * side - 1, window)
         finish_row(row, block, number)
 
 
@@ -65,22 +69,34 @@ def sum_windows(
 def _sum_side(
     row: _Buffers,
     features: Array,
+    shares: Array | None,
     edges: tuple[Array, Array] | None,
     position: int,
     direction: int,
-    side: tuple[int, Array, Array, int],
+    window: tuple[int, Array, Array, int],
 ) -> None:
-    size, weights, slots, slot_count = side
-    for steps in range(1, size + 1):
-        other = position + direction * steps
-        feature, distance = features[np.uint64(other)], steps
+    """The integer arithmetic is that of `Window.weigh`."""
+    size, weights, slots, slot_count = window
+    other, distance = position, WHOLE
+    while True:
+        other += direction
+        feature = np.int64(features[np.uint64(other)])
         if feature < 0:
             break
         if edges is not None:
-            distance = edges[0][max(position, other)] - edges[1][min(position, other)]
-            if distance > size:
-                break
-        add_to_row(row, feature * slot_count + slots[np.uint64(distance)], weights[np.uint64(distance)])
+            distance = (edges[0][max(position, other)] - edges[1][min(position, other)]) * WHOLE
+        steps = np.uint64(distance >> BITS)
+        if steps > np.uint64(size):
+            break
+        weight, share = weights[steps], WHOLE
+        if shares is not None:
+            own, share = np.int64(shares[np.uint64(position)]), np.int64(shares[np.uint64(other)])
+            weight = (weight << BITS) + (weights[steps + np.uint64(1)] - weight) * (distance & (WHOLE - 1))
+            weight = (weight * (own * share) + (1 << (3 * BITS - 1))) >> (3 * BITS)
+        if slot_count > 1:
+            feature = feature * slot_count + slots[np.uint64((distance + WHOLE // 2) >> BITS)]
+        add_to_row(row, feature, weight)
+        distance += share
 
 
 @kernel

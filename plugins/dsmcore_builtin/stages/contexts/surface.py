@@ -1,23 +1,25 @@
 """The window of words or characters."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Literal
+from itertools import count
+from typing import ClassVar, Literal
 
 import numpy as np
 from attrs import evolve, frozen
 
 from dsmcore.stages import Context, Counts, Labels, Pairs, ParameterError, Shard, Unit, Vocabulary, param
-from dsmcore.toolkit import Array, Occurrences, Sparse, count_rows, parallel, submatrix, sum_counts
+from dsmcore.toolkit import Array, Occurrences, Sparse, count_rows, submatrix, sum_counts
 from dsmcore_builtin.shared.sums import column_sums
 from dsmcore_builtin.stages.contexts.labels import compounds
 from dsmcore_builtin.stages.contexts.window import (
+    WHOLE,
     Structure,
     Weighting,
     Window,
     character_edges,
-    check_enough_text,
-    placed_tokens,
+    shares_by_type,
+    shares_of,
 )
 
 _WIDEST, _WIDEST_BY_POSITION = 10_000, 50
@@ -30,11 +32,16 @@ class Surface(Context):
     At distance d, on a side of size n, the weight is 1 (uniform), (n − d + 1) / n (triangular),
     1 / d (inverse-distance) or exp(−d² / 2σ²) (gaussian). In characters, d runs between the two words'
     nearest letters. A structured feature names the target's place: `bite-l` has its target on the left,
-    and `bite-l2` two words to the left. Subsampling keeps a token with probability
-    √(subsample / its relative frequency), before windows are laid (Mikolov et al. 2013).
+    and `bite-l2` two words to the left.
+
+    Subsampling (Mikolov et al. 2013) draws no lots. A token has the share p = √(subsample / its relative
+    frequency), and at most 1. Two tokens lie at the distance 1 + Σ p over the tokens between them, and
+    count for p₁ · p₂ · the weight at that distance, which falls evenly between whole distances.
     """
 
     name = "surface"
+    version = 2
+    changes: ClassVar[Mapping[int, str]] = {2: "subsamples by expectation and not by lot"}
     separable = True
 
     window: int = param(5, "How far the window reaches on each side.", at_least=1, at_most=_WIDEST)
@@ -46,7 +53,6 @@ class Surface(Context):
     boundary: Unit = param("document", "The unit that a window never leaves.")
     structured: Structure = param(False, "Tell features apart by side (true) or by position.")
     subsample: float | None = param(None, "Thin out words above this relative frequency.", at_least=0)
-    seed: int = param(0, "Decides which tokens subsampling keeps.", at_least=0)
 
     def __attrs_post_init__(self) -> None:
         if not any(self._sizes):
@@ -64,19 +70,18 @@ class Surface(Context):
 
     def pairs(self, shard: Shard) -> Iterator[Pairs]:
         window, targets, features = self._window, shard.targets, shard.features
-        for side, own, other, distances in self._neighbours(shard):
-            weights = window.weights[side, distances]
-            own, other, distances, weights = (part[weights > 0] for part in (own, other, distances, weights))
+        shares = shares_of(shard.vocabulary, self.subsample).take(shard.corpus.term_ids).astype(np.int64)
+        for side, own, other, distances in self._neighbours(shard, shares):
+            weights, slots = window.weigh(side, distances, shares[own] * shares[other])
+            own, other, weights, slots = (part[weights > 0] for part in (own, other, weights, slots))
             pairs = Pairs(targets[own], features[other], weights, window.denominator, own, other)
             if self.structured:
-                keys = pairs.features * len(window.suffixes) + window.slots[side, distances]
+                keys = pairs.features * len(window.suffixes) + slots
                 keys, ids = np.unique(keys, return_inverse=True)
                 pairs = evolve(pairs, features=ids, feature_labels=self._labels(keys, shard))
             yield pairs
 
     def count(self, shards: Sequence[Shard]) -> Counts:
-        if self.subsample:
-            check_enough_text(shards[0].vocabulary, self.subsample)
         vocabulary, cells = shards[0].vocabulary, self._cells(shards)
         features = vocabulary.features
         if self.structured:
@@ -94,7 +99,7 @@ class Surface(Context):
 
     @property
     def bytes_a_token(self) -> int:
-        return 56 if self.distance == "characters" else 14
+        return 56 if self.distance == "characters" else 16
 
     @property
     def _sizes(self) -> tuple[int, int]:
@@ -103,54 +108,56 @@ class Surface(Context):
 
     @cached_property
     def _window(self) -> Window:
-        return Window.of(self._sizes, self.weighting, self.sigma, self.structured)
+        return Window.of(self._sizes, self.weighting, self.sigma, self.structured, bool(self.subsample))
 
     def _labels(self, keys: Array, shard: Shard) -> Labels:
         return compounds(keys, shard.vocabulary.features, "-", self._window.suffixes)
 
-    def _neighbours(self, shard: Shard) -> Iterator[tuple[int, Array, Array, Array]]:
+    def _most_features(self, vocabulary: Vocabulary) -> int:
+        """How many different features a window can hold: most, where the commonest words stand together."""
+        if not self.subsample or self.distance == "characters":
+            return sum(self._sizes)
+        shares = shares_by_type(vocabulary, self.subsample)[vocabulary.holds_place]
+        lengths = np.cumsum(np.sort(shares), dtype=np.int64)
+        return sum(
+            (int(np.searchsorted(lengths, size * WHOLE)) + 1) * (size if self.structured == "position" else 1)
+            for size in self._sizes
+        )
+
+    def _neighbours(self, shard: Shard, shares: Array) -> Iterator[tuple[int, Array, Array, Array]]:
         """A step outwards at a time: the side, the targets' tokens, their neighbours, and the distances."""
-        tokens = placed_tokens(shard, self.subsample, self.seed)
+        tokens = np.flatnonzero(shares)
         units = np.append(shard.corpus.unit_ids(self.boundary)[tokens], -1)  # Stops a walk at either end.
-        edges = character_edges(shard.corpus) if self.distance == "characters" else None
+        lengths = np.cumsum(shares)
+        firsts, lasts = lengths - shares + WHOLE, lengths
+        if self.distance == "characters":
+            firsts, lasts = (edge * WHOLE for edge in character_edges(shard.corpus))
         focus = shard.focus
         wanted = np.arange(len(tokens)) if focus is None else np.flatnonzero(np.isin(tokens, focus))
         for side, size in enumerate(self._sizes):
             walking = wanted
-            for steps in range(1, size + 1):
-                step = steps if side else -steps
+            for step in count(1) if side else count(-1, -1):
                 walking = walking[units[walking] == units[walking + step]]
-                own, other, distances = tokens[walking], tokens[walking + step], np.full(len(walking), steps)
-                if edges:
-                    distances = edges[0][np.maximum(own, other)] - edges[1][np.minimum(own, other)]
-                near = distances <= size
+                own, other = tokens[walking], tokens[walking + step]
+                distances = firsts[np.maximum(own, other)] - lasts[np.minimum(own, other)]
+                near = distances < (size + 1) * WHOLE
                 if not len(walking := walking[near]):
                     break
                 yield side, own[near], other[near], distances[near]
 
     def _cells(self, shards: Sequence[Shard]) -> Sparse:
         from dsmcore_builtin.stages.contexts.kernels import sum_windows
+        from dsmcore_builtin.stages.contexts.stream import Stream
 
         vocabulary, window = shards[0].vocabulary, self._window
-        (features,) = targets = self._streams(shards, lambda shard: [shard.targets])
+        stream = Stream(shards, self.boundary)
+        features = targets = stream.by_term(vocabulary.target_of)
         if not np.array_equal(vocabulary.is_target, vocabulary.is_feature):
-            (features,) = self._streams(shards, lambda shard: [shard.features])
-        in_characters = self.distance == "characters"
-        edges = self._streams(shards, lambda shard: character_edges(shard.corpus)) if in_characters else None
-        occurrences, slots = Occurrences.of(targets[0], len(vocabulary.targets)), len(window.suffixes) or 1
-        longest = max(int(np.diff(shard.corpus.offsets[self.boundary]).max(initial=0)) for shard in shards)
-        work, width = occurrences.sizes * min(sum(window.sizes), longest), len(vocabulary.features) * slots
+            features = stream.by_term(vocabulary.feature_of)
+        shares = stream.by_term(shares_of(vocabulary, self.subsample)) if self.subsample else None
+        edges = stream.edges() if self.distance == "characters" else None
+        occurrences, slots = Occurrences.of(targets, len(vocabulary.targets)), len(window.suffixes) or 1
+        width = len(vocabulary.features) * slots
+        work = occurrences.sizes * min(self._most_features(vocabulary), stream.longest_unit)
         shape = window.sizes, window.weights, window.slots, slots
-        return count_rows(sum_windows, occurrences, work, width, features, edges, *shape)
-
-    def _streams(
-        self, shards: Sequence[Shard], values: Callable[[Shard], Sequence[Array]]
-    ) -> tuple[Array, ...]:
-        """Some values of the tokens that hold a place, over the whole corpus, with -1 at every boundary."""
-        from dsmcore_builtin.stages.contexts.kernels import lay_stream
-
-        def laid(shard: Shard) -> list[Array]:
-            tokens = placed_tokens(shard, self.subsample, self.seed)
-            return [lay_stream(each, tokens, shard.corpus.offsets[self.boundary]) for each in values(shard)]
-
-        return tuple(map(np.concatenate, zip(*parallel(laid, shards), strict=True)))
+        return count_rows(sum_windows, occurrences, work, width, features, shares, edges, *shape)

@@ -87,14 +87,12 @@ class Textual(Context):
 
     def _stream(self, shard: Shard) -> tuple[Array, Array, Array]:
         """The bags' targets, their features with counts, and how many additions each target will take."""
-        from dsmcore_builtin.stages.contexts.kernels import lay_stream
-
         bags, vocabulary = _Bags.of(shard, self.unit), shard.vocabulary
-        entries, sizes = np.arange(len(bags.firsts)), np.diff(bags.offsets)
+        sizes = np.diff(bags.offsets)
         terms = shard.corpus.term_ids.take(bags.firsts)
         columns = vocabulary.target_of.take(terms), vocabulary.feature_of.take(terms), bags.counts
         work = np.bincount(columns[0], np.repeat(sizes.astype(float), sizes), len(vocabulary.targets))
-        targets, *bag = (lay_stream(column, entries, bags.offsets) for column in columns)
+        targets, *bag = (np.insert(column, bags.offsets, -1) for column in columns)
         return targets, np.column_stack(bag), work.astype(np.int64)
 
 

@@ -1,4 +1,4 @@
-"""What a window is made of: its weights as exact fractions, the tokens that it sees, and their places."""
+"""What a window is made of: its weights as exact fractions, and what subsampling leaves of each token."""
 
 import math
 from fractions import Fraction
@@ -8,13 +8,16 @@ from typing import Literal, TypeAlias
 import numpy as np
 from attrs import frozen
 
-from dsmcore.stages import Corpus, Shard, Vocabulary
-from dsmcore.toolkit import Array, warn
+from dsmcore.stages import Corpus, Vocabulary
+from dsmcore.toolkit import Array
 
 FINEST = 720_720
 """The least common multiple of 1 to 16. A weight that needs a finer unit is rounded to this one."""
 
-_LEAST_SHARE = 0.1
+BITS = 12
+WHOLE = 1 << BITS
+"""A token's share, and a distance under subsampling, are multiples of 1 / WHOLE."""
+_LEAST_UNITS = 1 << 14  # Under subsampling, two common words add a thousandth of a count.
 
 
 def denominator_of(weights: Array) -> int:
@@ -41,7 +44,8 @@ _TARGET_SIDES = "r", "l"  # A feature on the left has its target on the right.
 class Window:
     """A window's weights, and the suffix that each place in it gives a feature.
 
-    `weights` and `slots` go by side (left, right) and distance. A slot is a position in `suffixes`.
+    `weights` and `slots` go by side (left, right) and distance, up to one beyond the window, where the weight
+    is 0. A slot is a position in `suffixes`.
     """
 
     sizes: tuple[int, int]
@@ -52,17 +56,34 @@ class Window:
 
     @classmethod
     def of(
-        cls, sizes: tuple[int, int], weighting: Weighting, sigma: float | None, structured: Structure
+        cls,
+        sizes: tuple[int, int],
+        weighting: Weighting,
+        sigma: float | None,
+        structured: Structure,
+        subsampled: bool,
     ) -> "Window":
-        weights, slots = np.zeros((2, max(sizes) + 1)), np.zeros((2, max(sizes) + 1), np.int64)
+        weights, slots = np.zeros((2, max(sizes) + 2)), np.zeros((2, max(sizes) + 2), np.int64)
         suffixes: dict[str, int] = {}
         for side, size in enumerate(sizes):
             weights[side, 1 : size + 1] = _weights(weighting, size, sigma)
             for distance in range(1, size + 1) if structured else ():
                 suffix = _TARGET_SIDES[side] + (str(distance) if structured == "position" else "")
-                slots[side, distance] = suffixes.setdefault(suffix, len(suffixes))
+                slots[side, distance : distance + 2] = suffixes.setdefault(suffix, len(suffixes))
         denominator = denominator_of(weights)
+        while subsampled and denominator < _LEAST_UNITS:
+            denominator *= 2
         return cls(sizes, in_units(weights, denominator), denominator, slots, tuple(suffixes))
+
+    def weigh(self, side: int, distances: Array, shares: Array) -> tuple[Array, Array]:
+        """The weights and slots of pairs, given their distances and the products of their two shares.
+
+        Between two whole distances the weight falls evenly, and the slot is that of the nearer.
+        """
+        steps, rest = np.divmod(distances, WHOLE)
+        near, far = self.weights[side, steps], self.weights[side, steps + 1]
+        weights = ((near * WHOLE + (far - near) * rest) * shares + WHOLE**3 // 2) // WHOLE**3
+        return weights, self.slots[side, (distances + WHOLE // 2) // WHOLE]
 
 
 def _weights(weighting: Weighting, size: int, sigma: float | None) -> Array:
@@ -87,31 +108,16 @@ def character_edges(corpus: Corpus) -> tuple[Array, Array]:
     return ends - lengths, ends - 1
 
 
-def placed_tokens(shard: Shard, threshold: float | None, seed: int) -> Array:
-    """The tokens that hold a place, each kept with probability √(threshold / its relative frequency).
+def shares_by_type(vocabulary: Vocabulary, threshold: float | None) -> Array:
+    """What subsampling leaves of a token of each type, in units of 1 / WHOLE.
 
-    A token's lot is a hash of the seed and its position in the whole corpus, so shards and threads cannot
-    change it.
+    That is √(threshold / its relative frequency) and at most 1, or 0 if the token holds no place.
     """
-    from dsmcore_builtin.stages.contexts.kernels import draw_tokens
-
-    first_lot = (shard.corpus.origin.get("token", 0) + seed * 0xD1342543DE82EF95 + 1) % 2**64
-    return draw_tokens(shard.corpus.term_ids, _chances(shard.vocabulary, threshold), np.uint64(first_lot))
+    left = np.sqrt(threshold * vocabulary.placed_tokens / vocabulary.frequencies) if threshold else 1.0
+    return np.asarray(np.rint(np.clip(left * WHOLE, 1, WHOLE)) * vocabulary.holds_place, np.int16)
 
 
-def check_enough_text(vocabulary: Vocabulary, threshold: float) -> None:
-    """Warn if subsampling would leave little, as in a small corpus, where every word is frequent."""
-    placed = vocabulary.frequencies[vocabulary.holds_place]
-    share = np.minimum(placed, np.sqrt(threshold * placed.sum() * placed)).sum() / placed.sum()
-    if share < _LEAST_SHARE:
-        warn(
-            f"`subsample` keeps only {share:.0%} of the tokens of so small a corpus. "
-            "To keep them all, add --set context.subsample=null."
-        )
-
-
-@lru_cache(maxsize=2)  # Every shard of a count, and every document of a concordance, asks for the same.
-def _chances(vocabulary: Vocabulary, threshold: float | None) -> Array:
-    """For each id of the term layer, the chance that a token is kept."""
-    chances = np.sqrt(threshold * vocabulary.placed_tokens / vocabulary.frequencies) if threshold else 1.0
-    return np.append(chances * vocabulary.holds_place, 0)[vocabulary.type_of]
+@lru_cache(maxsize=2)  # Every shard of a count asks for the same.
+def shares_of(vocabulary: Vocabulary, threshold: float | None) -> Array:
+    """The same for each id of the term layer."""
+    return np.append(shares_by_type(vocabulary, threshold), np.int16(0))[vocabulary.type_of]

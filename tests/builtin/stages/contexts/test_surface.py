@@ -1,4 +1,5 @@
 import math
+from collections import Counter
 from itertools import permutations
 
 import numpy as np
@@ -101,20 +102,41 @@ def test_an_option_that_cannot_apply_is_refused(context, message):
         counted(BITES, **context)
 
 
-def test_subsampling_keeps_its_share_before_windows_are_laid_and_follows_the_seed():
-    """A third of the tokens is `x`, so each stays with chance √(1/12 ÷ 1/3). The rest are too rare to go."""
+def test_subsampling_gives_what_lots_would_give_on_average():
+    """A third of the tokens is `x`, whose share is √(1/12 ÷ 1/3) = ½. The rest are too rare to be thinned."""
     documents = [[f"a{n % 50}", "x", f"b{n % 50}"] for n in range(4000)]
-    context = {"type": "surface", "window": 1, "subsample": 1 / 12}
-    kept = []
     for seed in 0, 1:
-        counts = dsmcore.build({"context": context, "seed": seed}, documents).counts
-        kept.append([counts[f"a{n}", "x"] for n in range(50)])
-        assert sum(kept[-1]) == pytest.approx(2000, abs=4 * math.sqrt(1000))
-        assert [counts[f"a{n}", f"b{n}"] for n in range(50)] == [80 - times for times in kept[-1]]
-    assert kept[0] != kept[1]
+        context = {"type": "surface", "window": 1, "subsample": 1 / 12, "seed": seed}
+        counts = dsmcore.build({"context": context}, documents).counts
+        assert (counts["a7", "x"], counts["x", "b7"], counts["a7", "b7"]) == (40, 40, 40)
 
 
-@given(worlds())
-def test_subsampled_pairs_are_those_counted_however_the_corpus_is_cut(world):
-    context = Surface(window=2, subsample=0.05)
+def test_subsampled_counts_follow_the_formula_in_a_plain_loop():
+    text = np.random.default_rng(0).zipf(1.5, 3000).clip(max=40).astype(str).tolist()
+    share = {word: min(1, math.sqrt(0.004 * len(text) / text.count(word))) for word in set(text)}
+    expected = Counter()
+    for place, word in enumerate(text):
+        distance = 1
+        for other in text[place + 1 : place + 200]:
+            for pair in (word, other), (other, word):
+                expected[pair] += share[word] * share[other] * max(0, (4 - distance) / 3)
+            distance += share[other]
+    context = {"type": "surface", "window": 3, "weighting": "triangular", "subsample": 0.004}
+    counts = dsmcore.build({"context": context}, [text]).counts
+    assert {pair: counts[pair] for pair in expected} == pytest.approx(expected, rel=2e-3, abs=2e-3)
+    assert counts.sample_size == pytest.approx(expected.total(), rel=1e-3)
+    assert (counts.cells != counts.cells.T).nnz == 0
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"window": 2},
+        {"left": 0, "right": 3, "structured": "position", "weighting": "gaussian"},
+        {"window": 9, "distance": "characters", "structured": True, "boundary": "sentence"},
+    ],
+)
+@given(world=worlds())
+def test_subsampled_pairs_are_those_counted_however_the_corpus_is_cut(settings, world):
+    context = Surface(subsample=0.05, **settings)
     assert_counts_as_listed(context, world, occurrences(context, world.shards(10**6)))
