@@ -21,6 +21,7 @@ _COMMON = {
 }
 _SUBJECTS = {
     "One word or two": "distance profile collocates senses",
+    "The corpus": "frequencies keywords",
     "Combining words": "calculate analogy most-similar odd-one-out axis phrase compositionality slot-fit",
     "Many words": "similarities distances batch-neighbours clusters thesaurus norms dimensions",
     "Texts": "search similar-documents text-similarity text-vector",

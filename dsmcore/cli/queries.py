@@ -4,6 +4,7 @@ After the model, positional parameters are arguments and keyword-only ones are o
 A positional parameter that has both a default and a help text is an option too.
 `Annotated[int, "text"]` gives an option its help, and a second `Model` is loaded by its name.
 A mapping is a repeatable option `KEY=VALUE`, which gives each key the list of its values.
+If its type allows a `Model` too, a lone value without `=` names one.
 """
 
 import inspect
@@ -25,6 +26,8 @@ PICTURE = "plot_"
 MODEL = click.types.StringParamType()
 """The type of a parameter that names a model."""
 MODEL.name = "model"
+PAIR = "KEY=VALUE"
+"""How help shows the value of an option that is a mapping."""
 
 
 class QueryCommand(click.Command):
@@ -93,20 +96,25 @@ def _argument(parameter: inspect.Parameter, value: Any, model: Model) -> Any:
     if value == () and parameter.default is None:  # Click's word for a repeatable option that was left out.
         return None
     kind = _unwrapped(parameter.annotation)[0]
+    store = stored_model(model).store
     if kind is Mapping:
-        return _by_key(parameter.name, value)
+        is_name = len(value) == 1 and "=" not in value[0] and _allows_model(parameter.annotation)
+        return load(value[0], store) if is_name else _by_key(parameter.name.replace("_", "-"), value)
     if value is None or kind is not Model:
         return value
-    store = stored_model(model).store
     return [load(name, store) for name in value] if isinstance(value, tuple) else load(value, store)
+
+
+def _allows_model(annotation: Any) -> bool:
+    return annotation is Model or any(map(_allows_model, get_args(annotation)))
 
 
 def _by_key(option: str, settings: tuple[str, ...]) -> dict[str, list[str]]:
     values: dict[str, list[str]] = {}
     for setting in settings:
         key, equals, value = setting.partition("=")
-        if not (equals and key.strip()) or key.endswith(("<", ">", "!")):
-            examples = f"--{option} party=Whig, or --{option} year=1900.. for a range"
+        if not (equals and key.strip()) or key.rstrip().endswith(("<", ">", "!")):
+            examples = f"--{option} party=Whig, or for a range year=1900.. or year=1900..1950"
             raise DsmError(f"--{option} takes KEY=VALUE, not {setting!r}. Write {examples}.")
         values.setdefault(key.strip(), []).append(value.removeprefix("="))
     return values
@@ -127,7 +135,8 @@ def _click_parameter(parameter: inspect.Parameter) -> click.Parameter:
     if kind is bool:
         flag += f"/--no-{flag[2:]}" if parameter.default else ""
         return click.Option([flag, parameter.name], is_flag=True, default=parameter.default, help=help_text)
-    settings |= {"metavar": "KEY=VALUE"} if kind is Mapping else {}
+    if kind is Mapping:
+        settings["metavar"] = PAIR + "|MODEL" * _allows_model(parameter.annotation)
     flags = ["-o", flag] if parameter.name == "output" else [flag]
     return click.Option(
         [*flags, parameter.name], multiple=several, help=help_text, show_default=True, **settings

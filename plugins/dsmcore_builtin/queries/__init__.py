@@ -7,6 +7,8 @@ from typing import Any
 _REGISTERED = {
     "comparison.compare": "compare",
     "comparison.stability": "stability",
+    "corpus.frequencies": "frequencies plot_frequencies",
+    "corpus.keywords": "keywords",
     "evidence.collocates": "collocates",
     "evidence.explain": "explain",
     "evidence.kwic": "kwic",
