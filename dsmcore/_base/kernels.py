@@ -27,9 +27,10 @@ def kernel(function: F) -> F:
 
     The machine code is kept between runs. A kernel checks no bounds, and releases the GIL, so `parallel`
     spreads it over the cores. Keep kernels in a module that is imported only where it computes.
+    It compiles much sooner if it is given its arrays, and calls no function of numpy that makes one.
     """
     function.__qualname__ += _SHARED  # It names the cache's file.
-    compiled = numba.njit(nogil=True, error_model="numpy")(function)
+    compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
     with suppress(RuntimeError):  # With no folder to write to, each run compiles.
         compiled.enable_caching()
     return cast(F, compiled)

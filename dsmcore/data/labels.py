@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import repeat
+from operator import itemgetter
 
 import numpy as np
 
@@ -40,18 +41,35 @@ class Labels(tuple[str, ...]):
 
     def take(self, positions: Array) -> "Labels":
         """The labels at these positions."""
-        return Labels(map(self.__getitem__, positions.tolist()))
+        return Labels(taken(self, positions))
 
     def ranked(self, weights: Array) -> Array:
         """Positions by falling weight. Ties go by code point, so the order of the input never matters."""
-        alphabetical = np.array(sorted(self._nearly_sorted().tolist(), key=self.__getitem__), np.int64)
+        alphabetical = self._alphabetical()
         return alphabetical[np.argsort(-weights[alphabetical], kind="stable")]
 
-    def _nearly_sorted(self) -> Array:
-        """Positions by the first eight bytes, which leaves Python's sort little to do."""
+    def _alphabetical(self) -> Array:
+        """Positions by code point. The first 16 bytes decide nearly all, and Python's sort the rest."""
         text, offsets = packed(self)
-        unused = 8 * (8 - np.diff(offsets).clip(1, 8)).astype(np.uint64)
-        return np.argsort(words_of(text)[offsets[:-1]].byteswap() >> unused << unused, kind="stable")
+        starts, ends = offsets[:-1], offsets[1:]
+        first, second = (_leading_bytes(text, np.minimum(starts + skip, ends), ends) for skip in (0, 8))
+        order = np.lexsort((second, first))
+        same = (np.diff(first[order]) == 0) & (np.diff(second[order]) == 0)
+        tied = np.flatnonzero(np.append(same, False) | np.append(False, same))
+        order[tied] = sorted(order[tied].tolist(), key=self.__getitem__)
+        return order
+
+
+def _leading_bytes(text: Array, starts: Array, ends: Array) -> Array:
+    """Up to eight bytes of each span, as a number that sorts as they do."""
+    masks = np.array([(1 << 8 * size) - 1 for size in range(9)], np.uint64)
+    return np.asarray((words_of(text)[starts] & masks[np.minimum(ends - starts, 8)]).byteswap())
+
+
+def taken(labels: Sequence[str], positions: Array) -> Sequence[str]:
+    """The labels at some positions, in half the time of a loop."""
+    places = positions.tolist()
+    return itemgetter(*places)(labels) if len(places) > 1 else [labels[place] for place in places]
 
 
 def packed(labels: Sequence[str]) -> tuple[Array, Array]:

@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from attrs import frozen
 
-from dsmcore._base.arrays import Array
+from dsmcore._base.arrays import Array, index_type
 from dsmcore._base.memory.spool import Spool
-from dsmcore.data.labels import Labels, packed, words_of
+from dsmcore.data.labels import Labels, packed, taken, words_of
 
 _LABELS_AT_A_TIME = 1 << 17
 
@@ -18,9 +18,9 @@ class Numbering:
     A Python dict would take five times the time and memory.
     """
 
-    def __init__(self, slots: int = 1 << 8) -> None:
+    def __init__(self, slots: int = 1 << 17) -> None:
         self.count = 0
-        self._slots, self._kept = np.zeros((slots, 2), np.uint64), np.zeros(slots, np.uint64)
+        self._slots, self._kept = np.zeros((slots, 3), np.uint64), np.zeros(slots, np.uint64)
         self._used = 0
 
     def of_spans(self, text: Array, starts: Array, ends: Array) -> tuple[Array, Array]:
@@ -40,7 +40,8 @@ class Numbering:
             if done == len(starts):
                 return ids, firsts[: self.count - before]
             if 2 * self.count >= len(self._slots):
-                self._slots = rehash(self._slots, np.zeros((2 * len(self._slots), 2), np.uint64))
+                rehash(self._slots, larger := np.zeros((2 * len(self._slots), 3), np.uint64))
+                self._slots = larger
             else:
                 self._kept = np.append(self._kept, np.zeros_like(self._kept))
 
@@ -50,8 +51,9 @@ class Numbering:
         for start in range(0, len(labels), _LABELS_AT_A_TIME):
             some = labels[start : start + _LABELS_AT_A_TIME]
             text, offsets = packed(some)
+            offsets = offsets.astype(index_type(len(text), 0))  # As a scanner's, to share its compiled loop.
             ids[start : start + len(some)], firsts = self.of_spans(text, offsets[:-1], offsets[1:])
-            new += map(some.__getitem__, firsts.tolist())
+            new += taken(some, firsts)
         return ids, new
 
 

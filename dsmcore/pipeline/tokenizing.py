@@ -222,7 +222,8 @@ def _in_order(corpus: Corpus) -> Corpus:
         ids.flags.writeable = False  # Mapped and ordinary arrays then share one compiled loop.
         if len(ids) and not 0 <= ids.min() <= ids.max() < len(layer.labels):
             raise DsmError(f"A tokenizer gave ids that are not positions among its labels of {name!r}.")
-        new, old = renumber(ids, np.zeros(len(layer.labels), np.int32))
+        new, (seen, old) = np.empty_like(ids), np.zeros((2, len(layer.labels)), np.int32)
+        old = old[: renumber(ids, seen, new, old)]
         unchanged = np.array_equal(old, np.arange(len(old))) and len(old) == len(layer.labels)
         return Layer(new, layer.labels if unchanged else layer.labels.take(old))
 

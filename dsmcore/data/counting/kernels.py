@@ -19,7 +19,6 @@ Block: TypeAlias = tuple[Array, Array, Array]
 """The cells, columns and row offsets of some rows."""
 
 
-@kernel
 def accumulator(width: int) -> Accumulator:
     """An empty accumulator for a row of `width` columns."""
     groups = width // 4096 + 1
@@ -36,7 +35,7 @@ def add_to_row(row: Accumulator, column: int, weight: int) -> None:
     groups[at >> np.uint64(12)] = True
 
 
-@kernel
+@register_jitable(_nrt=False)  # type: ignore[untyped-decorator]
 def finish_row(row: Accumulator, block: Block, number: int) -> None:
     """In a kernel given to `count_rows`, write the sums out as row `number` of `block`, and empty `row`."""
     (sums, touched, groups), (cells, columns, offsets) = row, block
@@ -84,14 +83,17 @@ def sum_runs(
         finish_row(row, block, number)
 
 
-@kernel
 def histogram(keys: Array, size: int) -> Array:
     """How often each key occurs. Negative keys are left out."""
-    counts = np.zeros(size, np.int64)
-    for key in keys:
-        if key >= 0:
-            counts[key] += 1
+    _count_keys(keys, counts := np.zeros(size, np.int64))
     return counts
+
+
+@kernel
+def _count_keys(keys: Array, counts: Array) -> None:
+    for position in range(len(keys)):
+        if keys[position] >= 0:
+            counts[keys[position]] += 1
 
 
 @kernel

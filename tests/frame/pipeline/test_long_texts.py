@@ -16,9 +16,8 @@ from dsmcore.data.layer import Numbering
 from dsmcore.data.spelling import Spelling
 from dsmcore.io import decoding, sources
 
-LABELS = st.lists(
-    st.text("a\0é猫\U0001f600", max_size=12) | st.sampled_from(["\udc80", "abcdefgh", "abcdefg"])
-)
+BEGINNINGS = st.sampled_from(["", "\udc80", *("a" * size for size in (7, 8, 15, 16, 24))])
+LABELS = st.lists(st.tuples(BEGINNINGS, st.text("a\0é猫\U0001f600", max_size=12)).map("".join))
 
 
 @given(st.lists(LABELS, max_size=4))

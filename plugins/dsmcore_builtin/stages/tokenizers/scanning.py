@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import chain
+from string import ascii_letters, ascii_uppercase, digits
 
 import numpy as np
 from attrs import frozen
@@ -55,28 +56,65 @@ def scan(
     # Pages that are never written cost nothing, so there is room for a chunk at every byte.
     starts, ends = np.empty(len(text), np.int32), np.empty(len(text), np.int32)
     spaces, breaks = np.empty((2, len(text)), np.uint8)
-    count = kernels.find_chunks(text, classes, starts, ends, spaces, breaks)
+    words = np.ndarray(len(text) - 7, "<u8", text, strides=(1,))
+    count = kernels.find_chunks(text, words, classes, starts, ends, spaces, breaks)
     starts, ends, after = starts[:count], ends[:count], slice(1, count + 1)
-    numbering = Numbering(slots=1 << max(8, count.bit_length() - 3))
+    numbering = Numbering(slots=1 << max(16, count.bit_length() - 3))
     ids, firsts = numbering.of_spans(text, starts, ends)
-    spelled, knotty = kernels.spell(text, starts[firsts], ends[firsts], classes)
-    labels = spelled.tobytes().decode().split("\0")[:-1]
+    spelled = _spelled(text, starts[firsts], ends[firsts])
+    labels = spelled.split("\0")[:-1]
     offsets = np.searchsorted(starts, offsets_of([len(part) + 1 for part in encoded]).astype(np.int32))
 
-    chunks = np.flatnonzero(knotty).tolist()
-    pieces = {chunk: found for chunk in chunks if len(found := split(labels[chunk])) > 1}
+    pieces = {chunk: found for chunk in _knotty(spelled, classes) if len(found := split(labels[chunk])) > 1}
     tokens, new = numbering.of_labels(list(chain.from_iterable(pieces.values())))
-    labels += new
-    sizes = np.zeros(len(labels), np.int64)
+    sizes = np.zeros(numbering.count, np.int64)
     sizes[list(pieces)] = list(map(len, pieces.values()))
-    places = kernels.places_of(ids, sizes > 0)
-    offsets += offsets_of(sizes[ids[places]] - 1)[np.searchsorted(places, offsets)]
-    ids, spaces, breaks, order = kernels.expand(
-        ids, spaces[after], breaks[after], tokens, offsets_of(sizes), offsets[-1]
-    )
-    # Labels in the order of their first use are what the frame stores, which spares it a slower copy.
-    form = Layer(ids, Labels(np.fromiter(labels, object, len(labels))[order].tolist()))
-    return Scan(form, spaces, breaks, offsets, Labels(d.name for d in documents))
+    form, names = Layer(ids, Labels(labels + new)), Labels(d.name for d in documents)
+    return _in_pieces(Scan(form, spaces[after], breaks[after], offsets, names), tokens, sizes)
+
+
+def _spelled(text: Array, starts: Array, ends: Array) -> str:
+    """Some chunks, with a zero after each."""
+    sizes = ends - starts + 1
+    spelled = text[_runs(starts, sizes)]
+    spelled[np.cumsum(sizes) - 1] = 0
+    return spelled.tobytes().decode()
+
+
+def _knotty(spelled: str, classes: Array) -> list[int]:
+    """Which chunks may be more than one token. A joiner like that of `3.14`, `U.S` or `dog's` parts none."""
+    from dsmcore_builtin.stages.tokenizers.kernels import HYPHEN, JOINER
+
+    codes = np.frombuffer(spelled.encode("utf-32-le"), "<u4")
+    places = np.flatnonzero(classes.take(codes) > HYPHEN)
+
+    def among(characters: str, *shifts: int) -> Array:
+        return np.isin(codes[np.add.outer(shifts, places)], list(map(ord, characters))).all(axis=0)
+
+    plain = among(".,", 0) & among(digits, -1, 1) | among(".", 0) & among(ascii_uppercase, -1, 1)
+    plain |= among("'’", 0) & among(ascii_letters, -1) & among("st", 1)
+    knots = places[~plain | (classes[codes[places]] != JOINER)]
+    return list(dict.fromkeys(np.searchsorted(np.flatnonzero(codes == 0), knots).tolist()))
+
+
+def _in_pieces(scan: Scan, pieces: Array, sizes: Array) -> Scan:
+    """Replace each chunk that has a size with so many of the `pieces`, which follow the labels' order."""
+    from dsmcore_builtin.stages.tokenizers.kernels import places_of
+
+    places = places_of(scan.form.ids, sizes > 0)
+    chunks = scan.form.ids[places]
+    counts = sizes[chunks]
+    added, gaps = offsets_of(counts - 1), np.repeat(places, counts - 1)
+    ids, spaces, breaks = (np.insert(own, gaps, 0) for own in (scan.form.ids, scan.spaces, scan.breaks))
+    ids[_runs(places + added[:-1], counts)] = pieces[_runs(offsets_of(sizes)[chunks], counts)]
+    documents = scan.documents + added[np.searchsorted(places, scan.documents)]
+    return Scan(Layer(ids, scan.form.labels), spaces, breaks, documents, scan.names)
+
+
+def _runs(starts: Array, sizes: Array) -> Array:
+    """The positions in each of some runs, end to end."""
+    offsets = offsets_of(sizes)
+    return np.asarray(np.arange(offsets[-1]) + np.repeat(starts - offsets[:-1], sizes))
 
 
 @cache
@@ -84,6 +122,7 @@ def character_classes(usual: int, *rules: tuple[str, int]) -> Array:
     """The class of every code point, so that the Unicode rules run once and not once a token.
 
     It is the last of `rules` whose pattern fits, or else `usual`. Blanks need no rule.
+    To `scan`, ASCII letters must be of the class `WORD`.
     """
     from dsmcore_builtin.stages.tokenizers import kernels
 

@@ -73,9 +73,8 @@ def count_terms(corpus: Corpus) -> tuple[Axis, Array]:
     """Every term with its frequencies, commonest first, and the place there of each id of the term layer."""
     from dsmcore_builtin.stages.vocabulary.kernels import count_types
 
-    places, labels = Numbering(slots=1 << len(corpus.terms.labels).bit_length()).of_labels(
-        corpus.terms.labels
-    )
+    terms = corpus.terms.labels
+    places, labels = Numbering(slots=2 << len(terms).bit_length()).of_labels(terms)
     bounds = corpus.offsets["document"]
 
     def tallied(documents: tuple[int, int]) -> Array:

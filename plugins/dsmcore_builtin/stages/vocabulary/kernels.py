@@ -10,9 +10,10 @@ def count_types(ids: Array, type_of: Array, documents: Array, tally: Array) -> N
     """Fill `tally`, whose rows are types: occurrences, documents, and the last document seen plus one."""
     for document in range(1, len(documents)):
         for token in range(documents[document - 1], documents[document]):
-            prefetch(type_of, ids[min(token + 32, len(ids) - 1)])
-            prefetch(tally, 3 * np.int64(type_of[ids[min(token + 16, len(ids) - 1)]]))
-            kind = np.uint32(type_of[np.uint32(ids[token])])
+            if token + 32 < len(ids):
+                prefetch(type_of, ids[np.uint64(token + 32)])
+                prefetch(tally, 3 * np.int64(type_of[np.uint32(ids[np.uint64(token + 16)])]))
+            kind = np.uint32(type_of[np.uint32(ids[np.uint64(token)])])
             tally[kind, 0] += 1
             tally[kind, 1] += tally[kind, 2] != document
             tally[kind, 2] = document
