@@ -3,8 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Callable, Sequence
-from functools import partial
-from itertools import compress, count
+from functools import cache, partial
+from itertools import chain, compress, count
 from operator import not_
 from typing import Any
 
@@ -13,7 +13,7 @@ from attrs import asdict, frozen
 from dsmcore.data.typography import without_typography
 
 _DOTLESS_I = "tr", "az"
-_PLAIN = re.compile(r"[A-Za-z0-9'.,-]*[A-Za-z0-9]")  # Such as `well-known` or `3.14`, with nothing to fold.
+_ALPHABETS = range(0x530), range(0x1E00, 0x1F00)  # Latin, Greek and Cyrillic.
 _COMMAS_BELOW = str.maketrans("şţŞŢ", "șțȘȚ")
 
 
@@ -52,9 +52,8 @@ class Spelling:
             return list(map(self.term, tokens))
         terms = list(map(str.lower, tokens) if self.lowercase else tokens)
         if self.typography:
-            unusual = _failing(str.isascii, tokens)
-            others = _failing(str.isalnum, tokens)
-            unusual |= {place for place in others if not _PLAIN.fullmatch(tokens[place])}
+            others = list(_failing(str.isascii, tokens) | _failing(str.isalnum, tokens))
+            unusual = {others[n] for n in _failing(_plain(self).fullmatch, [tokens[n] for n in others])}
         else:
             terms = list(map(partial(unicodedata.normalize, "NFC"), terms))
             unusual = set() if self.punctuation else _failing(str.isalnum, tokens)
@@ -67,5 +66,13 @@ class Spelling:
         return {key: on for key, on in asdict(self).items() if on or key in ("lowercase", "punctuation")}
 
 
-def _failing(test: Callable[[str], bool], tokens: Sequence[str]) -> set[int]:
+@cache
+def _plain(spelling: Spelling) -> re.Pattern[str]:
+    """Fits words such as `well-known`, `café` or `3.14`, which have nothing to fold but their case."""
+    letters = filter(str.isalnum, map(chr, chain(*_ALPHABETS)))
+    plain = "".join(c for c in letters if spelling.fold(c) == (c.lower() if spelling.lowercase else c))
+    return re.compile(f"[{plain}'.,-]*[{plain}]")
+
+
+def _failing(test: Callable[[str], object], tokens: Sequence[str]) -> set[int]:
     return set(compress(count(), map(not_, map(test, tokens))))

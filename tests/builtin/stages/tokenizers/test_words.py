@@ -180,7 +180,9 @@ def test_the_first_version_is_explained(write, tmp_path):
     assert "words@1 -> words@2" in table.column("outcome")[-1]
 
 
-@given(st.lists(st.text("aZ1'’.,-`& İﬁe\u0301", max_size=6)), st.booleans(), st.booleans(), st.booleans())
+@given(
+    st.lists(st.text("aZ1'’.,-`& İﬁéΣĳʼşe\u0301", max_size=6)), st.booleans(), st.booleans(), st.booleans()
+)
 def test_spelling_many_tokens_equals_spelling_each(tokens, lowercase, punctuation, typography):
     spelling = Spelling(lowercase, punctuation, typography)
     assert spelling.terms(tokens) == list(map(spelling.term, tokens))
