@@ -156,7 +156,7 @@ def parallel(work: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
     try:
         for item in items:
             pending.append(pool.submit(copy_context().run, alone, item))
-            if len(pending) > 2 * count:
+            while len(pending) > 2 * count or (pending and pending[0].done()):
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()

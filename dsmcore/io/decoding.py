@@ -3,11 +3,12 @@
 import io
 import lzma
 import zlib
+from collections import deque
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from itertools import islice
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from dsmcore._base.runtime import threads, warn
 from dsmcore.errors import DsmError, InputError
@@ -20,6 +21,7 @@ COMPRESSED = (".gz", ".bz2", ".xz")
 _WORTH_A_HELPER = 1 << 21
 _BLOCK = 1 << 16
 _SAMPLE = 1 << 20
+_CHUNK, _CHUNKS_AHEAD = 1 << 18, 64
 
 
 @contextmanager
@@ -40,6 +42,36 @@ def open_bytes(path: Path, helpers: int = 0) -> Iterator[IO[bytes]]:
 
     with readable(path), xopen(path, "rb", threads=helpers) as file:
         yield file
+
+
+class _ReadAhead(io.BufferedIOBase):
+    """Reads a file on a thread of its own, so that unpacking goes on while the caller is busy."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        from concurrent.futures import ThreadPoolExecutor
+
+        self._file, self._thread = file, ThreadPoolExecutor(1)
+        self._blocks = deque(self._thread.submit(file.read, _CHUNK) for _ in range(_CHUNKS_AHEAD))
+
+    def readable(self) -> bool:
+        return True
+
+    def read1(self, _: int = _CHUNK, /) -> bytes:
+        self._blocks.append(self._thread.submit(self._file.read, _CHUNK))
+        return self._blocks.popleft().result()
+
+    def close(self) -> None:
+        self._thread.shutdown(cancel_futures=True)
+        super().close()
+
+
+@contextmanager
+def _open_text(path: Path, encoding: str, helpers: int) -> Iterator[IO[str]]:
+    with open_bytes(path, helpers) as content:
+        source: Any = _ReadAhead(content) if helpers and path.suffix.lower() in COMPRESSED else content
+        with closing(source), io.TextIOWrapper(source, encoding) as file:
+            file._CHUNK_SIZE = _CHUNK  # type: ignore[attr-defined]  # Each read waits its turn for the GIL.
+            yield file
 
 
 def encoding_of(file: Path | bytes) -> str | None:
@@ -64,8 +96,7 @@ def read_lines(path: Path, encoding: str | None = None, *, exact: bool = False) 
         helpers = threads() - 1 if path.stat().st_size > _WORTH_A_HELPER else 0
     taken, number, problem = encoding or "utf-8", 0, None
     try:
-        with open_bytes(path, helpers) as content, io.TextIOWrapper(content, taken) as file:
-            file._CHUNK_SIZE = 1 << 18  # type: ignore[attr-defined]  # Each read waits its turn for the GIL.
+        with _open_text(path, taken, helpers) as file:
             for line in file:
                 if "\0" in line:
                     problem = InputError(
@@ -76,7 +107,7 @@ def read_lines(path: Path, encoding: str | None = None, *, exact: bool = False) 
                 if exact:
                     yield number, line.removeprefix("\ufeff") if number == 1 else line
                 else:
-                    yield number, line.replace("\ufeff", "")
+                    yield number, line.replace("\ufeff", "") if "\ufeff" in line else line  # Far quicker.
             else:
                 return
     except UnicodeError:

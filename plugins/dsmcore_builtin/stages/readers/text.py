@@ -46,7 +46,7 @@ class Text(TranscriptReader):
         if self.document == "file":
             yield source.name, "".join(map(itemgetter(1), self._lines(source)))
             return
-        for has_text, lines in groupby(self._lines(source), lambda n: bool(n[1].strip())):
+        for has_text, lines in groupby(self._lines(source), lambda n: bool(n[1]) and not n[1].isspace()):
             if has_text and self.document == "line":
                 yield from ((f"{source.name}:{number}", line) for number, line in lines)
             elif has_text:
