@@ -116,7 +116,8 @@ def _by_key(option: str, settings: tuple[str, ...]) -> dict[str, list[str]]:
         if not (equals and key.strip()) or key.rstrip().endswith(("<", ">", "!")):
             examples = f"--{option} party=Whig, or for a range year=1900.. or year=1900..1950"
             raise DsmError(f"--{option} takes KEY=VALUE, not {setting!r}. Write {examples}.")
-        values.setdefault(key.strip(), []).append(value.removeprefix("="))
+        same = next((known for known in values if known.lower() == key.strip().lower()), key.strip())
+        values.setdefault(same, []).append(value.removeprefix("="))
     return values
 
 

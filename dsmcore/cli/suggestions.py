@@ -8,7 +8,7 @@ from itertools import islice
 import click
 from click.shell_completion import CompletionItem
 
-from dsmcore.cli.queries import MODEL, QueryCommand
+from dsmcore.cli.queries import MODEL, PAIR, QueryCommand
 from dsmcore.errors import DsmError
 from dsmcore.model import Model, load
 from dsmcore.registry.plugins import registry
@@ -16,6 +16,7 @@ from dsmcore.results import shown
 from dsmcore.store.store import Store
 
 _MOST = 200
+_COLUMNS = {"by", "control", "cluster", "show"}
 _FILES = {"data", "corpus", "file", "store"}
 
 
@@ -26,7 +27,7 @@ def takes_file(parameter: click.Parameter) -> bool:
 
 
 def values(
-    command: click.Command, parameter: click.Parameter, store: Store, model: Callable[[], Model]
+    command: click.Command, parameter: click.Parameter, store: Store, model: Callable[[], Model], start: str
 ) -> Iterable[str]:
     name = parameter.name
     if isinstance(parameter.type, click.Choice):
@@ -37,7 +38,19 @@ def values(
         return sorted(registry().stages(name))
     if name in ("spec", "preset"):
         return registry().presets
+    if isinstance(command, QueryCommand) and (parameter.metavar or "").startswith(PAIR):
+        return _settings(model(), start)
+    if isinstance(command, QueryCommand) and name in _COLUMNS:
+        return model().corpus.metadata
     return model().terms if isinstance(command, QueryCommand) and parameter.type is click.STRING else ()
+
+
+def _settings(model: Model, start: str) -> Iterable[str]:
+    """The columns of the metadata, and after `=` the values of one."""
+    key, equals, _ = start.partition("=")
+    if not equals:
+        return (f"{column}=" for column in model.corpus.metadata)
+    return (f"{key}={value}" for value in sorted(set(model.corpus.metadata.get(key, ()))) if value)
 
 
 def starting(candidates: Iterable[str], start: str) -> list[str]:
@@ -59,7 +72,7 @@ def _for_shell(parameter: click.Parameter, ctx: click.Context, incomplete: str) 
         store = Store(ctx.params.get("store"))
         model = partial(load, ctx.params.get("model") or "", store)
         if not takes_file(parameter):
-            found = starting(values(ctx.command, parameter, store, model), incomplete)
+            found = starting(values(ctx.command, parameter, store, model, incomplete), incomplete)
     if not found and (takes_file(parameter) or parameter.name == "spec"):
         return [CompletionItem(incomplete, type="file")]
     return [CompletionItem(each) for each in found if each.isprintable()]

@@ -1,8 +1,9 @@
 """Documents in groups: by the values of a column of their metadata, or by periods of it."""
 
 import math
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from itertools import compress
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from attrs import frozen
 from dsmcore._base.arrays import Array
 from dsmcore.data.corpus import Corpus
 from dsmcore.data.dates import Days, Quantity, notation, readings
-from dsmcore.data.metadata import chosen_documents, metadata_column
+from dsmcore.data.metadata import chosen_documents, metadata_column, missing_values, without_times
 from dsmcore.data.ranges import Range
 from dsmcore.data.where import comparable, members
 from dsmcore.errors import DsmError
@@ -46,32 +47,42 @@ class Groups:
         Values that differ only in letter case are one group. A period is named by its first and last value.
         """
         chosen = chosen_documents(corpus, where)
-        cuts = [cut] if isinstance(cut, str | int | float) else list(() if cut is None else cut)
+        cuts: list[Any] = (
+            list(cut) if isinstance(cut, Iterable) and not isinstance(cut, str) else [cut] * (cut is not None)
+        )
         _check(by, cuts, every)
         if by is None:
             return cls(None, ("all",), chosen.astype(np.int64) - 1)
         name, column = metadata_column(corpus, by)
-        values = {value: _only_member(value, name) for value in dict.fromkeys(compress(column, chosen))}
-        values = {value: text for value, text in values.items() if text}
-        periodic = bool(cuts) or every is not None
+        if periodic := bool(cuts) or every is not None:
+            column = without_times(column)
+        present, missing = dict.fromkeys(compress(column, chosen.tolist())), missing_values(set(column))
+        values = {v: text for v in present if v not in missing and (text := _only_member(v, name))}
         found = _periods(values, column, name, cuts, every) if periodic else _categories(values, name)
         if not found:
             lack = "number or date" if periodic else "value"
-            raise DsmError(f"None of the documents has a {lack} in {name!r}{_such_as(values)}.")
+            raise DsmError(f"None of the documents has a {lack} in {name!r}{_such_as(present)}.")
         number = {value: place for place, group in enumerate(found) for value in group.values}
         of_document = np.where(chosen, [number.get(value, -1) for value in column], -1)
-        notes = []
+        labels, notes = tuple(group.label for group in found), []
         if lost := int(np.count_nonzero(chosen & (of_document < 0))):
             lack = "exact enough number or date" if periodic else "value"
-            example = _such_as(value for value in values if value not in number)
+            example = _such_as(value for value in present if value not in number)
             subject = "1 document is" if lost == 1 else f"{lost:,} documents are"
             notes.append(f"{subject} left out, with no {lack} in {name!r}{example}.")
+        if cuts and len(found) <= len(set(map(comparable, cuts))):
+            notes.append(f"A `cut` leaves a period with no document. There are: {', '.join(labels)}.")
         places = [group.place for group in found]
         ordered = None if None in places else np.array(places)
-        return cls(name, tuple(group.label for group in found), of_document, ordered, tuple(notes))
+        return cls(name, labels, of_document, ordered, tuple(notes))
 
     def __len__(self) -> int:
         return len(self.labels)
+
+
+def span(values: Collection[str], name: str) -> str:
+    """The range from the least to the greatest of a column's numbers or dates, as `where` takes it."""
+    return _spanning([amount for amount in map(notation(values, name), values) if amount is not None])[0]
 
 
 @frozen
@@ -86,8 +97,8 @@ def _check(by: str | None, cuts: Sequence[object], every: float | None) -> None:
         raise DsmError("`cut` and `every` make periods of a column. Name it with `by`, as in --by year.")
     if cuts and every is not None:
         raise DsmError("Give `cut` or `every`, not both.")
-    if every is not None and not 0 < every < math.inf:
-        raise DsmError(f"`every` must be above 0, not {every}.")
+    if every is not None and not (isinstance(every, Real) and 0 < every < math.inf):
+        raise DsmError(f"`every` must be a number above 0, not {every!r}.")
 
 
 def _only_member(value: str, name: str) -> str:
@@ -98,7 +109,7 @@ def _only_member(value: str, name: str) -> str:
 
 
 def _such_as(values: Iterable[str]) -> str:
-    return next((f", as in {value!r}" for value in values), "")
+    return next((f", as in {value!r}" for value in values if value.strip()), "")
 
 
 def _categories(values: Mapping[str, str], name: str) -> list[_Group]:
@@ -132,14 +143,27 @@ def _periods(
         first = readings(text)[0]  # The year is known even where day and month may be swapped.
         amount = first if in_years and isinstance(first, Days) else read(text)
         if isinstance(amount, Days) and in_years:
+            _check_whole_years([every, *(start.low for start in starts)], name)
             amount = float(amount.first.year)
         if amount is not None and (period := _period(amount, starts, every)) is not None:
             periods.setdefault(period, {})[value] = amount
     groups = []
     for amounts in periods.values():
-        low, high = (end(amounts.values(), key=lambda a: _place(a, a)) for end in (min, max))
-        groups.append(_Group(_label(low, high), list(amounts), _place(low, high)))
+        label, place = _spanning(amounts.values())
+        groups.append(_Group(label, list(amounts), place))
     return sorted(groups, key=lambda group: group.place or 0)
+
+
+def _check_whole_years(numbers: Iterable[object], name: str) -> None:
+    if any(isinstance(number, float) and number % 1 for number in numbers):
+        advice = "For shorter periods, cut at dates, as in --cut 2001-04 --cut 2001-07."
+        raise DsmError(f"{name!r} has dates, so a number in `cut` or `every` is of whole years. {advice}")
+
+
+def _spanning(amounts: Collection[float | Days]) -> tuple[str, float]:
+    """The name and the middle of the period that holds them."""
+    low, high = (end(amounts, key=lambda amount: _place(amount, amount)) for end in (min, max))
+    return _label(low, high), _place(low, high)
 
 
 def _start(cut: str | float, name: str) -> Range:

@@ -1,15 +1,21 @@
 """A stored corpus's metadata: finding a column, and choosing documents by it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import re
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from dsmcore._base.arrays import Array
 from dsmcore.data.corpus import Corpus
+from dsmcore.data.dates import readings
 from dsmcore.data.document import column_key
 from dsmcore.data.where import NAME, Wanted, Where
 from dsmcore.errors import DsmError, did_you_mean
+
+_NO_VALUE = frozenset(["", "[]", "-", "?", "n/a", "N/A", "#N/A", "<NA>", "nan", "NaN", "null", "NULL"])
+_TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:")
+_NO_NUMBER = frozenset(["na", "none", "nan", "null", "unknown", "n.d.", "."])
 
 
 def metadata_column(corpus: Corpus, name: str) -> tuple[str, Sequence[str]]:
@@ -46,7 +52,28 @@ def chosen_documents(corpus: Corpus, where: Mapping[str, Any] | None, setting: s
     return np.fromiter(map(kept.__getitem__, rows), bool, len(rows))
 
 
+def missing_values(values: Collection[str]) -> set[str]:
+    """Those of a column's distinct values that stand for no value, such as a blank or `n/a`.
+
+    `NA` does, unless it is among codes of two capitals, where it may be Namibia. `none` does among numbers.
+    """
+    missing = {value for value in values if value.strip() in _NO_VALUE}
+    if not (doubtful := {value for value in values if value.strip().lower() in _NO_NUMBER} - missing):
+        return missing
+    others = [value.strip() for value in values if value not in missing and value not in doubtful]
+    if others and all(readings(value)[0] is not None for value in others):
+        return missing | doubtful
+    codes = sum(len(value) == 2 and value.isalpha() and value.isupper() for value in others)
+    return missing | {value for value in doubtful if value.strip() == "NA" and 2 * codes < len(others)}
+
+
+def without_times(values: Iterable[str]) -> list[str]:
+    """The values with ISO timestamps cut to their days, of which there are far fewer to read."""
+    return [value[:10] if _TIMESTAMP.match(value) else value for value in values]
+
+
 def _wanted(values: Any) -> Wanted:
     if isinstance(values, Mapping):
         return values
-    return tuple(values) if isinstance(values, Iterable) and not isinstance(values, str) else (values,)
+    listed = values if isinstance(values, Iterable) and not isinstance(values, str) else [values]
+    return tuple("" if value is None else value for value in listed)

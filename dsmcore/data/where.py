@@ -81,8 +81,16 @@ class Condition:
             near = "" if value in self.ranges else did_you_mean(value, seen)
             hint = near or f" Its values include: {known}."
             hint = " Write a range as 1845.. or ..1900." if value.startswith(("<", ">")) else hint
-            yield f"{self.key} is never {value!r}.{hint}"
-        if self._unclear is not None:
+            if "," in value and all(comparable(part) in seen for part in value.split(",")):
+                hint = " For several values, give a list, or repeat the option."
+            yield f"{self.key} is never {repr(value) if value else 'empty'}.{hint}"
+        starts, ends = ([v for v in self.ranges if test(v, "..")] for test in (str.endswith, str.startswith))
+        if starts and ends and self.ranges[ends[0]].covers(self.ranges[starts[0]].low):
+            both = starts[0] + ends[0].removeprefix("..")
+            yield f"every {self.key} is in {starts[0]} or in {ends[0]}. For those in both, write {both}."
+        if self._unclear is not None and not self._unclear.strip():
+            yield f"left out where {self.key} is empty."
+        elif self._unclear is not None:
             vague = any(readings(self._unclear))
             problem = "is no date that is exact enough" if vague else "is no number or date"
             hint = " A year needs four digits." * (not vague and bool(re.search(r"\d\d$", self._unclear)))
@@ -98,7 +106,7 @@ class Condition:
             met |= {own for own, glob in self._patterns.items() if any(fnmatchcase(t, glob) for t in texts)}
         answers = [(own, self._within(own, item)) for own in self.ranges for item in items]
         met |= {own for own, answer in answers if answer}
-        if not met and self._unclear is None and any(answer is None for _, answer in answers):
+        if not met and not (self._unclear or "").strip() and any(answer is None for _, answer in answers):
             self._unclear = value
         self._met |= met
         return bool(met)

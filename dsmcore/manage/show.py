@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
+from dsmcore.errors import StoreError
+from dsmcore.manage.columns import columns_table
 from dsmcore.model import ModelLike, stored_model
 from dsmcore.model.stored import StoredModel
 from dsmcore.pipeline.changes import stage_release
@@ -36,6 +38,8 @@ class Description(Report):
     """How many threads built it."""
     software: list[str]
     """The versions of Python and of the libraries."""
+    metadata: Table | None
+    """The columns of its documents' metadata with their values, if the store has any."""
     steps: Table
     """Each step, with its stages, result, size and time."""
     inputs: Table
@@ -45,7 +49,7 @@ class Description(Report):
 
 
 def show(model: ModelLike, *, store: StoreLike = None, inputs: bool = False) -> Description:
-    """Describe a model: its figures, steps, software and whole spec. `inputs` lists every input file."""
+    """Describe a model: its figures, metadata, steps, software and spec. `inputs` lists every input file."""
     found = stored_model(model, store)
     steps, record = stored_steps(found), found.record
     tags = found.store.resolve(found.reference)[1]["tags"]
@@ -55,6 +59,7 @@ def show(model: ModelLike, *, store: StoreLike = None, inputs: bool = False) -> 
         "created": found.created,
         "threads": record["threads"],
         "software": [f"{name} {version}" for name, version in record["versions"].items()],
+        "metadata": _metadata(found),
         "steps": Table(
             ("step", "stages", "result", "size", "time", "stored"),
             (_step_row(found, step) for step in steps),
@@ -66,6 +71,14 @@ def show(model: ModelLike, *, store: StoreLike = None, inputs: bool = False) -> 
         "spec": _Yaml(found.spec),
     }
     return Description(found.reference, parts)
+
+
+def _metadata(model: StoredModel) -> Table | None:
+    try:
+        metadata = model.corpus.metadata if model.has("corpus") else {}
+    except StoreError:  # The record of a damaged model is still worth showing.
+        return None
+    return columns_table(metadata) if metadata else None
 
 
 def _step_row(model: StoredModel, step: Mapping[str, Any]) -> tuple[Any, ...]:

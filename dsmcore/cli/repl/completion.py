@@ -62,4 +62,4 @@ class Completions(Completer):
             return (start + completion.text for completion in found)
         if parameter.name == "command":
             return self.session.command_names()
-        return values(command, parameter, self.session.store, self.session.current)
+        return values(command, parameter, self.session.store, self.session.current, start)

@@ -23,15 +23,16 @@ from dsmcore.model import Model, load, stored_model
 from dsmcore.spec.writing import stage_data
 from dsmcore.store.store import Store, StoreLike
 
-# A quote counts only around a whole word, and a backslash never, so `nation's` and `C:\texts` need no care.
-WORD = re.compile(r""""([^"]*)"(?!\S)|'([^']*)'(?!\S)|(\S+)""")
+# A quote counts only around a whole word or the value in KEY=VALUE, and a backslash never.
+# So `nation's` and `C:\texts` need no care.
+WORD = re.compile(r"""([^\s"']*=)?(?:"([^"]*)"|'([^']*)')(?!\S)|(\S+)""")
 _NEVER_IMPLIED = {"remove"}
 
 
 def split(line: str) -> list[str]:
     """Split a line into words. As in a shell, an unquoted `~/` is the home folder."""
     words = WORD.findall(line)
-    return [str(Path(bare).expanduser()) if bare[:2] == "~/" else a + b + bare for a, b, bare in words]
+    return [str(Path(parts[-1]).expanduser()) if parts[-1][:2] == "~/" else "".join(parts) for parts in words]
 
 
 class Session:

@@ -1,9 +1,10 @@
 """Choosing and grouping the documents of a stored corpus."""
 
+import numpy as np
 import pytest
 from attrs import evolve
 
-from dsmcore.errors import DsmError
+from dsmcore.errors import DsmError, DsmWarning
 from dsmcore.stages import Corpus
 from dsmcore.toolkit import Groups, chosen_documents
 
@@ -87,6 +88,9 @@ def test_dates_are_cut_by_day_or_by_year():
         ({"cut": [1900]}, "Name it with `by`"),
         ({"by": "year", "cut": ["1900,1950,2000"]}, "takes one number"),
         ({"by": "year", "every": 0}, "above 0"),
+        ({"by": "year", "every": "ten"}, "a number above 0"),
+        ({"where": {"party": "Whig,Tory"}}, "give a list, or repeat the option"),
+        ({"where": {"document": ""}}, "document is never empty"),
         ({"by": "party", "every": 10}, "None of the documents has a number or date in 'Party'"),
     ],
 )
@@ -99,3 +103,42 @@ def test_a_document_is_in_one_group():
     assert Groups.of(corpus(tags=['["a"]', "a", "[]"]), by="tags").of_document.tolist() == [0, 0, -1]
     with pytest.raises(DsmError, match="--where tags=a"):
         Groups.of(corpus(tags=['["a", "b"]']), by="tags")
+
+
+@pytest.mark.parametrize(
+    ("values", "labels"),
+    [
+        (["Whig", "NA", "n/a", " ", "None", "Nan", "NaN"], ("Nan", "None", "Whig")),
+        (["ZA", "NA", "BW", "N/A"], ("BW", "NA", "ZA")),
+        (["10", "NA", "9", "none", "n.d."], ("9", "10")),
+    ],
+)
+def test_a_mark_for_no_value_is_no_group(values, labels):
+    groups = Groups.of(corpus(column=values), by="column")
+    assert groups.labels == labels
+    assert groups.notes[0].startswith(f"{len(values) - len(labels)} document")
+
+
+@pytest.mark.parametrize(
+    ("where", "message"),
+    [
+        ({"year": "1900.."}, "left out where year is empty"),
+        ({"year": ["1800..", "..1900"]}, "For those in both, write 1800..1900"),
+    ],
+)
+@pytest.mark.filterwarnings("ignore:`where`")
+def test_a_doubtful_choice_gets_a_warning(where, message):
+    with pytest.warns(DsmWarning, match=message):
+        chosen_documents(SPEECHES, where)
+
+
+def test_a_cut_that_divides_nothing_is_said():
+    groups = Groups.of(SPEECHES, by="year", cut=np.int64(19000))
+    assert groups.notes[-1] == "A `cut` leaves a period with no document. There are: 1790–1925."
+
+
+def test_timestamps_go_by_their_days_and_years_are_whole():
+    posts = corpus(posted=["2001-03-31T23:59:00Z", "2001-04-01 00:01", "2002-01-01T10:00:00+02:00"])
+    assert Groups.of(posts, by="posted", cut="2001-04").labels == ("2001-03-31", "2001-04-01..2002-01-01")
+    with pytest.raises(DsmError, match="whole years"):
+        Groups.of(posts, by="posted", every=0.25)

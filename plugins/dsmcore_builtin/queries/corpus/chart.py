@@ -11,10 +11,12 @@ from matplotlib.ticker import MaxNLocator
 from dsmcore.errors import DsmError
 from dsmcore.toolkit import COLOURS, Array, Groups, Picture, drawing, label, shown
 from dsmcore_builtin.queries.corpus.rates import Rates
+from dsmcore_builtin.queries.corpus.tallies import FEWEST_DOCUMENTS
 
 _MARKERS, _DASHES = "osD^vP<X>*", ("-", "--", ":", "-.")  # For a page in black and white.
 _MOST_NAMED, _MOST_MARKED, _MOST_ROWS = 8, 40, 250
-_HEADROOM = 1.6
+_ARROW_UP, _ARROW_RIGHT = "2", "4"
+_HEADROOM = 2
 _GRID = "#e8e8e8"
 
 
@@ -38,9 +40,8 @@ def rate_chart(words: Mapping[str, Rates], groups: Groups, title: str) -> Pictur
 
 
 def _lines(axes: Axes, words: list[Rates], groups: Groups, places: Array) -> list[Artist]:
-    marks: list[Artist] = []
+    marks, top, few = list[Artist](), _top(words), len(groups) <= _MOST_MARKED
     for number, (own, colour) in enumerate(zip(words, COLOURS, strict=False)):
-        few = len(groups) <= _MOST_MARKED
         marks += axes.plot(
             places,
             own.per_million,
@@ -56,7 +57,9 @@ def _lines(axes: Axes, words: list[Rates], groups: Groups, places: Array) -> lis
         known = np.pad(~np.isnan(own.low), 1)
         alone = known[1:-1] & ~known[:-2] & ~known[2:]  # A band needs two neighbours.
         axes.vlines(places[alone], own.low[alone], own.high[alone], color=colour, alpha=0.3, linewidth=3)
-    axes.set(xlabel=label(groups.column), ylabel=_scale_name(words), ylim=(0, _top(words)))
+        beyond = places[own.high > top]
+        axes.plot(beyond, np.full(len(beyond), top), _ARROW_UP, color=colour, alpha=0.5, clip_on=False)
+    axes.set(xlabel=label(groups.column), ylabel=_scale_name(words), ylim=(0, top))
     axes.yaxis.set_major_formatter("{x:,.10g}")
     room = np.diff(places).min(initial=np.inf) / (np.ptp(places) or 1)
     if len(groups) <= _MOST_NAMED and 75 * room > max(map(len, groups.labels)):
@@ -70,15 +73,17 @@ def _lines(axes: Axes, words: list[Rates], groups: Groups, places: Array) -> lis
 
 def _dots(axes: Axes, words: list[Rates], groups: Groups) -> list[Artist]:
     """The groups go by the first word's rate."""
-    order, marks = np.argsort(-words[0].per_million, kind="stable"), list[Artist]()
+    order, marks, top = np.argsort(-words[0].per_million, kind="stable"), list[Artist](), _top(words)
     for number, (own, colour) in enumerate(zip(words, COLOURS, strict=False)):
         rows = np.arange(len(groups)) + (number - (len(words) - 1) / 2) / (len(words) + 1)
         axes.hlines(rows, own.low[order], own.high[order], color=colour, linewidth=1.2)
+        beyond = rows[own.high[order] > top]
+        axes.plot(np.full(len(beyond), top), beyond, _ARROW_RIGHT, color=colour, clip_on=False)
         marks += axes.plot(
             own.per_million[order], rows, _MARKERS[number], color=colour, markersize=4.5, clip_on=False
         )
     axes.set_yticks(np.arange(len(groups)), [label(groups.labels[group]) for group in order])
-    axes.set(xlabel=_scale_name(words), xlim=(0, _top(words)), ylim=(len(groups) - 0.5, -0.5))
+    axes.set(xlabel=_scale_name(words), xlim=(0, top), ylim=(len(groups) - 0.5, -0.5))
     axes.xaxis.set_major_formatter("{x:,.10g}")
     axes.tick_params(axis="y", length=0)
     axes.grid(axis="x", color=_GRID)
@@ -86,11 +91,14 @@ def _dots(axes: Axes, words: list[Rates], groups: Groups) -> list[Artist]:
 
 
 def _top(words: list[Rates]) -> float:
-    """The end of the scale. A very wide interval runs off it, so as not to flatten all else."""
+    """The end of the scale. A very wide interval runs off it with an arrow, so as not to flatten all else."""
     highest = max(np.nan_to_num(own.per_million).max() for own in words)
     widest = max(np.nan_to_num(own.high).max() for own in words)
     return float(1.04 * np.clip(widest, highest, _HEADROOM * highest)) or 1.0
 
 
 def _scale_name(words: list[Rates]) -> str:
-    return "per million tokens" + ", with 95% intervals" * bool(np.isfinite(words[0].low).any())
+    known = np.isfinite(words[0].low)
+    if known.all() or not known.any():
+        return "per million tokens" + ", with 95% intervals" * bool(known.any())
+    return f"per million tokens, with 95% intervals\nfor groups of {FEWEST_DOCUMENTS} documents or more"

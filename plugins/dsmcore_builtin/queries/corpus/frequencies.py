@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 import numpy as np
 
 from dsmcore import Model, Table
-from dsmcore.errors import DsmError, did_you_mean
-from dsmcore.toolkit import Groups, lookup, only_for, warn
+from dsmcore.errors import DsmError, UnknownWordError
+from dsmcore.toolkit import Groups, only_for, warn
 from dsmcore_builtin.queries.corpus.rates import Rates, rates_at
 from dsmcore_builtin.queries.corpus.tallies import FEWEST_DOCUMENTS, document_lengths, whole_tally
 from dsmcore_builtin.queries.corpus.wording import counted, described
+from dsmcore_builtin.queries.evidence.matching import Node, node_of, written_alike
 from dsmcore_builtin.queries.evidence.occurrences import finder
 from dsmcore_builtin.queries.needs import has_text
 from dsmcore_builtin.queries.options import (
@@ -87,14 +88,18 @@ def plot_frequencies(
 
 
 def _rates_of(model: Model, words: Sequence[str], groups: Groups) -> tuple[dict[str, Rates], list[str]]:
-    """The rates of each word under its term, and a note for each that the corpus lacks."""
-    found, notes, types = {}, [], model.vocabulary.types.labels
+    """The rates of each word under its term, and notes on those that the corpus lacks or counts otherwise."""
+    found, notes = {}, []
     for word in words:
-        term = word if word in types else lookup(model).spell(word)
-        positions = finder(model).positions(term)
-        found[term] = rates_at(model, positions, groups)
-        if not len(positions):
-            notes.append(f"{word!r} is nowhere in the corpus.{did_you_mean(term, model.terms)}")
+        try:
+            node = node_of(model, word)
+        except UnknownWordError as error:  # A count of zero is an answer too.
+            node = Node(word)
+            notes.append(str(error))
+        found[node.name] = rates_at(model, node.starts, groups)
+        if others := written_alike(model, node):
+            elsewhere = f"{counted(others, 'more token')} written so, which count as other terms"
+            notes.append(f"The corpus has {elsewhere}. `form={node.name.lower()}` counts them all.")
     return found, notes
 
 

@@ -53,7 +53,7 @@ def keywords(
         clumping = keyness.joint_clumping(focus, reference)
         p = keyness.p_values(focus, reference, clumping)
         q = keyness.q_values(focus, reference, p)
-        # G² alone favours one text's subject, and G² over the clumping favours small words that all texts have.
+        # G² favours one text's subject, and G² over the clumping favours small words that all texts have.
         evidence = [likelihood / np.sqrt(clumping), 1.0 * (p < _LEVEL) + (q < _LEVEL)]
         verdict = _found(*(int(np.sum(side & (q < _LEVEL))) for side in (leads, ~leads)))
     else:

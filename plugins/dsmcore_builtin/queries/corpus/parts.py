@@ -51,8 +51,8 @@ def _across_models(model: Model, chosen: Array, name: str, other: Model) -> Part
         problem = f"{model.name!r} and {other.name!r} make their terms in different ways"
         warn(f"{problem}, which can make keywords. Build both with the same `tokenizer` and `term`.")
     texts = {text for text, kept in zip(_texts(model, ours), chosen, strict=True) if kept}
-    shared = np.array([text in texts for text in _texts(other, theirs)]) & (theirs.lengths > 0)
-    others = _without(np.ones(len(shared), bool), shared)
+    shared = np.array([text in texts for text in _texts(other, theirs)])
+    others = _without(theirs.lengths > 0, shared)
     focus, reference = _with_words(ours, chosen, "`where`"), _with_words(theirs, others, "the comparison")
     return Parts(terms, focus, reference, f"{name} against {other.name}")
 
