@@ -19,7 +19,7 @@ AT_FULL_SIZE = (
     "tenfold",
     "release",
 )
-ON_ONE_SHARD = "sweep", "presets", "tokens", "formats", "intervals", "keywords", "stability"
+ON_ONE_SHARD = "first_run", "sweep", "presets", "tokens", "formats", "intervals", "keywords", "stability"
 
 
 def failed(name, shards):
