@@ -19,23 +19,39 @@ def count_types(ids: Array, type_of: Array, documents: Array, tally: Array) -> N
             tally[kind, 2] = document
 
 
-@kernel
 def dense_core(row_starts: Array, columns: Array, column_starts: Array, rows: Array, least: int) -> Array:
     """Which rows, and then which columns, keep `least` cells once all with fewer are gone.
 
     Each dropped row or column is visited once, so a long chain of drops costs no more than one pass.
     """
+    cells = np.concatenate([np.diff(row_starts), np.diff(column_starts)])
+    dropped = np.argsort(cells >= least, kind="stable")
+    _drop(row_starts, columns, column_starts, rows, least, cells, dropped, np.count_nonzero(cells < least))
+    return np.asarray(cells >= least)
+
+
+@kernel
+def _drop(
+    row_starts: Array,
+    columns: Array,
+    column_starts: Array,
+    rows: Array,
+    least: int,
+    cells: Array,
+    dropped: Array,
+    waiting: int,
+) -> None:
+    """Take the first `waiting` of `dropped` out of `cells`, and then those that this leaves with too few."""
     height = len(row_starts) - 1
-    cells = np.concatenate((row_starts[1:] - row_starts[:-1], column_starts[1:] - column_starts[:-1]))
-    waiting = list(np.flatnonzero(cells < least))
     while waiting:
-        gone = waiting.pop()
-        if gone < height:
-            crossing = columns[row_starts[gone] : row_starts[gone + 1]].astype(np.int64) + height
-        else:
-            crossing = rows[column_starts[gone - height] : column_starts[gone - height + 1]].astype(np.int64)
-        for other in crossing:
+        waiting -= 1
+        gone = dropped[waiting]
+        is_row = gone < height
+        first = row_starts[gone] if is_row else column_starts[gone - height]
+        stop = row_starts[gone + 1] if is_row else column_starts[gone - height + 1]
+        for cell in range(first, stop):
+            other = columns[cell] + height if is_row else rows[cell]
             cells[other] -= 1
             if cells[other] == least - 1:
-                waiting.append(other)
-    return np.asarray(cells >= least)
+                dropped[waiting] = other
+                waiting += 1
