@@ -17,7 +17,7 @@ import click
 
 from dsmcore.cli.options import json_option, store_option
 from dsmcore.cli.screen import show
-from dsmcore.errors import DsmError
+from dsmcore.errors import DsmError, StoreError
 from dsmcore.model import Model, load, stored_model
 from dsmcore.model.queries import all_queries, can_answer, find_query
 
@@ -98,8 +98,12 @@ def _argument(parameter: inspect.Parameter, value: Any, model: Model) -> Any:
     kind = _unwrapped(parameter.annotation)[0]
     store = stored_model(model).store
     if kind is Mapping:
-        is_name = len(value) == 1 and "=" not in value[0] and _allows_model(parameter.annotation)
-        return load(value[0], store) if is_name else _by_key(parameter.name.replace("_", "-"), value)
+        if len(value) != 1 or "=" in value[0] or not _allows_model(parameter.annotation):
+            return _by_key(parameter.name.replace("_", "-"), value)
+        try:
+            return load(value[0], store)
+        except StoreError as error:
+            raise StoreError(f"{error} To choose documents, write {PAIR}.") from error
     if value is None or kind is not Model:
         return value
     return [load(name, store) for name in value] if isinstance(value, tuple) else load(value, store)

@@ -41,6 +41,7 @@ def test_periods_and_another_model(model, dsm, tmp_path):
     other = build(tmp_path, [each | {"words": each["words"][:15]} for each in LETTERS], "other")
     printed = dsm("keywords", "letters", "--against", "other", "--json").stdout
     assert json.loads(printed) == model.keywords(against=other).to_json()
+    assert "write KEY=VALUE" in dsm("keywords", "letters", "--against", "Whig").stderr
 
 
 @pytest.mark.parametrize("typed", ["year>=1900", "year >= 1900", "year>1900", "year!=1900", "1900", "=1900"])

@@ -11,7 +11,7 @@ from matplotlib.ticker import MaxNLocator
 from dsmcore.errors import DsmError
 from dsmcore.toolkit import COLOURS, Array, Groups, Picture, drawing, label, shown
 from dsmcore_builtin.queries.corpus.rates import Rates
-from dsmcore_builtin.queries.corpus.tallies import FEWEST_DOCUMENTS
+from dsmcore_builtin.shared.tally import FEWEST_DOCUMENTS
 
 _MARKERS, _DASHES = "osD^vP<X>*", ("-", "--", ":", "-.")  # For a page in black and white.
 _MOST_NAMED, _MOST_MARKED, _MOST_ROWS = 8, 40, 250

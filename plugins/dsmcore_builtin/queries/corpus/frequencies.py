@@ -11,7 +11,7 @@ from dsmcore import Model, Table
 from dsmcore.errors import DsmError, UnknownWordError
 from dsmcore.toolkit import Groups, only_for, warn
 from dsmcore_builtin.queries.corpus.rates import Rates, rates_at
-from dsmcore_builtin.queries.corpus.tallies import FEWEST_DOCUMENTS, document_lengths, whole_tally
+from dsmcore_builtin.queries.corpus.tallies import document_lengths, whole_tally
 from dsmcore_builtin.queries.corpus.wording import counted, described
 from dsmcore_builtin.queries.evidence.matching import Node, node_of, written_alike
 from dsmcore_builtin.queries.evidence.occurrences import finder
@@ -25,6 +25,7 @@ from dsmcore_builtin.queries.options import (
     at_least,
 )
 from dsmcore_builtin.queries.outputs import check_output, written
+from dsmcore_builtin.shared.tally import FEWEST_DOCUMENTS
 
 if TYPE_CHECKING:
     from dsmcore.toolkit import Picture

@@ -7,13 +7,13 @@ import numpy as np
 
 from dsmcore import Model, Table
 from dsmcore.toolkit import only_for
-from dsmcore_builtin.queries.corpus import keyness
 from dsmcore_builtin.queries.corpus.parts import parts
-from dsmcore_builtin.queries.corpus.tallies import FEWEST_DOCUMENTS, Tally
 from dsmcore_builtin.queries.corpus.wording import counted
 from dsmcore_builtin.queries.needs import has_text
 from dsmcore_builtin.queries.options import OutputOption, WhereOption, at_least
 from dsmcore_builtin.queries.outputs import check_output, written
+from dsmcore_builtin.shared import keyness
+from dsmcore_builtin.shared.tally import FEWEST_DOCUMENTS, Tally
 
 _LEVEL = 0.05
 _HEADINGS = {

@@ -9,8 +9,9 @@ from dsmcore import Model, load
 from dsmcore.errors import DsmError
 from dsmcore.stages import Labels
 from dsmcore.toolkit import Array, chosen_documents, csr, stored_model, warn
-from dsmcore_builtin.queries.corpus.tallies import Tally, whole_tally
+from dsmcore_builtin.queries.corpus.tallies import whole_tally
 from dsmcore_builtin.queries.corpus.wording import counted, described
+from dsmcore_builtin.shared.tally import Tally
 
 _DISTINCTIVE = 20
 """Two documents with so many words, and all the same, are one text whatever their names."""
@@ -70,7 +71,7 @@ def _term_recipe(model: Model) -> tuple[Any, ...]:
 def _texts(model: Model, tally: Tally) -> list[tuple[int, str]]:
     """What tells each document from others: a checksum of its words, and its name if it is short."""
     keys = np.random.default_rng(0).integers(2**64, size=tally.cells.shape[1], dtype=np.uint64)
-    sums = (tally.cells.astype(np.uint64) @ keys).tolist()
+    sums: list[int] = np.ravel(tally.cells.astype(np.uint64) @ keys).tolist()
     documents = zip(sums, model.corpus.documents, tally.lengths.tolist(), strict=True)
     return [(checksum, name if length < _DISTINCTIVE else "") for checksum, name, length in documents]
 

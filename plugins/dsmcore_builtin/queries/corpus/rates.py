@@ -5,7 +5,8 @@ from attrs import frozen
 
 from dsmcore import Model
 from dsmcore.toolkit import Array, Groups
-from dsmcore_builtin.queries.corpus.tallies import FEWEST_DOCUMENTS, document_lengths
+from dsmcore_builtin.queries.corpus.tallies import document_lengths
+from dsmcore_builtin.shared.tally import FEWEST_DOCUMENTS
 
 _TAIL = 0.025
 

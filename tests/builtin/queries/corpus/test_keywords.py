@@ -8,8 +8,9 @@ import pytest
 from scipy import sparse, stats
 
 from dsmcore.errors import DsmError, DsmWarning
-from dsmcore_builtin.queries.corpus import keyness
-from dsmcore_builtin.queries.corpus.tallies import Tally, whole_tally
+from dsmcore_builtin.queries.corpus.tallies import whole_tally
+from dsmcore_builtin.shared import keyness
+from dsmcore_builtin.shared.tally import Tally
 from support.letters import LETTERS, build
 
 ANN = {"author": "Ann Lee"}
