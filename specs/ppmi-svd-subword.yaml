@@ -2,7 +2,7 @@
 # words get a vector. Spelling is not evidence of use, so `explain` cannot account for what was borrowed.
 extends: ppmi-svd
 reducer:
-  - {type: svd, dimensions: 300, power: 0.4}
+  - {type: svd, dimensions: auto, power: 0.4}
   - normalize
   - center
   - subword

@@ -15,7 +15,7 @@ from dsmcore.data.vocabulary import Vocabulary
 from dsmcore.errors import DsmError
 from dsmcore.stages.base import Traits
 from dsmcore.stages.learner import Learner
-from dsmcore.stages.reducer import Reducer
+from dsmcore.stages.reducer import Reducer, Refiner
 from dsmcore.stages.scaler import Scaler
 
 S = TypeVar("S", Scaler, Reducer)
@@ -96,9 +96,13 @@ class ScalerChecks(_MatrixChecks[Scaler]):
 
 class ReducerChecks(_MatrixChecks[Reducer]):
     def output(self, sample: Space) -> Space:
+        if isinstance(self.stage, Refiner):
+            return self.stage.refine(sample, samples.counts(samples.table()))
         return self.stage.apply(sample)
 
     def check_steps(self) -> None:
+        if isinstance(self.stage, Refiner):
+            return
         stepped = self.sample()
         for step in self.stage.steps():
             stepped = step.apply(stepped)

@@ -1,7 +1,8 @@
 """Building a model and giving it a name."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Any, Protocol, TypeAlias
@@ -18,7 +19,8 @@ from dsmcore.pipeline.reading import memory_step, reading_step
 from dsmcore.pipeline.record import RecordModel
 from dsmcore.pipeline.resources import resources
 from dsmcore.pipeline.runner import Runner
-from dsmcore.pipeline.steps import Step
+from dsmcore.pipeline.sizing import read_and_keep, read_aside
+from dsmcore.pipeline.steps import CorpusStep, Step
 from dsmcore.pipeline.summary import note_files
 from dsmcore.spec.layering import Overrides, SpecSource, layered, override
 from dsmcore.spec.nodes import from_data
@@ -62,7 +64,8 @@ def build(
     """
     with resources(threads, memory, scheduler, observer):
         runner = Runner(Store(store))
-        planned = prepare(spec, corpus_or_texts(corpus, texts), runner.store, name=name, overrides=overrides)
+        given, sizing = corpus_or_texts(corpus, texts), partial(read_and_keep, runner)
+        planned = prepare(spec, given, runner.store, name=name, overrides=overrides, tokens_in=sizing)
         model = carry_out(planned, runner)
         note_files(stored_model(model), planned)
         return model
@@ -75,8 +78,12 @@ def prepare(
     *,
     name: str | None = None,
     overrides: Overrides = (),
+    tokens_in: Callable[[CorpusStep], int] | None = None,
 ) -> Plan:
-    """Check a spec and digest its files, without building anything."""
+    """Check a spec and digest its files.
+
+    The corpus is read only if some setting follows its size: by `tokens_in`, or else aside from the store.
+    """
     faults: list[str] = []
     tree = layered(source, overrides, faults)
     paths, documents = paths_or_data(corpus)
@@ -90,13 +97,15 @@ def prepare(
     name = name or spec.name or ("model" if isinstance(source, Mapping) else Path(source).stem)
     check_name(name)
     spec = attrs.evolve(spec, name=name)
+    store.names.history(name)  # A damaged name should stop the build before the work, not after.
+    planned = partial(plan, tokens_in=tokens_in or partial(read_aside, store))
     if documents is None:
-        return plan(spec, reading_step(spec, store_part_to_ignore(store, spec.files.paths)))
+        return planned(spec, reading_step(spec, store_part_to_ignore(store, spec.files.paths)))
     if isinstance(documents, Texts):
-        return plan(spec, ReadGivenTexts.of(spec, documents))
+        return planned(spec, ReadGivenTexts.of(spec, documents))
     stated = "tokenizer" in tree.value and not tree.value["tokenizer"].is_null
     spec = attrs.evolve(spec, tokenizer=spec.tokenizer if stated else None)
-    return plan(spec, memory_step(spec, documents))
+    return planned(spec, memory_step(spec, documents))
 
 
 def store_part_to_ignore(store: Store, corpus: Iterable[Path]) -> Path:
@@ -108,7 +117,6 @@ def carry_out(planned: Plan, runner: Runner) -> Model:
     """Run a plan, and add the model to its name's history."""
     store, spec, model = runner.store, planned.spec, RecordModel(planned, runner.store)
     assert spec.name
-    store.names.history(spec.name)  # A damaged name should stop the build before the work, not after.
     if planned.read.key not in store.objects:
         check_before_reading(planned.read)
     with runner.claiming(model):

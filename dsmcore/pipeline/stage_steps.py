@@ -1,7 +1,7 @@
 """The steps that run a spec's stages, from the corpus as it was read to the finished space."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 from attrs import evolve, frozen
 
@@ -13,7 +13,7 @@ from dsmcore.pipeline.annotation_needs import check_corpus
 from dsmcore.pipeline.steps import CorpusStep, Recipe, SpaceStep, Step, ValueOf
 from dsmcore.stages.context import Context
 from dsmcore.stages.learner import Learner
-from dsmcore.stages.reducer import Reducer
+from dsmcore.stages.reducer import Reducer, Refiner
 from dsmcore.stages.scaler import Pass, Scaler
 from dsmcore.stages.selector import Selector
 from dsmcore.stages.term import Term
@@ -163,6 +163,32 @@ class Transform(SpaceStep):
 
     def describe(self, recipe: Recipe) -> dict[str, Any]:
         return recipe.stages(*self.stages)
+
+
+@frozen(eq=False)
+class Refine(SpaceStep):
+    """Improves the vectors by the counts of all contexts."""
+
+    refiner: Refiner
+    space: Step[Space]
+    counts: Sequence[Step[Space]]
+
+    @property
+    def label(self) -> str:
+        return self.refiner.name
+
+    @property
+    def inputs(self) -> Sequence[Step[Space]]:
+        return [self.space, *self.counts]
+
+    def run(self, value_of: ValueOf) -> Space:
+        from dsmcore.data.counting.join import join_counts
+
+        space, parts = value_of(self.space), [cast(Counts, value_of(step)) for step in self.counts]
+        return self.refiner.refine(space, parts[0] if len(parts) == 1 else join_counts(parts))
+
+    def describe(self, recipe: Recipe) -> dict[str, Any]:
+        return recipe.stages(self.refiner)
 
 
 def _passes(stages: Sequence[Scaler | Reducer]) -> list[list[Scaler] | Scaler | Reducer]:

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from attrs import Factory, frozen
+from attrs import Factory, evolve, frozen
 
 from dsmcore.data.name_pattern import NamePattern
 from dsmcore.data.where import Wanted, Where
@@ -19,6 +19,8 @@ from dsmcore.stages.scaler import Scaler
 from dsmcore.stages.selector import Selector
 from dsmcore.stages.term import Term
 from dsmcore.stages.tokenizer import Tokenizer
+
+S = TypeVar("S", bound=Stage)
 
 
 @frozen
@@ -66,6 +68,22 @@ class Spec:
     reducers: tuple[Reducer | Scaler, ...]
     metric: Metric
     seed: int
+
+    def for_size(self, tokens: int | None) -> "Spec":
+        """This spec with numbers for the settings that follow the corpus's size."""
+
+        def sized(stages: tuple[S, ...]) -> tuple[S, ...]:
+            return tuple(stage.for_size(tokens) for stage in stages)
+
+        return evolve(
+            self,
+            terms=sized(self.terms),
+            vocabulary=self.vocabulary and self.vocabulary.for_size(tokens),
+            contexts=sized(self.contexts),
+            learner=self.learner and self.learner.for_size(tokens),
+            scalers=sized(self.scalers),
+            reducers=sized(self.reducers),
+        )
 
     def data(self) -> SpecData:
         """Every choice spelled out, under the keys of a spec file."""

@@ -39,6 +39,7 @@ from dsmcore.stages.reader import TextReader as TextReader
 from dsmcore.stages.reader import VectorReader as VectorReader
 from dsmcore.stages.records import RecordReader as RecordReader
 from dsmcore.stages.reducer import Reducer as Reducer
+from dsmcore.stages.reducer import Refiner as Refiner
 from dsmcore.stages.scaler import RowScaler as RowScaler
 from dsmcore.stages.scaler import Scaler as Scaler
 from dsmcore.stages.scaler import Scaling as Scaling

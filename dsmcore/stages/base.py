@@ -82,6 +82,13 @@ class Stage(ABC):
         """This stage with the parameters filled in that depend on `tokenizer.language`, an ISO 639-1 code."""
         return self
 
+    def for_size(self, tokens: int | None) -> Self:
+        """This stage with the parameters filled in that follow the corpus's size, such as `dimensions: auto`.
+
+        `tokens` includes punctuation, and is None for a matrix that is read ready-made.
+        """
+        return self
+
     def environment(self) -> Mapping[str, str]:
         """Everything outside dsmcore that can change the output, by version or content. It enters the id.
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import ClassVar
 
 from dsmcore._base.arrays import Array, Matrix
-from dsmcore.data.space import Space
+from dsmcore.data.space import Counts, Space
 from dsmcore.errors import DsmError
 from dsmcore.stages.base import Stage, Traits
 
@@ -51,3 +51,14 @@ class Reducer(Stage):
     def unseen(self, space: Space, word: str) -> Array | None:
         """A vector in the finished space for a word that the corpus lacks, if this reducer can make one."""
         return None
+
+
+class Refiner(Reducer):
+    """A reducer that improves vectors by the counts that they came from. It needs `name` and `refine`."""
+
+    @abstractmethod
+    def refine(self, space: Space, counts: Counts) -> Space:
+        """Return a space of the same terms with better vectors. `counts` has a row for each of them."""
+
+    def apply(self, space: Space) -> Space:
+        raise DsmError(f"The reducer {self.name!r} needs counts, and this model has none.")

@@ -1,6 +1,7 @@
 """Commands that make a model, or the spec for one."""
 
 import shlex
+from functools import partial
 from typing import Any
 
 import click
@@ -98,6 +99,7 @@ def build_command(
     from dsmcore.pipeline.build import carry_out, prepare
     from dsmcore.pipeline.resources import resources
     from dsmcore.pipeline.runner import Runner
+    from dsmcore.pipeline.sizing import read_and_keep
     from dsmcore.pipeline.summary import build_summary
 
     runner = Runner(Store(store))
@@ -105,7 +107,10 @@ def build_command(
         if dry_run:
             forecast = dsmcore.dry_run(spec, corpus or None, name=name, store=store, overrides=overrides)
             return show(forecast, as_json)
-        planned = prepare(spec, corpus or None, runner.store, name=name, overrides=overrides)
+        sizing = partial(read_and_keep, runner)
+        planned = prepare(
+            spec, corpus or None, runner.store, name=name, overrides=overrides, tokens_in=sizing
+        )
         model = carry_out(planned, runner)
     return show(build_summary(stored_model(model), runner.ran, planned), as_json)
 

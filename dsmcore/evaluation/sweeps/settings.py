@@ -2,13 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache, partial
 
 from attrs import define, evolve
 
+from dsmcore._base.runtime import OnceEach, observer, running
 from dsmcore.errors import DsmError
 from dsmcore.evaluation.sweeps.grid import label
 from dsmcore.pipeline.build import CorpusLike, prepare
 from dsmcore.pipeline.plan import Plan, plan
+from dsmcore.pipeline.sizing import read_aside
 from dsmcore.spec.layering import override
 from dsmcore.spec.nodes import Node
 from dsmcore.spec.parser import parse_spec
@@ -33,11 +36,12 @@ def planned_settings(
 ) -> list[Setting]:
     planner = _Planner(list(corpus) if isinstance(corpus, Iterator) else corpus, store, name)
     settings = [Setting({path: label(node) for path, node in choice.items()}) for choice in choices]
-    for setting, choice in zip(settings, choices, strict=True):
-        try:
-            setting.plan = planner.plan(_with(tree, choice))
-        except DsmError as error:
-            setting.failure = str(error)
+    with running(observer=OnceEach(observer())):
+        for setting, choice in zip(settings, choices, strict=True):
+            try:
+                setting.plan = planner.plan(_with(tree, choice))
+            except DsmError as error:
+                setting.failure = str(error)
     for place in range(max((len(s.plan.spec.reducers) for s in settings if s.plan), default=0)):
         _share_reducer(settings, place)
     return settings
@@ -56,16 +60,19 @@ class _Planner:
     def __init__(self, corpus: CorpusLike, store: Store, name: str | None) -> None:
         self.corpus, self.store, self.name = corpus, store, name
         self._first: dict[str, Plan] = {}
+        self._tokens_in = cache(partial(read_aside, store))
 
     def plan(self, tree: Node) -> Plan:
         spec = parse_spec(tree, [])
         reading = repr((spec.files, spec.reader, spec.tokenizer))
         if reading not in self._first:
             single = {key: node for key, node in tree.value.items() if key != "sweep"}
-            self._first[reading] = prepare(single, self.corpus, self.store, name=spec.name or self.name)
+            self._first[reading] = prepare(
+                single, self.corpus, self.store, name=spec.name or self.name, tokens_in=self._tokens_in
+            )
         first = self._first[reading]
         spec = evolve(spec, name=first.spec.name, files=first.spec.files, tokenizer=first.spec.tokenizer)
-        return plan(spec, first.read)
+        return plan(spec, first.read, tokens_in=self._tokens_in)
 
 
 def _share_reducer(settings: Sequence[Setting], place: int) -> None:

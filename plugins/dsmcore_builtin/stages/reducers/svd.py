@@ -4,14 +4,16 @@ SVD and PCA run in two steps, so that one decomposition serves every smaller siz
 """
 
 from collections.abc import Sequence
+from typing import Literal, Self
 
 import numpy as np
 from attrs import evolve, frozen
 
 from dsmcore.errors import DsmError
 from dsmcore.stages import Reducer, Space, Traits, param
-from dsmcore.toolkit import Array, Matrix, dense, row_blocks, zeros
+from dsmcore.toolkit import Array, Matrix, dense, row_blocks, warn, zeros
 from dsmcore_builtin.shared.linalg.svd import column_signs, truncated_svd
+from dsmcore_builtin.shared.sizes import TOO_FEW_TOKENS, suited_to
 from dsmcore_builtin.shared.sums import (
     column_means,
     column_sums,
@@ -40,7 +42,9 @@ class Svd(SignedReducer):
 
     name = "svd"
 
-    dimensions: int = dimensions_param(300)
+    dimensions: int | Literal["auto"] = param(
+        300, "How many dimensions to keep. `auto` follows the corpus's size.", at_least=1
+    )
     power: float = power_param()
     skip: int = param(0, "Leave out so many leading dimensions, and keep the next ones.", at_least=0)
     rank: int | None = param(
@@ -48,8 +52,18 @@ class Svd(SignedReducer):
     )
     seed: int = seed_param()
 
+    def for_size(self, tokens: int | None) -> Self:
+        if self.dimensions != "auto":
+            return self
+        if tokens is not None and tokens < TOO_FEW_TOKENS:
+            warn(
+                f"The corpus has fewer than {TOO_FEW_TOKENS:,} words, which is too few for any recipe: "
+                "neighbours will be mostly chance. Counts and concordances are still exact."
+            )
+        return evolve(self, dimensions=suited_to(tokens).dimensions)
+
     def steps(self) -> Sequence[Reducer]:
-        return self._decomposition(), _Cut(self.dimensions, self.power, self.skip)
+        return self._decomposition(), _Cut(self._size, self.power, self.skip)
 
     def shared_with(self, others: Sequence[Reducer]) -> Reducer:
         alike = (other for other in (self, *others) if isinstance(other, Svd) and other.name == self.name)
@@ -63,8 +77,12 @@ class Svd(SignedReducer):
         weights = np.asarray(after.parts["singular_values"]) ** self.power
         return np.asarray(self._decomposition().project(rows, before, after) * weights)
 
+    @property
+    def _size(self) -> int:
+        return suited_to(None).dimensions if self.dimensions == "auto" else self.dimensions
+
     def _rank(self) -> int:
-        return max(self.rank or 0, self.skip + self.dimensions)
+        return max(self.rank or 0, self.skip + self._size)
 
     def _decomposition(self) -> Reducer:
         return _Decomposition(self._rank(), self.seed)

@@ -1,12 +1,13 @@
 """Measures of probability and mutual information. Numbers are those of Pecina's inventory."""
 
-from typing import Literal
+from typing import Literal, Self
 
 import numpy as np
 from attrs import evolve, frozen
 
 from dsmcore.stages import Axis, Contingency, Floats, Measure, Scaling, Space, param
-from dsmcore.toolkit import Array, Matrix, values, with_values
+from dsmcore.toolkit import Array, Matrix, csr, sparse, values, with_values
+from dsmcore_builtin.shared.sizes import suited_to
 
 
 class Frequency(Measure):
@@ -77,7 +78,8 @@ class Ppmi(Measure):
     """Positive PMI: max(0, log₂(P(xy) / (P(x) Pα(y))) − log₂ shift), with Pα(y) = Cᵅ / Σ Cᵅ.
 
     Smoothing and shift follow Levy, Goldberg and Dagan (2015). Pruned features keep their share of N.
-    `discount` multiplies the score by a / (a + discount), since a small count may be chance.
+    `discount` multiplies the score by a / (a + discount), since a small count may be chance. `cutoff`
+    leaves out the faintest cells, which in a large corpus are most of them and only slow the SVD.
     """
 
     name = "ppmi"
@@ -86,6 +88,20 @@ class Ppmi(Measure):
     alpha: float = param(1.0, "Raise the features' totals to this power.", above=0, at_most=1)
     shift: float = param(1.0, "Subtract the logarithm of this.", above=0)
     discount: float = param(0.0, "The count at which a cell keeps half its score.", at_least=0)
+    cutoff: float | Literal["auto"] = param(
+        0.0, "Score 0 for a count up to this. `auto` follows the corpus's size.", at_least=0, added=True
+    )
+
+    def for_size(self, tokens: int | None) -> Self:
+        return evolve(self, cutoff=suited_to(tokens).cutoff) if self.cutoff == "auto" else self
+
+    def scale(self, block: Space) -> Matrix:
+        if self.cutoff != "auto" and self.cutoff and block.is_sparse:
+            cells = sparse(block.cells)
+            kept = np.flatnonzero(cells.data > self.cutoff * block.denominator)
+            starts = np.searchsorted(kept, cells.indptr)
+            block = evolve(block, cells=csr(cells.data[kept], cells.indices[kept], starts, cells.shape[1]))
+        return super().scale(block)
 
     def fit(self, space: Space) -> Scaling:
         totals = space.columns.totals

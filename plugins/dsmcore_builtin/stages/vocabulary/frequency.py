@@ -1,7 +1,7 @@
 """The vocabulary by frequency, part of speech and word lists."""
 
 from collections.abc import Mapping
-from typing import Self
+from typing import Literal, Self
 
 import numpy as np
 from attrs import evolve, fields_dict, frozen
@@ -9,6 +9,7 @@ from attrs import evolve, fields_dict, frozen
 from dsmcore.errors import DsmError
 from dsmcore.stages import Axis, Corpus, Counts, Selector, Vocabulary, param
 from dsmcore.toolkit import Array
+from dsmcore_builtin.shared.sizes import suited_to
 from dsmcore_builtin.shared.word_lists import stop_list_environment, stop_words_for
 from dsmcore_builtin.stages.vocabulary.census import Census, count_terms
 from dsmcore_builtin.stages.vocabulary.choice import Choice
@@ -23,7 +24,9 @@ class Frequency(Choice, Selector):
 
     name = "frequency"
 
-    min_count: int = param(1, "Drop terms seen fewer times than this.", at_least=1)
+    min_count: int | Literal["auto"] = param(  # type: ignore[assignment]  # `for_size` leaves a number.
+        1, "Drop terms seen fewer times than this. `auto` follows the corpus's size.", at_least=1
+    )
     targets: Choice | None = param(None, "Any of min_count, max_size, pos, words, stop_words, for rows only.")
     features: Choice | None = param(None, "The same for columns only.")
     keep_places: bool = param(False, "Removed words still take up a place in a window.")
@@ -38,6 +41,9 @@ class Frequency(Choice, Selector):
         )
         stop_words = stop_words_for(self.stop_words, language)
         return evolve(self, stop_words=stop_words, targets=targets, features=features)
+
+    def for_size(self, tokens: int | None) -> Self:
+        return evolve(self, min_count=suited_to(tokens).min_count) if self.min_count == "auto" else self
 
     def environment(self) -> Mapping[str, str]:
         return stop_list_environment(*(self._choice(own).stop_words for own in (self.targets, self.features)))
