@@ -1,0 +1,1 @@
+"""How words are used in different parts of one corpus."""

@@ -1,0 +1,186 @@
+"""Whether a word is used differently in different groups of documents."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Annotated, Any, NamedTuple
+
+import numpy as np
+
+from dsmcore import Model, Report, Table
+from dsmcore.errors import DsmError
+from dsmcore.toolkit import Array, Groups, only_for
+from dsmcore_builtin.queries.evidence.concordance import Concordance
+from dsmcore_builtin.queries.evidence.lines import sentence_of
+from dsmcore_builtin.queries.evidence.occurrences import finder
+from dsmcore_builtin.queries.needs import has_text
+from dsmcore_builtin.queries.options import CutOption, EveryOption, WhereOption, at_least
+from dsmcore_builtin.queries.outputs import check_output, written
+from dsmcore_builtin.queries.usage.studies import (
+    ClusterOption,
+    ControlOption,
+    VectorsOption,
+    study_notes,
+    study_of,
+    types_of,
+    usage_note,
+)
+from dsmcore_builtin.shared.sums import largest
+from dsmcore_builtin.shared.usage.design import FEWEST
+from dsmcore_builtin.shared.usage.difference import LEVEL, Difference
+from dsmcore_builtin.shared.usage.drift import Ranking, drift_near
+from dsmcore_builtin.shared.usage.leaning import leaning_words, typical_uses
+from dsmcore_builtin.shared.usage.study import Study, Usage
+from dsmcore_builtin.shared.usage.tails import false_discovery_rates
+
+_LEANING, _EXPLAINED = 7, 10
+_MOST_WITH_DRIFT, _MOST_ENCODED = 20, 200
+_FIGURES = "effect", "low", "high", "p", "q"
+_DECIMALS = dict.fromkeys(("effect", "low", "high", "drift"), 2) | {"beyond": 1}
+_SCALE = "effect runs from 0 (the same company) to about 1 (nothing in common), with its 95% interval."
+
+
+class Contrast(Report):
+    """How the use of words differs between groups of documents."""
+
+    words: Table
+    """Each word's `count`, `effect`, `low`, `high`, `p`, `q` and `drift`. A ranking adds `beyond`, `exceeds`."""
+    groups: Table
+    """For each word and group: `count`, `clusters`, and the words that its use `leans` toward."""
+    lines: Report | None
+    """Typical sentences of the words that were named, as `lines[term][group]`."""
+    tested: int | None
+    """In a ranking, how many words could be tested."""
+    differing: int | None
+    """How many of them differ at all, at q < 0.05."""
+    exceeding: int | None
+    """How many differ by more than the drift, at a false discovery rate of 0.05."""
+
+
+class _Word(NamedTuple):
+    difference: Difference | None
+    rows: list[tuple[Any, ...]]
+    """For each group: its name, its uses, its clusters, and what it leans toward."""
+    typical: dict[str, Array]
+    usage: Usage
+
+
+@only_for(has_text)
+def contrast(
+    model: Model,
+    *words: str,
+    by: Annotated[str, "Compare the groups that this column of the documents' metadata makes."],
+    cut: CutOption = (),
+    every: EveryOption = None,
+    control: ControlOption = (),
+    cluster: ClusterOption = None,
+    where: WhereOption = None,
+    vectors: VectorsOption = None,
+    n: Annotated[int, "How many words of a ranking to give. 0 gives all."] = 20,
+    limit: Annotated[int, "Rank this many of the commonest words. 0 ranks all."] = 5000,
+    lines: Annotated[int, "How many typical sentences to show for each group."] = 2,
+    output: Annotated[Path | None, "Also write the table of words to this CSV or TSV file."] = None,
+) -> Contrast:
+    """Test whether words are used differently in different groups or periods. With no word, rank them all.
+
+    Each use of a word gets a vector from the words around it, and the groups' mean vectors are compared.
+    The effect is 0 if the word keeps the same company in all groups, and about 1 if they share none of it.
+    """
+    at_least(0, n=n, limit=limit, lines=lines)
+    check_output(output)
+    if not by:
+        raise DsmError("Name the column that makes the groups, as in --by party.")
+    groups = Groups.of(finder(model).corpus, where, by, cut, every)
+    types = types_of(model, words)
+    study = study_of(model, groups, control, cluster, vectors)
+    parts, notes = _named(model, study, types, lines) if words else _ranked(model, study, n, limit)
+    written(parts["words"], output)
+    sides = " against ".join(groups.labels) if len(groups) == 2 else f"{len(groups):,} groups"
+    parts = dict.fromkeys(("tested", "differing", "exceeding", "words", "groups", "lines")) | parts
+    return Contrast(f"Use by {groups.column}: {sides}", parts, [*notes, *study_notes(study)])
+
+
+def _named(model: Model, study: Study, types: Array, lines: int) -> tuple[dict[str, Any], list[str]]:
+    terms, found = study.uses.types.take(types), study.each(types, lambda usage: _word(study, usage, lines))
+    figures = _figures([word.difference for word in found])
+    drifts = drift_near(study, types) if len(types) <= _MOST_WITH_DRIFT else [None] * len(types)
+    rows = zip(terms, study.counts[types], *figures, drifts, strict=True)
+    notes = [usage_note(study.design, term, word.usage) for term, word in zip(terms, found, strict=True)]
+    if unclear := [term for term, q in zip(terms, figures[-1], strict=True) if q is not None and q >= LEVEL]:
+        named = ", ".join(unclear[:10]) + " and others" * (len(unclear) > 10)
+        notes.append(f"No clear difference for {named}: what the groups lean toward may be chance.")
+    table = Table(
+        ("term", "count", *_FIGURES, "drift"), rows, "", list(filter(None, notes)), decimals=_DECIMALS
+    )
+    quoted = {
+        term: _lines(model, term, word) for term, word in zip(terms, found, strict=True) if word.typical
+    }
+    parts = {"words": table, "groups": _groups(study, terms, found), "lines": Report("", quoted) or None}
+    return parts, [f"{_SCALE} drift is the effect of a typical word that is as common."]
+
+
+def _ranked(model: Model, study: Study, n: int, limit: int) -> tuple[dict[str, Any], list[str]]:
+    counts = study.counts * model.vocabulary.is_target
+    types = largest(counts * (counts >= 2 * FEWEST), limit or len(counts))
+    if study.uses.encoder and len(types) > _MOST_ENCODED:
+        problem = f"An encoder would take hours to rank {len(types):,} words."
+        raise DsmError(f"{problem} Name some words, or set `limit` to {_MOST_ENCODED} or less.")
+    found = study.each(types, Usage.difference)
+    differences, tested = [each for each in found if each], types[[each is not None for each in found]]
+    if not differences:
+        raise DsmError(f"No word is used by {FEWEST} or more {study.design.unit} in each of two groups.")
+    ranking, figures = Ranking.of(differences, counts[tested]), _figures(differences)
+    columns = study.uses.types.take(tested), counts[tested], *figures, ranking.drift, ranking.beyond
+    rows, shown = list(zip(*columns, ranking.exceeds, strict=True)), ranking.order[: n or None]
+    names = "term", "count", *_FIGURES, "drift", "beyond", "exceeds"
+    first = tested[shown[:_EXPLAINED][ranking.exceeds[shown[:_EXPLAINED]]]]
+    explained = study.each(first, lambda usage: _word(study, usage, 0))
+    parts = {
+        "tested": len(tested),
+        "differing": sum(q < LEVEL for q in figures[-1]),
+        "exceeding": ranking.exceeds.sum(),
+        "words": Table(names, (rows[place] for place in shown), decimals=_DECIMALS),
+        "groups": _groups(study, study.uses.types.take(first), explained) if len(first) else None,
+    }
+    return parts, list(_ranking_notes(study, ranking, len(types) - len(tested)))
+
+
+def _ranking_notes(study: Study, ranking: Ranking, untested: int) -> Iterator[str]:
+    if not ranking.exceeds.any():
+        yield "No word clearly differs by more than is typical, so this order may be chance."
+    yield f"{_SCALE} p and q test for any difference."
+    yield (
+        "drift is the median effect of words that are as common, and beyond counts their standard deviations "
+        "above it. A word exceeds the drift if that is clear at a false discovery rate of 5%."
+    )
+    if untested:
+        yield f"Not tested, as too few {study.design.unit} of each group use them: {untested:,} of the words."
+
+
+def _word(study: Study, usage: Usage, lines: int) -> _Word:
+    labels, fitted = study.design.labels, [] if usage.fit is None else usage.fit.groups.tolist()
+    leaning = dict(zip(fitted, leaning_words(study, usage, _LEANING), strict=True))
+    rows = [(label, usage.counts[g], usage.sizes[g], leaning.get(g, [])) for g, label in enumerate(labels)]
+    typical = zip(fitted, typical_uses(study, usage, lines), strict=True) if lines else ()
+    return _Word(usage.difference(), rows, {labels[group]: own for group, own in typical}, usage)
+
+
+def _figures(differences: Sequence[Difference | None]) -> list[tuple[Any, ...]]:
+    """The columns of `_FIGURES`, with None for a word that was not tested."""
+    rates = iter(false_discovery_rates(np.array([each.p for each in differences if each])))
+    rows = ((d.effect, *d.interval, d.p, next(rates)) if d else (None,) * len(_FIGURES) for d in differences)
+    return list(zip(*rows, strict=True))
+
+
+def _groups(study: Study, terms: Sequence[str], found: Sequence[_Word]) -> Table:
+    rows = [(term, *row) for term, word in zip(terms, found, strict=True) for row in word.rows]
+    unit = "documents" if study.design.unit == "documents" else "clusters"
+    headings = "term", "group", "count", unit, "leans toward"
+    return Table(("term", "group", "count", "clusters", "leans"), rows, headings=headings)
+
+
+def _lines(model: Model, term: str, word: _Word) -> Report:
+    def quoted(label: str, positions: Array) -> Concordance:
+        sentences = [sentence_of(finder(model), position) for position in positions.tolist()]
+        return Concordance(sentences, f"{term}: {label}", sentences=True)
+
+    return Report("", {label: quoted(label, positions) for label, positions in word.typical.items()})

@@ -1,0 +1,86 @@
+"""From a query's options to a study, and what a reader must be told about it."""
+
+from collections.abc import Iterator, Sequence
+from typing import Annotated, TypeAlias
+
+import numpy as np
+
+from dsmcore import Model, load
+from dsmcore.errors import DsmError
+from dsmcore.toolkit import Array, Groups, lookup, stored_model
+from dsmcore_builtin.shared.usage.design import FEWEST, Design
+from dsmcore_builtin.shared.usage.study import Study, Usage
+
+ControlOption: TypeAlias = Annotated[Sequence[str], "Hold this column fixed: categories, numbers or dates."]
+ClusterOption: TypeAlias = Annotated[
+    str | None, "The column of the independent units, such as the speaker.  [default: the document]"
+]
+VectorsOption: TypeAlias = Annotated[Model | str | None, "Borrow the vectors of this model."]
+_LEAST_COVERAGE, _GOOD_COVERAGE = 0.2, 0.8
+_NAMED = 6
+
+
+def study_of(
+    model: Model,
+    groups: Groups,
+    control: Sequence[str] = (),
+    cluster: str | None = None,
+    vectors: Model | str | None = None,
+) -> Study:
+    """The study that a query's options ask for."""
+    lender = None if vectors is None else load(vectors, stored_model(model).store)
+    study = Study.of_model(model, Design.of(model.corpus, groups, control, cluster), lender)
+    if lender is not None and study.uses.coverage < _LEAST_COVERAGE:
+        problem = (
+            f"{lender.name!r} has vectors for only {study.uses.coverage:.0%} of the text of {model.name!r}."
+        )
+        raise DsmError(f"{problem} Borrow from a model of the same language and kind of terms.")
+    return study
+
+
+def types_of(model: Model, words: Sequence[str]) -> Array:
+    """The corpus's types for some words, each once. A word may be too rare to have a vector itself."""
+    types, found = model.vocabulary.types.labels, []
+    for word in words:
+        known = isinstance(word, str) and (word in types or (word := lookup(model).spell(word)) in types)
+        found.append(types.position(word if known else lookup(model).term(word)))
+    if None in found:
+        raise DsmError(f"The corpus of {model.name!r} does not have {words[found.index(None)]!r}.")
+    return np.array(list(dict.fromkeys(found)), np.int64)
+
+
+def study_notes(study: Study) -> Iterator[str]:
+    """What was left out, held fixed and set aside."""
+    design = study.design
+    yield from design.notes
+    if design.controls:
+        kinds = (f"{c.name} as {'a curve' if c.is_number else 'categories'}" for c in design.controls)
+        yield f"Held fixed: {', '.join(kinds)}."
+    if design.unit == "documents":
+        yield "Documents count as independent. If several share an author or a source, name that as `cluster`."
+    if study.shifts.any():
+        yield "The groups' language differs as a whole. That common shift is set aside."
+    if study.uses.coverage < _GOOD_COVERAGE and not study.uses.encoder:
+        yield f"Only {study.uses.coverage:.0%} of the text has vectors. A larger model can lend its `vectors`."
+
+
+def usage_note(design: Design, term: str, usage: Usage) -> str | None:
+    """Why a word has no figures, or why some groups have no part in them."""
+    absent, few = (
+        np.flatnonzero(usage.counts == 0),
+        np.flatnonzero((usage.counts > 0) & (usage.sizes < FEWEST)),
+    )
+    facts = [f"does not occur in {_listed([design.labels[g] for g in absent])}"] if len(absent) else []
+    if len(few):
+        sizes = _listed([f"{design.labels[g]} ({usage.sizes[g]})" for g in few])
+        facts.append(f"is used by fewer than {FEWEST} {design.unit} in {sizes}")
+    if usage.fit is not None:
+        return f"{term!r} {', and '.join(facts)}. Only the other groups are compared." if facts else None
+    if (usage.sizes >= FEWEST).sum() > 1:
+        alike = "of different groups that are alike in the controls" if design.controls else "to any extent"
+        facts = [f"is used by too few {design.unit} {alike}"]
+    return f"No figures for {term!r}: it {', and '.join(facts)}."
+
+
+def _listed(names: Sequence[str]) -> str:
+    return ", ".join(names[:_NAMED]) + (f" and {len(names) - _NAMED:,} more" if len(names) > _NAMED else "")

@@ -1,0 +1,154 @@
+"""What is compared: each document's group, its cluster, and the columns that are held fixed."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+from attrs import frozen
+
+from dsmcore.errors import DsmError
+from dsmcore.stages import Corpus
+from dsmcore.toolkit import Array, Days, Groups, quantities
+from dsmcore_builtin.shared.usage.fit import Fit
+
+FEWEST = 4
+"""The clusters that a group needs. Three against three can be dealt in too few ways to reach p < 0.05."""
+_MOST_SAY = 10
+"""However often a cluster uses a word, it counts for at most this many lone uses in its group."""
+_BUNDLES = 100
+_MOST_PIECES = 10
+_MOST_COLUMNS = 400
+
+
+@frozen(eq=False)
+class Control:
+    """A column that is held fixed: for each document a number, or the number of a category, or NaN."""
+
+    name: str
+    values: Array
+    is_number: bool
+
+    @classmethod
+    def of(cls, corpus: Corpus, name: str) -> "Control":
+        """A column counts as numbers if most of its values are numbers or dates."""
+        found = Groups.of(corpus, by=name)
+        amounts = quantities(found.labels, name) if found.places is None else found.places.tolist()
+        numbers = np.array([*map(_on_line, amounts), np.nan])
+        is_number = 2 * np.isfinite(numbers).sum() > len(found)
+        values = numbers if is_number else np.append(np.arange(len(found)), np.nan)
+        return cls(str(found.column), values[found.of_document], bool(is_number))
+
+    def columns(self, documents: Array, clusters: int) -> Array:
+        """Dummies for categories. A number gets a line with bends, and more bends with more clusters."""
+        values = self.values[documents]
+        knots, pieces = np.unique(values), min(max(round(clusters**0.4) - 1, 1), _MOST_PIECES)
+        if not self.is_number:
+            return np.asarray(values[:, None] == knots[1:], float)
+        if len(knots) > pieces + 1:
+            knots = np.unique(np.quantile(values, np.linspace(0, 1, pieces + 1)))
+        return np.column_stack([np.interp(values, knots, peak) for peak in np.eye(len(knots))])[:, 1:]
+
+
+@frozen(eq=False)
+class Design:
+    """The documents that are compared. Clusters of them are the independent units."""
+
+    labels: tuple[str, ...]
+    """The groups' names."""
+    groups: Array
+    """Each document's place in `labels`, or -1 if it is left out."""
+    clusters: Array
+    """Each document's cluster, from 0."""
+    controls: tuple[Control, ...] = ()
+    unit: str = "documents"
+    """What the clusters are called, in the plural."""
+    notes: tuple[str, ...] = ()
+
+    @classmethod
+    def of(
+        cls, corpus: Corpus, groups: Groups, control: Sequence[str] | str = (), cluster: str | None = None
+    ) -> "Design":
+        """Add controls and clusters to groups. A document that lacks a value is left out, with a note."""
+        names = dict.fromkeys([control] if isinstance(control, str) else control or ())
+        controls = tuple(Control.of(corpus, name) for name in names)
+        lacking = [(c.name, "number" if c.is_number else "value", np.isnan(c.values)) for c in controls]
+        clusters, unit = np.arange(len(corpus.documents)), "documents"
+        if cluster is not None:
+            found = Groups.of(corpus, by=cluster)
+            clusters, unit = found.of_document.clip(0), f"values of {found.column!r}"
+            lacking.append((str(found.column), "value", found.of_document < 0))
+        kept, notes = groups.of_document.copy(), list(groups.notes)
+        for name, kind, lacks in lacking:
+            if lost := int(np.count_nonzero(lacks & (kept >= 0))):
+                subject = "1 document is" if lost == 1 else f"{lost:,} documents are"
+                notes.append(f"{subject} left out, with no {kind} in {name!r}.")
+            kept[lacks] = -1
+        design = cls(groups.labels, kept, clusters, controls, unit, tuple(notes))
+        design._check_controls()
+        return design
+
+    def sizes(self, documents: Array) -> Array:
+        """How many clusters of each group these documents belong to."""
+        cells = np.unique(self._cells(documents))
+        return np.bincount(cells % len(self.labels), minlength=len(self.labels))
+
+    def fit(self, documents: Array, counts: Array, means: Array) -> Fit:
+        """Fit the mean use of some documents, each of which has `counts` uses."""
+        groups, own = np.unique(self.groups[documents], return_inverse=True)
+        cells = np.unique(self._cells(documents), return_inverse=True)[1]
+        weights = counts / (1 + (np.bincount(cells, counts)[cells] - 1) / _MOST_SAY)
+        turns, clusters = np.unique(self._turns[self.clusters[documents]], return_inverse=True)
+        held = [control.columns(documents, len(turns)) for control in self.controls]
+        columns = np.column_stack([np.eye(len(groups))[own], *held])
+        return Fit.of(groups, columns, weights, _bundled(clusters, own), means)
+
+    def _cells(self, documents: Array) -> Array:
+        return np.asarray(self.clusters[documents] * len(self.labels) + self.groups[documents])
+
+    @cached_property
+    def _turns(self) -> Array:
+        """An order of the clusters by lot. Bundles dealt in the corpus's order would be too much alike."""
+        return np.random.default_rng(0).permutation(int(self.clusters.max()) + 1)
+
+    def _check_controls(self) -> None:
+        kept = self.groups >= 0
+        groups, width = self.groups[kept], len(self.labels)
+        if width > _MOST_COLUMNS:
+            advice = "Make periods with `cut` or `every`, or choose some groups with `where`."
+            raise DsmError(f"There are {width:,} groups, and at most {_MOST_COLUMNS} are compared. {advice}")
+        for control in self.controls:
+            values = control.values[kept]
+            width += _MOST_PIECES if control.is_number else len(np.unique(values))
+            if width > _MOST_COLUMNS:
+                problem = f"{control.name!r} has too many values to hold fixed ({len(np.unique(values)):,})."
+                raise DsmError(f"{problem} Name it as the `cluster` instead.")
+            if control.is_number and _lie_apart(values, groups):
+                raise DsmError(
+                    f"The control {control.name!r} cannot be told from the grouping: the groups do not "
+                    "overlap in it. Leave it out."
+                )
+
+
+def _lie_apart(values: Array, groups: Array) -> bool:
+    """Whether each group has its own stretch of the values."""
+    ends = sorted((own.min(), own.max()) for own in (values[groups == group] for group in np.unique(groups)))
+    return len(ends) > 1 and np.ptp(values) > 0 and bool((np.diff(np.ravel(ends))[1::2] >= 0).all())
+
+
+def _on_line(amount: float | Days | None) -> float:
+    if isinstance(amount, Days):
+        return 1 + (amount.first.toordinal() + amount.last.toordinal()) / 2 / 365.2425
+    return np.nan if amount is None else amount
+
+
+def _bundled(clusters: Array, groups: Array) -> Array:
+    """Many clusters, dealt into fewer bundles. These are as independent, and far quicker to pair.
+
+    Those of the smallest group are dealt first, so that each group is spread over the bundles.
+    """
+    if (count := int(clusters.max()) + 1) <= _BUNDLES:
+        return clusters
+    ranks = np.argsort(np.argsort(np.bincount(groups), kind="stable"))
+    rarest = np.full(count, len(ranks))
+    np.minimum.at(rarest, clusters, ranks[groups])
+    return np.asarray(np.argsort(np.argsort(rarest, kind="stable"))[clusters] % _BUNDLES)

@@ -1,0 +1,219 @@
+"""One comparison of groups, for any number of words."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import TypeVar
+
+import numpy as np
+from attrs import evolve, frozen
+
+from dsmcore import Model
+from dsmcore.errors import DsmError
+from dsmcore.toolkit import Array, csr, cut, offsets_of, one_blas_thread, parallel, tracked
+from dsmcore_builtin.shared.usage.design import FEWEST, Design
+from dsmcore_builtin.shared.usage.difference import Difference, can_tell, difference, forms
+from dsmcore_builtin.shared.usage.fit import Fit
+from dsmcore_builtin.shared.usage.vectors import UseVectors
+
+T = TypeVar("T")
+MOST_USES = 10_000
+"""How many uses of a word are read. They are shared out among the groups."""
+_FEWEST_READ = 300
+_TOKENS_OF_ALL = 40_000
+_ENCODER_SAVING = 20
+"""An encoder is slow, so it reads fewer tokens by this factor."""
+_CLEAR_SHIFT = 0.01
+_FLOOR = 0.04
+_TOKENS_AT_ONCE = 1 << 20
+
+
+@frozen(eq=False)
+class Usage:
+    """A word's uses in the groups. It has no `fit` if fewer than two groups can be compared."""
+
+    counts: Array
+    """How often each group of the design has the word."""
+    sizes: Array
+    """In how many clusters of each group it was read."""
+    positions: Array
+    """The tokens that were read, in the groups that have enough clusters."""
+    documents: Array
+    vectors: Array
+    """A vector for each of `positions`."""
+    fit: Fit | None
+    """The groups' mean uses, measured from the mean use of all words, and beyond the shift of all."""
+    floor: float = 0
+
+    def difference(self, among: Sequence[int] | None = None) -> Difference | None:
+        """The difference between all the fitted groups, or `among` some. None if there is no telling."""
+        if self.fit is None or (among is not None and np.isin(self.fit.groups, among).sum() < 2):
+            return None
+        return difference(self.fit, self.floor, among)
+
+
+@frozen(eq=False)
+class Study:
+    """A design, with the vectors of uses and with what all the words of each group have in common."""
+
+    design: Design
+    uses: UseVectors
+    centre: Array
+    """The mean use of all words."""
+    shifts: Array
+    """How each group's language as a whole lies from the centre. It is zero unless that is clear."""
+    floor: float
+    """Is added to a word's own size, so that a word with no typical company gets no large effect."""
+
+    @classmethod
+    def of_model(cls, model: Model, design: Design, vectors: Model | None = None) -> "Study":
+        """A study of a model's corpus, in its own vectors or in those of another model."""
+        known = model.vocabulary
+        lender = model if vectors is None else vectors
+        return cls.of(
+            design, UseVectors.of(model.corpus, known.type_of, known.types.labels, known.frequencies, lender)
+        )
+
+    @classmethod
+    def of(cls, design: Design, uses: UseVectors) -> "Study":
+        """Measure the language as a whole, by tokens at even steps. A design that cannot work is an error."""
+        blank = cls(design, uses, np.zeros(0), np.zeros(0), 0)
+        with one_blas_thread():
+            whole = blank._read(blank._any_tokens(), _TOKENS_OF_ALL)
+            if whole.fit is None:
+                raise DsmError(_why_not(design, whole.sizes))
+            centre, shifts = (
+                whole.fit.means.mean(axis=0),
+                np.zeros((len(design.labels), whole.vectors.shape[1])),
+            )
+            if difference(whole.fit).p < _CLEAR_SHIFT:
+                shifts[whole.fit.groups] = whole.fit.means - centre
+            return cls(design, uses, centre, shifts, _FLOOR * max(1 - float(centre @ centre), 0))
+
+    @cached_property
+    def counts(self) -> Array:
+        """How often the compared documents have each type."""
+        if (compared := self.design.groups >= 0).all():
+            return self.uses.frequencies
+        starts, ids, type_of = (
+            self.uses.corpus.offsets["document"],
+            self.uses.corpus.term_ids,
+            self.uses.type_of,
+        )
+        counts = np.zeros(len(type_of), np.int64)
+        for first, stop in cut(starts, _TOKENS_AT_ONCE):
+            inside = np.repeat(compared[first:stop], np.diff(starts[first : stop + 1]))
+            counts += np.bincount(ids[starts[first] : starts[stop]][inside], minlength=len(counts))
+        return np.bincount(type_of + 1, counts, len(self.uses.types) + 1)[1:].astype(np.int64)
+
+    def usage(self, positions: Array, most: int = MOST_USES) -> Usage:
+        """The usage of the word that stands at these tokens. Call it inside `one_blas_thread`, as `each` does."""
+        found = self._read(positions, most)
+        return (
+            found if found.fit is None else evolve(found, fit=self.beyond_shift(found.fit), floor=self.floor)
+        )
+
+    def each(self, types: Array, work: Callable[[Usage], T], most: int = MOST_USES) -> list[T]:
+        """`work` on the usage of each of some different types of the corpus, on all threads."""
+        places, found = self.positions(types), list[T]()
+        batches = cut(offsets_of([min(len(own), most) + 500 for own in places]), 50_000) if places else []
+
+        def batch(span: tuple[int, int]) -> list[T]:
+            return [work(self.usage(own, most)) for own in places[slice(*span)]]
+
+        with one_blas_thread():
+            for results in tracked((map if self.uses.encoder else parallel)(batch, batches), len(batches)):
+                found += results
+        return found
+
+    def positions(self, types: Array) -> list[Array]:
+        """The tokens of each of some different types, in order, from one pass over the corpus."""
+        numbers = np.full(len(self.uses.types) + 1, len(types), np.min_scalar_type(len(types)))
+        numbers[types] = np.arange(len(types))
+        numbers, ids = numbers[self.uses.type_of], np.asarray(self.uses.corpus.term_ids)
+
+        def stretch(start: int) -> list[Array]:
+            own = numbers.take(ids[start : start + _TOKENS_AT_ONCE])
+            found = np.flatnonzero(own < len(types))
+            ordered = (found[np.argsort(own[found], kind="stable")] + start).astype(
+                np.min_scalar_type(len(ids))
+            )
+            return np.split(ordered, np.cumsum(np.bincount(own[found], minlength=len(types))))[:-1]
+
+        stretches = parallel(stretch, range(0, len(ids), _TOKENS_AT_ONCE))
+        return [np.concatenate(parts) for parts in zip(*stretches, strict=True)]
+
+    def beyond_shift(self, fit: Fit) -> Fit:
+        """The fit from the centre, less as much of the general shift as the word has followed.
+
+        To take all of it from every word would make a word that has stood still seem to move.
+        """
+        shifts = self.shifts[fit.groups]
+        apart = forms(fit)[0] @ shifts
+        followed = np.clip(np.vdot(apart, fit.means) / (np.vdot(apart, shifts) + 1e-300), 0, 1)
+        return fit.less(self.centre + followed * shifts)
+
+    def _read(self, positions: Array, most: int) -> Usage:
+        design, positions = self.design, positions.astype(np.int64)
+        groups = design.groups[self.uses.documents(positions)]
+        counts = np.bincount(groups[groups >= 0], minlength=len(design.labels))
+        chosen = [_evenly(positions[groups == group], self._quota(most)) for group in range(len(counts))]
+        positions = np.sort(np.concatenate(chosen))
+        vectors, documents = self.uses.at(positions), self.uses.documents(positions)
+        kept = vectors.any(axis=1)
+        sizes = design.sizes(documents[kept])
+        kept &= sizes[design.groups[documents]] >= FEWEST
+        if not kept.all():
+            positions, documents, vectors = positions[kept], documents[kept], vectors[kept]
+        fit = design.fit(*by_document(documents, vectors)) if (sizes >= FEWEST).sum() > 1 else None
+        return Usage(counts, sizes, positions, documents, vectors, fit if fit and can_tell(fit) else None)
+
+    def _quota(self, most: int) -> int:
+        return max(
+            most // len(self.design.labels) // (_ENCODER_SAVING if self.uses.encoder else 1), _FEWEST_READ
+        )
+
+    def _any_tokens(self) -> Array:
+        """Tokens at even steps through each group's text, and at least one of each of its first clusters."""
+        starts, found = self.uses.corpus.offsets["document"], []
+        lengths = np.diff(starts)
+        for group in range(len(self.design.labels)):
+            own = np.flatnonzero((self.design.groups == group) & (lengths > 0))
+            marks = offsets_of(lengths[own])
+            count = min(self._quota(_TOKENS_OF_ALL) - 2 * FEWEST, int(marks[-1]))
+            steps = np.arange(count) * int(marks[-1]) // max(count, 1)
+            places = np.searchsorted(marks, steps, "right") - 1
+            firsts = own[np.unique(self.design.clusters[own], return_index=True)[1][: 2 * FEWEST]]
+            found += [starts[own[places]] + steps - marks[places], starts[firsts] + lengths[firsts] // 2]
+        return np.unique(np.concatenate(found))
+
+
+def by_document(documents: Array, vectors: Array) -> tuple[Array, Array, Array]:
+    """The documents of some uses that are in order, with the number and the mean of each one's uses."""
+    own, counts = np.unique(documents, return_counts=True)
+    shares = np.repeat(1 / counts, counts).astype(vectors.dtype)
+    return own, counts, csr(shares, np.arange(len(documents)), offsets_of(counts), len(documents)) @ vectors
+
+
+def _evenly(positions: Array, most: int) -> Array:
+    return positions if len(positions) <= most else positions[np.arange(most) * len(positions) // most]
+
+
+def _why_not(design: Design, sizes: Array) -> str:
+    if len(design.labels) < 2:
+        advice = "Choose another column for `by`, a `cut` within its range, or a wider `where`."
+        return (
+            f"There is nothing to compare: all the documents are in the group {design.labels[0]!r}. {advice}"
+        )
+    if (sizes >= FEWEST).sum() < 2:
+        found = ", ".join(f"{design.labels[g]} has {sizes[g]}" for g in np.argsort(-sizes, kind="stable")[:4])
+        return (
+            f"Too few {design.unit} to tell a difference from chance: two groups need at least {FEWEST} "
+            f"each, and {found}. Make larger groups, with `cut` or `every` for numbers, or add texts."
+        )
+    if design.controls:
+        names = " and ".join(repr(control.name) for control in design.controls)
+        return (
+            f"The control {names} cannot be told from the grouping: too few {design.unit} of different "
+            "groups are alike in it. Leave it out, or name it as the `cluster`."
+        )
+    return f"One or two {design.unit} hold nearly all of a group's text, so a difference cannot be told from chance."
