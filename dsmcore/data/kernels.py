@@ -69,7 +69,7 @@ def intern(
             slot = (slot + _ONE) & mask
         else:
             if (2 * count >= len(slots)) | (used + size > len(kept)):
-                return np.int64(span), count, used
+                return np.int64(span), count, used  # type: ignore[return-value]
             for step in range(size):
                 kept[used + step] = words[start + 8 * step]
             slots[slot, 0], slots[slot, 1], slots[slot, 2] = first, second, count << 32 | used

@@ -31,7 +31,7 @@ def _character(text: Array, at: int, classes: Array) -> tuple[int, int]:
 @kernel
 def find_chunks(
     text: Array, words: Array, classes: Array, starts: Array, ends: Array, spaces: Array, breaks: Array
-) -> int:
+) -> np.int64:
     """Fill in each chunk's bytes, and the blanks and line ends before it. `text` must end with eight blanks.
 
     Each step writes the next entries, and an edge moves on from them, which spares mispredicted branches.

@@ -57,7 +57,7 @@ def scan(
     starts, ends = np.empty(len(text), np.int32), np.empty(len(text), np.int32)
     spaces, breaks = np.empty((2, len(text)), np.uint8)
     words = np.ndarray(len(text) - 7, "<u8", text, strides=(1,))
-    count = kernels.find_chunks(text, words, classes, starts, ends, spaces, breaks)
+    count = int(kernels.find_chunks(text, words, classes, starts, ends, spaces, breaks))
     starts, ends, after = starts[:count], ends[:count], slice(1, count + 1)
     numbering = Numbering(slots=1 << max(16, count.bit_length() - 3))
     ids, firsts = numbering.of_spans(text, starts, ends)
@@ -89,7 +89,9 @@ def _knotty(spelled: str, classes: Array) -> list[int]:
     places = np.flatnonzero(classes.take(codes) > HYPHEN)
 
     def among(characters: str, *shifts: int) -> Array:
-        return np.isin(codes[np.add.outer(shifts, places)], list(map(ord, characters))).all(axis=0)
+        """For each place, whether those at all these distances from it are among the characters."""
+        found = np.isin(codes[np.add.outer(shifts, places)], list(map(ord, characters)))
+        return np.asarray(found.all(axis=0))
 
     plain = among(".,", 0) & among(digits, -1, 1) | among(".", 0) & among(ascii_uppercase, -1, 1)
     plain |= among("'’", 0) & among(ascii_letters, -1) & among("st", 1)

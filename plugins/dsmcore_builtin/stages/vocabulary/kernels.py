@@ -26,7 +26,7 @@ def dense_core(row_starts: Array, columns: Array, column_starts: Array, rows: Ar
     """
     cells = np.concatenate([np.diff(row_starts), np.diff(column_starts)])
     dropped = np.argsort(cells >= least, kind="stable")
-    _drop(row_starts, columns, column_starts, rows, least, cells, dropped, np.count_nonzero(cells < least))
+    _drop(row_starts, columns, column_starts, rows, least, cells, dropped, int((cells < least).sum()))
     return np.asarray(cells >= least)
 
 
