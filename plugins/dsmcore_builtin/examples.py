@@ -45,6 +45,13 @@ _FILES: dict[str, dict[str, str | bytes]] = {
         "relations": "concept,relatum,relation\ndog,cat,coord\ndog,ship,random\n"
         "ship,boat,coord\nship,cat,random\n",
         "classify": "text,label\ndog barks,pet\ncat purrs,pet\nship sails,sea\nboat sinks,sea\n",
+        "change": "lemma,change_graded,grouping,indexes_target_token_tokenized,context_tokenized\n"
+        + "".join(
+            f"{word},{change},{period},0,{word} {company} {filler}\n"
+            for change, word in enumerate(("dog", "ship", "mouse"))
+            for period, company in enumerate(("runs far", ("runs far", "runs late", "clicks twice")[change]))
+            for filler in ("now", "here", "today", "again", "too")
+        ),
         "priming": "prime,target\ndog,cat\nship,boat\ntown,city\nbread,butter\n",
     },
 }

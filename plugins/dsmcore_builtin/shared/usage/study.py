@@ -19,11 +19,11 @@ T = TypeVar("T")
 MOST_USES = 10_000
 """How many uses of a word are read. They are shared out among the groups."""
 _FEWEST_READ = 300
-_TOKENS_OF_ALL = 40_000
+_TOKENS_OF_ALL = 30_000
 _ENCODER_SAVING = 20
 """An encoder is slow, so it reads fewer tokens by this factor."""
 _CLEAR_SHIFT = 0.01
-_FLOOR = 0.04
+_FLOOR = 0.005
 _TOKENS_AT_ONCE = 1 << 20
 
 
@@ -164,8 +164,9 @@ class Study:
         kept &= sizes[design.groups[documents]] >= FEWEST
         if not kept.all():
             positions, documents, vectors = positions[kept], documents[kept], vectors[kept]
-        fit = design.fit(*by_document(documents, vectors)) if (sizes >= FEWEST).sum() > 1 else None
-        return Usage(counts, sizes, positions, documents, vectors, fit if fit and can_tell(fit) else None)
+        return Usage(
+            counts, sizes, positions, documents, vectors, sound_fit(design, *by_document(documents, vectors))
+        )
 
     def _quota(self, most: int) -> int:
         return max(
@@ -185,6 +186,14 @@ class Study:
             firsts = own[np.unique(self.design.clusters[own], return_index=True)[1][: 2 * FEWEST]]
             found += [starts[own[places]] + steps - marks[places], starts[firsts] + lengths[firsts] // 2]
         return np.unique(np.concatenate(found))
+
+
+def sound_fit(design: Design, documents: Array, counts: Array, means: Array) -> Fit | None:
+    """`Design.fit`, or None if the documents are too few to compare their groups."""
+    sizes = design.sizes(documents)
+    if np.count_nonzero(sizes) < 2 or sizes[sizes > 0].min() < FEWEST:
+        return None
+    return fit if can_tell(fit := design.fit(documents, counts, means)) else None
 
 
 def by_document(documents: Array, vectors: Array) -> tuple[Array, Array, Array]:

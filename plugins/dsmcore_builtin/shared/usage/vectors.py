@@ -8,12 +8,13 @@ from attrs import evolve, frozen
 from dsmcore import Model
 from dsmcore.errors import DsmError
 from dsmcore.stages import Corpus, Labels
-from dsmcore.toolkit import Array, Sparse, csr, lookup, offsets_of, stored_model
+from dsmcore.toolkit import Array, Matrix, Sparse, csr, dense, is_sparse, lookup, offsets_of, stored_model
 from dsmcore_builtin.shared.encoders import Encoder
 
-WINDOW = 15
+WINDOW = 20
 """The tokens on each side of a use that count, the nearer for more."""
-_SMOOTHING = 1e-3
+_SMOOTHING = 3e-4
+_FOLDED_WIDTH = 512
 
 
 @frozen(eq=False)
@@ -36,14 +37,9 @@ class UseVectors:
     def of(
         cls, corpus: Corpus, type_of: Array, types: Labels, frequencies: Array, model: Model
     ) -> "UseVectors":
-        if model.space.is_sparse:
-            raise DsmError(
-                f"{model.name!r} is not reduced, and uses are compared by dense vectors. Build the preset "
-                "`ppmi-svd`, or borrow a reduced model with `vectors`."
-            )
         rows = _rows_in(model, corpus, types)
         known = np.flatnonzero(rows >= 0)
-        rows[known], words = np.arange(len(known)), unit(np.asarray(model.vectors[rows[known]], np.float32))
+        rows[known], words = np.arange(len(known)), unit(_dense(model.vectors[rows[known]]))
         return cls(corpus, type_of, types, frequencies, rows, words, encoder_of(model))
 
     @property
@@ -100,6 +96,15 @@ def encoder_of(model: Model) -> Encoder | None:
     if encoder.commit != commit:
         raise DsmError(f"{encoder.name!r} has changed since {model.name!r} was built. Build it again.")
     return encoder
+
+
+def _dense(vectors: Matrix) -> Array:
+    """Sparse rows are folded into few columns, with signs by lot. On average that keeps their products."""
+    if is_sparse(vectors) and (width := vectors.shape[1]) > _FOLDED_WIDTH:
+        random = np.random.default_rng(0)
+        signs, columns = random.choice(np.float32([-1, 1]), width), random.permutation(width) % _FOLDED_WIDTH
+        vectors = vectors @ csr(signs, columns, np.arange(width + 1), _FOLDED_WIDTH)
+    return np.asarray(dense(vectors), np.float32)
 
 
 def _rows_in(model: Model, corpus: Corpus, types: Labels) -> Array:
