@@ -11,7 +11,7 @@ import dsmcore
 from dsmcore.cli.repl.completion import Completions
 from dsmcore.cli.repl.session import Session
 from dsmcore.manage.columns import columns_table
-from support.letters import LETTERS, build
+from support.authors import LETTERS, build
 
 
 @pytest.fixture

@@ -12,7 +12,7 @@ import dsmcore
 from dsmcore.errors import DsmError, DsmWarning
 from dsmcore_builtin.queries.corpus import tallies
 from dsmcore_builtin.queries.corpus.rates import rates
-from support.letters import AUTHORS, LETTERS, build
+from support.authors import AUTHORS, LETTERS, build
 
 
 @pytest.fixture(scope="module")

@@ -11,7 +11,7 @@ from dsmcore.errors import DsmError, DsmWarning
 from dsmcore_builtin.queries.corpus.tallies import whole_tally
 from dsmcore_builtin.shared import keyness
 from dsmcore_builtin.shared.tally import Tally
-from support.letters import LETTERS, build
+from support.authors import LETTERS, build
 
 ANN = {"author": "Ann Lee"}
 
