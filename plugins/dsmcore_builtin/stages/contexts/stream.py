@@ -6,7 +6,6 @@ import numpy as np
 
 from dsmcore.stages import Shard
 from dsmcore.toolkit import Array, offsets_of, parallel
-from dsmcore_builtin.stages.contexts.kernels import count_placed, lay_stream
 from dsmcore_builtin.stages.contexts.window import character_edges
 
 
@@ -39,11 +38,15 @@ class Stream:
         return edge(0), edge(1)
 
     def _length(self, shard: Shard) -> int:
+        from dsmcore_builtin.stages.contexts.kernels import count_placed
+
         return count_placed(shard.corpus.term_ids, self._placed) + len(shard.corpus.offsets[self._unit])
 
     def _laid(
         self, dtype: np.dtype[np.generic], table: Callable[[Shard], tuple[Array, Array, Array]]
     ) -> Array:
+        from dsmcore_builtin.stages.contexts.kernels import lay_stream
+
         stream = np.empty(self._starts[-1], dtype)
 
         def lay(number: int) -> None:

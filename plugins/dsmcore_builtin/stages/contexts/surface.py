@@ -12,6 +12,7 @@ from dsmcore.stages import Context, Counts, Labels, Pairs, ParameterError, Shard
 from dsmcore.toolkit import Array, Occurrences, Sparse, count_rows, submatrix, sum_counts
 from dsmcore_builtin.shared.sums import column_sums
 from dsmcore_builtin.stages.contexts.labels import compounds
+from dsmcore_builtin.stages.contexts.stream import Stream
 from dsmcore_builtin.stages.contexts.window import (
     WHOLE,
     Structure,
@@ -147,7 +148,6 @@ class Surface(Context):
 
     def _cells(self, shards: Sequence[Shard]) -> Sparse:
         from dsmcore_builtin.stages.contexts.kernels import sum_windows
-        from dsmcore_builtin.stages.contexts.stream import Stream
 
         vocabulary, window = shards[0].vocabulary, self._window
         stream = Stream(shards, self.boundary)
