@@ -19,7 +19,17 @@ AT_FULL_SIZE = (
     "tenfold",
     "release",
 )
-ON_ONE_SHARD = "first_run", "sweep", "presets", "tokens", "formats", "intervals", "keywords", "stability"
+ON_ONE_SHARD = (
+    "first_run",
+    "sweep",
+    "presets",
+    "tokens",
+    "formats",
+    "intervals",
+    "keywords",
+    "concordance",
+    "stability",
+)
 
 
 def failed(name, shards):

@@ -29,7 +29,7 @@ def _document(chance, number):
 
 @pytest.fixture(scope="session")
 def letters(tmp_path_factory):
-    """The `documents`, and a `model` of them whose window is weighted and subsampled. `build` makes others."""
+    """The `documents`, and a `model` with a weighted and subsampled window. `build` makes others."""
     folder, chance = tmp_path_factory.mktemp("letters"), random.Random(1)
     documents = [_document(chance, number) for number in range(40)]
     with (folder / "letters.csv").open("w", encoding="utf-8", newline="") as file:

@@ -36,6 +36,9 @@ OF_VECTORS = {
 OF_TEXT = {
     f"kwic {A}": lambda m: m.kwic(A),
     f"kwic {A} {B}": lambda m: m.kwic(A, B),
+    f"kwic '{A} {B}' --sentences": lambda m: m.kwic(f"{A} {B}", sentences=True),
+    f"collocates {A}": lambda m: m.collocates(A),
+    f"sketch {A} {B}": lambda m: m.sketch(A, B),
     f"search {A} --expand 1": lambda m: m.search(A, expand=1),
     "similar-documents three": lambda m: m.similar_documents("three"),
     "senses dog -k 2": lambda m: m.senses("dog", k=2),
@@ -97,10 +100,11 @@ def test_without_the_files_the_store_still_has_the_text(tmp_path):
 
 def test_without_its_corpus_a_model_says_so_and_shows_the_rest(tmp_path):
     model = awkward(tmp_path)
-    before = model.explain(A, B)
+    before = model.explain(A, B, n=99)
     shutil.rmtree(stored_model(model).store.objects.path(stored_model(model).record["roles"]["corpus"][0]))
-    after = dsmcore.load("texts").explain(A, B)
-    assert after.shared == before.shared
+    after = dsmcore.load("texts").explain(A, B, n=99)
+    assert after.shared.columns == ("feature", "share")
+    assert dict(after.shared) == {row[0]: row[1] for row in before.shared}
     assert "lines" not in after
     assert "no longer in the store" in after.notes[-1]
 

@@ -21,7 +21,7 @@ ASKED = {
     "neighbours": ["dog"],
 }
 COUNTED = {"kwic", "collocates", "search", "neighbours"}
-SPEAKING = {"kwic", "search", "neighbours", "next_words", "probability"}
+SPEAKING = {"kwic", "collocates", "search", "neighbours", "next_words", "probability"}
 
 
 def offered(model):

@@ -1,64 +1,135 @@
-"""A word's features, ranked by association."""
+"""A word's company in the text, ranked by association."""
 
 from collections.abc import Mapping, Sequence
 from itertools import zip_longest
 from typing import Annotated, Any
 
 import numpy as np
-from attrs import evolve
+from attrs import frozen
 
 from dsmcore import Model, Table
 from dsmcore.errors import DsmError
-from dsmcore.stages import Contingency, Counts, Labels, Measure
-from dsmcore.toolkit import Array, dense, feature_suffix, lookup, make_stage, only_for, stored_model
-from dsmcore_builtin.queries.evidence.counts import count_legend
-from dsmcore_builtin.queries.evidence.plain_counts import is_thinned, plain_row
-from dsmcore_builtin.queries.needs import has_counts
-from dsmcore_builtin.queries.options import CountOption
-from dsmcore_builtin.stages.scalers.information import LogDice
+from dsmcore.stages import Contingency, Labels, Measure
+from dsmcore.toolkit import Array, Groups, dense, make_stage, only_for, sparse
+from dsmcore_builtin.queries.evidence.counting.counts import (
+    WindowOption,
+    can_count,
+    count_legend,
+    sources_for,
+    whole,
+)
+from dsmcore_builtin.queries.evidence.counting.sources import Source
+from dsmcore_builtin.queries.evidence.matching import Node, node_of
+from dsmcore_builtin.queries.evidence.occurrences import finder
+from dsmcore_builtin.queries.evidence.parts import Part, part_of, parts_of
+from dsmcore_builtin.queries.options import (
+    ByOption,
+    CutOption,
+    EveryOption,
+    OutputOption,
+    WhereOption,
+    at_least,
+)
+from dsmcore_builtin.queries.outputs import check_output, written
 
 
-@only_for(has_counts)
+@only_for(can_count)
 def collocates(
     model: Model,
     word: str,
     *,
-    n: CountOption = 10,
+    window: WindowOption = None,
+    where: WhereOption = None,
+    by: ByOption = None,
+    cut: CutOption = (),
+    every: EveryOption = None,
+    n: Annotated[int, "How many to show, for each group; 0 for all."] = 10,
     measure: Annotated[
         Sequence[str], "A name, or '{type: ppmi, alpha: 0.75}'. Repeat it for several; the first ranks."
     ] = ("log-likelihood",),
     min_count: Annotated[float, "Leave out features seen less often than this with the word."] = 0.0,
     separately: Annotated[bool, "Give each measure a ranking of its own."] = False,
+    output: OutputOption = None,
 ) -> Table:
-    """Rank a word's features by an association measure."""
-    if n < 1:
-        raise DsmError(f"Ask for at least one collocate, not {n}.")
-    term, measures = lookup(model).term(word), _measures(measure)
-    features, (counts, expected, in_text, *scores) = _scored(model, term, list(measures.values()))
-    plain = [isinstance(stage, LogDice) for stage in measures.values()]
-    rankings = []
-    for score, seen in zip(scores, (in_text if is_plain else counts for is_plain in plain), strict=True):
-        often = np.flatnonzero((seen > 0) & (seen >= min_count))
-        rankings.append(often[features.take(often).ranked(score[often])[:n]])
-    recounted = any(plain) and bool((in_text != counts).any())
-    columns: dict[str, Any] = {}
-    if separately:
-        for name, score, best in zip(measures, scores, rankings, strict=True):
-            columns |= {f"by {name}": features.take(best), name: score[best]}
+    """Rank the words near a word or phrase by an association measure, with their counts in the text.
+
+    A model whose contexts are no windows gives its own features, unless a `window` is named.
+    """
+    at_least(0, n=n)
+    check_output(output)
+    node, ranking = node_of(model, word), _Ranking(_measures(measure), n, min_count, separately)
+    sources, title = sources_for(model, node, window), f"Collocates of {node.name}"
+    if by is None and not cut and every is None:
+        part = part_of(model, where)
+        node = node.within(part)
+        columns, rows, notes = ranking.columns, ranking.rows(sources, node, part), _frequency(node, part)
     else:
-        best = rankings[0]
-        columns = {"feature": features.take(best), "count": _whole(counts)[best], "expected": expected[best]}
-        if recounted:
-            columns["in text"] = _whole(in_text)[best]
-        columns |= {name: score[best] for name, score in zip(measures, scores, strict=True)}
+        groups = Groups.of(finder(model).corpus, where, by, cut, every)
+        parts = zip(groups.labels, parts_of(finder(model), groups), strict=True)
+        rows = [
+            (label, *row) for label, part in parts for row in ranking.rows(sources, node.within(part), part)
+        ]
+        columns, notes = ["group", *ranking.columns], [*groups.notes]
     empty = f"No feature was counted {'that often' if min_count else 'at all'} with it."
-    notes = count_legend(model) + ["log-dice counts every pair in the text, in full."] * recounted
-    rows = list(zip_longest(*columns.values()))
-    return Table(list(columns), rows, f"Collocates of {term}", notes if rows else [empty])
+    notes += [*count_legend(sources), *_left_out(sources)]
+    decimals = dict.fromkeys(("expected", "log-likelihood"), 2)
+    return written(Table(columns, rows, title, notes if rows else [empty], decimals=decimals), output)
 
 
-def _whole(counts: Array) -> Array:
-    return counts if (counts % 1).any() else counts.astype(np.int64)
+def _frequency(node: Node, part: Part | None) -> list[str]:
+    place = "" if part is None else f" in the {part.documents.sum():,} chosen documents"
+    return [f"It occurs {len(node):,} time{'s' * (len(node) != 1)}{place}."] if len(node) else []
+
+
+def _left_out(sources: Sequence[Source]) -> list[str]:
+    unlisted = any(source.listed is not None for source in sources)
+    return [
+        "Words that `vocabulary` excludes, such as stop words, take a place but are not listed."
+    ] * unlisted
+
+
+@frozen
+class _Ranking:
+    measures: Mapping[str, Measure]
+    n: int
+    min_count: float
+    separately: bool
+
+    @property
+    def columns(self) -> list[str]:
+        if self.separately:
+            return [column for name in self.measures for column in (f"by {name}", name)]
+        return ["feature", "count", "expected", *self.measures]
+
+    def rows(self, sources: Sequence[Source], node: Node, part: Part | None) -> list[tuple[Any, ...]]:
+        scored = [self._scored(source, node, part) for source in sources]  # Each has its own marginals.
+        features = Labels(name for names, _ in scored for name in names)
+        counts, expected, *scores = np.hstack([figures for _, figures in scored])
+        rankings = [features.ranked(score)[: self.n or None] for score in scores]
+        if self.separately:
+            pairs = zip(scores, rankings, strict=True)
+            return list(
+                zip_longest(*(c for score, best in pairs for c in (features.take(best), score[best])))
+            )
+        best = rankings[0]
+        figures = (column[best].tolist() for column in (whole(counts), expected, *scores))
+        return list(zip(features.take(best), *figures, strict=True))
+
+    def _scored(self, source: Source, node: Node, part: Part | None) -> tuple[Sequence[str], Array]:
+        """The features that may be among the best, and lines of their counts, expectations and scores."""
+        counts, row = source.table(node, part)
+        cells = sparse(row.matrix)
+        if not cells.nnz:
+            return [], np.zeros((2 + len(self.measures), 0))
+        scores = [dense(measure.fit(counts)(row))[0, cells.indices] for measure in self.measures.values()]
+        wanted = (cells.data > 0) & (cells.data >= self.min_count)
+        wanted &= True if source.listed is None else source.listed[cells.indices]
+        if 0 < self.n < wanted.sum():  # Naming and sorting thousands of features would take most of the time.
+            wanted &= np.any(
+                [score >= np.partition(score[wanted], -self.n)[-self.n] for score in scores], axis=0
+            )
+        names = [label + source.suffix for label in row.features.take(cells.indices[wanted])]
+        return names, np.array([cells.data, Contingency.of(row).E, *scores])[:, wanted]
 
 
 def _measures(given: Any) -> dict[str, Measure]:
@@ -78,38 +149,3 @@ def _measures(given: Any) -> dict[str, Measure]:
 
 def _split_names(item: Any) -> list[Any]:
     return item.replace(",", " ").split() if isinstance(item, str) and "{" not in item else [item]
-
-
-def _scored(model: Model, term: str, measures: Sequence[Measure]) -> tuple[Labels, Array]:
-    """The features seen with a term, and lines of counts, expectations, plain counts and scores."""
-    features, figures = list[str](), list[Array]()
-    for index, counts in enumerate(stored_model(model).context_counts):  # Each has its own marginals.
-        if (row := counts.terms.position(term)) is not None:
-            recount = any(isinstance(measure, LogDice) for measure in measures) and is_thinned(model, index)
-            plain = plain_row(model, index, term) if recount else None
-            seen, lines = _row_figures(counts, row, measures, plain)
-            features += [feature + feature_suffix(index) for feature in counts.features.take(seen)]
-            figures.append(lines)
-    return Labels(features), np.hstack(figures)
-
-
-def _row_figures(
-    counts: Counts, row: int, measures: Sequence[Measure], plain: Array | None
-) -> tuple[Array, Array]:
-    """log-dice sets a count against the words' full frequencies, so it takes the `plain` counts, if any."""
-    from scipy.sparse import csr_array
-
-    block = counts.block(row, row + 1)
-    full = block if plain is None else evolve(block, cells=csr_array(plain[None]))
-    counted, in_text, expected = dense(block.matrix)[0], dense(full.matrix)[0], np.zeros(len(counts.columns))
-    expected[full.matrix.indices] = Contingency.of(full).E
-    expected[block.matrix.indices] = Contingency.of(block).E
-    lines = [counted, expected, in_text]
-    for measure in measures:
-        if isinstance(measure, LogDice):
-            kept = counted > expected if measure.positive else True
-            lines.append(dense(LogDice().fit(counts)(full))[0] * kept)
-        else:
-            lines.append(dense(measure.fit(counts)(block))[0])
-    seen = np.flatnonzero(counted + in_text > 0)
-    return seen, np.array([line[seen] for line in lines])

@@ -5,27 +5,26 @@ from typing import Annotated, Any
 import numpy as np
 
 from dsmcore import Model, Report, Table
-from dsmcore.errors import DsmError
-from dsmcore.toolkit import Array, lookup, shown, stored_model
-from dsmcore_builtin.queries.evidence.cells import cell_lines
+from dsmcore.toolkit import lookup, shown
 from dsmcore_builtin.queries.evidence.concordance import Concordance
-from dsmcore_builtin.queries.evidence.counts import count_legend, count_of, word_of
+from dsmcore_builtin.queries.evidence.counting.counts import word_window
+from dsmcore_builtin.queries.evidence.explaining.account import Condensed, account_of
+from dsmcore_builtin.queries.evidence.explaining.reasons import Reasons
 from dsmcore_builtin.queries.evidence.features import (
-    ATTESTED,
-    feature_legend,
     feature_space,
     has_features,
-    leading,
-    unit_row,
-    well_attested,
+    unit_vector,
     why_no_features,
 )
-from dsmcore_builtin.queries.evidence.occurrences import finder
-from dsmcore_builtin.queries.options import CountOption, MetricOption, at_least
+from dsmcore_builtin.queries.evidence.matching import Node, term_node
+from dsmcore_builtin.queries.evidence.parts import part_of
+from dsmcore_builtin.queries.options import MetricOption, WhereOption, at_least
+
+_MOST_APART, _TIMES_AS_OFTEN = 6, 3
 
 
-class Explanation(Report):
-    """The features behind the similarity of two words."""
+class Explanation(Condensed):
+    """The features behind the similarity of two words. Counts are absent if the store has only weights."""
 
     metric: str
     """The name of the metric."""
@@ -33,8 +32,10 @@ class Explanation(Report):
     """The words' similarity under that metric."""
     sum_of_shares: float
     """The cosine of their rows before any reduction."""
+    groups: Table
+    """All shared features in groups: the `kind`, `part` of the whole, `size` and named `features` of each."""
     shared: Table
-    """The features with the largest shares of that cosine."""
+    """The features that are named, with their shares of that cosine and their counts in the text."""
     shares_not_listed: float
     """What all other features add up to."""
     only_a: Table
@@ -50,81 +51,85 @@ def explain(
     a: str,
     b: str,
     *,
-    n: CountOption = 10,
+    where: WhereOption = None,
+    n: Annotated[int, "How many shared features to name."] = 20,
     lines: Annotated[int, "For how many shared features to quote the corpus."] = 4,
     metric: MetricOption = None,
 ) -> Explanation:
-    """Show the features that make two words close, those that set them apart, and lines from the corpus.
+    """Show the contexts that make two words close, those that set them apart, and lines from the corpus.
 
     With x and y the words' rows at length one, a feature's share of the cosine is xy, and its share of
-    what is missing from a cosine of 1 is (x − y)² / 2.
+    what is missing from a cosine of 1 is (x − y)² / 2. `where` chooses the documents that counts and lines
+    come from.
     """
     at_least(1, n=n)
     at_least(0, lines=lines)
     a, b = map(lookup(model).term, (a, b))
-    chosen = lookup(model).scorer(metric).metric.name
-    parts: dict[str, Any] = {"metric": chosen, "similarity": model.similarity(a, b, metric=metric)}
-    x, y = _unit_vector(model, a), _unit_vector(model, b)
-    shares, gaps = x * y, np.sign(abs(x) - abs(y)) * (x - y) ** 2 / 2
-    parts["sum_of_shares"] = shares.sum()
-    of_a, of_b = well_attested(model, a), well_attested(model, b)
-    parts["shared"] = shared = _table(model, a, b, shares, leading(shares, of_a & of_b, n), "What they share")
-    parts["shares_not_listed"] = float(shares.sum() - sum(shared.column("share")))
-    shared.title += f": {len(shared)} of {np.count_nonzero(shares):,}"
-    for key, term, own, attested in (("only_a", a, gaps, of_a), ("only_b", b, -gaps, of_b)):
-        parts[key] = _table(model, a, b, own, leading(own, attested, (n + 1) // 2), f"What sets {term} apart")
-    notes = _exactness(model, chosen, shares.sum())
-    notes += [] if (of_a & of_b).all() else [f"Features with counts of {ATTESTED} or more are listed first."]
-    notes += [*feature_legend(model), *count_legend(model)] if has_features(model) else []
-    if lines and has_features(model):
-        try:
-            finder(model)
-            parts["lines"] = _quotations(model, a, b, _quotable(model, shared, (a, b))[:lines])
-        except DsmError as error:
-            notes.append(f"There are no lines. {error}")
-    return Explanation(f"Evidence on {a} and {b}", parts, notes)
+    chosen, part = lookup(model).scorer(metric).metric.name, part_of(model, where)
+    nodes = [term_node(model, term).within(part) for term in (a, b)]
+    x, y = unit_vector(model, a), unit_vector(model, b)
+    shared, total = Reasons.of(model, nodes, part, x * y), float(x @ y)
+    account = account_of(shared, n, lines, f"What they share: {len(shared.columns):,} contexts")
+    table = shared.table(account.named, f"What they share: {len(account.named):,} of {len(shared.columns):,}")
+    gaps = np.sign(abs(x) - abs(y)) * (x - y) ** 2 / 2
+    apart = [
+        _apart(Reasons.of(model, nodes, part, sign * gaps), side, n) for side, sign in enumerate((1, -1))
+    ]
+    parts: dict[str, Any] = {
+        "metric": chosen,
+        "similarity": model.similarity(a, b, metric=metric),
+        "sum_of_shares": total,
+        **account.groups,
+        "shared": table,
+        "shares_not_listed": total - sum(table.column("share")),
+        "only_a": apart[0][0],
+        "only_b": apart[1][0],
+        **account.lines,
+    }
+    notes = [*_exactness(model, chosen, total, shared.is_counted), *account.notes]
+    found = Explanation(f"Evidence on {a} and {b}", parts, notes)
+    if account.shown is not None:
+        rows = [(node.name, spelled) for node, (_, spelled) in zip(nodes, apart, strict=True)]
+        sections = {
+            "shared": account.shown,
+            "apart": Table(("more with", "contexts"), rows, "What sets them apart"),
+        }
+        facts = {"similarity": f"{shown(found.similarity)} ({chosen})", **_occurrences(model, nodes)}
+        found.view = Report(found.title, facts | sections | account.lines, notes)
+    return found
 
 
-def _unit_vector(model: Model, term: str) -> Array:
-    space = feature_space(model)
-    columns, numbers = unit_row(space, term)
-    return np.bincount(columns, numbers, len(space.columns)).astype(np.float64)
+def _apart(reasons: Reasons, side: int, n: int) -> tuple[Table, list[str]]:
+    """The features that one word has and the other mostly lacks, as a table and with their counts as text."""
+    size, node = (n + 1) // 2, reasons.nodes[side]
+    if not reasons.is_counted:
+        return reasons.table(reasons.filled_up(np.zeros(0, int), size), f"What sets {node.name} apart"), []
+    rates = reasons.counts / np.array([[len(each) or 1] for each in reasons.nodes])
+    clearly = rates[side] >= _TIMES_AS_OFTEN * rates[1 - side]
+    best = reasons.attested(clearly, own := slice(side, side + 1))
+    chosen = reasons.filled_up(best, size, own)
+    spelled = reasons.spelled((best if len(best) else chosen)[: min(size, max(_MOST_APART, n // 4))])
+    return reasons.table(chosen, f"What sets {node.name} apart"), spelled
 
 
-def _table(model: Model, a: str, b: str, shares: Array, best: Array, title: str) -> Table:
-    rows = list(zip(feature_space(model).features.take(best), shares[best], strict=True))
-    if not has_features(model) or not stored_model(model).has("counts"):
-        return Table(("feature" if has_features(model) else "dimension", "share"), rows, title)
-    counted = [(f, share, count_of(model, a, f), count_of(model, b, f)) for f, share in rows]
-    columns, decimals = ("feature", "share", "count_a", "count_b"), {"share": 4, "count_a": 2, "count_b": 2}
-    headings = "feature", "share", f"with {a}", f"with {b}"
-    return Table(columns, counted, title, headings=headings, decimals=decimals)
+def _occurrences(model: Model, nodes: list[Node]) -> dict[str, str]:
+    """How often the text has each of the words, and the two together."""
+    a, b = nodes
+    if not (len(a) and len(b)):
+        return {}
+    window = word_window(model)
+    together = window.counts(a, None)[window.features.position(b.name)]
+    return {"occurrences": f"{a.name} {len(a):,}, {b.name} {len(b):,}; {together:,} {window}"}
 
 
-def _quotable(model: Model, shared: Table, terms: tuple[str, str]) -> list[str]:
-    """The shared features to quote, one for each word. The two terms, and rare features, come last."""
-    words = {row[0]: word_of(model, row[0]) for row in shared}
-    ranked = sorted(shared, key=lambda row: (words[row[0]] in terms, -min([*row[2:], ATTESTED])))
-    by_word = dict[str, str]()
-    for feature, *_ in ranked:
-        by_word.setdefault(words[feature], feature)
-    return list(by_word.values())
-
-
-def _quotations(model: Model, a: str, b: str, features: list[str]) -> Concordance:
-    found = [line for f in features for t in dict.fromkeys((a, b)) for line in cell_lines(model, t, f, 1)]
-    return Concordance(found, "In the corpus", [] if found else ["They were counted with no common feature."])
-
-
-def _exactness(model: Model, metric: str, total: float) -> list[str]:
+def _exactness(model: Model, metric: str, total: float, in_parts: bool) -> list[str]:
     notes = [] if has_features(model) else [why_no_features(model)]
+    what = "A part is a group's share of" if in_parts else "The shares add up to"
     if feature_space(model) is not model.space:
         return [
-            f"Exact: the similarity, the counts, and that the shares add up to {shown(float(total))}, "
-            "the cosine before reduction.",
-            "Approximate: the shares as an account of the similarity. "
-            "Reduction also credits features that are alike without being the same.",
+            f"{what} {shown(total)}, the cosine before reduction. Reduction also credits contexts that are "
+            "alike without being the same."
         ]
     if metric == "cosine":
-        return [*notes, "Exact: the shares add up to the similarity."]
-    return [*notes, f"Exact: the shares add up to the cosine. For {metric} they are only a guide."]
+        return [*notes, f"{what} the similarity."]
+    return [*notes, f"{what} the cosine, {shown(total)}. For {metric} that is only a guide."]

@@ -1,7 +1,5 @@
 """A model's features: which a word has, and which two words share."""
 
-from collections.abc import Iterable
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -10,9 +8,6 @@ from dsmcore import Model
 from dsmcore.stages import Axis, Space
 from dsmcore.toolkit import Array, is_sparse, stored_model, why_no_counts
 from dsmcore_builtin.shared.caching import per_model
-from dsmcore_builtin.shared.sums import largest
-
-ATTESTED = 2
 
 
 @per_model
@@ -59,43 +54,16 @@ def filled(space: Space, term: str) -> tuple[Array, Array]:
     return columns, np.divide(numbers, space.denominator, dtype=np.float64)
 
 
-def well_attested(model: Model, term: str) -> Array:
-    """Which features to list first for a term: all, unless the model is reduced and still has its counts.
-
-    A rare feature can have a large share by chance, and reduction keeps little of such chances.
-    """
-    stored, width = stored_model(model), len(feature_space(model).columns)
-    if is_reduced(model) and has_features(model) and stored.has("counts"):
-        rows = (np.bincount(*filled(counts, term), len(counts.columns)) for counts in stored.context_counts)
-        return np.concatenate(list(rows)) >= ATTESTED
-    return np.ones(width, bool)
-
-
-def leading(shares: Array, attested: Array, n: int) -> Array:
-    """Like `largest`, but other features only fill the places that the attested ones leave."""
-    first = largest(shares * attested, n)
-    return first if len(first) == n else np.append(first, largest(shares * ~attested, n - len(first)))
-
-
 def unit_row(space: Space, term: str) -> tuple[Array, Array]:
     """Like `filled`, for the row scaled to length one."""
     columns, numbers = filled(space, term)
     return columns, numbers / (np.linalg.norm(numbers) or 1)
 
 
-def shared_features(model: Model, pairs: Iterable[tuple[int, int]], n: int) -> list[list[tuple[str, float]]]:
-    """For each pair of rows, the `n` features with the largest shares of their cosine in `feature_space`."""
+def unit_vector(model: Model, term: str) -> Array:
+    """A term's row of `feature_space` at length one, with its zeros."""
     space = feature_space(model)
-    spread, found = np.zeros(len(space.columns)), []
-    attested = lru_cache(2)(lambda row: well_attested(model, model.terms[row]))
-    for a, b in pairs:
-        (own, x), (columns, y) = unit_row(space, model.terms[a]), unit_row(space, model.terms[b])
-        spread[own] = x
-        shares = spread[columns] * y
-        spread[own] = 0
-        best = leading(shares, (attested(a) & attested(b))[columns], n)
-        found.append(list(zip(space.features.take(columns[best]), shares[best].tolist(), strict=True)))
-    return found
+    return np.bincount(*unit_row(space, term), len(space.columns)).astype(np.float64)
 
 
 def stated_contexts(model: Model) -> list[dict[str, Any]]:

@@ -1,26 +1,28 @@
 """Key words in context."""
 
-import math
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
 from typing import Annotated
 
-from dsmcore import Model
-from dsmcore.errors import UnknownWordError, did_you_mean
-from dsmcore.toolkit import lookup, only_for, shown
-from dsmcore_builtin.queries.evidence.cells import cell_lines
-from dsmcore_builtin.queries.evidence.concordance import Concordance
-from dsmcore_builtin.queries.evidence.counts import (
-    context_of,
-    count_legend,
-    count_of,
-    counted_features,
-    word_of,
-)
-from dsmcore_builtin.queries.evidence.lines import Hit, Line, line_of
-from dsmcore_builtin.queries.evidence.occurrences import evenly, finder
-from dsmcore_builtin.queries.needs import has_text
-from dsmcore_builtin.queries.options import at_least
+import numpy as np
 
-_FOR_ALL = "n=0 (-n 0) shows all"
+from dsmcore import Model, Table
+from dsmcore.errors import DsmError
+from dsmcore.toolkit import metadata_column, only_for
+from dsmcore_builtin.queries.evidence.concordance import Concordance
+from dsmcore_builtin.queries.evidence.counting.company import Company, in_relation, with_feature
+from dsmcore_builtin.queries.evidence.counting.counts import WindowOption
+from dsmcore_builtin.queries.evidence.lines import Hits, lines_of
+from dsmcore_builtin.queries.evidence.matching import Node, node_of, written_alike
+from dsmcore_builtin.queries.evidence.occurrences import Finder, evenly, finder
+from dsmcore_builtin.queries.evidence.ordering import sorted_hits
+from dsmcore_builtin.queries.evidence.parts import Part, part_of
+from dsmcore_builtin.queries.needs import has_text
+from dsmcore_builtin.queries.options import WhereOption, at_least
+from dsmcore_builtin.queries.outputs import check_output, written
+
+_USUAL_LINES, _FORMS = 20, 6
 
 
 @only_for(has_text)
@@ -29,61 +31,94 @@ def kwic(
     word: str,
     feature: str | None = None,
     *,
-    n: Annotated[int, "How many lines to show; 0 for all."] = 20,
+    where: WhereOption = None,
+    sort: Annotated[Sequence[str], "Sort by left, right, word, or a column of the metadata."] = (),
+    show: Annotated[Sequence[str], "Show this column of the metadata beside each line."] = (),
+    n: Annotated[int | None, "How many lines; 0 for all.  [default: 20, and all in a file]"] = None,
+    sentences: Annotated[bool, "Show whole sentences."] = False,
+    window: WindowOption = None,
+    relation: Annotated[str | None, "Only the pairs in this relation of `sketch`, such as 'has obj'."] = None,
+    output: Annotated[Path | None, "Also write the lines to this CSV or TSV file."] = None,
 ) -> Concordance:
-    """Show a word in the corpus or, with a feature, the very occurrences that were counted in their cell."""
-    at_least(0, n=n)
-    types = finder(model).vocabulary.types.labels
-    if feature is None and (term := word if word in types else lookup(model).spell(word)) in types:
-        return _occurrences(model, term, n or None)
-    term = lookup(model).term(word)
-    if feature is None:
-        return _counted(model, term, counted_features(model, term), n or None)
-    features, related = _features_meant(model, term, feature)
-    found = _counted(model, term, features, n or None)
-    if related:
-        found.notes = (*found.notes, f"It was also counted with {_named(related)}.")
-    return found
+    """Show the lines in which a word or phrase occurs or, with a feature, those behind their count.
+
+    WORD may be a phrase in quotes, and have wildcards ('rail*'), choices ('labor|labour'), or conditions on
+    the annotations ('lemma=be pos=ADJ'). FEATURE is a word near it, or any feature of the model.
+    """
+    at_least(0, n=n or 0)
+    check_output(output)
+    found, part = finder(model), part_of(model, where)
+    columns = dict(metadata_column(found.corpus, name) for name in _listed(show))
+    node = node_of(model, word).within(part)
+    hits, partner, notes = _company(model, node, feature, relation, window, part)
+    title = f"{node.name} with {partner}" if partner else node.name
+
+    def concordance(size: int) -> Concordance:
+        # The first few of all lines would come from one place, so they are taken at equal steps.
+        chosen = sorted_hits(found, hits.take(evenly(np.arange(len(hits)), size or None)), _listed(sort))
+        documents = found.documents(chosen.starts).tolist()
+        metadata = {name: [column[document] for document in documents] for name, column in columns.items()}
+        lines = lines_of(found, chosen, sentences=sentences)
+        said = [_total(found, hits, len(lines), part), *notes]
+        return Concordance(lines, title, said, sentences=sentences, metadata=metadata, total=len(hits))
+
+    shown = concordance(_USUAL_LINES if n is None else n)
+    if output is not None:
+        table = written(_for_a_sheet(concordance(0) if n is None else shown), output)
+        shown.notes = (*shown.notes, f"Wrote {len(table):,} line{'s' * (len(table) != 1)} to {output}.")
+    return shown
 
 
-def _occurrences(model: Model, term: str, n: int | None) -> Concordance:
-    """Lines spread evenly over the corpus, since its first few would all come from one place."""
-    found = finder(model)
-    positions = found.positions(term)
-    lines = [line_of(found, Hit(position)) for position in evenly(positions, n).tolist()]
-    note = f"{len(lines):,} of {len(positions):,} occurrences, spread over the corpus; {_FOR_ALL}."
-    return Concordance(lines, term, [note] if len(lines) < len(positions) else [])
+def _listed(names: Sequence[str] | None) -> list[str]:
+    return [names] if isinstance(names, str) else list(names or ())
 
 
-def _counted(model: Model, term: str, features: list[str], n: int | None) -> Concordance:
-    lines: list[Line] = []
-    for done, feature in enumerate(features):
-        if n is None or len(lines) < n:
-            fair_part = n and math.ceil((n - len(lines)) / (len(features) - done))
-            lines += cell_lines(model, term, feature, fair_part)
-    total = sum(count_of(model, term, feature) or 0 for feature in features)
-    in_sight = math.fsum(line.count or 0 for line in lines)
-    if not lines:
-        note = "They were never counted together."
-    elif math.isclose(in_sight, total):
-        note = f"These are all the occurrences behind the count of {total:,.10g}."
-    else:
-        note = f"These lines make up {in_sight:,.10g} of the count of {total:,.10g}; {_FOR_ALL}."
-    used = {place[0] for feature in features if lines and (place := context_of(model, feature))}
-    return Concordance(lines, f"{term} with {_named(features)}", [note, *count_legend(model, used)])
+def _company(
+    model: Model, node: Node, feature: str | None, relation: str | None, window: int | None, part: Part | None
+) -> Company:
+    if relation is not None:
+        return in_relation(model, node, feature, relation, window)
+    if feature is not None or node.is_pair:
+        return with_feature(model, node, feature, window, part)
+    if window is not None:
+        raise DsmError("`window` says how near a second word must be. Name one, as in `kwic union soviet`.")
+    notes = _forms(finder(model), node)
+    if part is None and (others := written_alike(model, node)):
+        advice = f"`form={node.name.lower()}` finds all that are so written"
+        notes.append(f"Another {others:,} differ in case, lemma or phrase; {advice}.")
+    return Company(Hits.of(node.starts, node.stops), "", notes)
 
 
-def _named(features: list[str]) -> str:
-    return shown(features) if 0 < len(features) <= 6 else f"{len(features):,} features"
+def _forms(found: Finder, node: Node) -> list[str]:
+    """A note on the words that a pattern has matched, if there are several."""
+    if node.name in found.vocabulary.types.labels or not len(node):
+        return []
+    length = (node.stops - node.starts).max()
+    tokens = node.starts[:, None] + np.arange(length)
+    form, kinds = found.corpus.layers["form"], np.zeros(len(node), np.int64)
+    for column in np.minimum(tokens, node.stops[:, None] - 1).T:
+        keys = kinds * len(form.labels) + form.ids[column]
+        _, firsts, kinds, counts = np.unique(keys, return_index=True, return_inverse=True, return_counts=True)
+    forms = Counter[str]()
+    for start, stop, count in zip(node.starts[firsts], node.stops[firsts], counts.tolist(), strict=True):
+        forms[found.corpus.text(start, stop).strip().lower()] += count
+    commonest = ", ".join(f"{text} {count:,}" for text, count in forms.most_common(_FORMS))
+    more = f", and {len(forms) - _FORMS:,} more" * (len(forms) > _FORMS)
+    return [f"As: {commonest}{more}."] if len(forms) > 1 else []
 
 
-def _features_meant(model: Model, term: str, feature: str) -> tuple[list[str], list[str]]:
-    """The cell that is named, or else all the term's features of that word; and the rest of those."""
-    names, own = (feature, lookup(model).spell(feature)), counted_features(model, term)
-    exact = [name for name in names if context_of(model, name)][:1]
-    related = [f for f in own if f.startswith(names) and f not in exact and word_of(model, f) in names]
-    if exact and (exact[0] in own or not related):
-        return exact, related
-    if related:
-        return related, []
-    raise UnknownWordError(f"{term!r} was not counted with {feature!r}.{did_you_mean(feature, own, 3)}")
+def _total(found: Finder, hits: Hits, shown: int, part: Part | None) -> str:
+    chosen = "" if part is None else f" of the {part.documents.sum():,} chosen"
+    if not len(hits):
+        return f"It does not occur{' in any' * bool(chosen)}{chosen}{' documents' * bool(chosen)}."
+    documents = 1 + int(np.count_nonzero(np.diff(found.documents(hits.starts))))
+    plural = "s" * (documents != 1 or part is not None)
+    total = f"{len(hits):,} occurrence{'s' * (len(hits) != 1)}, in {documents:,}{chosen} document{plural}"
+    return f"{total}." if shown == len(hits) else f"{shown:,} of {total}; n=0 (-n 0) shows all."
+
+
+def _for_a_sheet(lines: Concordance) -> Table:
+    """The columns that a reader of the file wants, with the metadata first."""
+    metadata = lines.columns[lines.columns.index("mark") + 1 :]
+    names = "document", *metadata, "left", "word", "right", *["feature"] * any(lines.column("feature"))
+    return Table(names, zip(*map(lines.column, names), strict=True))

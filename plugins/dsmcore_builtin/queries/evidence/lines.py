@@ -1,28 +1,60 @@
-"""From a place in the corpus to a line of text."""
+"""From places in the corpus to lines of text."""
 
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
+from attrs import astuple, frozen
 
 from dsmcore.stages import Corpus
+from dsmcore.toolkit import Array, offsets_of
+from dsmcore_builtin.queries.evidence.extents import extents
 from dsmcore_builtin.queries.evidence.occurrences import Finder
-from dsmcore_builtin.shared.terms.stream import JOINED
 
 _REACH = 16
 _BESIDE_FAR_FEATURE = 3
 _SENTENCE_REACH = 200  # A text without full stops is one sentence.
+_LINES_AT_ONCE = 1 << 12
+_NONE = np.zeros(0, np.int64)
+_AFTER_TOKEN = np.array(["", " ", " … "], object)
+
+
+@frozen(eq=False)
+class Hits:
+    """Occurrences of a word or phrase: where each starts and stops, and the feature that it stands with."""
+
+    starts: Array
+    stops: Array
+    partners: Array
+    """The token of each feature, or -1 if it has none, as a document has not."""
+    features: Array
+    """The name of each feature, or None."""
+
+    @classmethod
+    def of(cls, starts: Array, stops: Array, partners: Array | int = -1, features: object = None) -> "Hits":
+        """Hits that may all have the same partner or feature."""
+        return cls(starts, stops, np.full(len(starts), partners), np.full(len(starts), features, object))
+
+    @classmethod
+    def joined(cls, batches: Iterable["Hits"]) -> "Hits":
+        """All the hits, in the corpus's order."""
+        columns = zip(
+            *(astuple(hits, recurse=False) for hits in (cls.of(_NONE, _NONE), *batches)), strict=True
+        )
+        hits = cls(*map(np.concatenate, columns))
+        return hits.take(np.lexsort((hits.partners, hits.starts)))
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def take(self, chosen: Array | slice) -> "Hits":
+        return Hits(self.starts[chosen], self.stops[chosen], self.partners[chosen], self.features[chosen])
 
 
 class Hit(NamedTuple):
-    """One counted pair: the positions of its tokens in the corpus, and what it added to its cell."""
+    """The position of one token in the corpus."""
 
     target: int
-    feature: int | None = None
-    count: float | None = None  # type: ignore[assignment]  # Hides a method of tuples.
-
-    @property
-    def gap(self) -> int:
-        return 0 if self.feature is None else abs(self.feature - self.target)
 
 
 class Line(NamedTuple):
@@ -37,78 +69,91 @@ class Line(NamedTuple):
     right: str
     """The text after the word."""
     feature: str | None = None
-    """The feature that it was counted with, if one was asked for."""
+    """The feature that it stands with, if one was asked for."""
     count: float | None = None  # type: ignore[assignment]
-    """What it added to the count of that feature."""
+    """What it adds to the count of that feature, which is 1."""
     mark: tuple[int, int] | None = None
     """Where the feature starts and ends in the line's text."""
 
 
 def sentence_of(found: Finder, position: int) -> Line:
     """The whole sentence in which a token stands, with that token's word as the key word."""
-    return line_of(found, Hit(int(position)), sentences=True)
+    return line_of(found, Hit(position), sentences=True)
 
 
-def line_of(found: Finder, hit: Hit, feature: str | None = None, *, sentences: bool = False) -> Line:
-    """The text around a hit, within its document. The way to a distant feature is left out, as `…`."""
-    corpus, document = found.corpus, int(found.documents(np.array(hit.target)))
-    within, form = found.tokens_of(document), corpus.layers["form"]
-
-    def around(span: range, words: int) -> range:
-        reach, limits = words * found.tokens_a_word, within
-        if sentences:
-            starts = corpus.offsets["sentence"]
-            first, last = np.searchsorted(starts, [span[0], span[-1]], "right").tolist()
-            reach, limits = _SENTENCE_REACH * found.tokens_a_word, range(starts[first - 1], starts[last])
-        return range(max(span.start - reach, limits.start), min(span.stop + reach, limits.stop))
-
-    word = _extent(corpus, hit.target, within)
-    marked = None if hit.feature is None or hit.feature in word else _extent(corpus, hit.feature, within)
-    tokens = sorted({*around(word, _REACH), *(around(marked, _BESIDE_FAR_FEATURE) if marked else ())})
-    written = zip(tokens, form.labels.take(form.ids[tokens]), corpus.spaces[tokens].tolist(), strict=True)
-    text, starts, ends = "", dict[int, int](), dict[int, int]()
-    for token, spelled, spaces in written:
-        if starts and token - 1 not in starts:
-            text = text.rstrip(" ") + " … "
-        starts[token], ends[token] = len(text), len(text) + len(spelled)
-        text += spelled + " " * bool(spaces and text + spelled)
-    start, end = starts[word[0]], ends[word[-1]]
-    mark = (starts[marked[0]], ends[marked[-1]]) if marked else None
-    parts = text[:start], text[start:end], text[end:].rstrip(" ")
-    return Line(corpus.documents[document], *parts, feature, hit.count, mark)
+def line_of(found: Finder, hit: Hit, *, sentences: bool = False) -> Line:
+    """The text around one token."""
+    return lines_of(found, Hits.of(np.array(hit), np.array(hit) + 1), sentences=sentences)[0]
 
 
-def _extent(corpus: Corpus, token: int, within: range) -> range:
-    """The tokens of the word or phrase whose term stands at `token`, in the document `within`."""
-    if "term" not in corpus.layers:
-        return range(token, token + 1)
-    start, stop = token, token + 1
-    while start > within.start and (_is_piece(corpus, start) or _bearer(corpus, start - 1) == token):
-        start -= 1
-    while stop < within.stop and (_is_piece(corpus, stop) or _bearer(corpus, stop) in range(start, stop)):
-        stop += 1
-    return range(start, stop)
+def lines_of(found: Finder, hits: Hits, *, sentences: bool = False) -> list[Line]:
+    """The text around each hit, within its document. The way to a distant feature is left out, as `…`."""
+    batches = (hits.take(slice(at, at + _LINES_AT_ONCE)) for at in range(0, len(hits), _LINES_AT_ONCE))
+    return [line for batch in batches for line in _lines(found, batch, sentences)]
 
 
-def _is_piece(corpus: Corpus, token: int) -> bool:
-    """Whether a token is a later piece of a word. Only the first piece has a form."""
-    form = corpus.layers["form"]
-    return not form.labels[form.ids[token]]
+def _lines(found: Finder, hits: Hits, sentences: bool) -> Iterator[Line]:
+    word = extents(found, hits.starts, hits.stops)
+    marked = (hits.partners >= 0) & ((hits.partners < word[0]) | (hits.partners >= word[1]))
+    mark = np.where(marked, extents(found, hits.partners.clip(0), hits.partners.clip(0) + 1), word)
+    around = _around(found, word, _REACH, sentences), _around(found, mark, _BESIDE_FAR_FEATURE, sentences)
+    text = _Text.of(found.corpus, *around)
+    places = (*text.lines, *text.span(*word), *text.span(*mark), marked, found.documents(hits.starts))
+    written, names = text.written, found.corpus.documents
+    for feature, (first, last, start, end, low, high, has_mark, document) in zip(
+        hits.features.tolist(), zip(*(column.tolist() for column in places), strict=True), strict=True
+    ):
+        left, right = written[first:start].lstrip(" "), written[end:last].rstrip(" ")
+        at = (low - start + len(left), high - start + len(left)) if has_mark else None
+        yield Line(
+            names[document], left, written[start:end], right, feature, None if feature is None else 1, at
+        )
 
 
-def _is_absorbed(corpus: Corpus, token: int) -> bool:
-    joined = corpus.layers.get(JOINED)
-    return joined is not None and joined.labels[joined.ids[token]] == "absorbed"
+def _around(found: Finder, spans: Array, words: int, sentences: bool) -> Array:
+    """Two rows: the start and the stop of the tokens that are shown around each span."""
+    unit, reach = ("sentence", _SENTENCE_REACH) if sentences else ("document", words)
+    reach *= found.tokens_a_word
+    first, last = found.bounds(spans[0], unit)[0], found.bounds(spans[1] - 1, unit)[1]
+    return np.array([np.maximum(spans[0] - reach, first), np.minimum(spans[1] + reach, last)])
 
 
-def _bearer(corpus: Corpus, token: int) -> int:
-    """The token that has the term of this one's phrase: its head in a parse, or else the first word."""
-    before = after = token
-    while before > 0 and _is_absorbed(corpus, before):
-        before -= 1
-    while after < len(corpus) - 1 and _is_absorbed(corpus, after):
-        after += 1
-    for _ in range(after - before):
-        if corpus.heads is not None and before < token < after:
-            token += int(corpus.heads[token])
-    return after if token == after else before
+@frozen(eq=False)
+class _Text:
+    """Many lines written end to end. Each has two runs of tokens, of which the second is mostly empty."""
+
+    written: str
+    characters: Array
+    """Where each token, and then what follows it, starts in `written`."""
+    starts: Array
+    """For each line, the tokens of the corpus at which its two runs start."""
+    places: Array
+    """For each run, how many tokens were written before it."""
+
+    @classmethod
+    def of(cls, corpus: Corpus, one: Array, other: Array) -> "_Text":
+        starts, stops = np.sort([one[0], other[0]], axis=0), np.sort([one[1], other[1]], axis=0)
+        apart = stops[0] < starts[1]
+        stops[0], starts[1] = np.where(apart, stops[0], stops[1]), np.where(apart, starts[1], stops[1])
+        sizes = (stops - starts).T.ravel()
+        places, form = offsets_of(sizes), corpus.layers["form"]
+        tokens = np.arange(places[-1]) + np.repeat(starts.T.ravel() - places[:-1], sizes)
+        after = np.minimum(corpus.spaces[tokens], 1)
+        after[places[1::2][apart] - 1] = 2
+        pieces, lengths = [""] * (2 * len(tokens)), np.empty(2 * len(tokens), np.int64)
+        pieces[::2] = words = form.labels.take(form.ids[tokens])
+        pieces[1::2] = _AFTER_TOKEN[after].tolist()
+        lengths[::2], lengths[1::2] = np.fromiter(map(len, words), np.int64), after + (after == 2)
+        return cls("".join(pieces), offsets_of(lengths), starts, places)
+
+    @property
+    def lines(self) -> tuple[Array, Array]:
+        """The characters at which each line starts and ends."""
+        edges = self.characters[2 * self.places[::2]]
+        return edges[:-1], edges[1:]
+
+    def span(self, starts: Array, stops: Array) -> tuple[Array, Array]:
+        """The characters at which some tokens of each line start and end."""
+        run, lines = (starts >= self.starts[1]).astype(int), np.arange(len(starts))
+        shift = self.places[2 * lines + run] - self.starts[run, lines]
+        return self.characters[2 * (starts + shift)], self.characters[2 * (stops + shift) - 1]

@@ -1,6 +1,6 @@
 """Where the terms of a corpus stand."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 
 import numpy as np
@@ -14,7 +14,7 @@ from dsmcore_builtin.queries.needs import has_text
 from dsmcore_builtin.shared.caching import per_model
 
 _CACHED_TOKENS = 1 << 17
-_TOKENS_A_THREAD = 1 << 23
+_TOKENS_A_THREAD = 1 << 22
 _REMEMBERED = 8
 
 
@@ -29,19 +29,49 @@ class Finder:
     def ids(self, terms: Iterable[str]) -> Array:
         """The ids of the corpus's term layer that stand for the terms: `dog` may be `Dog` and `DOG` too."""
         types = self.vocabulary.types.labels.positions(terms)
-        return np.flatnonzero(_among(self.vocabulary.type_of, types[types >= 0]))
+        return np.flatnonzero(among(self.vocabulary.type_of, types[types >= 0]))
 
     def positions(self, term: str) -> Array:
         """The tokens that count as a term, in order."""
         if (found := self._recent.get(term)) is None:
             if len(self._recent) >= _REMEMBERED:
                 self._recent.clear()
-            found = self._recent[term] = self._scan(self.ids([term]))
+            tokens, ids = self._term_ids, self.ids([term])
+            found = self.scan(lambda some: among(tokens[some], ids)) if len(ids) else np.zeros(0, np.int64)
+            self._recent[term] = found
         return found
 
     def documents(self, positions: Array) -> Array:
         """The document of each token."""
         return np.searchsorted(self.corpus.offsets["document"], positions, "right") - 1
+
+    def types_at(self, tokens: Array) -> Array:
+        """Each token's place in the vocabulary's `types`, or -1 if it is no word, as a comma is not."""
+        return self.vocabulary.type_of.take(self._term_ids.take(tokens, mode="clip"))
+
+    def bounds(self, positions: Array, unit: str) -> tuple[Array, Array]:
+        """Where the sentence, paragraph, turn or document of each token starts, and where it stops."""
+        starts = np.asarray(self.corpus.offsets[unit])
+        following = np.searchsorted(starts, positions, "right")
+        return starts[following - 1], starts[following]
+
+    def words_from(self, origins: Array, limits: Array, step: int) -> Iterator[tuple[Array, Array, Array]]:
+        """Walk from many tokens at once, a word at a time, to the left (-1) or right (1).
+
+        Each step gives the walks that have not reached their limit, with their tokens and types.
+        """
+        walks, tokens = np.arange(len(origins)), origins
+        while len(walks):
+            tokens = tokens + step
+            types = self.types_at(tokens)
+            waiting = np.flatnonzero(types < 0)
+            while len(waiting := waiting[tokens[waiting] != limits[waiting]]):
+                tokens[waiting] += step
+                types[waiting] = self.types_at(tokens[waiting])
+                waiting = waiting[types[waiting] < 0]
+            if not (inside := tokens != limits).all():
+                walks, tokens, types, limits = walks[inside], tokens[inside], types[inside], limits[inside]
+            yield walks, tokens, types
 
     def tokens_of(self, document: int) -> range:
         return range(*self.corpus.offsets["document"][document : document + 2].tolist())
@@ -61,22 +91,27 @@ class Finder:
         within = tokens.clip(starts[documents], starts[documents + 1] - 1)
         return within, within == tokens
 
-    def _scan(self, ids: Array) -> Array:
-        tokens = np.asarray(self.corpus.term_ids)
+    def scan(self, test: Callable[[slice], Array]) -> Array:
+        """The tokens that pass a test, which is given a stretch of the corpus at a time."""
 
         def stretch(first: int) -> Array:
-            starts = range(first, min(first + _TOKENS_A_THREAD, len(tokens)), _CACHED_TOKENS)
-            found = [np.flatnonzero(_among(tokens[s : s + _CACHED_TOKENS], ids)) + s for s in starts]
-            return np.concatenate(found)
+            starts = range(first, min(first + _TOKENS_A_THREAD, len(self.corpus)), _CACHED_TOKENS)
+            return np.concatenate([test(slice(s, s + _CACHED_TOKENS)).nonzero()[0] + s for s in starts])
 
-        stretches = parallel(stretch, range(0, len(tokens) if len(ids) else 0, _TOKENS_A_THREAD))
-        return np.concatenate([np.zeros(0, np.int64), *stretches])
+        firsts = range(0, len(self.corpus), _TOKENS_A_THREAD)
+        return np.concatenate(list(parallel(stretch, firsts))) if firsts[1:] else stretch(0)
+
+    @cached_property
+    def _term_ids(self) -> Array:
+        return np.asarray(self.corpus.term_ids)  # A plain array is sliced faster than a mapped one.
 
 
-def _among(numbers: Array, few: Array) -> Array:
-    """`np.isin`, which for a handful of values is several times slower than comparing with each."""
+def among(numbers: Array, few: Array) -> Array:
+    """`np.isin`, but several times faster for ids, and above all for a handful of them."""
     if not 0 < len(few) <= 16:
-        return np.isin(numbers, few)
+        wanted = np.zeros(few.max(initial=-1) + 3, bool)  # False at both ends, for the numbers out of range.
+        wanted[few + 1] = True
+        return wanted.take(numbers + 1, mode="clip")
     first, *others = few.tolist()
     found: Array = numbers == first
     for value in others:

@@ -2,22 +2,29 @@
 
 from typing import Annotated, Any
 
+import numpy as np
+
 from dsmcore import Model, Report, Table
 from dsmcore.errors import DsmError
 from dsmcore.toolkit import lookup, split_tag, stored_model
-from dsmcore_builtin.queries.evidence.counts import count_legend, count_of
+from dsmcore_builtin.queries.evidence.concordance import Concordance
+from dsmcore_builtin.queries.evidence.explaining.account import Account, Condensed, account_of
+from dsmcore_builtin.queries.evidence.explaining.reasons import Reasons
 from dsmcore_builtin.queries.evidence.features import (
-    feature_legend,
     feature_space,
     filled,
     has_features,
+    unit_vector,
     why_no_features,
 )
-from dsmcore_builtin.queries.options import CountOption, MetricOption, at_least
-from dsmcore_builtin.shared.sums import largest
+from dsmcore_builtin.queries.evidence.matching import Node, term_node
+from dsmcore_builtin.queries.evidence.parts import Part, part_of
+from dsmcore_builtin.queries.options import MetricOption, WhereOption, at_least
+
+_QUOTED, _NEIGHBOURS, _FEATURES = 5, 10, 20
 
 
-class Profile(Report):
+class Profile(Condensed):
     """What a model knows of one word. A field is absent if the model cannot tell it."""
 
     word: str
@@ -32,8 +39,12 @@ class Profile(Report):
     """How many documents have it."""
     total_count: float
     """The sum of its row, in a model of ready counts that has no frequencies."""
+    groups: Table
+    """Its features in groups: the `kind`, `part` of the whole, `size` and named `features` of each."""
     features: Table
-    """Its strongest features, with their counts and scores."""
+    """The features that are named, with their counts in the text and their scores in the model."""
+    lines: Concordance
+    """Quotations for the leading features."""
     neighbours: Table
     """The words closest to it."""
     senses: Table
@@ -44,27 +55,40 @@ def profile(
     model: Model,
     word: str,
     *,
-    n: CountOption = 10,
+    where: WhereOption = None,
+    n: Annotated[int | None, "How many features and neighbours to name.  [default: 20 and 10]"] = None,
     metric: MetricOption = None,
     wordnet: Annotated[bool, "Add the word's WordNet senses, and each neighbour's relation to it."] = False,
 ) -> Profile:
-    """Show a word's frequency, its strongest features with their counts and scores, and its neighbours."""
-    at_least(1, n=n)
-    term = lookup(model).term(word)
-    parts, notes = {"word": term, **_frequencies(model, term)}, [*feature_legend(model), *count_legend(model)]
+    """Show a word's frequency, its typical contexts with their counts and lines, and its neighbours.
+
+    `where` chooses the documents that counts and lines come from. Scores and neighbours do not change.
+    """
+    at_least(1, n=1 if n is None else n)
+    term, part = lookup(model).term(word), part_of(model, where)
+    node = term_node(model, term).within(part) if part or has_features(model) else Node(term)
+    parts = {"word": term, **(_frequencies(model, term) if part is None else _in_part(node, part))}
+    contexts = None
     if has_features(model):
-        parts["features"] = _strongest(model, term, n)
+        account, features = _features(model, node, part, n or _FEATURES)
+        parts |= {**account.groups, "features": features, **account.lines}
+        notes, contexts = account.notes, account.shown
     else:
         notes = [why_no_features(model)]
     # A mistaken metric is an error, whereas a word with no neighbours is a finding.
     lookup(model).scorer(metric)
     try:
-        parts["neighbours"] = model.neighbours(term, n, metric=metric)
+        parts["neighbours"] = model.neighbours(term, n or _NEIGHBOURS, metric=metric)
     except DsmError as error:
         notes.append(str(error))
     if wordnet:
         parts |= _from_wordnet(term, parts.get("neighbours"))
-    return Profile(f"Profile of {term}", parts, notes)
+    notes += ["A part is a group's share of the word's row, by the squares of its scores."] * bool(contexts)
+    found = Profile(f"Profile of {term}", parts, notes)
+    if contexts:
+        kept = {name: value for name, value in parts.items() if name != "features"}
+        found.view = Report(found.title, kept | {"groups": contexts}, notes)
+    return found
 
 
 def _from_wordnet(term: str, neighbours: Table | None) -> dict[str, Table | None]:
@@ -103,11 +127,20 @@ def _frequencies(model: Model, term: str) -> dict[str, Any]:
     return facts
 
 
-def _strongest(model: Model, term: str, n: int) -> Table:
-    space = feature_space(model)
-    columns, scores = filled(space, term)
-    best = largest(scores, n)
-    features = space.features.take(columns[best])
-    rows = zip(features, (count_of(model, term, feature) for feature in features), scores[best], strict=True)
-    title = f"Strongest features, of {len(columns):,}"
-    return Table(("feature", "count", "score"), rows, title, decimals={"count": 2})
+def _in_part(node: Node, part: Part) -> dict[str, Any]:
+    frequencies = part.frequencies
+    return {
+        "frequency": len(node),
+        "rank": (frequencies > len(node)).sum() + 1,
+        "per_million": 1e6 * len(node) / max(frequencies.sum(), 1),
+        "documents": len(np.unique(part.found.documents(node.starts))),
+    }
+
+
+def _features(model: Model, node: Node, part: Part | None, n: int) -> tuple[Account, Table]:
+    reasons = Reasons.of(model, [node], part, unit_vector(model, node.name).clip(0) ** 2)
+    account = account_of(reasons, n, min(n, _QUOTED), f"Typical contexts, of {len(reasons.columns):,}")
+    scores = np.bincount(*filled(feature_space(model), node.name))[reasons.columns[account.named]]
+    rows = zip(reasons.names(account.named), *reasons.counts[:, account.named], scores, strict=True)
+    columns = "feature", *["count"] * reasons.is_counted, "score"
+    return account, Table(columns, rows, f"Strongest features, of {len(reasons.columns):,}")

@@ -9,7 +9,6 @@ from dsmcore import Model
 from dsmcore.errors import DsmError
 from dsmcore.stages import Context, Labels, Shard
 from dsmcore.toolkit import Array, stored_model
-from dsmcore_builtin.queries.evidence.lines import Hit
 from dsmcore_builtin.queries.evidence.occurrences import Finder
 from dsmcore_builtin.shared.caching import per_model
 
@@ -25,12 +24,6 @@ class PlacedPairs:
     counts: Array
     target_positions: Array
     feature_positions: Array
-
-    def hits(self, chosen: Array) -> Iterator[Hit]:
-        columns = self.target_positions, self.feature_positions, self.counts
-        for target, feature, count in zip(*(column[chosen].tolist() for column in columns), strict=True):
-            if count:
-                yield Hit(target, None if feature == target else feature, count)
 
 
 @per_model

@@ -8,7 +8,7 @@ from dsmcore.errors import DsmError, did_you_mean
 from dsmcore.toolkit import dense, lookup, only_for, stored_model
 from dsmcore_builtin.queries.evidence.features import has_features
 from dsmcore_builtin.queries.needs import is_dense
-from dsmcore_builtin.queries.options import EncodingOption, MetricOption
+from dsmcore_builtin.queries.options import EncodingOption, MetricOption, WhereOption
 from dsmcore_builtin.queries.pictures.chosen import Words, choose
 from dsmcore_builtin.queries.pictures.projection import FEWEST, NAMES, Method, project
 
@@ -102,13 +102,18 @@ def plot_features(
     *words: Words,
     file: _File = None,
     around: _Around = 0,
-    counts: Annotated[bool, "Show counts, not scaled scores."] = False,
+    counts: Annotated[bool, "Show counts in the text, not scaled scores."] = False,
+    where: WhereOption = None,
     title: _Title = None,
 ) -> "Picture":
     """Draw words by how strongly they go with the features X and Y."""
+    from dsmcore_builtin.queries.evidence.counting.counts import cell_counts
+    from dsmcore_builtin.queries.evidence.parts import part_of
     from dsmcore_builtin.queries.pictures.points import on_axes
 
-    space, unit = (model.counts, "count") if counts else (model.scaled, "score")
+    if where and not counts:
+        raise DsmError("Scores are those of the whole corpus. Use `where` with `counts` (--counts).")
+    space, unit = model.scaled, "count" if counts else "score"
     columns = []
     for feature in x, y:
         spelled = feature if feature in space.features else lookup(model).spell(feature)
@@ -117,9 +122,12 @@ def plot_features(
             raise DsmError(f"{model.name!r} has no feature {feature!r}.{hint}")
         columns.append(column)
     chosen = choose(model, words, file, around, None).between(1, _MOST_POINTS, "The picture")
-    rows = space.terms.positions(chosen.terms)
-    points = dense(space.cells[rows][:, columns]) / space.denominator
-    names = [f"{unit} with {space.features[column]}" for column in columns]
+    features = [space.features[column] for column in columns]
+    if counts:
+        points = cell_counts(model, chosen.terms, features, part_of(model, where)).astype(float)
+    else:
+        points = dense(space.cells[space.terms.positions(chosen.terms)][:, columns]) / space.denominator
+    names = [f"{unit} with {feature}" for feature in features]
     return on_axes(chosen, points, names, _titled(model, title))
 
 

@@ -7,7 +7,8 @@ import numpy as np
 from dsmcore import Model, Report, Table
 from dsmcore.errors import DsmError
 from dsmcore.stages import Counts
-from dsmcore.toolkit import Array, dense, lookup, only_for, stored_model
+from dsmcore.toolkit import Array, dense, feature_suffix, lookup, only_for, stored_model
+from dsmcore_builtin.queries.evidence.counting.counts import cell_counts, model_sources
 from dsmcore_builtin.queries.evidence.features import stated_contexts
 from dsmcore_builtin.queries.needs import has_counts
 from dsmcore_builtin.queries.options import MetricOption, at_least
@@ -27,7 +28,7 @@ class SlotFit(Report):
     typical_fillers: list[str]
     """The words whose centroid is the slot's prototype."""
     fit: Table | None
-    """Each noun's fit and its count in the slot, if nouns were given."""
+    """Each noun's fit and its count in the slot (without the text, its weight), if nouns were given."""
 
 
 @only_for(_may_have_slots)
@@ -56,9 +57,16 @@ def slot_fit(
             raise DsmError(f"{feature!r} has no typical filler other than {noun!r} to compare it with.")
         prototype = weighted_sum(model, [(term, 1 / len(others)) for term in others], metric)
         fit = similarity_of(model, vector, as_row(model, prototype, metric, feature), metric)
-        count = 0.0 if (row := counts.terms.position(noun)) is None else float(seen[row])
-        rows.append((noun, fit, int(count) if counts.denominator == 1 and count.is_integer() else count))
-    table = Table(("noun", "fit", "count"), sorted(rows, key=lambda row: -row[1]), decimals={"count": 2})
+        rows.append((noun, fit))
+    terms, index = [noun for noun, _ in rows], stored_model(model).context_counts.index(counts)
+    if model_sources(model):
+        unit, figures = "count", cell_counts(model, terms, [feature + feature_suffix(index)])[:, 0]
+    else:
+        unit, figures = "weight", np.append(seen, 0)[counts.terms.positions(terms)]
+    counted = sorted(
+        ((*row, figure) for row, figure in zip(rows, figures, strict=True)), key=lambda row: -row[1]
+    )
+    table = Table(("noun", "fit", unit), counted, decimals={unit: 2})
     parts = {"typical_fillers": typical[:fillers], "fit": table if rows else None}
     return SlotFit(f"The slot {feature}", parts)
 

@@ -1,10 +1,16 @@
 import json
-from math import log2
+from collections import Counter
+from math import copysign, log2
 
+import numpy as np
 import pytest
+from scipy.stats import chi2_contingency
 
 import dsmcore
 from dsmcore import DsmError
+from dsmcore.stages import Context, Pairs
+from support.letters import window_pairs
+from support.stories import from_texts
 
 PAIRS = {"tea strong": 8, "tea the": 10, "tea oolong": 1, "car the": 20, "car strong": 1, "car fast": 10}
 
@@ -80,28 +86,95 @@ def test_log_dice_takes_the_words_own_frequencies_and_never_passes_14():
     assert model.space["x", "y"] == 14
 
 
-@pytest.mark.filterwarnings("ignore::dsmcore.DsmWarning")
-@pytest.mark.parametrize("context", [{}, {"subsample": 1e-4}, {"subsample": None, "weighting": "gaussian"}])
-def test_log_dice_of_collocates_is_that_of_the_text_though_the_counts_are_thinned(context):
-    texts = [*COUPLE, ["a", "b", "c"] * 5] * 50
-    context = {"type": "surface", "window": 2, "subsample": 1e-3, **context}
-    model = dsmcore.build({"context": context}, texts)
-    table = model.collocates("hong", measure=["log-dice", "pmi"], n=3)
-    assert table.column("feature") == ["kong", "e", "f"]
-    assert table.column("in text") == [200] * 3
-    assert table.column("log-dice") == pytest.approx([14, *[14 + log2(2 * 200 / (200 + 400))] * 2])
-    apart = model.collocates("hong", measure=["pmi", "log-dice"], separately=True)
-    alone = model.collocates("hong", measure="pmi")
-    assert [*filter(None, apart.column("by pmi"))] == alone.column("feature")
+def by_loop(pairs, word):
+    """Each feature's count, expected count and G², with scipy's test on the table of all pairs."""
+    rows, columns, total = Counter(), Counter(), pairs.total()
+    for (target, feature), count in pairs.items():
+        rows[target] += count
+        columns[feature] += count
+    wanted = {}
+    for feature, a in ((f, count) for (target, f), count in pairs.items() if target == word):
+        table = [[a, rows[word] - a], [columns[feature] - a, total - rows[word] - columns[feature] + a]]
+        test = chi2_contingency(table, correction=False, lambda_="log-likelihood")
+        expected = test.expected_freq[0, 0]
+        wanted[feature] = pytest.approx((a, expected, copysign(test.statistic, a - expected)), abs=1e-8)
+    return wanted
 
 
-def test_log_dice_is_14_under_the_default_preset_and_needs_the_text(tmp_path):
+def as_dict(table):
+    return {feature: tuple(figures) for feature, *figures in table}
+
+
+@pytest.mark.parametrize("kept", [True, False])
+@pytest.mark.parametrize("window", [None, 1, 50])
+@pytest.mark.parametrize("side", [None, "south"])
+def test_counts_and_tables_are_those_of_the_text(letters, kept, window, side):
+    units = [d.words for d in letters.documents if side in (None, d.side)]
+    word = "ship" if kept else next(word for words in units for word in words if word not in letters.model)
+    table = letters.model.collocates(word, window=window, where=side and {"side": side}, n=0)
+    assert as_dict(table) == by_loop(window_pairs(units, window or 3, window or 3), word) != {}
+    assert all(type(count) is int for count in table.column("count"))
+    assert letters.model.collocates(word, window=window, where=side and {"side": side}, n=3) == table[:3]
+    feature, count, *_ = table[0]
+    assert len(letters.model.kwic(word, feature, window=window, where=side and {"side": side}, n=0)) == count
+
+
+@pytest.mark.parametrize(
+    ("structured", "name"),
+    [
+        (False, lambda word, _: word),
+        (True, lambda word, offset: f"{word}-{'rl'[offset > 0]}"),
+        ("position", lambda word, offset: f"{word}-{'rl'[offset > 0]}{abs(offset)}"),
+    ],
+)
+def test_the_default_window_has_the_models_sides_and_boundary(letters, structured, name):
+    model = letters.build(context={"left": 1, "right": 4, "boundary": "sentence", "structured": structured})
+    pairs = window_pairs([sentence for d in letters.documents for sentence in d.sentences], 1, 4, name)
+    assert as_dict(model.collocates("sea", n=0)) == by_loop(pairs, "sea")
+
+
+@pytest.mark.parametrize("side", [None, "north"])
+def test_another_context_is_counted_again_in_a_part(letters, side):
+    model = letters.build(context="textual", vocabulary={"min_count": 1})
+    pairs = window_pairs(
+        [s for d in letters.documents if side in (None, d.side) for s in d.sentences], 99, 99
+    )
+    assert as_dict(model.collocates("sea", n=0, where=side and {"side": side})) == by_loop(pairs, "sea")
+    assert len(model.kwic("sea", "ship", n=0, where=side and {"side": side})) == pairs["sea", "ship"]
+
+
+def test_groups_are_each_as_a_part(letters):
+    table = letters.model.collocates("ship", by="year", cut=[1000], n=2)
+    parts = {"995..999": "..999", "1000–1004": "1000.."}
+    alone = [
+        (g, *row)
+        for g, years in parts.items()
+        for row in letters.model.collocates("ship", where={"year": years}, n=2)
+    ]
+    assert table == alone
+
+
+def test_a_phrase_has_its_window_around_it(tmp_path):
+    model = from_texts(tmp_path, {"a.txt": "In New York, rain fell on new roads. New York slept."})
+    found = model.collocates("new york", window=1, n=0)
+    assert dict(row[:2] for row in found) == {"in": 1, "rain": 1, "roads": 1, "slept": 1}
+
+
+def test_stop_words_take_a_place_and_are_not_listed(letters):
+    model = letters.build(vocabulary={"min_count": 5, "stop_words": ["the"]}, context={"window": 3})
+    assert model.collocates("ship", n=0) == [
+        row for row in letters.model.collocates("ship", n=0) if row[0] != "the"
+    ]
+
+
+def test_log_dice_is_14_under_the_default_preset_and_weights_are_no_counts(tmp_path):
     with pytest.warns(dsmcore.DsmWarning):
         model = dsmcore.build("ppmi-svd", COUPLE * 500)
     assert model.collocates("hong", measure="log-dice", n=1).column("log-dice") == [14]
     received = dsmcore.unpack(dsmcore.pack(model, tmp_path / "m.dsm").file, store=tmp_path / "other")
-    with pytest.raises(DsmError, match="log-dice needs its text"):
-        received.collocates("hong", measure="log-dice")
+    for query in received.collocates, received.kwic, received.sketch:
+        with pytest.raises(DsmError, match="no longer in the store"):
+            query("hong")
 
 
 def test_positive_log_dice_keeps_the_cells_above_the_table_s_expectation():
@@ -121,7 +194,8 @@ def test_a_word_without_features_says_so():
     [
         ({"measure": "log"}, "no association measure"),
         ({"measure": "pmii"}, "Did you mean"),
-        ({"n": 0}, "at least"),
+        ({"n": -1}, "at least"),
+        ({"window": 2}, "ready counts, so it has no text"),
     ],
 )
 def test_mistakes(model, options, message):
@@ -131,5 +205,22 @@ def test_mistakes(model, options, message):
 
 def test_a_model_without_counts(tmp_path):
     (tmp_path / "vectors.txt").write_text("tea 0.5 1\ncar 2 -1\n")
-    with pytest.raises(DsmError, match="counts"):
+    with pytest.raises(DsmError, match="imported vectors"):
         dsmcore.build({"corpus": {"format": "glove"}}, tmp_path / "vectors.txt").collocates("tea")
+
+
+@pytest.mark.parametrize("denominator", [1, 4])
+def test_the_weights_of_a_plugin_are_no_counts(denominator, register):
+    @register
+    class Next(Context):
+        name = f"next-{denominator}"
+
+        def pairs(self, shard):
+            at = np.arange(len(shard.corpus) - 1)
+            yield Pairs(
+                shard.targets[at], shard.features[at + 1], np.full(len(at), 3), denominator, at, at + 1
+            )
+
+    model = dsmcore.build({"context": Next.name}, [list("ababac")])
+    assert dict(row[:2] for row in model.collocates("a")) == {"b": 2, "c": 1}
+    assert len(model.kwic("a", "b")) == 2

@@ -7,7 +7,8 @@ from scipy.spatial.distance import cosine
 import dsmcore
 from dsmcore.interop.matrices import from_matrix
 from dsmcore.io.demo import demo_folder
-from dsmcore.model import lookup
+from dsmcore_builtin.queries.evidence.explaining.bulk import reasons_for
+from support.letters import window_pairs
 from support.stories import from_texts, marked
 
 ALL = 10**6
@@ -34,21 +35,21 @@ def test_shares_add_up_to_the_similarity_and_differences_to_the_rest(sparse):
     assert sum(found.shared.column("share")) == pytest.approx(sparse.similarity("army", "navy"), abs=1e-9)
     apart = sum(found.only_a.column("share")) + sum(found.only_b.column("share"))
     assert found.similarity + apart == pytest.approx(1, abs=1e-9)
-    assert found.notes[0] == "Exact: the shares add up to the similarity."
+    assert found.notes[0] == "A part is a group's share of the similarity."
 
 
 def test_a_short_list_accounts_for_the_rest(either):
     found = either.explain("army", "navy", n=3)
     assert sum(found.shared.column("share")) + found.shares_not_listed == pytest.approx(found.sum_of_shares)
-    for feature, _, *counts in found.shared:
-        assert counts == pytest.approx([either.counts["army", feature], either.counts["navy", feature]])
+    for feature, _, *counts in (*found.shared, *found.only_a, *found.only_b):
+        assert counts == [either.kwic(word, feature).total for word in ("army", "navy")]
 
 
 def test_a_reduced_model_says_what_is_approximate(sparse, reduced):
     found = reduced.explain("army", "navy")
     assert found.similarity == pytest.approx(1 - cosine(reduced["army"], reduced["navy"]), abs=1e-6)
     assert found.sum_of_shares == pytest.approx(sparse.similarity("army", "navy"))
-    assert [note.split(":")[0] for note in found.notes[:2]] == ["Exact", "Approximate"]
+    assert "the cosine before reduction" in found.notes[0]
 
 
 def test_under_another_metric_shares_are_only_a_guide(sparse):
@@ -60,7 +61,7 @@ def test_negative_shares_count_too(tmp_path):
     model = dsmcore.build({"context": "document", "scalers": ["standardize"]}, documents, store=tmp_path)
     found = model.explain("a", "c")
     assert found.sum_of_shares == pytest.approx(1 - cosine(model["a"], model["c"]), abs=1e-6)
-    assert found.notes[0] == "Exact: the shares add up to the similarity."
+    assert found.notes[0].endswith("the similarity.")
 
 
 def test_lines_quote_both_words_with_different_features(reduced):
@@ -77,7 +78,7 @@ def test_several_contexts_are_named(reduced):
     notes = reduced.profile("navy").notes
     assert notes[0] == "Contexts: no mark: window of 5 words; @2: window of 2 words."
     assert "X-l" in notes[1]
-    assert "thinned out" in notes[2]
+    assert notes[2] == "A count is how often the text has the two within 5 words, or within 2 words for @2."
 
 
 def test_profile_by_hand(tmp_path):
@@ -90,8 +91,11 @@ def test_profile_by_hand(tmp_path):
 
 
 def test_a_profile_has_the_scores_before_reduction(sparse, reduced):
-    assert reduced.profile("navy").features == sparse.profile("navy").features
-    assert reduced.profile("navy").features.column("score") == pytest.approx(np.sort(sparse["navy"])[:-11:-1])
+    features = reduced.profile("navy").features
+    assert features.column("score") == pytest.approx(
+        [sparse.space["navy", f] for f in features.column("feature")]
+    )
+    assert features.column("count") == [reduced.kwic("navy", f).total for f in features.column("feature")]
 
 
 def test_dimensions_against_numpy(sparse, reduced):
@@ -108,11 +112,51 @@ def test_dimensions_against_numpy(sparse, reduced):
         sparse.dimensions()
 
 
-def test_a_reduced_model_lists_well_attested_features_first(reduced):
-    shares = unit_row(reduced.scaled, "army") * unit_row(reduced.scaled, "navy")
-    counts = reduced.counts.matrix[[lookup(reduced).row("army"), lookup(reduced).row("navy")]].toarray()
-    wanted = np.lexsort((-shares, (counts.min(axis=0) < 2) | (shares <= 0)))[:20]
-    assert wanted.tolist() != np.argsort(-shares, kind="stable")[:20].tolist()
-    assert reduced.explain("army", "navy", n=20).shared.column("feature") == [
-        *reduced.scaled.features.take(wanted)
-    ]
+def test_groups_share_out_the_whole(either):
+    found = either.explain("army", "navy", n=ALL, lines=0)
+    shares = {row[0]: row[1] for row in found.shared}
+    assert sorted(f for features in found.groups.column("features") for f in features) == sorted(shares)
+    for _, part, size, features in found.groups:
+        assert (part, size) == (
+            pytest.approx(sum(map(shares.get, features)) / found.sum_of_shares),
+            len(features),
+        )
+
+
+def test_well_attested_contexts_lead_and_alike_ones_go_together(demo):
+    found = demo.explain("gold", "silver")
+    assert all(
+        min(counts) >= 3 and feature not in ("gold", "silver", "the") for feature, _, *counts in found.shared
+    )
+    assert any({"coin", "coinage"} <= set(features) for features in found.groups.column("features"))
+    assert sum(found.groups.column("part")) == pytest.approx(1)
+    features = demo.profile("navy").features
+    assert {"secretary", "army"} <= set(features.column("feature"))
+    assert min(features.column("count")) >= 3
+
+
+def test_counts_and_lines_of_a_part(letters):
+    model, where = letters.model, {"side": "north"}
+    north = [d.words for d in letters.documents if d.side == "north"]
+    pairs, found = window_pairs(north, 3, 3), model.explain("ship", "sea", where=where, n=ALL)
+    assert (
+        [row[2:] for row in found.shared]
+        == [(pairs["ship", f], pairs["sea", f]) for f, *_ in found.shared]
+        != []
+    )
+    assert {
+        model.corpus.metadata["side"][model.corpus.documents.index(line.document)] for line in found.lines
+    } == {"north"}
+    profile, counts = model.profile("sea", where=where), [words.count("sea") for words in north]
+    assert (profile.frequency, profile.documents) == (sum(counts), np.count_nonzero(counts))
+    assert profile.per_million == pytest.approx(1e6 * sum(counts) / sum(map(len, north)))
+    assert all(count == pairs["sea", feature] for feature, count, _ in profile.features)
+    picture = model.plot_features("the", "of", "ship", "sea", counts=True, where=where)
+    points = np.vstack([dots.get_offsets() for dots in picture.axes[0].collections])
+    assert points.tolist() == [[pairs[word, "the"], pairs[word, "of"]] for word in ("ship", "sea")]
+
+
+def test_the_reasons_for_many_pairs_have_the_same_counts(reduced):
+    (reasons,) = reasons_for(reduced, [("army", "navy")])
+    table = reasons.table(np.arange(len(reasons.columns)), "")
+    assert sorted(table) == sorted(reduced.explain("army", "navy", n=ALL, lines=0).shared)

@@ -1,9 +1,12 @@
+import csv
+import pickle
 from collections import Counter, defaultdict
 from itertools import permutations
 
 import pytest
 
 import dsmcore
+from support.letters import split
 from support.stories import TOKENS, WORDS, build, from_texts, marked
 
 PLACES = {(token.document, token.at): token for token in TOKENS}
@@ -17,10 +20,6 @@ def window(size, suffix=""):
     for a, b in pairs(TOKENS, within=["document"]):
         if abs(a.at - b.at) <= size:
             yield a.lemma, b.lemma + suffix.format("l" if a.at < b.at else "r"), a, b, 1
-
-
-def triangle():
-    return ((*cell, a, b, (4 - abs(a.at - b.at)) / 3) for *cell, a, b, _ in window(3))
 
 
 def sentence():
@@ -56,7 +55,7 @@ SYNTAX = {"type": "syntactic", "structured": True, "exclude": ["punct"]}
 SIDES = {"type": "surface", "window": 1, "structured": True}
 LOOPS = {
     "window": ({"type": "surface", "window": 2}, window(2)),
-    "triangle": ({"type": "surface", "window": 3, "weighting": "triangular"}, triangle()),
+    "triangle": ({"type": "surface", "window": 3, "weighting": "triangular", "subsample": 0.5}, window(3)),
     "sentence": ("textual", sentence()),
     "document": ("document", documents()),
     "syntax": (SYNTAX, dependencies()),
@@ -79,7 +78,8 @@ def test_lines_are_those_that_a_plain_loop_finds(name, tmp_path):
     for (term, feature), wanted in cells.items():
         lines = model.kwic(term, feature, n=0)
         assert len(lines) == len(wanted)
-        assert {shown(line): line.count for line in lines} == pytest.approx(wanted)
+        assert {shown(line): line.count for line in lines} == wanted
+        assert dict(row[:2] for row in model.collocates(term, n=0))[feature] == len(wanted)
 
 
 CONTEXTS = [
@@ -116,11 +116,11 @@ def test_the_lines_of_a_cell_add_up_to_its_count(spec, tmp_path):
     model = build(tmp_path, **spec)
     cells = model.counts.matrix.tocoo()
     step = 1 + cells.nnz // 25
-    for row, column, count in zip(cells.row[::step], cells.col[::step], cells.data[::step], strict=True):
+    for row, column in zip(cells.row[::step], cells.col[::step], strict=True):
         term, feature = model.counts.terms[row], model.counts.features[column]
-        lines = model.kwic(term, feature, n=0)
-        assert sum(line.count for line in lines) == pytest.approx(count), (term, feature)
-        assert lines.notes[0].startswith("These are all")
+        lines, counts = model.kwic(term, feature, n=0), dict(row[:2] for row in model.collocates(term, n=0))
+        assert len(lines) == lines.total == counts.get(feature, 0), (term, feature)
+        assert lines or "subsample" in str(spec)  # Which reaches further than the window.
 
 
 def test_a_mined_pattern_that_was_not_chosen_gives_no_line(tmp_path):
@@ -130,13 +130,37 @@ def test_a_mined_pattern_that_was_not_chosen_gives_no_line(tmp_path):
     assert model.kwic("dogs", "cats").column("document") == ["b.txt"]
 
 
-def test_a_subsampled_cell_of_the_demo_corpus(demo):
-    for term, feature in ("navy", "ships"), ("war", "the"):
-        lines = demo.kwic(term, feature, n=0)
-        assert sum(line.count for line in lines) == pytest.approx(
-            sum(demo.counts[term, f] for f in {line.feature for line in lines})
-        )
-        assert {(line.word.lower(), marked(line).lower()) for line in lines} == {(term, feature)}
+def test_the_lines_of_the_demo_corpus_are_all_there(demo):
+    words = [term for term in demo.corpus.terms.labels.take(demo.corpus.term_ids) if term]
+    near = sum(words[at - 5 : at + 6].count("soviet") for at, word in enumerate(words) if word == "union")
+    lines = demo.kwic("union", "soviet", n=0)
+    assert len(lines) == near > 170
+    assert {(line.word.lower(), marked(line).lower()) for line in lines} == {("union", "soviet")}
+
+
+@pytest.mark.parametrize(
+    ("query", "tests"),
+    [
+        ("lemma=dog", [lambda t: t.lemma == "dog"]),
+        ("form=Dogs", [lambda t: t.form == "Dogs"]),
+        ("bit", [lambda t: t.form == "bit"]),
+        ("pos=adj pos=NOUN", [lambda t: t.pos == "ADJ", lambda t: t.pos == "NOUN"]),
+        (
+            "lemma=cat|man,relation=nsubj *",
+            [lambda t: t.lemma in ("cat", "man") and t.relation == "nsubj", bool],
+        ),
+        ("?i* big", [lambda t: t.form[1:2] == "i", lambda t: t.form == "big"]),
+        ("big * .", [lambda t: t.form == "big", bool, lambda t: t.form == "."]),
+        ("cat|dog such", [lambda t: t.lemma in ("cat", "dog"), lambda t: t.form == "such"]),
+        (". *", [lambda _: False]),
+    ],
+)
+def test_patterns_match_what_a_plain_loop_matches(query, tests, tmp_path):
+    runs = (TOKENS[at : at + len(tests)] for at in range(len(TOKENS) - len(tests) + 1))
+    wanted = [run for run in runs if all(test(token) for test, token in zip(tests, run, strict=True))]
+    assert wanted or query == ". *"
+    found = [shown(line)[:3] for line in build(tmp_path).kwic(query, n=0)]
+    assert found == [(run[0].document, run[0].at, " ".join(t.form for t in run)) for run in wanted]
 
 
 TEXTS = {"a.txt": "We CONNECTED New York, twice. Connections to new york fail.", "b.txt": "A new connection."}
@@ -151,6 +175,8 @@ def test_stems_and_phrases_appear_as_written(tmp_path):
     ]
     assert Counter(map(marked, model.kwic("connect", "New York"))) == {"New York": 2, "new york": 2}
     assert model.kwic("new").column("document") == ["b.txt"]
+    assert model.kwic("new").notes[1].startswith("Another 2 differ in case, lemma or phrase; `form=new`")
+    assert (model.kwic("form=new").total, model.kwic("york").total, model.kwic("to New").total) == (3, 2, 1)
 
 
 def test_a_phrase_in_a_parse_is_shown_whole_whichever_word_heads_it(tmp_path):
@@ -167,6 +193,7 @@ def test_a_piece_is_shown_as_its_word(tmp_path):
     assert model.kwic("nec").column("word") == ["CONNECTED", "Connections", "connection"]
     assert model.kwic("ail")[0].left == "We CONNECTED New York, twice. Connections to new york "
     assert {marked(line) for line in model.kwic("ed>", "<ne")} == {"New"}
+    assert model.kwic("to new york").column("word") == ["to new york"]
 
 
 def test_a_bare_word_leads_to_its_features_in_every_context(tmp_path):
@@ -174,9 +201,9 @@ def test_a_bare_word_leads_to_its_features_in_every_context(tmp_path):
     model = from_texts(tmp_path, text, context=[{"type": "surface", "window": 1}, SIDES | {"window": 2}])
     near = model.kwic("sleep", "Well")
     assert near.column("feature") == ["well"]
-    assert near.notes[-1] == "It was also counted with well-l@2."
+    assert near.notes[-1] == "It also stands with well-l@2."
     assert model.kwic("cats", "well").column("feature") == ["well-l@2"]
-    assert model.kwic("cats", "bark").notes == ("They were never counted together.",)
+    assert model.kwic("cats", "bark").notes[0] == "It does not occur."
     with pytest.raises(dsmcore.DsmError, match="Did you mean 'sleep'"):
         model.kwic("cats", "sleeep")
 
@@ -197,5 +224,75 @@ def test_a_distant_feature_stays_in_sight(tmp_path):
 def test_a_few_lines_say_what_they_leave_out(tmp_path):
     model = from_texts(tmp_path, {"a.txt": "dog cat " * 5 + "rare"}, vocabulary={"min_count": 2})
     assert model.kwic("dog", n=2).notes[0].startswith("2 of 5 occurrences")
-    assert model.kwic("dog", "cat", n=2).notes[0].startswith("These lines make up 2 of the count of 21")
+    assert model.kwic("dog", "cat", n=2).notes[0].startswith("2 of 21 occurrences, in 1 document")
     assert model.kwic("Rare").column("word") == ["rare"]
+
+
+def test_any_spelling_finds_a_word(tmp_path):
+    text = {"a.txt": "The Café in St. Louis doesn’t open. 我们喜欢北京大学。"}
+    model = from_texts(tmp_path, text, tokenizer={"type": "words", "lowercase": False})
+    for typed, written in {"cafe\u0301": "Café", "st. LOUIS": "St. Louis", "Doesn't": "doesn’t"}.items():
+        assert model.kwic(typed).column("word") == [written]
+    assert model.kwic("喜欢北京").column("word") == ["喜欢北京"]
+
+
+def test_sorting_metadata_and_a_file(letters, dsm, tmp_path):
+    model = letters.model
+    wanted = [(d, at) for d in letters.documents for at, word in enumerate(d.words) if word == "ship"]
+    right = model.kwic("ship", n=0, sort="right")
+    assert [split(line.right)[:5] for line in right] == sorted(d.words[at + 1 : at + 6] for d, at in wanted)
+    left = model.kwic("ship", n=0, sort=["YEAR", "left"], show="year")
+    found = [(int(line[-1]), split(line.left)[::-1][:5]) for line in left]
+    assert found == sorted((d.year, d.words[:at][::-1][:5]) for d, at in wanted)
+    assert pickle.loads(pickle.dumps(left.rows)) == left.rows  # noqa: S301
+    forms = model.kwic("s*", n=0, sort="word").column("word")
+    assert forms == sorted(forms, key=str.lower)
+
+    options = (
+        "--where",
+        "side=north",
+        "--show",
+        "year",
+        "-o",
+        tmp_path / "lines.csv",
+        "--store",
+        letters.store,
+    )
+    assert "20 of" in dsm("kwic", "letters", "ship", *options).stdout
+    header, *rows = csv.reader((tmp_path / "lines.csv").read_text("utf-8").splitlines())
+    assert header == ["document", "year", "left", "word", "right"]
+    assert [row[1] for row in rows] == [str(d.year) for d, _ in wanted if d.side == "north"]
+
+
+def test_whole_sentences(tmp_path):
+    sentence = "The dog " + "ran and " * 20 + "slept."
+    lines = from_texts(tmp_path, {"a.txt": f"It rained. {sentence} So it goes."}).kwic("dog", sentences=True)
+    assert [line.left + line.word + line.right for line in lines] == [sentence]
+    assert "slept." in repr(lines) and "slept." in lines._repr_html_()
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        *(
+            (f"{query} ship --where side=west", "west")
+            for query in ("kwic", "collocates", "sketch", "profile")
+        ),
+        ("explain ship sea --where yaer=1900", "Did you mean 'year'"),
+        ("kwic ship --show yaer", "Did you mean 'year'"),
+        ("kwic ship --sort middle", "takes left, right, word"),
+        ("kwic lemma=ship", "has no 'lemma'"),
+        ("kwic shipp", "Did you mean 'ship'"),
+        ("kwic x*", "nor in its text"),
+        ("kwic ship --window 2", "second word"),
+        ("kwic ship sea --relation obj", "no relation 'obj'"),
+        ("collocates ship --window 0", "at least 1"),
+        ("sketch ship --by year", "compares two groups, but there are"),
+        ("sketch ship sea --by side", "but not both"),
+    ],
+)
+def test_mistakes(letters, dsm, line, message):
+    query, *arguments = line.split()
+    answer = dsm(query, "letters", *arguments, "--store", letters.store)
+    assert (answer.exit_code, answer.stdout) == (1, "")
+    assert message in answer.stderr

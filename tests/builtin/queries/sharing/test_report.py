@@ -59,8 +59,10 @@ def test_it_shows_the_models_facts_and_evidence(dsm, toy, opened):
     page.locator("#neighbours .why").nth(1).click()
     a, b = model["dog"], model[other := neighbours[1][0]]
     shares = a * b / (a @ a * (b @ b)) ** 0.5
-    feature, first = model.space.features[shares.argmax()], page.locator("#shared tr").first
-    assert first.locator("td").all_inner_texts()[:2] == [feature, f"{shares.max():.4f}"]
+    first = page.locator("#shared tr").first
+    feature, share, counts = first.locator("td").all_inner_texts()[:3]
+    assert share == f"{shares[model.space.features.index(feature)]:.4f}"
+    assert counts == f"{model.kwic('dog', feature).total} / {model.kwic(other, feature).total}"
     assert first.locator("b").all_inner_texts() == ["dog", other]
     assert first.locator("mark").all_inner_texts() == [feature, feature]
 

@@ -13,6 +13,7 @@ from typing import Any
 from dsmcore import Model, Report, Table
 from dsmcore.errors import DsmError
 from dsmcore.toolkit import Result, check_shareable, shared_spec, stored_model, warn, without_folders
+from dsmcore_builtin.queries.evidence.counting.counts import count_legend, model_sources
 from dsmcore_builtin.queries.evidence.features import (
     feature_legend,
     has_features,
@@ -86,8 +87,13 @@ def _evidence_notes(model: Model) -> list[str]:
         shares += " before reduction, so it explains their similarity only approximately"
     elif model.metric.name != "cosine":
         shares += f", which is not their similarity by {model.metric.name}"
-    quoted = "Each line is an occurrence that was counted. Weaker features may have none: see “dsm explain”."
-    return [f"{shares}.", *feature_legend(model), why_no_text(model) or quoted]
+    quoted = "Each line is one of the occurrences. Weaker features may have none here: “dsm kwic” shows all."
+    return [
+        f"{shares}.",
+        *feature_legend(model),
+        *count_legend(model_sources(model)),
+        why_no_text(model) or quoted,
+    ]
 
 
 def _provenance(model: Model) -> Report:

@@ -7,7 +7,8 @@ import numpy as np
 
 from dsmcore import Model
 from dsmcore.stages import Context, Corpus, Labels, Pairs, Shard
-from dsmcore.toolkit import Array, feature_suffix, parallel, stored_model, tracked
+from dsmcore.toolkit import Array, parallel, tracked
+from dsmcore_builtin.queries.evidence.counting.counts import model_sources, places_of
 
 _REACH, _BESIDE_FEATURE, _LONGEST_PIECE = 5, 2, 120
 _NOTHING = np.zeros((3, 0), np.int64)
@@ -15,16 +16,13 @@ _NOTHING = np.zeros((3, 0), np.int64)
 
 def closest_occurrences(model: Model, cells: Sequence[tuple[str, str]]) -> Array:
     """Three rows: the cells that were found, and where their term and feature stand closest together."""
-    shards = [Shard(shard, model.vocabulary) for shard in model.corpus.shards()]
-    found, claimed = [_NOTHING], np.zeros(len(cells), bool)
-    for index, context in reversed(list(enumerate(stored_model(model).stages("context")))):
-        suffix, counted = feature_suffix(index), stored_model(model).context_counts[index].features
-        fits = [feature.endswith(suffix) and feature.removesuffix(suffix) in counted for _, feature in cells]
-        own = np.flatnonzero(np.array(fits, bool) & ~claimed)
-        if len(own):
-            claimed[own] = True
-            wanted = [(cells[i][0], cells[i][1].removesuffix(suffix)) for i in own.tolist()]
-            search = _Search(context.fitted(shards), own, wanted)
+    numbers, columns = places_of(model, Labels(feature for _, feature in cells))
+    found = [_NOTHING]
+    for number, source in enumerate(model_sources(model)):
+        if len(own := np.flatnonzero(numbers == number)):
+            context, vocabulary = source.counter()
+            shards = [Shard(shard, vocabulary) for shard in model.corpus.shards()]
+            search = _Search(context, own, [(cells[i][0], source.features[columns[i]]) for i in own.tolist()])
             found += tracked(parallel(search.in_shard, shards), len(shards))
     return _closest(np.hstack(found))
 

@@ -56,11 +56,12 @@ function explain(word, rank) {
   const [other, , shared] = data.neighbours[word][rank];
   [...byId("neighbours").children].forEach((item, i) => item.classList.toggle("chosen", i === rank));
   byId("pair").textContent = `Why “${data.terms[word]}” is close to “${data.terms[other]}”`;
-  byId("shared").replaceChildren(...shared.map(([feature, share]) => element("tr", {},
+  byId("shared").replaceChildren(...shared.map(([feature, share, counts]) => element("tr", {},
     element("td", {}, data.features[feature]),
     element("td", {}, share.toFixed(4)),
+    element("td", {}, counts.map((count) => count.toLocaleString("en")).join(" / ")),
     element("td", {}, ...[word, other].flatMap((term) => concordance(data.lines[`${term} ${feature}`]))))));
-  if (!shared.length) byId("shared").append(element("tr", {}, element("td", { colSpan: 3 }, "No shared features to show.")));
+  if (!shared.length) byId("shared").append(element("tr", {}, element("td", { colSpan: 4 }, "No shared features to show.")));
 }
 
 // A line is its document's number, then pieces of text. Each begins with its kind: plain, word or feature.

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from itertools import count, islice
+from itertools import count, islice, repeat
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -11,7 +11,9 @@ import numpy as np
 from dsmcore import Model
 from dsmcore.errors import DsmError
 from dsmcore.toolkit import Array, jsonable, lookup, nearest, observer, shown, tracked, warn
-from dsmcore_builtin.queries.evidence.features import has_features, shared_features
+from dsmcore_builtin.queries.evidence.explaining.bulk import reasons_for
+from dsmcore_builtin.queries.evidence.explaining.reasons import Reasons
+from dsmcore_builtin.queries.evidence.features import has_features
 from dsmcore_builtin.queries.pictures.chosen import Chosen
 from dsmcore_builtin.queries.pictures.projection import FEWEST, mds, t_sne
 from dsmcore_builtin.queries.sharing.webpage.quotes import closest_occurrences, pieces
@@ -19,7 +21,7 @@ from dsmcore_builtin.shared.clustering import cluster
 from dsmcore_builtin.shared.terms.texts import why_no_text
 
 _FEATURES, _MOST_LINES, _REGIONS = 5, 110_000, 24
-_Neighbour: TypeAlias = tuple[int, float, list[tuple[str, float]]]
+_Neighbour: TypeAlias = tuple[int, float, list[tuple[str, float, list[float]]]]
 
 
 def held_rows(model: Model, words: int, included: Sequence[str]) -> Array:
@@ -42,7 +44,7 @@ def word_data(model: Model, rows: Array, n: int, first: int) -> dict[str, Any]:
     features = defaultdict[str, int](count().__next__)
     listed = [
         [
-            (terms[row], round(score, 3), [(features[f], round(share, 4)) for f, share in shared])
+            (terms[row], round(score, 3), [(features[f], round(share, 4), own) for f, share, own in shared])
             for row, score, shared in each
         ]
         for each in neighbours
@@ -76,12 +78,20 @@ def _step(task: str) -> Iterator[None]:
 
 
 def _neighbours(model: Model, rows: Array, n: int) -> Iterator[list[_Neighbour]]:
-    scorer, explained = lookup(model).scorer(), has_features(model)
-    found = nearest(scorer, model.vectors[rows], n, rows[:, None].tolist())
-    for row, (others, scores) in zip(rows.tolist(), found, strict=True):
-        pairs = [(row, other) for other in others.tolist()]
-        shared = shared_features(model, pairs, _FEATURES) if explained else [[]] * len(pairs)
-        yield list(zip(others.tolist(), scorer.metric.similarity(scores).tolist(), shared, strict=True))
+    scorer = lookup(model).scorer()
+    found = list(nearest(scorer, model.vectors[rows], n, rows[:, None].tolist()))
+    near = zip(model.terms.take(rows), found, strict=True)
+    pairs = ((term, other) for term, (others, _) in near for other in model.terms.take(others))
+    shared = map(_shared, reasons_for(model, pairs)) if has_features(model) else repeat([])
+    for others, scores in found:
+        yield list(zip(others.tolist(), scorer.metric.similarity(scores).tolist(), shared, strict=False))
+
+
+def _shared(reasons: Reasons) -> list[tuple[str, float, list[float]]]:
+    """The leading features of a pair, each with its share and its counts in the text."""
+    best = reasons.filled_up(reasons.attested(most=2 * _FEATURES), _FEATURES)
+    figures = reasons.shares[best].tolist(), reasons.counts[:, best].T.tolist()
+    return list(zip(reasons.names(best), *figures, strict=True))
 
 
 def _cells(rows: Array, neighbours: Sequence[Sequence[_Neighbour]]) -> list[tuple[int, str]]:
@@ -90,7 +100,7 @@ def _cells(rows: Array, neighbours: Sequence[Sequence[_Neighbour]]) -> list[tupl
         (place and place + rank, term, feature)
         for row, each in zip(rows.tolist(), neighbours, strict=True)
         for rank, (other, _, shared) in enumerate(each)
-        for place, (feature, _) in enumerate(shared)
+        for place, (feature, *_) in enumerate(shared)
         for term in (row, other)
     ]
     wanted.sort(key=lambda cell: cell[0])

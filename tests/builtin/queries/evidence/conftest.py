@@ -1,0 +1,1 @@
+from support.letters import letters  # noqa: F401
