@@ -16,11 +16,12 @@ _COMMON = {
     "kwic": "Show a word's occurrences in the corpus.",
     "repl": "Ask one question after another, with completion and history.",
     "plot": "Draw a map of words, or another picture.",
+    "contrast": "Test whether groups or periods use a word differently.",
     "compare": "Find the words that differ most between two models.",
     "evaluate": "Score a model against human judgements.",
 }
 _SUBJECTS = {
-    "One word or two": "distance profile collocates senses",
+    "One word or two": "distance profile collocates sketch senses",
     "The corpus": "frequencies keywords",
     "Combining words": "calculate analogy most-similar odd-one-out axis phrase compositionality slot-fit",
     "Many words": "similarities distances batch-neighbours clusters thesaurus norms dimensions",

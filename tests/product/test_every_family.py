@@ -23,7 +23,7 @@ QUERIES = {
     "classes": (["navy"], {"brown"}),
     "fill-gap": (["the _ of"], {"beagle"}),
     "contextual-vector": (["navy", "The navy sails."], {"contextual"}),
-    "collocates": (["navy"], {"plsa", "lda"}),
+    "collocates": (["navy"], set(PRESETS)),
     "compositionality": (["public debt"], None),
     "neighbours": (["navy"], set(PRESETS)),
     "profile": (["navy"], set(PRESETS)),

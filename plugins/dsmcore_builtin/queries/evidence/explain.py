@@ -23,7 +23,7 @@ from dsmcore_builtin.queries.options import MetricOption, WhereOption, at_least
 _MOST_APART, _TIMES_AS_OFTEN = 6, 3
 
 
-class Explanation(Condensed):
+class Explanation(Report):
     """The features behind the similarity of two words. Counts are absent if the store has only weights."""
 
     metric: str
@@ -44,6 +44,10 @@ class Explanation(Condensed):
     """The features that set the second word apart."""
     lines: Concordance
     """Quotations for shared features. Absent if the model has no text or no features."""
+
+
+class _Shown(Condensed, Explanation):
+    pass
 
 
 def explain(
@@ -87,7 +91,7 @@ def explain(
         **account.lines,
     }
     notes = [*_exactness(model, chosen, total, shared.is_counted), *account.notes]
-    found = Explanation(f"Evidence on {a} and {b}", parts, notes)
+    found = _Shown(f"Evidence on {a} and {b}", parts, notes)
     if account.shown is not None:
         rows = [(node.name, spelled) for node, (_, spelled) in zip(nodes, apart, strict=True)]
         sections = {

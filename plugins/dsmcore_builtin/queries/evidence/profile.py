@@ -24,7 +24,7 @@ from dsmcore_builtin.queries.options import MetricOption, WhereOption, at_least
 _QUOTED, _NEIGHBOURS, _FEATURES = 5, 10, 20
 
 
-class Profile(Condensed):
+class Profile(Report):
     """What a model knows of one word. A field is absent if the model cannot tell it."""
 
     word: str
@@ -49,6 +49,10 @@ class Profile(Condensed):
     """The words closest to it."""
     senses: Table
     """Its senses in WordNet, if they were asked for."""
+
+
+class _Shown(Condensed, Profile):
+    pass
 
 
 def profile(
@@ -84,7 +88,7 @@ def profile(
     if wordnet:
         parts |= _from_wordnet(term, parts.get("neighbours"))
     notes += ["A part is a group's share of the word's row, by the squares of its scores."] * bool(contexts)
-    found = Profile(f"Profile of {term}", parts, notes)
+    found = _Shown(f"Profile of {term}", parts, notes)
     if contexts:
         kept = {name: value for name, value in parts.items() if name != "features"}
         found.view = Report(found.title, kept | {"groups": contexts}, notes)
