@@ -18,6 +18,7 @@ from dsmcore_builtin.queries.evidence.features import (
 )
 from dsmcore_builtin.queries.evidence.matching import Node, term_node
 from dsmcore_builtin.queries.evidence.parts import part_of
+from dsmcore_builtin.queries.needs import has_text
 from dsmcore_builtin.queries.options import MetricOption, WhereOption, at_least
 
 _MOST_APART, _TIMES_AS_OFTEN = 6, 3
@@ -119,7 +120,7 @@ def _apart(reasons: Reasons, side: int, n: int) -> tuple[Table, list[str]]:
 def _occurrences(model: Model, nodes: list[Node]) -> dict[str, str]:
     """How often the text has each of the words, and the two together."""
     a, b = nodes
-    if not (len(a) and len(b)):
+    if not (has_text(model) and all(node.name in model.vocabulary.types.labels for node in nodes)):
         return {}
     window = word_window(model)
     together = window.counts(a, None)[window.features.position(b.name)]

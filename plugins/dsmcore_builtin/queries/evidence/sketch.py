@@ -68,13 +68,21 @@ def sketch(
     check_output(output)
     found, relations = finder(model), relations_of(model, window)
     sides, notes = _sides(model, word, other, where, by, cut)
+    for name, node, _ in sides if sides[1:] else ():
+        if not len(node):
+            place = "the chosen documents" if other is not None else repr(name)
+            raise DsmError(f"There is nothing to compare: {node.name!r} does not occur in {place}.")
     used = usages(found, relations, [(node, part) for _, node, part in sides])
     groups, hidden = _by_relation(used, n)
     if other is not None and n:  # That each goes more with the other than with itself says nothing.
         own = used[0].words.positions(node.name for _, node, _ in sides)
         groups = [cells[~np.isin(used[0].types[cells], own)] for cells in groups]
     names = [name for name, _, _ in sides]
-    notes = ["; ".join(f"{name}: {len(node):,} occurrences" for name, node, _ in sides) + ".", *notes]
+    notes = [
+        "; ".join(f"{name}: {len(node):,} occurrence{'s' * (len(node) != 1)}" for name, node, _ in sides)
+        + ".",
+        *notes,
+    ]
     if len(used) == 1:
         title, columns, rows = f"Sketch of {names[0]}", [*_COLUMNS], _ranked(used[0], groups, n)
         headings = [*_COLUMNS[:3], "logDice"]

@@ -1,5 +1,6 @@
 import csv
 import pickle
+import shlex
 from collections import Counter, defaultdict
 from itertools import permutations
 
@@ -286,13 +287,15 @@ def test_whole_sentences(tmp_path):
         ("kwic x*", "nor in its text"),
         ("kwic ship --window 2", "second word"),
         ("kwic ship sea --relation obj", "no relation 'obj'"),
+        ("kwic ship ,", "Look for it in a phrase"),
+        ("sketch ship 'port port port port'", "nothing to compare"),
         ("collocates ship --window 0", "at least 1"),
         ("sketch ship --by year", "compares two groups, but there are"),
         ("sketch ship sea --by side", "but not both"),
     ],
 )
 def test_mistakes(letters, dsm, line, message):
-    query, *arguments = line.split()
+    query, *arguments = shlex.split(line)
     answer = dsm(query, "letters", *arguments, "--store", letters.store)
     assert (answer.exit_code, answer.stdout) == (1, "")
     assert message in answer.stderr

@@ -1,5 +1,6 @@
 """The occurrences of a word that stand with a feature, or with another word."""
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -82,6 +83,9 @@ def _linked(
     model: Model, node: Node, relations: Sides | Dependencies, word: str | None, number: int | None
 ) -> Iterable[Hits]:
     found, test = finder(model), None if word is None else word_test(model, word)
+    if word and not re.search(r"[^\W_]|[*?].|\*", word) and word not in found.vocabulary.types.labels:
+        advice = f"Look for it in a phrase, as in '{node.name} {word}'."
+        raise DsmError(f"Punctuation such as {word!r} has no place in a window or a relation. {advice}")
     for nodes, tokens, numbers in relations.links(node):
         chosen = np.flatnonzero(
             (number is None or numbers == number) & (test is None or test(tokens)) & (tokens >= 0)
