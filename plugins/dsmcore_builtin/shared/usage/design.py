@@ -16,7 +16,7 @@ FEWEST = 4
 _MOST_SAY = 10
 """However often a cluster uses a word, it counts for at most this many lone uses in its group."""
 _BUNDLES = 100
-_MOST_PIECES = 10
+_MOST_PIECES = 12
 _MOST_COLUMNS = 400
 
 
@@ -41,7 +41,7 @@ class Control:
     def columns(self, documents: Array, clusters: int) -> Array:
         """Dummies for categories. A number gets a line with bends, and more bends with more clusters."""
         values = self.values[documents]
-        knots, pieces = np.unique(values), min(max(round(clusters**0.4) - 1, 1), _MOST_PIECES)
+        knots, pieces = np.unique(values), min(max(round(clusters**0.5) - 2, 1), _MOST_PIECES)
         if not self.is_number:
             return np.asarray(values[:, None] == knots[1:], float)
         if len(knots) > pieces + 1:

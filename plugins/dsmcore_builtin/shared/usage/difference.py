@@ -7,7 +7,7 @@ from attrs import frozen
 
 from dsmcore.toolkit import Array
 from dsmcore_builtin.shared.usage.fit import Fit
-from dsmcore_builtin.shared.usage.tails import chance_above
+from dsmcore_builtin.shared.usage.tails import chance_of_signs
 
 LEVEL = 0.05
 _FEWEST_IN_EFFECT = 3
@@ -31,14 +31,20 @@ class Difference:
 
     @property
     def interval(self) -> tuple[float, float]:
-        """The 95% interval. It is symmetric on the scale of roots, where the variance is constant."""
+        """The 95% interval, which leaves out zero just if p < 0.05.
+
+        It is symmetric on the scale of roots, where the variance is constant.
+        """
         from scipy.special import stdtrit
 
         t = float(stdtrit(self.freedom, 1 - LEVEL / 2))
         reach, skew = t * self.variance**0.5, self.slope / 4
         low = self.effect - reach + skew * (min(t, self.variance**0.5 / (2 * skew + 1e-12)) ** 2)
         high = max(self.effect, 0) + reach + skew * (t**2 + 1)
-        return min(low, self.effect, 0 if self.p >= LEVEL else np.inf), high
+        if self.p >= LEVEL:
+            return min(low, 0), high
+        # No effect lies below zero, so just above it the one-sided test may spend the whole 5%.
+        return min(max(low, self.effect * (1 - self.p / LEVEL) / 10), self.effect), high
 
     def p_above(self, effect: float) -> float:
         """The chance of so large an effect if the true one is at most `effect`."""
@@ -75,8 +81,9 @@ def difference(fit: Fit, floor: float = 0, among: Sequence[int] | None = None) -
     """The squared distance of the means, as a share of their squared lengths and `floor`."""
     apart, lengths = forms(fit, among)
     distance, p = _test(fit, apart)
-    # The lengths are the distance's half and the length of what the means share, which is at least zero.
-    size = max(fit.product(lengths), distance / 2, 0) + floor + 1e-12
+    # The lengths are what the means share, and half their distance. If that half could be negative, chance
+    # would pull the effect further below zero than above it.
+    size = max(fit.product(lengths) - distance / 2, 0) + abs(distance) / 2 + floor + 1e-12
     effect = distance / size
     bounded = min(max(effect, 0), 1)
     form = (apart - bounded * lengths) / size
@@ -99,8 +106,7 @@ def _test(fit: Fit, apart: Array) -> tuple[float, float]:
     distance = fit.product(apart, residuals)
     if np.abs(residuals).max() < 1e-6 / len(residuals):  # All uses are the same, but for rounding.
         return 0, 1
-    weights = np.linalg.eigvalsh(_error_pairs(fit, apart, apart, residuals, inverse))
-    return distance, chance_above(distance, weights)
+    return distance, chance_of_signs(distance, _error_pairs(fit, apart, apart, residuals, inverse))
 
 
 def _error_pairs(fit: Fit, form: Array, apart: Array, residuals: Array, inverse: Array) -> Array:

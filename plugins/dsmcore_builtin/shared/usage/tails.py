@@ -1,6 +1,7 @@
-"""Small chances, worked out and not drawn by lot, so that they are fine enough for thousands of tests."""
+"""Chances that are fine enough for thousands of tests."""
 
 import math
+from functools import cache
 
 import numpy as np
 
@@ -8,6 +9,26 @@ from dsmcore.toolkit import Array
 
 _HALVINGS = 30
 _OFF_CENTRE = 1e-3
+_DRAWS = 2000
+
+
+def chance_of_signs(value: float, pairs: Array) -> float:
+    """The chance that the sum of `pairs` reaches `value`, if each row and its column get a sign by lot.
+
+    Normal numbers in place of the signs give the same variance and skew, a formula for tiny chances, and a
+    longer tail. But a few large pairs make the signs' own chance the larger one nearer in, so it is drawn.
+    """
+    chance = chance_above(value, np.linalg.eigvalsh(pairs))
+    if not 1e-4 < chance < 0.3:
+        return chance
+    signs = _signs(len(pairs))
+    sums = np.einsum("ij,ij->i", signs @ pairs.astype(np.float32), signs)
+    return max(chance, float(np.mean(sums >= value)))
+
+
+@cache
+def _signs(count: int) -> Array:
+    return np.random.default_rng(0).choice(np.float32([-1, 1]), (_DRAWS, count))
 
 
 def chance_above(value: float, weights: Array) -> float:

@@ -1,0 +1,168 @@
+"""Are `contrast`'s test and interval valid, and is it quick? Usage: contrast.py [validity] [planted] [speed]
+
+All three parts run unless some are named. On one core they take about six minutes, 20 seconds and two
+minutes. `validity` reads an even sample of the 5,000 commonest words, and `validity=5000` all of them.
+"""
+
+import os
+import subprocess
+import sys
+import time
+from tempfile import TemporaryDirectory
+
+import numpy as np
+from common import STORE, data, report, table_row
+
+import dsmcore
+from dsmcore.io.demo import demo_spec
+from dsmcore.toolkit import Groups, one_blas_thread
+from dsmcore_builtin.shared.usage.design import Control, Design
+from dsmcore_builtin.shared.usage.difference import difference
+from dsmcore_builtin.shared.usage.study import Study, by_document, sound_fit
+from dsmcore_builtin.shared.usage.tails import false_discovery_rates
+
+DRAWS, COMMONEST, SIDES = 20, 5000, ("a", "b")
+SHARES, USES, PAIRS, TRIALS = (0, 0.1, 0.25, 0.5, 1), (20, 100, 500), 25, 12
+
+
+def debates_spec():
+    return {"extends": "ppmi-svd", "corpus": {"paths": [str(data("debates") / "speeches-*.csv.xz")]}}
+
+
+def plain_study(model):
+    documents = np.arange(len(model.corpus.documents))
+    return Study.of_model(model, Design(SIDES, documents % 2, documents))
+
+
+def dealings(corpus, cluster, random):
+    """Ways to label documents so that no word's use depends on the label, by name."""
+    documents, year = np.arange(len(corpus.documents)), Control.of(corpus, "year")
+    clusters = Groups.of(corpus, by=cluster).of_document
+    # A jump is the hardest case for a control that is a curve.
+    chances = np.where(year.values < np.median(year.values), 0.2, 0.8)
+    return {
+        "documents": lambda: Design(SIDES, random.integers(2, size=len(documents)), documents),
+        cluster: lambda: Design(SIDES, random.integers(2, size=clusters.max() + 1)[clusters], clusters),
+        "a label that follows the year": lambda: Design(
+            SIDES, (random.random(len(documents)) < chances).astype(int), documents, (year,)
+        ),
+    }
+
+
+def validity(model, cluster, words):
+    plain, ways = plain_study(model), dealings(model.corpus, cluster, np.random.default_rng(1))
+    studies = [Study.of(deal(), plain.uses) for deal in ways.values() for _ in range(DRAWS)]
+
+    def chances(usage):
+        summed = by_document(usage.documents, usage.vectors)
+        fits = ((study, sound_fit(study.design, *summed)) for study in studies)
+        return [difference(study.beyond_shift(fit), study.floor).p if fit else np.nan for study, fit in fits]
+
+    found = np.array(plain.each(np.arange(words) * COMMONEST // words, chances))
+    for way, own in zip(ways, np.split(found, len(ways), axis=1), strict=True):
+        name = f"{model.name}, {way}"
+        for third, part in zip(("common", "middling", "rare"), np.array_split(own, 3), strict=True):
+            within(f"{name}: p < 0.05 among {third} words", np.mean(part[part >= 0] < 0.05), 0.03, 0.07)
+        clean = sum(false_discovery_rates(draw[draw >= 0]).min() >= 0.05 for draw in own.T)
+        tail = f"p < 0.001 in {np.mean(own[own >= 0] < 0.001):.2%} of {np.sum(own >= 0):,} tests"
+        report(f"{name}: draws of {DRAWS} with no q < 0.05", clean, at_least=18, detail=tail)
+
+
+def planted(model):
+    """Rename a second word's uses to the target in one group, and draw both groups' documents by lot."""
+    study, random = plain_study(model), np.random.default_rng(2)
+    found = np.zeros((PAIRS, len(SHARES), len(USES), TRIALS, 2))
+    places = study.positions(random.choice(np.arange(500, 2000), 2 * PAIRS, replace=False))
+    for pair, (target, second) in enumerate(zip(places[::2], places[1::2], strict=True)):
+        count = min(len(target), len(second))
+        target, second = (random.permutation(own.astype(int))[:count] for own in (target, second))
+        before = population(study, target)
+        for row, share in enumerate(SHARES):
+            renamed = round(share * count)
+            after = population(study, np.r_[target[renamed:], second[:renamed]])
+            truth = true_effect(study, before, after)
+            for column, trial in np.ndindex(len(USES), TRIALS):
+                result = sampled_difference(study, (before, after), USES[column], random)
+                covered = result and result.interval[0] <= truth <= result.interval[1]
+                found[pair, row, column, trial] = (covered, result.p < 0.05) if result else np.nan
+    rates = np.nanmean(found, axis=(0, 3))
+    table_row(["share replaced", *(f"{uses} uses a group: power, coverage" for uses in USES)])
+    table_row(["---"] * (len(USES) + 1))
+    for share, row in zip(SHARES, rates, strict=True):
+        table_row([f"{share:.0%}", *(f"{power:.0%}, {covered:.0%}" for covered, power in row)])
+    for uses, covered in zip(USES, rates[1:, :, 0].mean(axis=0), strict=True):
+        within(f"coverage of planted change, {uses} uses a group", covered, 0.92, 0.98)
+
+
+def population(study, positions):
+    positions = np.sort(positions)
+    return by_document(study.uses.documents(positions), study.uses.at(positions))[1:]
+
+
+def true_effect(study, *populations):
+    """The effect by its definition, on all the documents."""
+    a, b = (np.average(means, 0, counts / (counts + 9)) - study.centre for counts, means in populations)
+    return (a - b) @ (a - b) / (a @ a + b @ b + study.floor)
+
+
+def sampled_difference(study, populations, uses, random):
+    drawn = [random.integers(len(counts), size=round(uses / counts.mean())) for counts, _ in populations]
+    counts, means = (
+        np.concatenate([own[part][rows] for own, rows in zip(populations, drawn, strict=True)])
+        for part in (0, 1)
+    )
+    documents = np.arange(len(counts))
+    fit = sound_fit(
+        Design(SIDES, (documents >= len(drawn[0])).astype(int), documents), documents, counts, means
+    )
+    return fit and difference(fit.less(np.tile(study.centre, (2, 1))), study.floor)
+
+
+def speed():
+    """Whole commands, in a store of their own so that the build has nothing to reuse."""
+    with TemporaryDirectory() as store:
+        files = sorted(data("debates").glob("speeches-*.csv.xz"))
+        build, _ = run("build", "ppmi-svd", *files, "--name", "debates", "--store", store)
+        options = "--by", "year", "--cut", "1990", "--cluster", "country", "--store", store
+        one, _ = run("contrast", "debates", "sovereignty", *options)
+        every, peak = run("contrast", "debates", *options)
+    report("one word, in builds", one / build, at_most=0.1, detail=f"{one:.1f} s against {build:.1f} s")
+    report("5,000 words, in builds", every / build, at_most=5, detail=f"{every:.1f} s")
+    report("5,000 words, peak GB", peak, at_most=3)
+
+
+def run(*arguments):
+    """A command's seconds, and its peak memory in GB."""
+    start = time.perf_counter()
+    process = subprocess.Popen([sys.executable, "-m", "dsmcore", *arguments], stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"dsm {arguments[0]} failed.")
+    return time.perf_counter() - start, usage.ru_maxrss / (1e9 if sys.platform == "darwin" else 1e6)
+
+
+def within(what, value, low, high):
+    print(
+        f"{what}: {value:.3f} (from {low} to {high}: {'met' if low <= value <= high else 'MISSED'})",
+        flush=True,
+    )
+
+
+def main(*arguments):
+    named = dict(each.partition("=")[::2] for each in arguments if not each.isdigit())
+    parts = named or dict.fromkeys(("validity", "planted", "speed"))
+    if parts.keys() - {"speed"}:
+        debates = dsmcore.build(debates_spec(), name="debates", store=STORE)
+    if "validity" in parts:
+        words = int(parts["validity"] or 600)
+        validity(dsmcore.build(demo_spec(), name="demo", store=STORE), "president_id", words)
+        validity(debates, "country", words)
+    if "planted" in parts:
+        with one_blas_thread():
+            planted(debates)
+    if "speed" in parts:
+        speed()
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
