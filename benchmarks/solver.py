@@ -10,7 +10,6 @@ from common import seconds, table_row
 from dsmcore._base.runtime import parallel, threads
 from dsmcore.model import stored_model
 from dsmcore_builtin.shared.linalg import panels, tall
-from dsmcore_builtin.shared.linalg.slabs import Slab
 from dsmcore_builtin.shared.linalg.svd import truncated_svd
 
 QUERIES = 2000
@@ -24,15 +23,15 @@ def our_svd(model):
         real = getattr(owner, name)
         return patch.object(owner, name, lambda *given: operations.append(cost(*given)) or real(*given))
 
-    def sparse(slab, *_):
-        return 2 * panels.WIDTH * len(slab._cells[0])
+    def sparse(_offsets, columns, *_):
+        return 2 * panels.WIDTH * len(columns)
 
     def dense(x, y, *_):
         return 2 * x.size * y.shape[1]
 
     with (
-        counted(Slab, "forward", sparse),
-        counted(Slab, "add_backward", sparse),
+        counted(panels, "gather", sparse),
+        counted(panels, "scatter", sparse),
         counted(tall, "inner", dense),
         counted(tall, "multiply", dense),
         counted(tall, "subtract", dense),

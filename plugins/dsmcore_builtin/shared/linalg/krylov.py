@@ -11,6 +11,7 @@ from dsmcore_builtin.shared.linalg.types import Doubles, Singles
 
 # A direction that keeps less than this share of a squared length is rounding error in float32.
 NOISE = 1e-12
+LEADING = 2 * WIDTH  # The first vectors of a basis hold the dominant directions, where errors grow fastest.
 
 
 class Krylov:
@@ -46,7 +47,7 @@ class Krylov:
         self._coupled, self.size = new.start, new.stop
         self._operator.round_trip(self._panel, self._halfway)
         self._projection[near, new] = self._project_out(self._vectors[:, near])
-        self._remainder = self._orthonormalise()
+        self._remainder = self._orthonormalise_roughly() if self._operator.rough else self._orthonormalise()
 
     def ritz(self) -> tuple[Doubles, Doubles, Doubles]:
         """Estimated eigenvalues, falling; their vectors as mixes of the basis; their residuals' lengths."""
@@ -71,6 +72,17 @@ class Krylov:
         overlap = tall.inner(vectors, self._panel)
         tall.subtract(vectors, overlap, self._panel)
         return overlap
+
+    def _orthonormalise_roughly(self) -> Doubles:
+        """Do the work of `_orthonormalise` to the few digits that a rough operator keeps.
+
+        Errors along most of the basis grow so slowly that it is enough to remove them at every other step.
+        """
+        self._project_out(self._vectors[:, : self.size if self.size // WIDTH % 2 else LEADING])
+        squares, directions = eigh(tall.gram(self._panel))
+        if squares[0] <= 1e-3 * squares[-1]:  # Normalising would magnify the errors.
+            return self._orthonormalise()
+        return self._normalise(squares, directions)
 
     def _orthonormalise(self) -> Doubles:
         """Make the panel orthonormal, and orthogonal to the basis.

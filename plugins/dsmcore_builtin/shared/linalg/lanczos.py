@@ -1,44 +1,62 @@
 """The SVD of a large matrix, from the eigenvectors of its shorter side's Gram matrix, which is never formed.
 
-The method is block Lanczos with thick restarts (Wu and Simon, 2000).
+The method is block Lanczos with thick restarts (Wu and Simon, 2000). Where it can, it looks for the right
+vectors in half precision. The left vectors and the singular values always come from the exact matrix.
 """
 
 import math
+from contextlib import suppress
 
 import numpy as np
 
-from dsmcore.toolkit import progress, zeros
+from dsmcore.toolkit import is_sparse, progress, zeros
 from dsmcore_builtin.shared.linalg import tall
 from dsmcore_builtin.shared.linalg.krylov import NOISE, Krylov
 from dsmcore_builtin.shared.linalg.panels import WIDTH, new_panel
-from dsmcore_builtin.shared.linalg.products import Operator, as_operator
+from dsmcore_builtin.shared.linalg.products import Operator, as_operator, rough_operator
 from dsmcore_builtin.shared.linalg.types import Doubles, Matrix, Offset, Singles, Triplets
 
-SPARE = 128  # Vectors kept at a restart beyond those wanted. They hold the unwanted neighbours at bay.
-GROWTH = 384  # Vectors added between restarts.
+SPARE = 96  # Vectors kept at a restart beyond those wanted. They hold the unwanted neighbours at bay.
+GROWTH = 576  # Vectors added between restarts.
 MAX_STEPS = 2000
+FASTEST_GAIN = 2  # A step seldom divides the error by more.
 
 # Bounds on a residual, relative to its eigenvalue. Singular values err by about the square of this.
 FINE = 1e-6  # All that float32 can give.
-# A looser tolerance gains no speed, and nor do blocks that fit the first-level cache.
 COARSE = 5e-3  # Enough to settle more than 99.5% of a word space's top-ten neighbours.
 FINE_SIZE = 4_000_000  # Up to so many cells in the matrix and its vectors, the last digits are cheap.
+
+# Half precision pays for its two more kernels from so many cells on. Its errors are small beside the largest
+# eigenvalue, so it serves only where that is at most STEEP times the last one wanted.
+ROUGH_CELLS = 1 << 24
+STEEP = 1200
+
+
+class _TooSteepError(Exception):
+    """The rounding errors of half precision would drown the smallest values."""
 
 
 def iterative_svd(matrix: Matrix, rank: int, offset: Offset | None, seed: int) -> Triplets:
     """The `rank` largest triplets. The shorter side must have room for the Lanczos basis and a panel."""
-    operator = as_operator(matrix, offset)
     tolerance = FINE if matrix.size + min(matrix.shape) * rank <= FINE_SIZE else COARSE
-    if matrix.shape[0] < matrix.shape[1]:
-        v, s, u = _tall_svd(operator.transposed(), rank, tolerance, seed)
-        return u, s, v
-    return _tall_svd(operator, rank, tolerance, seed)
+    wide = matrix.shape[0] < matrix.shape[1]
+
+    def upright(operator: Operator) -> Operator:
+        return operator.transposed() if wide else operator
+
+    v, exact = None, upright(as_operator(matrix, offset))
+    if is_sparse(matrix) and offset is None and matrix.nnz >= ROUGH_CELLS:
+        with suppress(_TooSteepError):
+            v = _right_vectors(upright(rough_operator(matrix)), rank, COARSE, seed)
+    if v is None:
+        v = _right_vectors(exact, rank, tolerance, seed)
+    u, s, v = _triplets(exact, v)
+    return (v, s, u) if wide else (u, s, v)
 
 
-def _tall_svd(operator: Operator, rank: int, tolerance: float, seed: int) -> Triplets:
-    rows, columns = operator.shape
-    v = _right_vectors(operator, rank, tolerance, seed)
-
+def _triplets(operator: Operator, v: Singles) -> Triplets:
+    """The left vectors and the singular values that go with the right vectors `v`."""
+    (rows, columns), rank = operator.shape, v.shape[1]
     # Lengths of A v give small singular values more exactly than roots of eigenvalues do.
     u, s = zeros((rows, rank), np.float32), np.empty(rank)
     panel, image = new_panel(columns), new_panel(rows)
@@ -64,17 +82,24 @@ def _right_vectors(operator: Operator, count: int, tolerance: float, seed: int) 
     Each has a residual within `tolerance` of its own eigenvalue, however small that is beside the first.
     """
     kept = count + SPARE
-    krylov = Krylov(operator, kept + GROWTH, np.random.default_rng(seed))
+    capacity = min(kept + GROWTH, operator.shape[1] - WIDTH)
+    krylov = Krylov(operator, capacity, np.random.default_rng(seed))
     error, settled, done = math.inf, np.zeros(count), 0.0
+    next_look = 2 if operator.rough else MAX_STEPS  # Find out soon if half precision will not do.
     for step in range(1, MAX_STEPS):
         krylov.grow()
-        done = max(done, _share_done(step * WIDTH / (kept + GROWTH), error, tolerance))
+        done = max(done, _share_done(step * WIDTH / capacity, error, tolerance))
         progress(done, 1)
-        full = krylov.size + WIDTH > kept + GROWTH
-        if not full and error > 5 * tolerance:  # Looking costs a dense eigenproblem.
+        full = krylov.size + WIDTH > capacity
+        if not full and step != next_look:  # Looking costs a dense eigenproblem.
             continue
 
         values, mixes, residuals = krylov.ritz()
+        last = count if len(values) > kept else len(values) // 4  # Early on, only the first are sound.
+        if operator.rough and values[0] > STEEP * values[last]:
+            raise _TooSteepError
+        if len(values) <= count:
+            continue
         floor = max(NOISE * values[0], np.finfo(float).tiny)
         scales, real = values.clip(floor), values + residuals > floor  # Rounding errors never converge.
         # One more than wanted must converge, or a fresh start would pass on the strength of the old pairs.
@@ -86,7 +111,9 @@ def _right_vectors(operator: Operator, count: int, tolerance: float, seed: int) 
             error, settled = math.inf, found
             krylov.shrink(values[:count], mixes[:, :count])
             krylov.start_afresh()
-        elif full:
+            continue
+        next_look = step + math.ceil(math.log(error / tolerance, FASTEST_GAIN))
+        if full:
             krylov.shrink(values[:kept], mixes[:, :kept])
     raise np.linalg.LinAlgError(f"the SVD did not converge in {MAX_STEPS} steps")
 

@@ -1,5 +1,8 @@
 """Sparse cells times a panel: a dense matrix of 64 float32 columns, one row of which fits the registers.
 
+The products wait for the panel's rows to come from the cache, so they are twice as fast in half precision.
+That means the upper 16 bits of each float32 (bfloat16), which any processor widens with a shift.
+
 The intrinsics share a file with their kernels because numba's cache watches only a kernel's own file.
 """
 
@@ -15,20 +18,37 @@ from dsmcore.toolkit import kernel, prefetch, zeros
 from dsmcore_builtin.shared.linalg.types import Integers, Singles
 
 WIDTH = 64
+HALF = WIDTH // 2
 _CACHE_LINE = 64
-_AHEAD = 8  # How many rows early to ask for cells: each row's run starts somewhere new in memory.
+_AHEAD = 16  # How many cells early to ask for a row of the panel.
 
 
-def new_panel(rows: int) -> Singles:
+def new_panel(rows: int, width: int = WIDTH) -> Singles:
     """A panel of zeros whose rows start on cache lines."""
-    raw = zeros((rows * WIDTH * 4 + _CACHE_LINE,), np.uint8)
+    raw = zeros((rows * width * 4 + _CACHE_LINE,), np.uint8)
     start = -raw.ctypes.data % _CACHE_LINE
-    return raw[start : start + rows * WIDTH * 4].view(np.float32).reshape(rows, WIDTH)
+    return raw[start : start + rows * width * 4].view(np.float32).reshape(rows, width)
+
+
+def new_columns(cells: int) -> Integers:
+    """Room for the cells' columns, and for `gather` to look ahead: a check at each cell costs a tenth."""
+    return zeros((cells + _AHEAD,), np.uint16)[:cells]
+
+
+def halve(x: Singles, out: Integers) -> None:
+    """Write rows of a panel in half precision: each 32 bits hold a number from either half of the row.
+
+    The upper number is read with the lower as its last digits. So it is cut off, and not rounded.
+    """
+    upper, lower = np.hsplit(x.view(np.uint32), 2)
+    np.bitwise_or(upper & 0xFFFF0000, (lower + 0x8000) >> 16, out=out)
 
 
 # A panel's row as one LLVM vector, which LLVM splits over whatever registers the processor has.
 # Written as a loop, the running sum would go through memory at every cell.
 _VECTOR = ir.VectorType(ir.FloatType(), WIDTH)
+_WORD = ir.IntType(32)
+_PAIRS = ir.VectorType(_WORD, HALF)
 
 
 class _Row(types.Type):  # type: ignore[misc]
@@ -49,7 +69,12 @@ def _address(context: Any, builder: Any, signature: Any, arguments: Any, item: A
 @intrinsic  # type: ignore[untyped-decorator]
 def _load(_: Any, panel: Any, row: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.load(_address(context, builder, signature, arguments, _VECTOR), align=4)
+        if panel.dtype == types.float32:
+            return builder.load(_address(context, builder, signature, arguments, _VECTOR), align=4)
+        pairs = builder.load(_address(context, builder, signature, arguments, _PAIRS), align=4)
+        in_order = ir.VectorType(_WORD, WIDTH)(list(range(WIDTH)))
+        widened = builder.shuffle_vector(pairs, builder.shl(pairs, _PAIRS([16] * HALF)), in_order)
+        return builder.bitcast(widened, _VECTOR)
 
     return _ROW(panel, row), emit
 
@@ -64,64 +89,86 @@ def _store(_: Any, panel: Any, row: Any, value: Any) -> Any:
 
 @intrinsic  # type: ignore[untyped-decorator]
 def _add_multiple(_: Any, total: Any, factor: Any, row: Any) -> Any:
+    """`total + factor * row`, where `factor` is the bits of a number in single or in half precision."""
+
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        total, factor, row = arguments
-        first = builder.insert_element(_VECTOR(None), factor, ir.IntType(32)(0))
-        spread = builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), WIDTH)(None))
+        total, bits, row = arguments
+        if bits.type != _WORD:
+            bits = builder.shl(builder.zext(bits, _WORD), _WORD(16))
+        first = builder.insert_element(_VECTOR(None), builder.bitcast(bits, ir.FloatType()), _WORD(0))
+        spread = builder.shuffle_vector(first, first, ir.VectorType(_WORD, WIDTH)(None))
         shape = ir.FunctionType(_VECTOR, [_VECTOR] * 3)
         fused = cgutils.get_or_insert_function(builder.module, shape, f"llvm.fmuladd.v{WIDTH}f32")
         return builder.call(fused, [spread, row, total])
 
-    return _ROW(total, types.float32, row), emit
+    return _ROW(total, factor, row), emit
 
 
 @kernel
-def gather(
-    starts: Integers, stops: Integers, indices: Integers, data: Singles, x: Singles, out: Singles
-) -> None:
-    """`out += A @ x`, where row i of A is the cells from `starts[i]` to `stops[i]`."""
-    for row in range(len(starts)):
-        soon = starts[min(row + _AHEAD, len(starts) - 1)]
-        for cell in (soon + 0, soon + 16, soon + 32):
-            prefetch(indices, cell)
-            prefetch(data, cell)
+def gather(offsets: Integers, columns: Integers, data: Integers, x: Singles | Integers, out: Singles) -> None:
+    """`out += A @ x`, where row i of A is the cells from `offsets[i]` to `offsets[i + 1]`.
+
+    It reads a little beyond the end of `columns`, which must therefore be a part of `new_columns`.
+    """
+    for row in range(len(out)):
         total = _load(out, row)
-        for cell in range(np.uint64(starts[row]), np.uint64(stops[row])):
-            total = _add_multiple(total, data[cell], _load(x, indices[cell]))
+        for cell in range(offsets[row], offsets[row + 1]):
+            soon = columns[cell + np.uint64(_AHEAD)] * x.shape[1]
+            prefetch(x, soon)
+            prefetch(x, soon + x.shape[1] // 2)
+            total = _add_multiple(total, data[cell], _load(x, columns[cell]))
         _store(out, row, total)
 
 
 @kernel
-def scatter(
-    starts: Integers, stops: Integers, indices: Integers, data: Singles, x: Singles, out: Singles
-) -> None:
+def scatter(offsets: Integers, columns: Integers, data: Integers, x: Singles, out: Singles) -> None:
     """`out += A.T @ x`, for the same A as in `gather`."""
-    for row in range(len(starts)):
-        soon = starts[min(row + _AHEAD, len(starts) - 1)]
-        for cell in (soon + 0, soon + 16, soon + 32):
-            prefetch(indices, cell)
-            prefetch(data, cell)
+    for row in range(len(x)):
         source = _load(x, row)
-        for cell in range(np.uint64(starts[row]), np.uint64(stops[row])):
-            column = indices[cell]
+        for cell in range(offsets[row], offsets[row + 1]):
+            column = columns[cell]
             _store(out, column, _add_multiple(_load(out, column), data[cell], source))
 
 
 @kernel
-def tally(indices: Integers, columns: int) -> Integers:
-    """Count the cells of each column, without the int64 copy that `np.bincount` makes."""
-    counts = np.zeros(columns, np.int64)
-    for column in indices:
-        counts[np.uint64(column)] += 1
-    return counts
+def take_band(
+    cursors: Integers,
+    stops: Integers,
+    indices: Integers,
+    bits: Integers,
+    first: int,
+    stop: int,
+    offsets: Integers,
+    columns: Integers,
+    values: Integers,
+) -> None:
+    """Copy the cells of the columns from `first` to `stop`, at which the rows' `cursors` stand, and move on.
+
+    `bits` are the cells' float32 values. They are rounded if `values` has 16 bits.
+    """
+    one, place, dropped = np.uint64(1), np.uint64(0), 32 - 8 * values.itemsize
+    for row in range(len(cursors)):
+        cell, end = cursors[row], stops[row]
+        while cell < end and indices[cell] < stop:
+            columns[place] = indices[cell] - first
+            values[place] = (bits[cell] + (1 << dropped >> 1)) >> dropped
+            cell += one
+            place += one
+        cursors[row], offsets[row + 1] = cell, place
 
 
 @kernel
-def cut(indptr: Integers, indices: Integers, edges: Integers, first: int, stop: int, out: Integers) -> None:
-    """For some rows, set `out[band, row]` to the row's first cell at or beyond column `edges[band]`."""
-    for row in range(first, stop):
-        cell = indptr[row]
-        for band in range(len(edges)):
-            while cell < indptr[row + 1] and indices[cell] < edges[band]:
-                cell += 1
-            out[band, row] = cell
+def transpose(
+    offsets: Integers, columns: Integers, data: Integers, places: Integers, rows: Integers, values: Integers
+) -> None:
+    """Write the same cells column by column. `places` must be zeros, and become the columns' offsets."""
+    for column in columns:
+        places[column + 1] += 1
+    start = 0
+    for column in range(1, len(places)):
+        start, places[column] = start + places[column], start
+    ends = places[1:]
+    for row in range(len(offsets) - 1):
+        for cell in range(offsets[row], offsets[row + 1]):
+            place = ends[columns[cell]]
+            rows[place], values[place], ends[columns[cell]] = row, data[cell], place + 1

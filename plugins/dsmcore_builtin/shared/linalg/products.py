@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dsmcore.toolkit import cut, memory_budget, release_mapped_pages
+from dsmcore.toolkit import cut, memory_budget, parallel, release_mapped_pages
 from dsmcore_builtin.shared.linalg import panels, tall
 from dsmcore_builtin.shared.linalg.slabs import Slab
+from dsmcore_builtin.shared.linalg.tiles import Tiles
 from dsmcore_builtin.shared.linalg.types import Matrix, Offset, Singles
 
 Product = Callable[[Singles, Singles], None]  # Given a panel, overwrites another.
@@ -27,6 +28,7 @@ class Operator(NamedTuple):
     forward: Product
     backward: Product
     one_pass: Product | None = None
+    rough: bool = False  # Whether it computes in half precision.
 
     def round_trip(self, x: Singles, halfway: Singles) -> None:
         if self.one_pass:
@@ -36,7 +38,23 @@ class Operator(NamedTuple):
             self.backward(halfway, x)
 
     def transposed(self) -> "Operator":
-        return Operator(self.shape[::-1], self.backward, self.forward)
+        return Operator(self.shape[::-1], self.backward, self.forward, rough=self.rough)
+
+
+def rough_operator(matrix: Matrix) -> Operator:
+    """The products with a sparse matrix whose cells and panels are rounded to half precision.
+
+    Sums need single precision, so scattering them would gain nothing. It keeps the transpose instead.
+    """
+    ahead = cache(lambda: Tiles.of(_sorted(matrix), slice(0, matrix.shape[0]), half=True))
+    back = cache(lambda: ahead().transposed())
+    halves = panels.new_panel(max(matrix.shape), panels.HALF).view(np.uint32)
+
+    def product(tiles: Callable[[], Tiles], x: Singles, out: Singles) -> None:
+        list(parallel(lambda strip: panels.halve(x[strip], halves[strip]), tall.strips(len(x))))
+        tiles().multiply(halves, out)
+
+    return Operator(matrix.shape, partial(product, ahead), partial(product, back), rough=True)
 
 
 def as_operator(matrix: Matrix, offset: Offset | None) -> Operator:
@@ -62,10 +80,13 @@ def _dense(matrix: Matrix) -> Operator:
     return Operator(matrix.shape, partial(tall.multiply, cells), partial(tall.multiply, cells.T))
 
 
+def _sorted(matrix: Matrix) -> Matrix:
+    return matrix if matrix.has_sorted_indices else matrix.sorted_indices()
+
+
 def _sparse(matrix: Matrix) -> Operator:
     """The products with a sparse matrix. A round trip reads each slab once, as it may come from the disk."""
-    if not matrix.has_sorted_indices:
-        matrix = matrix.sorted_indices()
+    matrix = _sorted(matrix)
     spans = cut(matrix.indptr, max(LEAST_SLAB, memory_budget() // BUDGET_A_CELL))
     slabs = [Slab(matrix, slice(*span)) for span in spans]
 

@@ -16,8 +16,8 @@ def strips(rows: int) -> list[slice]:
 def inner(x: Singles, y: Singles) -> Doubles:
     """`x.T @ y`."""
     total = np.zeros((x.shape[1], y.shape[1]))
-    for part in parallel(lambda strip: x[strip].T @ y[strip], strips(len(x))):
-        total += part
+    for part in parallel(lambda strip: y[strip].T @ x[strip], strips(len(x))):
+        total += part.T
     return total
 
 

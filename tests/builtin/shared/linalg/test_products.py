@@ -1,12 +1,15 @@
 """Each kernel and each product against its plain formula."""
 
+from itertools import chain
+
 import numpy as np
 import pytest
 from scipy import sparse
 
 from dsmcore._base.memory.budget import Budget, within
 from dsmcore._base.runtime import running
-from dsmcore_builtin.shared.linalg import panels, products, tall
+from dsmcore_builtin.shared.linalg import layout, panels, products, tall
+from dsmcore_builtin.shared.linalg.tiles import Tiles
 
 
 @pytest.fixture
@@ -26,28 +29,66 @@ def assert_close(actual, expected):
     np.testing.assert_allclose(actual, expected, atol=1e-5 * np.abs(expected).max())
 
 
-def test_gather_and_scatter_add_products(matrix):
-    cells = matrix.indptr[:-1], matrix.indptr[1:], matrix.indices, matrix.data
+def in_half_precision(numbers):
+    """Rounded to eight binary digits."""
+    fraction, exponent = np.frexp(numbers)
+    return np.ldexp(np.sign(fraction) * np.floor(np.abs(fraction) * 256 + 0.5) / 256, exponent)
+
+
+def assembled(tiles, shape):
+    whole = np.zeros(shape, np.float32)
+    for tile in chain(*tiles.strips):
+        offsets, columns, bits = tile.cells
+        values = (bits.astype(np.uint32) << (32 - 8 * bits.itemsize)).view(np.float32)
+        place = whole[tile.rows, tile.columns]
+        place += sparse.csr_array((values, columns, offsets), place.shape).toarray()
+    return whole
+
+
+@pytest.mark.parametrize("half", [False, True])
+def test_tiles_and_their_transpose_hold_every_cell(matrix, half, monkeypatch):
+    monkeypatch.setattr(layout, "LEAST_RUN", 2)
+    matrix.data[::2] *= -1
+    with running(threads=2):
+        tiles = Tiles.of(matrix, slice(1000, 1900), half=half)
+    assert len(tiles.strips) > 1 and len(tiles.strips[0]) > 1
+    cells = matrix[1000:1900].toarray()
+    expected = in_half_precision(cells) if half else cells
+    np.testing.assert_array_equal(assembled(tiles, cells.shape), expected)
+    np.testing.assert_array_equal(assembled(tiles.transposed(), cells.T.shape), expected.T)
+
+
+def test_rows_and_columns_beyond_16_bits():
+    matrix = sparse.random_array((70_000, 140_000), density=1e-6, format="csr", dtype=np.float32, rng=0)
+    tiles, x, y = Tiles.of(matrix, slice(0, 70_000)), random_panel(140_000), panels.new_panel(70_000)
+    tiles.multiply(x, y)
+    assert_close(y, matrix @ x)
+    tiles.transposed().multiply(y, x)
+    assert_close(x, matrix.T @ y)
+
+
+def test_copying_leaves_the_changes_in_a_private_map(matrix, tmp_path):
+    np.save(tmp_path / "data", matrix.data)
+    expected, matrix.data = 2 * matrix.data, np.load(tmp_path / "data.npy", mmap_mode="c")
+    matrix.data *= 2
+    Tiles.of(matrix, slice(0, 4500))
+    np.testing.assert_array_equal(matrix.data, expected)
+
+
+def test_rough_products_err_little_and_without_bias_whatever_the_threads(matrix):
     x, y = random_panel(3500), random_panel(4500)
-    expected = y + matrix @ x
-    panels.gather(*cells, x, y)
-    assert_close(y, expected)
-    expected = x + matrix.T @ y
-    panels.scatter(*cells, y, x)
-    assert_close(x, expected)
-
-
-def test_cut_finds_where_bands_begin(matrix):
-    edges = np.array([0, 7, 2000, 4000])
-    cuts = np.empty((4, 4500), np.int32)
-    panels.cut(matrix.indptr, matrix.indices, edges, 0, 4500, cuts)
-    for edge, starts in zip(edges, cuts, strict=True):
-        np.testing.assert_array_equal(starts - matrix.indptr[:-1], np.diff(matrix[:, :edge].indptr))
-
-
-def test_tally_counts_columns(matrix):
-    counts = panels.tally(matrix.indices, 3500)
-    np.testing.assert_array_equal(counts, np.bincount(matrix.indices, minlength=3500))
+    results = set()
+    for threads in (1, 3):
+        with running(threads=threads):
+            operator = products.rough_operator(shuffled(matrix))
+            ahead, back = random_panel(4500, 1), random_panel(3500, 1)
+            operator.forward(x, ahead)
+            operator.backward(y, back)
+        results.add(ahead.tobytes() + back.tobytes())
+    assert len(results) == 1
+    for found, exact in [(ahead, matrix @ x), (back, matrix.T @ y)]:
+        assert (np.linalg.norm(found - exact, axis=0) < 4e-3 * np.linalg.norm(exact, axis=0)).all()
+        np.testing.assert_allclose((found * exact).sum(axis=0), (exact**2).sum(axis=0), rtol=5e-4)
 
 
 def shuffled(matrix):

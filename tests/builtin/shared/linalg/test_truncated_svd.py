@@ -5,6 +5,7 @@ import tracemalloc
 import numpy as np
 import pytest
 from scipy import sparse
+from sklearn.preprocessing import normalize
 
 from dsmcore._base.runtime import Observer, running
 from dsmcore_builtin.shared.linalg import lanczos, svd
@@ -129,6 +130,53 @@ def test_bytes_depend_on_neither_threads_nor_global_random_state(solver):
             results.add(b"".join(part.tobytes() for part in truncated_svd(matrix, 5)))
     assert len(results) == 1
     assert (np.random.get_state()[1] == before).all()  # noqa: NPY002
+
+
+@pytest.fixture
+def half_precision(monkeypatch):
+    """Treats every sparse matrix as a large one."""
+    monkeypatch.setattr(svd, "DIRECT_WORK", 0)
+    monkeypatch.setattr(lanczos, "ROUGH_CELLS", 0)
+
+
+@pytest.mark.parametrize("shape", [(1500, 1100), (1100, 1500)])
+def test_half_precision_finds_the_same_space_whatever_the_threads(half_precision, shape):
+    matrix = random_matrix(*shape)
+    exact_u, exact_s, _ = np.linalg.svd(matrix.toarray(), full_matrices=False)
+    results = set()
+    for threads in (1, 3):
+        with running(threads=threads):
+            u, s, v = truncated_svd(matrix, 100)
+        results.add(u.tobytes() + s.tobytes() + v.tobytes())
+    assert len(results) == 1
+    assert 1e-6 < np.abs(s / exact_s[:100] - 1).max() < 1e-3  # Single precision would do better.
+    assert np.linalg.norm(exact_u[:, :100].T @ u) ** 2 > 99.5
+    for vectors in (u, v):
+        np.testing.assert_allclose(vectors.T @ vectors, np.eye(100), atol=2e-3)
+    image, scaled = (matrix @ v, u * s) if shape[0] > shape[1] else (matrix.T @ u, v * s)
+    np.testing.assert_allclose(image, scaled, atol=1e-5 * s[0])
+
+
+def test_half_precision_gives_way_where_the_values_fall_steeply(half_precision):
+    matrix = (
+        random_matrix(1100, 900) @ sparse.diags_array(np.arange(1, 901, dtype=np.float32) ** -2)
+    ).tocsr()
+    assert_decomposes(matrix.toarray(), truncated_svd(matrix, 100), 100)
+
+
+def test_half_precision_adds_nothing_to_the_rank(half_precision):
+    matrix = random_matrix(1100, 70, 0.2) @ random_matrix(70, 900, 0.2)
+    assert_decomposes(matrix.toarray(), truncated_svd(matrix, 80), 70)
+
+
+def test_the_seed_hardly_moves_a_words_neighbours(demo):
+    def neighbours(seed):
+        u, s, _ = truncated_svd(demo.scaled.matrix, 50, seed=seed)
+        units = normalize(u * s**0.4)
+        return np.argpartition(units[::40] @ units.T, -11)[:, -11:]
+
+    shared = [len(np.intersect1d(*pair)) - 1 for pair in zip(neighbours(0), neighbours(1), strict=True)]
+    assert np.mean(shared) >= 9.9
 
 
 def test_reads_memory_maps_with_long_indices(solver, tmp_path):
