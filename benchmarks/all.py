@@ -18,6 +18,8 @@ AT_FULL_SIZE = (
     "families",
     "tenfold",
     "release",
+    "change",
+    "contrast",
 )
 ON_ONE_SHARD = (
     "first_run",

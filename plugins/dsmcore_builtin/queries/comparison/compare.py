@@ -16,11 +16,17 @@ from dsmcore_builtin.queries.comparison.change import (
     overlaps,
     shared_rows,
 )
+from dsmcore_builtin.queries.needs import has_text
 from dsmcore_builtin.queries.options import at_least
 
 _SHOWN_NEIGHBOURS = 3
 _ENOUGH_WORDS = 100
 _PEERS = 500
+_RECIPE = "tokenizer", "term", "context", "learner"
+_USE_CONTRAST = (
+    "These look like parts of one corpus, and even random halves give changed words here. For a test, "
+    "build one model of all the texts and run `contrast`, as in: dsm contrast MODEL --by year --cut 1900"
+)
 
 
 class Comparison(Report):
@@ -63,6 +69,7 @@ def compare(
     """Compare two models: neighbour overlap, alignment, and the words that changed most.
 
     `change` is how many standard deviations further a word moved than words of its frequency do.
+    It is no test. To ask whether periods or groups of one corpus use a word differently, use `contrast`.
     """
     at_least(1, n=n, neighbours=neighbours, limit=limit)
     other = load(other, stored_model(model).store)
@@ -109,7 +116,18 @@ def compare(
         "changed": table(ranking[:n], "Changed most"),
         "words": table(a.terms.positions(asked), "Asked for") if asked else None,
     }
-    return Comparison(" against ".join(names), parts, list(_notes(k, anchors, cosines, change)))
+    notes = [*_notes(k, anchors, cosines, change), *[_USE_CONTRAST] * _are_parts(model, other)]
+    return Comparison(" against ".join(names), parts, notes)
+
+
+def _are_parts(model: Model, other: Model) -> bool:
+    """Whether the models read the same files under different `where`, or other texts by the same recipe."""
+    first, second = (dict(each.spec.get("corpus") or {}) for each in (model, other))
+    if not (first and second) or first == second:
+        return False
+    if first.get("paths") == second.get("paths"):
+        return first.get("where") != second.get("where")
+    return has_text(model) and all(model.spec.get(key) == other.spec.get(key) for key in _RECIPE)
 
 
 def _in_both(model: Model, other: Model, word: str) -> str:

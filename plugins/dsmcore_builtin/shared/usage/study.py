@@ -22,7 +22,8 @@ _FEWEST_READ = 300
 _TOKENS_OF_ALL = 30_000
 _ENCODER_SAVING = 20
 """An encoder is slow, so it reads fewer tokens by this factor."""
-_CLEAR_SHIFT = 0.01
+_CLEAR_SHIFT = 0.025
+"""The p below which the groups' language differs as a whole."""
 _FLOOR = 0.005
 _TOKENS_AT_ONCE = 1 << 20
 
