@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, TypeAlias
 
 import numpy as np
 
@@ -10,10 +10,10 @@ from dsmcore import Model, Report, Table
 from dsmcore.errors import DsmError
 from dsmcore.toolkit import Array, Matrix, lookup
 from dsmcore_builtin.queries.options import MetricOption, at_least
-from dsmcore_builtin.queries.words.vectors import listed, listed_rows, rows_of, term_of
+from dsmcore_builtin.queries.words.vectors import listed, listed_rows, term_of
 from dsmcore_builtin.shared.clustering import Method, cluster, entropy, purity
 
-_File = Annotated[Path | None, "A list of words, one a line, with their classes or without."]
+ListOption: TypeAlias = Annotated[Path | None, "A list of words, one a line, with their classes or without."]
 
 
 class OddOneOut(Report):
@@ -27,44 +27,15 @@ class OddOneOut(Report):
 
 def odd_one_out(model: Model, *words: str, metric: MetricOption = None) -> OddOneOut:
     """Find the word that is least like the others."""
-    terms = list(_classes(model, words, None, metric))
+    terms = list(classes_of(model, words, None, metric))
     if len(terms) < 3:
         raise DsmError(f"An odd one out needs at least three different words, not {len(terms)}.")
     vectors = lookup(model).placed(terms, metric)
-    similarities = _similarities(model, vectors, vectors, metric)
+    similarities = similarities_between(model, vectors, vectors, metric)
     means = (similarities.sum(axis=1) - similarities.diagonal()) / (len(terms) - 1)
     ranked = sorted(zip(terms, means, strict=True), key=lambda row: row[1])
     table = Table(("term", "similarity"), ranked, "Mean similarity to the others", decimals={"similarity": 4})
     return OddOneOut("", {"odd_one": ranked[0][0], "words": table})
-
-
-def axis(
-    model: Model,
-    *words: str,
-    low: Annotated[Sequence[str], "The words at one end. Repeat it, or write a,b,c."],
-    high: Annotated[Sequence[str], "The words at the other end."],
-    file: _File = None,
-    n: Annotated[int, "With no words to rank: how many of the vocabulary to show at each end."] = 10,
-    metric: MetricOption = None,
-) -> Table:
-    """Rank words along an axis: by mean similarity to the high words, less that to the low ones."""
-    at_least(1, n=n)
-    lows, highs = listed(model, low), listed(model, high)
-    if not lows or not highs:
-        raise DsmError("An axis needs at least one word at each end.")
-    poles, scorer = lookup(model).placed(lows + highs, metric), lookup(model).scorer(metric)
-    weights = np.repeat([-1 / len(lows), 1 / len(highs)], [len(lows), len(highs)])
-    if words or file:
-        terms = list(_classes(model, words, file, metric))
-    else:
-        rough = weights @ scorer.metric.similarity(scorer.against_all(poles))
-        rows = np.setdiff1d(np.flatnonzero(scorer.comparable), rows_of(model, lows + highs)).astype(np.int64)
-        rows = rows[np.argsort(rough[rows], kind="stable")]
-        terms = list(model.terms.take(np.union1d(rows[:n], rows[-n:])))
-    vectors = lookup(model).placed(terms, metric) if terms else None
-    scores = [] if vectors is None else weights @ _similarities(model, poles, vectors, metric)
-    ranked = sorted(zip(terms, scores, strict=True), key=lambda row: -row[1])
-    return Table(("term", "score"), ranked, f"From {', '.join(highs)} (+) to {', '.join(lows)} (−)")
 
 
 class Clusters(Report):
@@ -82,14 +53,14 @@ def clusters(
     model: Model,
     *words: str,
     k: Annotated[int | None, "How many clusters; by default as many as the list has classes, or 2."] = None,
-    file: _File = None,
+    file: ListOption = None,
     method: Annotated[Method, "How to find them."] = "bisection",
     seed: Annotated[int, "Decides the random starts."] = 0,
     metric: MetricOption = None,
 ) -> Clusters:
     """Put a list of words into clusters, each with its most central word first."""
     at_least(0, seed=seed)
-    classes = _classes(model, words, file, metric)
+    classes = classes_of(model, words, file, metric)
     if not classes:
         raise DsmError("Name the words to cluster, or give a `file` of them (--file).")
     terms, names = list(classes), list(classes.values())
@@ -99,7 +70,7 @@ def clusters(
     rows = []
     for label in np.unique(labels).tolist():
         members = np.flatnonzero(labels == label)
-        centrality = _similarities(model, vectors[members], vectors[members], metric).sum(axis=1)
+        centrality = similarities_between(model, vectors[members], vectors[members], metric).sum(axis=1)
         central_first = members[np.argsort(-centrality, kind="stable")]
         rows.append((label + 1, len(members), [terms[i] for i in central_first]))
     scores = {"purity": purity(labels, names), "entropy": entropy(labels, names)} if classed else {}
@@ -107,13 +78,13 @@ def clusters(
     return Clusters(title, {**scores, "clusters": Table(("cluster", "size", "words"), rows)})
 
 
-def _classes(model: Model, words: Sequence[str], file: Path | None, metric: MetricOption) -> dict[str, str]:
+def classes_of(model: Model, words: Sequence[str], file: Path | None, metric: MetricOption) -> dict[str, str]:
     """Each term once, with its class or ""."""
     from_file = listed_rows(model, Path(file), metric) if file else {}
     named = dict.fromkeys((term_of(model, word) for word in listed(model, words)), "")
     return named | {model.terms[row]: name for row, name in from_file.items()}
 
 
-def _similarities(model: Model, x: Matrix, y: Matrix, metric: MetricOption) -> Array:
+def similarities_between(model: Model, x: Matrix, y: Matrix, metric: MetricOption) -> Array:
     scorer = lookup(model).scorer(metric)
     return scorer.metric.similarity(scorer.between(x, y))

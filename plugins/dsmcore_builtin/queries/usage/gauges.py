@@ -1,0 +1,44 @@
+"""What `trend`, `axis` and `weat` share: the words to measure by, and a study that compares nothing."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from dsmcore import Model, load
+from dsmcore.errors import DsmError
+from dsmcore.toolkit import Array, Groups, lookup, stored_model
+from dsmcore_builtin.queries.usage.studies import types_of
+from dsmcore_builtin.shared.usage.design import Design
+from dsmcore_builtin.shared.usage.study import Study
+from dsmcore_builtin.shared.usage.vectors import UseVectors
+
+
+def plain_study(model: Model, groups: Groups, cluster: str | None, vectors: Model | str | None) -> Study:
+    """A study for a `Gauge`, which measures each group by itself. So one group is enough."""
+    known, lender = model.vocabulary, model if vectors is None else load(vectors, stored_model(model).store)
+    uses = UseVectors.of(model.corpus, known.type_of, known.types.labels, known.frequencies, lender)
+    shifts = np.zeros((len(groups), uses.words.shape[1]))
+    return Study(Design.of(model.corpus, groups, (), cluster), uses, shifts[0], shifts, 0)
+
+
+def vectors_of(model: Model, study: Study, words: Sequence[str]) -> dict[str, Array]:
+    """Each word's term, with its vector in the space of the uses."""
+    types, uses = types_of(model, words), study.uses
+    terms = uses.types.take(types)
+    for term, row in zip(terms, uses.rows[types], strict=True):
+        if row < 0 or not uses.words[row].any():
+            advice = "Name a commoner word, or borrow the `vectors` of a model that has it."
+            raise DsmError(f"{term!r} has no vector, so nothing can be measured against it. {advice}")
+    return dict(zip(terms, uses.words[uses.rows[types]], strict=True))
+
+
+def type_of(model: Model, word: str) -> int | None:
+    """A word's place among the corpus's types, or None if the corpus lacks it."""
+    types = model.vocabulary.types.labels
+    return types.position(word if word in types else lookup(model).spell(word))
+
+
+def cells(*columns: Array) -> list[tuple[Any, ...]]:
+    """The rows of some columns of numbers, with None for what is not known."""
+    return [tuple(None if cell != cell else cell for cell in row) for row in np.transpose(columns).tolist()]

@@ -1,0 +1,190 @@
+"""The word embedding association test, on a model's vectors or on the uses in groups of documents."""
+
+import os
+from collections.abc import Callable, Sequence
+from itertools import compress
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import numpy as np
+from attrs import evolve
+
+from dsmcore import Model, Report, Table
+from dsmcore.errors import DsmError
+from dsmcore.toolkit import Array, Groups, lookup
+from dsmcore_builtin.queries.evidence.occurrences import finder
+from dsmcore_builtin.queries.options import ByOption, CutOption, EveryOption, WhereOption
+from dsmcore_builtin.queries.usage.gauges import cells, plain_study, type_of
+from dsmcore_builtin.queries.usage.studies import ClusterOption, VectorsOption, study_notes
+from dsmcore_builtin.queries.words.groups import similarities_between
+from dsmcore_builtin.queries.words.vectors import listed
+from dsmcore_builtin.shared.association import association
+from dsmcore_builtin.shared.usage.closeness import Gauge, Scores
+from dsmcore_builtin.shared.usage.design import FEWEST
+from dsmcore_builtin.shared.usage.study import Study
+from dsmcore_builtin.shared.word_lists import read_words, some
+
+Words: TypeAlias = str | Path | Sequence[str]
+_Lists: TypeAlias = dict[str, list[str]]
+_FEWEST_WORDS = {"x": 2, "y": 2, "a": 1, "b": 1}
+_FILES = ".txt", ".csv", ".tsv", ".xlsx"
+_KEY = (
+    "An effect above 0 puts x nearer to a, and y to b. Its 95% interval and the one-sided p are for the "
+    "choice of the words in x and y, not for the sample of documents."
+)
+
+
+class Weat(Report):
+    """Whether the words `x` lean more to `a`, and less to `b`, than the words `y` do."""
+
+    effect: float
+    """The difference of the two lists' mean scores, in standard deviations of all their words."""
+    low: float
+    """With `high`, the effect's 95% interval for other such words in `x` and `y`."""
+    high: float
+    p: float
+    """The chance of so large an effect if the words were dealt to `x` and `y` by lot."""
+    groups: Table | None
+    """For each `group`, the `difference` of the mean scores, with `low` and `high` for the sample of
+    documents, and the group's own `effect` and `p`. None for a test of the model's vectors."""
+    words: Table
+    """Each `term` of `x` and `y`, with its `list` and its `score`: mean cosine with `a`, less that with `b`."""
+
+
+def weat(
+    model: Model,
+    x: Words,
+    y: Words,
+    a: Words,
+    b: Words,
+    *,
+    by: ByOption = None,
+    cut: CutOption = (),
+    every: EveryOption = None,
+    where: WhereOption = None,
+    cluster: ClusterOption = None,
+    vectors: VectorsOption = None,
+) -> Weat:
+    """Test whether the words X are nearer to A, and the words Y to B (the word embedding association test).
+
+    Each list is a file with a word on each line, or words joined by commas. With `by`, `where`, `cluster` or
+    `vectors`, the words of X and Y are measured by their uses in the text.
+    """
+    lists = {name: _read(model, given) for name, given in zip("xyab", (x, y, a, b), strict=True)}
+    notes: list[str] = []
+    if by or cut or every is not None or where or cluster or vectors is not None:
+        groups = Groups.of(finder(model).corpus, where, by, cut, every)
+        terms, scores, table = _of_uses(model, plain_study(model, groups, cluster, vectors), lists, notes)
+    else:
+        (terms, scores), table = _of_vectors(model, lists, notes), None
+    figures = association(scores[: len(terms["x"])], scores[len(terms["x"]) :])._asdict()
+    members = [(term, name) for name in "xy" for term in terms[name]]
+    rows = sorted(((*own, score) for own, score in zip(members, scores, strict=True)), key=lambda r: -r[2])
+    parts = {**figures, "groups": table, "words": Table(("term", "list", "score"), rows)}
+    title = "{x} and {y} words, by {a} and {b}".format_map({name: len(own) for name, own in terms.items()})
+    return Weat(f"Association of {title}", parts, [_KEY, *notes])
+
+
+def _read(model: Model, given: Words) -> list[str]:
+    if isinstance(given, str) and given not in model:
+        is_file = os.path.isfile(os.path.expanduser(given)) or given.lower().endswith(_FILES)
+        given = Path(given) if is_file else given
+    return read_words(given.expanduser()) if isinstance(given, Path) else listed(model, given)
+
+
+def _matched(lists: _Lists, term_for: Callable[[str, str], str | None], notes: list[str]) -> _Lists:
+    """The terms of each list, each once. `term_for` takes a word and its list's name."""
+    terms = {}
+    for name, words in lists.items():
+        found = {word: term_for(word, name) for word in words}
+        terms[name] = list(dict.fromkeys(filter(None, found.values())))
+        missing = ", ".join(word for word, term in found.items() if term is None)
+        if len(terms[name]) < _FEWEST_WORDS[name]:
+            problem = (
+                f"The list {name} needs {_FEWEST_WORDS[name]} or more words, and has {len(terms[name])}."
+            )
+            raise DsmError(problem + f" The model lacks: {missing}." * bool(missing))
+        if missing:
+            notes.append(f"Left out of {name}, as the model lacks them: {missing}.")
+    for first, second in "xy", "ab":
+        if shared := [term for term in terms[first] if term in terms[second]]:
+            raise DsmError(f"The lists {first} and {second} both have {some(shared)}. Keep each in one.")
+    if shared := [term for term in terms["x"] + terms["y"] if term in terms["a"] + terms["b"]]:
+        notes.append(f"Measured against themselves, as a or b has them too: {some(shared)}.")
+    return terms
+
+
+def _of_vectors(model: Model, lists: _Lists, notes: list[str]) -> tuple[_Lists, Array]:
+    words = lookup(model)
+
+    def term_for(word: str, _: str) -> str | None:
+        row = words.matcher.row(word)
+        return model.terms[row] if row is not None and words.scorer("cosine").comparable[row] else None
+
+    terms = _matched(lists, term_for, notes)
+    targets = words.placed(terms["x"] + terms["y"], "cosine")
+    a, b = (
+        similarities_between(model, targets, words.placed(terms[end], "cosine"), "cosine") for end in "ab"
+    )
+    return terms, a.mean(axis=1, dtype=float) - b.mean(axis=1, dtype=float)
+
+
+def _of_uses(model: Model, study: Study, lists: _Lists, notes: list[str]) -> tuple[_Lists, Array, Table]:
+    """The terms that were used, their scores in all the chosen documents, and the table of groups."""
+    uses, design = study.uses, study.design
+
+    def term_for(word: str, name: str) -> str | None:
+        found = type_of(model, word)
+        return None if found is None or (name in "ab" and uses.rows[found] < 0) else uses.types[found]
+
+    terms = _matched(lists, term_for, notes)
+    a, b = (uses.words[uses.rows[uses.types.positions(terms[end])]].mean(axis=0) for end in "ab")
+    targets = terms["x"] + terms["y"]
+    types, in_x = uses.types.positions(targets), np.arange(len(targets)) < len(terms["x"])
+    scores = study.each(types, Gauge(study, (a - b)[None]).mean)
+    kept, measured = _common_ground(np.isfinite([own.values[:, 0] for own in scores]), in_x, design.unit)
+    if not kept.all():
+        rare = ", ".join(compress(targets, ~kept))
+        notes.append(f"Left out, as fewer than {FEWEST} {design.unit} of some group use them: {rare}.")
+    terms |= {"x": list(compress(targets, kept & in_x)), "y": list(compress(targets, kept & ~in_x))}
+    table = _by_group(study, list(compress(scores, kept)), in_x[kept], measured)
+    whole = evolve(study, design=evolve(design, labels=("all",), groups=design.groups.clip(max=0)))
+    pooled = whole.each(types[kept], Gauge(whole, (a - b)[None]).mean)
+    notes += study_notes(study)
+    return terms, np.array([own.values[0, 0] for own in pooled]), table
+
+
+def _common_ground(known: Array, in_x: Array, unit: str) -> tuple[Array, Array]:
+    """Which words and groups to keep, so that all groups are measured by the same words.
+
+    A group that lacks over half of a list is given up, and then each word that another group lacks.
+    """
+    lists = known[in_x], known[~in_x]
+    groups = np.logical_and(*(own.sum(axis=0) >= max(own.any(axis=1).sum() / 2, 2) for own in lists))
+    words = known[:, groups].all(axis=1)
+    if not groups.any() or min(words[in_x].sum(), words[~in_x].sum()) < 2:
+        problem = f"x and y each need 2 words that {FEWEST} or more {unit} use in every group."
+        raise DsmError(f"{problem} Name commoner words, or make larger groups with `cut` or `every`.")
+    return words, groups
+
+
+def _by_group(study: Study, scores: list[Scores], in_x: Array, measured: Array) -> Table:
+    apart = Scores.sum(scores, np.where(in_x, 1 / in_x.sum(), -1 / (~in_x).sum()))
+    figures = cells(*(own[:, 0] for own in (apart.values, *apart.interval)))
+    values = np.array([own.values[:, 0] for own in scores]).T
+    rows: list[tuple[Any, ...]] = []
+    for name, own, difference, is_measured in zip(
+        study.design.labels, values, figures, measured, strict=True
+    ):
+        test = association(own[in_x], own[~in_x]) if is_measured else None
+        rows.append((name, *difference, test.effect, test.p) if test else (name, *[None] * 5))
+    notes = [
+        f"Compare groups by the difference of x and y. Low to high is its 95% interval for other "
+        f"{study.design.unit}, with these words. Noise shrinks the effect of a small group."
+    ]
+    if not measured.all():
+        notes.append(
+            f"Too few of the words are used in {some(list(compress(study.design.labels, ~measured)))}."
+        )
+    decimals = dict.fromkeys(("difference", "low", "high"), 3) | {"effect": 2}
+    return Table(("group", "difference", "low", "high", "effect", "p"), rows, "", notes, decimals=decimals)

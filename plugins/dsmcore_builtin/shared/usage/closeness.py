@@ -1,0 +1,99 @@
+"""How close a word's uses lie to given directions in each group, with an interval over the clusters."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+from attrs import frozen
+
+from dsmcore.toolkit import Array, offsets_of, one_blas_thread
+from dsmcore_builtin.shared.usage.difference import LEVEL
+from dsmcore_builtin.shared.usage.study import Study, Usage
+
+_BUNDLES = 200
+"""A group's clusters are dealt into at most so many bundles, which are as independent."""
+_MOST_SAY = 10
+_TOKENS_OFFERED, _TOKENS_READ = 300_000, 30_000
+
+
+@frozen(eq=False)
+class Scores:
+    """A score for each group and direction, with what is needed for the interval of any sum of such scores."""
+
+    values: Array
+    """Groups × directions. NaN for a group with too few clusters."""
+    influences: Array
+    """Each bundle's part in the error: groups × bundles × directions. Their squares sum to the variance."""
+    noise: Array
+    """How much of the variance each bundle is expected to give: groups × bundles."""
+
+    @classmethod
+    def sum(cls, parts: Sequence["Scores"], weights: Sequence[float] | Array) -> "Scores":
+        """A weighted sum. Errors that come from the same clusters add up, or cancel."""
+        return cls(
+            np.tensordot(weights, [part.values for part in parts], 1),
+            np.tensordot(weights, [part.influences for part in parts], 1),
+            np.tensordot(np.square(weights), [part.noise for part in parts], 1),
+        )
+
+    @property
+    def interval(self) -> tuple[Array, Array]:
+        """The 95% interval, by Student's t for as many equal clusters as these are worth."""
+        from scipy.special import stdtrit
+
+        worth = self.noise.sum(axis=1) ** 2 / (np.square(self.noise).sum(axis=1) + 1e-300)
+        t = stdtrit(np.maximum(worth - 1, 1), 1 - LEVEL / 2)
+        reach = t[:, None] * np.linalg.norm(self.influences, axis=1)
+        return self.values - reach, self.values + reach
+
+
+@frozen(eq=False)
+class Gauge:
+    """Measures uses along some directions: words' vectors, or differences between them.
+
+    The score is a plain mean over uses. Unlike the cosine of a mean, it does not shrink in a small group.
+    """
+
+    study: Study
+    directions: Array
+    """Directions × dimensions."""
+
+    def closeness(self, usage: Usage) -> Scores:
+        """The word's `mean`, less that of all the words of the same group."""
+        return Scores.sum([self.mean(usage), self._language], [1, -1])
+
+    def mean(self, usage: Usage) -> Scores:
+        """The mean product of the uses with each direction. A cluster counts for at most ten lone uses."""
+        design, scores = self.study.design, usage.vectors @ self.directions.T
+        groups, width = design.groups[usage.documents], int(self._bundles.max()) + 1
+        cells = design.clusters[usage.documents] * len(design.labels) + groups
+        _, own, counts = np.unique(cells, return_inverse=True, return_counts=True)
+        weights, places = 1 / (1 + (counts[own] - 1) / _MOST_SAY), (groups, self._bundles[usage.documents])
+        says = np.zeros((len(design.labels), width))
+        sums = np.zeros((*says.shape, len(self.directions)))
+        np.add.at(says, places, weights)
+        np.add.at(sums, places, weights[:, None] * scores)
+        totals = says.sum(axis=1, keepdims=True)
+        totals[np.count_nonzero(says, axis=1) < 2] = np.nan
+        shares, values = says / totals, sums.sum(axis=1) / totals
+        # A residual is smaller than the error, the more so the larger its cluster's share.
+        residuals = (sums - says[..., None] * values[:, None]) / (totals * np.sqrt(1 - shares))[..., None]
+        return Scores(values, residuals, shares / totals)
+
+    @cached_property
+    def _bundles(self) -> Array:
+        """Each document's bundle within its group."""
+        design = self.study.design
+        turns = np.random.default_rng(0).permutation(count := int(design.clusters.max()) + 1)
+        cells, own = np.unique((design.groups + 1) * count + turns[design.clusters], return_inverse=True)
+        return np.asarray((own - np.searchsorted(cells, (design.groups + 1) * count)) % _BUNDLES)
+
+    @cached_property
+    def _language(self) -> Scores:
+        """The `mean` of tokens at even steps through the compared documents."""
+        starts = self.study.uses.corpus.offsets["document"]
+        marks = offsets_of(np.diff(starts) * (self.study.design.groups >= 0))
+        steps = np.arange(0, marks[-1], 1 + marks[-1] // _TOKENS_OFFERED)
+        documents = np.searchsorted(marks, steps, "right") - 1
+        with one_blas_thread():
+            return self.mean(self.study.usage(starts[documents] + steps - marks[documents], _TOKENS_READ))

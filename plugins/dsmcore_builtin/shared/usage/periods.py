@@ -1,0 +1,77 @@
+"""A word's use in each period, against its use in the first."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from attrs import evolve, frozen
+
+from dsmcore.toolkit import Array
+from dsmcore_builtin.shared.usage.difference import difference
+from dsmcore_builtin.shared.usage.leaning import leaning_words
+from dsmcore_builtin.shared.usage.study import Study, Usage, by_document, sound_fit
+
+_PEERS, _FEWEST_PEERS, _USES_OF_A_PEER = 25, 8, 600
+
+
+@frozen(eq=False)
+class Periods:
+    """One word's figures, with an entry for each group of the design. What cannot be known is NaN."""
+
+    first: int | None
+    """The period that the others are set against: the first in which enough clusters use the word."""
+    effect: Array
+    """The distance from that period, as `contrast` would measure it between the two."""
+    low: Array
+    high: Array
+    nearest: list[list[str]]
+    """The words around it that are nearest to its mean use."""
+
+
+def periods_of(study: Study, usage: Usage, nearest: int = 5) -> Periods:
+    """A word's way through the groups, with so many `nearest` words in each. Call it through `Study.each`."""
+    used = np.unique(study.design.groups[usage.documents]).tolist()
+    first = used[0] if used else None
+    figures = np.full((3, len(usage.counts)), np.nan)
+    if first is not None:
+        figures = _distances(study, usage, first, used[1:])
+    if np.isfinite(figures).any():
+        figures[:, first] = 0
+    words = dict(zip(used, _nearest(study, usage, nearest), strict=True)) if used and nearest else {}
+    return Periods(
+        first, figures[0], figures[1], figures[2], [words.get(g, []) for g in range(len(usage.counts))]
+    )
+
+
+def usual_distances(study: Study, word: int, periods: Periods) -> Array:
+    """For each period of a type, the median distance of words that are as common, between the same two."""
+    later, first = np.flatnonzero(np.isfinite(periods.effect))[1:].tolist(), periods.first
+    found = np.full(len(periods.effect), np.nan)
+    if first is None or not later or study.uses.encoder:  # An encoder would take minutes.
+        return found
+    others = np.setdiff1d(np.flatnonzero((study.counts > 0) & (study.uses.rows >= 0)), [word])
+    gaps = np.abs(np.log(study.counts[others] / study.counts[word]))
+    peers = others[np.argsort(gaps, kind="stable")[:_PEERS]]
+    effects = study.each(peers, lambda usage: _distances(study, usage, first, later)[0], _USES_OF_A_PEER)
+    known = np.isfinite(table := np.reshape(effects, (-1, len(found)))).sum(axis=0) >= _FEWEST_PEERS
+    if known.any():
+        found[known] = np.nanmedian(table[:, known], axis=0).clip(0)
+    return found
+
+
+def _distances(study: Study, usage: Usage, first: int, later: Iterable[int]) -> Array:
+    """Rows of effect, low and high. Each pair is fitted alone, so that other periods have no say in it."""
+    summed = by_document(usage.documents, usage.vectors)
+    groups, found = study.design.groups[summed[0]], np.full((3, len(usage.counts)), np.nan)
+    for period in later:
+        both = (groups == first) | (groups == period)
+        if both.any() and (fit := sound_fit(study.design, *(part[both] for part in summed))):
+            apart = difference(study.beyond_shift(fit), study.floor)
+            found[:, period] = apart.effect, *apart.interval
+    return found
+
+
+def _nearest(study: Study, usage: Usage, n: int) -> list[list[str]]:
+    if usage.fit is None:  # A word of one period has company all the same.
+        fit = study.design.fit(*by_document(usage.documents, usage.vectors))
+        usage = evolve(usage, fit=fit.less(study.centre + study.shifts[fit.groups]))
+    return leaning_words(study, usage, n, apart=False)
