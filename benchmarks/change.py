@@ -1,4 +1,4 @@
-"""`contrast`'s method against people's judgements of change, and against conText. Usage: change.py [SHARDS] [ENCODER]
+"""`contrast`'s method against judged change, and against conText. Usage: change.py [SHARDS] [ENCODER]
 
 It takes half a minute, once the Wikipedia model is built. Naming a Hugging Face encoder adds some minutes.
 """
@@ -8,14 +8,14 @@ import tarfile
 from collections import Counter
 
 import numpy as np
-from common import STORE, WORK, data, report, wiki_spec
 
 import dsmcore
+from common import STORE, WORK, data, report, wiki_spec
 from dsmcore_builtin.shared.usage.difference import forms
 from dsmcore_builtin.shared.usage.fit import Fit
 
 PUBLISHED = {"party": (10.139940, 8.668252), "gender": (6.908761, 5.154713)}
-"""conText 3.0.1 on `immigration ~ party + gender`: the squared length of each coefficient, and without bias."""
+"""conText 3.0.1 on `immigration ~ party + gender`: each coefficient's squared length, and without bias."""
 
 
 def dwug(language, work=WORK):
@@ -56,7 +56,7 @@ def context_uses():
 
 
 def context_estimates():
-    """For each covariate: the plain estimate, the one less HC1's variance, and ours, which leaves uses out."""
+    """For each covariate: the plain estimate, that less HC1's variance, and ours, which leaves uses out."""
     uses, labels = context_uses()
     count, found = len(uses), {}
     for name, (tested, held) in zip(PUBLISHED, (labels.T, labels.T[::-1]), strict=True):

@@ -11,9 +11,9 @@ import time
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from common import STORE, data, report, table_row
 
 import dsmcore
+from common import STORE, data, report, table_row
 from dsmcore.io.demo import demo_spec
 from dsmcore.toolkit import Groups, one_blas_thread
 from dsmcore_builtin.shared.usage.design import Control, Design

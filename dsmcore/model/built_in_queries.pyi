@@ -5,7 +5,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from dsmcore._base.arrays import Array
 from dsmcore.io.figures.picture import Picture
@@ -61,26 +61,30 @@ class Line(NamedTuple):
     right: str
     """The text after the word."""
     feature: str | None
-    """The feature that it was counted with, if one was asked for."""
+    """The feature that it stands with, if one was asked for."""
     count: float | None  # type: ignore[assignment]
-    """What it added to the count of that feature."""
+    """What it adds to the count of that feature, which is 1."""
     mark: tuple[int, int] | None
     """Where the feature starts and ends in the line's text."""
 
 class Concordance(Table):
-    """Lines from the corpus, as a table whose rows are `Line`s."""
+    """Lines from the corpus, as a table whose rows are `Line`s. Columns of metadata follow their fields."""
+    total: int
+    """How many occurrences there are, of which the lines may be only some."""
     def __iter__(self) -> Iterator[Line]: ...
 
 class Explanation(Report):
-    """The features behind the similarity of two words."""
+    """The features behind the similarity of two words. Counts are absent if the store has only weights."""
     metric: str
     """The name of the metric."""
     similarity: float
     """The words' similarity under that metric."""
     sum_of_shares: float
     """The cosine of their rows before any reduction."""
+    groups: Table
+    """All shared features in groups: the `kind`, `part` of the whole, `size` and named `features` of each."""
     shared: Table
-    """The features with the largest shares of that cosine."""
+    """The features that are named, with their shares of that cosine and their counts in the text."""
     shares_not_listed: float
     """What all other features add up to."""
     only_a: Table
@@ -104,8 +108,12 @@ class Profile(Report):
     """How many documents have it."""
     total_count: float
     """The sum of its row, in a model of ready counts that has no frequencies."""
+    groups: Table
+    """Its features in groups: the `kind`, `part` of the whole, `size` and named `features` of each."""
     features: Table
-    """Its strongest features, with their counts and scores."""
+    """The features that are named, with their counts in the text and their scores in the model."""
+    lines: Concordance
+    """Quotations for the leading features."""
     neighbours: Table
     """The words closest to it."""
     senses: Table
@@ -173,6 +181,21 @@ class Senses(Report):
     senses: Table
     """Each sense's share and typical words."""
 
+class Contrast(Report):
+    """How the use of words differs between groups of documents."""
+    words: Table
+    """Each word's `count`, `effect`, `low`, `high`, `p`, `q` and `drift`. A ranking adds `beyond`, `exceeds`."""
+    groups: Table
+    """For each word and group: `count`, `clusters`, and the words that its use `leans` toward."""
+    lines: Report | None
+    """Typical sentences of the words that were named, as `lines[term][group]`."""
+    tested: int | None
+    """In a ranking, how many words could be tested."""
+    differing: int | None
+    """How many of them differ at all, at q < 0.05."""
+    exceeding: int | None
+    """How many differ by more than the drift, at a false discovery rate of 0.05."""
+
 class Thesaurus(Report):
     """The file of neighbours that was written."""
     file: str
@@ -225,7 +248,7 @@ class SlotFit(Report):
     typical_fillers: list[str]
     """The words whose centroid is the slot's prototype."""
     fit: Table | None
-    """Each noun's fit and its count in the slot, if nouns were given."""
+    """Each noun's fit and its count in the slot (without the text, its weight), if nouns were given."""
 
 class Queries:
     def compare(self, other: Model | str, *, n: int = 15, neighbours: int = 25, word: Sequence[str] = (), min_count: int | None = None, limit: int = 5000) -> Comparison:
@@ -240,18 +263,50 @@ class Queries:
         corpus, and its chance of being among the n nearest there. The estimates come from rebuilds on halves
         and quarters of the documents. Every rebuild takes about as long as the build did.
         """
-    def collocates(self, word: str, *, n: int = 10, measure: Sequence[str] = ("log-likelihood",), min_count: float = 0.0, separately: bool = False) -> Table:
-        """Rank a word's features by an association measure."""
-    def explain(self, a: str, b: str, *, n: int = 10, lines: int = 4, metric: MetricLike = None) -> Explanation:
-        """Show the features that make two words close, those that set them apart, and lines from the corpus.
+    def frequencies(self, *words: str, by: str | None = None, cut: Sequence[str | float] = (), every: float | None = None, where: Mapping[str, Any] | None = None, n: int = 20, output: str | Path | None = None) -> Table:
+        """Count words, phrases or patterns such as `free*` in the text, or else list the commonest words.
+
+        `documents` is how many have the word. `dp` is 0 for a word that is spread evenly over them, and near 1
+        for one that stands in one place. For given words by group, `low` and `high` are the 95% interval of the
+        rate, with documents as the units.
+        """
+    def plot_frequencies(self, *words: str, by: str = "year", cut: Sequence[str | float] = (), every: float | None = None, where: Mapping[str, Any] | None = None, title: str | None = None) -> Picture:
+        """Draw how common words are over time or by group, with 95% intervals."""
+    def keywords(self, where: Mapping[str, Any] | None = None, against: Mapping[str, Any] | Model | str | None = None, *, n: int = 20, output: str | Path | None = None) -> Table:
+        """List the words that are typical of some documents, against others, the rest, or another model's.
+
+        `q` takes the documents as the units, so that one long text cannot make a keyword. The words with
+        q < 0.05 come first, and at most one in twenty of them is expected to be there by chance.
+        """
+    def collocates(self, word: str, *, window: int | None = None, where: Mapping[str, Any] | None = None, by: str | None = None, cut: Sequence[str | float] = (), every: float | None = None, n: int = 10, measure: Sequence[str] = ("log-likelihood",), min_count: float = 0.0, separately: bool = False, output: str | Path | None = None) -> Table:
+        """Rank the words near a word or phrase by an association measure, with their counts in the text.
+
+        A model whose contexts are no windows gives its own features, unless a `window` is named.
+        """
+    def explain(self, a: str, b: str, *, where: Mapping[str, Any] | None = None, n: int = 20, lines: int = 4, metric: MetricLike = None) -> Explanation:
+        """Show the contexts that make two words close, those that set them apart, and lines from the corpus.
 
         With x and y the words' rows at length one, a feature's share of the cosine is xy, and its share of
-        what is missing from a cosine of 1 is (x − y)² / 2.
+        what is missing from a cosine of 1 is (x − y)² / 2. `where` chooses the documents that counts and lines
+        come from.
         """
-    def kwic(self, word: str, feature: str | None = None, *, n: int = 20) -> Concordance:
-        """Show a word in the corpus or, with a feature, the very occurrences that were counted in their cell."""
-    def profile(self, word: str, *, n: int = 10, metric: MetricLike = None, wordnet: bool = False) -> Profile:
-        """Show a word's frequency, its strongest features with their counts and scores, and its neighbours."""
+    def kwic(self, word: str, feature: str | None = None, *, where: Mapping[str, Any] | None = None, sort: Sequence[str] = (), show: Sequence[str] = (), n: int | None = None, sentences: bool = False, window: int | None = None, relation: str | None = None, output: str | Path | None = None) -> Concordance:
+        """Show the lines in which a word or phrase occurs or, with a feature, those behind their count.
+
+        WORD may be a phrase in quotes, and have wildcards ('rail*'), choices ('labor|labour'), or conditions on
+        the annotations ('lemma=be pos=ADJ'). FEATURE is a word near it, or any feature of the model.
+        """
+    def profile(self, word: str, *, where: Mapping[str, Any] | None = None, n: int | None = None, metric: MetricLike = None, wordnet: bool = False) -> Profile:
+        """Show a word's frequency, its typical contexts with their counts and lines, and its neighbours.
+
+        `where` chooses the documents that counts and lines come from. Scores and neighbours do not change.
+        """
+    def sketch(self, word: str, other: str | None = None, *, where: Mapping[str, Any] | None = None, by: str | None = None, cut: Sequence[str | float] = (), n: int = 6, window: int | None = None, output: str | Path | None = None) -> Table:
+        """Show a word's collocates by grammatical relation, ranked by logDice, or how two words differ in them.
+
+        With `by`, it compares the word in two groups of documents. An unparsed text, or a `window`, gives the
+        relations left and right.
+        """
     def probability(self, text: str) -> Probability:
         """Give the probability of a sentence, and of each of its words."""
     def next_words(self, text: str = "", *, n: int = 10, start: bool = False) -> Table:
@@ -285,7 +340,7 @@ class Queries:
         """Draw words and their neighbours as a graph, or write it to a .graphml file."""
     def plot_heatmap(self, *words: str | Iterable[str] | Mapping[str, str], file: str | Path | None = None, around: int = 0, cluster: bool = True, metric: MetricLike = None, title: str | None = None) -> Picture:
         """Draw the similarity of every word with every other."""
-    def plot_features(self, x: str, y: str, *words: str | Iterable[str] | Mapping[str, str], file: str | Path | None = None, around: int = 0, counts: bool = False, title: str | None = None) -> Picture:
+    def plot_features(self, x: str, y: str, *words: str | Iterable[str] | Mapping[str, str], file: str | Path | None = None, around: int = 0, counts: bool = False, where: Mapping[str, Any] | None = None, title: str | None = None) -> Picture:
         """Draw words by how strongly they go with the features X and Y."""
     def plot_dimensions(self, x: int, y: int, *words: str | Iterable[str] | Mapping[str, str], file: str | Path | None = None, around: int = 0, title: str | None = None) -> Picture:
         """Draw words on the dimensions X and Y, numbered from 1."""
@@ -324,6 +379,12 @@ class Queries:
 
         Each word gets as many clusters as it has senses. No clustering can fall below the most frequent sense,
         so `chance` gives the purity of random clusters of the same sizes.
+        """
+    def contrast(self, *words: str, by: str, cut: Sequence[str | float] = (), every: float | None = None, control: Sequence[str] = (), cluster: str | None = None, where: Mapping[str, Any] | None = None, vectors: Model | str | None = None, n: int = 20, limit: int = 5000, lines: int = 2, output: str | Path | None = None) -> Contrast:
+        """Test whether words are used differently in different groups or periods. With no word, rank them all.
+
+        Each use of a word gets a vector from the words around it, and the groups' mean vectors are compared.
+        The effect is 0 if the word keeps the same company in all groups, and about 1 if they share none of it.
         """
     def calculate(self, *expression: str, n: int = 10, metric: MetricLike = None) -> Table:
         """List the words closest to a sum such as `king - man + woman` or `bank - 0.5*money`."""

@@ -22,7 +22,7 @@ from dsmcore_builtin.queries.usage.studies import (
     study_notes,
     study_of,
     types_of,
-    usage_note,
+    what_lacks,
 )
 from dsmcore_builtin.shared.sums import largest
 from dsmcore_builtin.shared.usage.design import FEWEST
@@ -35,7 +35,7 @@ from dsmcore_builtin.shared.usage.tails import false_discovery_rates
 _LEANING, _EXPLAINED = 7, 10
 _MOST_WITH_DRIFT, _MOST_ENCODED = 20, 200
 _FIGURES = "effect", "low", "high", "p", "q"
-_DECIMALS = dict.fromkeys(("effect", "low", "high", "drift"), 2) | {"beyond": 1}
+_DECIMALS = dict.fromkeys(("effect", "low", "high", "drift"), 2)
 _SCALE = "effect runs from 0 (the same company) to about 1 (nothing in common), with its 95% interval."
 
 
@@ -43,7 +43,7 @@ class Contrast(Report):
     """How the use of words differs between groups of documents."""
 
     words: Table
-    """Each word's `count`, `effect`, `low`, `high`, `p`, `q` and `drift`. A ranking adds `beyond`, `exceeds`."""
+    """`term`, `count`, `effect`, `low`, `high`, `p`, `q`, `drift`; in a ranking, `beyond` and `exceeds`."""
     groups: Table
     """For each word and group: `count`, `clusters`, and the words that its use `leans` toward."""
     lines: Report | None
@@ -56,12 +56,26 @@ class Contrast(Report):
     """How many differ by more than the drift, at a false discovery rate of 0.05."""
 
 
+class _Ranked(Table):
+    """A ranking, which is shown without the columns that would make it too wide."""
+
+    def _narrow(self) -> Table:
+        names = [name for name in self.columns if name not in ("p", "beyond")]
+        return Table(names, zip(*map(self.column, names), strict=True), decimals=self.decimals)
+
+    def __rich__(self) -> Any:
+        return self._narrow().__rich__()
+
+    def _repr_html_(self) -> str:
+        return self._narrow()._repr_html_()
+
+
 class _Word(NamedTuple):
     difference: Difference | None
     rows: list[tuple[Any, ...]]
     """For each group: its name, its uses, its clusters, and what it leans toward."""
     typical: dict[str, Array]
-    usage: Usage
+    lacks: str | None
 
 
 @only_for(has_text)
@@ -104,13 +118,11 @@ def _named(model: Model, study: Study, types: Array, lines: int) -> tuple[dict[s
     figures = _figures([word.difference for word in found])
     drifts = drift_near(study, types) if len(types) <= _MOST_WITH_DRIFT else [None] * len(types)
     rows = zip(terms, study.counts[types], *figures, drifts, strict=True)
-    notes = [usage_note(study.design, term, word.usage) for term, word in zip(terms, found, strict=True)]
+    notes = [f"{term!r} {word.lacks}" for term, word in zip(terms, found, strict=True) if word.lacks]
     if unclear := [term for term, q in zip(terms, figures[-1], strict=True) if q is not None and q >= LEVEL]:
         named = ", ".join(unclear[:10]) + " and others" * (len(unclear) > 10)
         notes.append(f"No clear difference for {named}: what the groups lean toward may be chance.")
-    table = Table(
-        ("term", "count", *_FIGURES, "drift"), rows, "", list(filter(None, notes)), decimals=_DECIMALS
-    )
+    table = Table(("term", "count", *_FIGURES, "drift"), rows, "", notes, decimals=_DECIMALS)
     quoted = {
         term: _lines(model, term, word) for term, word in zip(terms, found, strict=True) if word.typical
     }
@@ -138,7 +150,7 @@ def _ranked(model: Model, study: Study, n: int, limit: int) -> tuple[dict[str, A
         "tested": len(tested),
         "differing": sum(q < LEVEL for q in figures[-1]),
         "exceeding": ranking.exceeds.sum(),
-        "words": Table(names, (rows[place] for place in shown), decimals=_DECIMALS),
+        "words": _Ranked(names, (rows[place] for place in shown), decimals=_DECIMALS),
         "groups": _groups(study, study.uses.types.take(first), explained) if len(first) else None,
     }
     return parts, list(_ranking_notes(study, ranking, len(types) - len(tested)))
@@ -147,10 +159,10 @@ def _ranked(model: Model, study: Study, n: int, limit: int) -> tuple[dict[str, A
 def _ranking_notes(study: Study, ranking: Ranking, untested: int) -> Iterator[str]:
     if not ranking.exceeds.any():
         yield "No word clearly differs by more than is typical, so this order may be chance."
-    yield f"{_SCALE} p and q test for any difference."
+    yield f"{_SCALE} q tests for any difference."
     yield (
-        "drift is the median effect of words that are as common, and beyond counts their standard deviations "
-        "above it. A word exceeds the drift if that is clear at a false discovery rate of 5%."
+        "drift is the median effect of words that are as common. Words are ranked by how far they stand out "
+        "from those, and exceed the drift if that is clear at a false discovery rate of 5%."
     )
     if untested:
         yield f"Not tested, as too few {study.design.unit} of each group use them: {untested:,} of the words."
@@ -161,7 +173,12 @@ def _word(study: Study, usage: Usage, lines: int) -> _Word:
     leaning = dict(zip(fitted, leaning_words(study, usage, _LEANING), strict=True))
     rows = [(label, usage.counts[g], usage.sizes[g], leaning.get(g, [])) for g, label in enumerate(labels)]
     typical = zip(fitted, typical_uses(study, usage, lines), strict=True) if lines else ()
-    return _Word(usage.difference(), rows, {labels[group]: own for group, own in typical}, usage)
+    return _Word(
+        usage.difference(),
+        rows,
+        {labels[group]: own for group, own in typical},
+        what_lacks(study.design, usage),
+    )
 
 
 def _figures(differences: Sequence[Difference | None]) -> list[tuple[Any, ...]]:

@@ -17,7 +17,7 @@ ClusterOption: TypeAlias = Annotated[
 ]
 VectorsOption: TypeAlias = Annotated[Model | str | None, "Borrow the vectors of this model."]
 _LEAST_COVERAGE, _GOOD_COVERAGE = 0.2, 0.8
-_NAMED = 6
+_NAMED, _MANY_CLUSTERS = 6, 30
 
 
 def study_of(
@@ -53,19 +53,28 @@ def study_notes(study: Study) -> Iterator[str]:
     """What was left out, held fixed and set aside."""
     design = study.design
     yield from design.notes
+    if len(few := np.flatnonzero(design.sizes(np.flatnonzero(design.groups >= 0)) < FEWEST)):
+        yield f"Left out, with under {FEWEST} {design.unit}: {_listed([design.labels[g] for g in few])}."
     if design.controls:
         kinds = (f"{c.name} as {'a curve' if c.is_number else 'categories'}" for c in design.controls)
         yield f"Held fixed: {', '.join(kinds)}."
     if design.unit == "documents":
-        yield "Documents count as independent. If several share an author or a source, name that as `cluster`."
+        yield "Documents count as independent. If some share an author or source, name that as `cluster`."
+    if (count := len(np.unique(design.clusters[design.groups >= 0]))) < _MANY_CLUSTERS:
+        yield f"With {count} {design.unit}, only a large difference can show. Its absence proves little."
     if study.shifts.any():
         yield "The groups' language differs as a whole. That common shift is set aside."
     if study.uses.coverage < _GOOD_COVERAGE and not study.uses.encoder:
-        yield f"Only {study.uses.coverage:.0%} of the text has vectors. A larger model can lend its `vectors`."
+        yield f"Only {study.uses.coverage:.0%} of the text has vectors. Borrow a larger model's `vectors`."
 
 
 def usage_note(design: Design, term: str, usage: Usage) -> str | None:
     """Why a word has no figures, or why some groups have no part in them."""
+    return (lack := what_lacks(design, usage)) and f"{term!r} {lack}"
+
+
+def what_lacks(design: Design, usage: Usage) -> str | None:
+    """`usage_note`, from after the word."""
     absent, few = (
         np.flatnonzero(usage.counts == 0),
         np.flatnonzero((usage.counts > 0) & (usage.sizes < FEWEST)),
@@ -75,11 +84,11 @@ def usage_note(design: Design, term: str, usage: Usage) -> str | None:
         sizes = _listed([f"{design.labels[g]} ({usage.sizes[g]})" for g in few])
         facts.append(f"is used by fewer than {FEWEST} {design.unit} in {sizes}")
     if usage.fit is not None:
-        return f"{term!r} {', and '.join(facts)}. Only the other groups are compared." if facts else None
+        return f"{', and '.join(facts)}. Only the other groups are compared." if facts else None
     if (usage.sizes >= FEWEST).sum() > 1:
         alike = "of different groups that are alike in the controls" if design.controls else "to any extent"
         facts = [f"is used by too few {design.unit} {alike}"]
-    return f"No figures for {term!r}: it {', and '.join(facts)}."
+    return f"has no figures: it {', and '.join(facts)}."
 
 
 def _listed(names: Sequence[str]) -> str:

@@ -84,12 +84,19 @@ class Design:
                 notes.append(f"{subject} left out, with no {kind} in {name!r}.")
             kept[lacks] = -1
         design = cls(groups.labels, kept, clusters, controls, unit, tuple(notes))
-        design._check_controls()
+        design._check()
         return design
+
+    @cached_property
+    def widths(self) -> list[int]:
+        """The most columns that the groups, and each control, take in a fit."""
+        kept = self.groups >= 0
+        own = (_MOST_PIECES if c.is_number else len(np.unique(c.values[kept])) for c in self.controls)
+        return [len(self.labels), *own]
 
     def sizes(self, documents: Array) -> Array:
         """How many clusters of each group these documents belong to."""
-        cells = np.unique(self._cells(documents))
+        cells = np.unique(self._cells(np.flatnonzero(np.bincount(documents))))
         return np.bincount(cells % len(self.labels), minlength=len(self.labels))
 
     def fit(self, documents: Array, counts: Array, means: Array) -> Fit:
@@ -110,23 +117,18 @@ class Design:
         """An order of the clusters by lot. Bundles dealt in the corpus's order would be too much alike."""
         return np.random.default_rng(0).permutation(int(self.clusters.max()) + 1)
 
-    def _check_controls(self) -> None:
+    def _check(self) -> None:
+        if len(self.labels) > _MOST_COLUMNS:
+            problem = f"There are {len(self.labels):,} groups, and at most {_MOST_COLUMNS} are compared."
+            raise DsmError(f"{problem} Make periods with `cut` or `every`, or choose some with `where`.")
+        if sum(self.widths) > _MOST_COLUMNS:
+            widest = self.controls[int(np.argmax(self.widths[1:]))].name
+            raise DsmError(f"{widest!r} has too many values to hold fixed. Name it as the `cluster` instead.")
         kept = self.groups >= 0
-        groups, width = self.groups[kept], len(self.labels)
-        if width > _MOST_COLUMNS:
-            advice = "Make periods with `cut` or `every`, or choose some groups with `where`."
-            raise DsmError(f"There are {width:,} groups, and at most {_MOST_COLUMNS} are compared. {advice}")
         for control in self.controls:
-            values = control.values[kept]
-            width += _MOST_PIECES if control.is_number else len(np.unique(values))
-            if width > _MOST_COLUMNS:
-                problem = f"{control.name!r} has too many values to hold fixed ({len(np.unique(values)):,})."
-                raise DsmError(f"{problem} Name it as the `cluster` instead.")
-            if control.is_number and _lie_apart(values, groups):
-                raise DsmError(
-                    f"The control {control.name!r} cannot be told from the grouping: the groups do not "
-                    "overlap in it. Leave it out."
-                )
+            if control.is_number and _lie_apart(control.values[kept], self.groups[kept]):
+                problem = f"The control {control.name!r} cannot be told from the grouping"
+                raise DsmError(f"{problem}: the groups do not overlap in it. Leave it out.")
 
 
 def _lie_apart(values: Array, groups: Array) -> bool:

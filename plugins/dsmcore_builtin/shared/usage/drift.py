@@ -11,7 +11,8 @@ from dsmcore_builtin.shared.usage.study import Study, Usage
 from dsmcore_builtin.shared.usage.tails import false_discovery_rates
 
 _PEERS = 301
-_FEW_PEERS, _FEWEST_PEERS, _USES_OF_A_PEER = 40, 10, 600
+_FEW_PEERS, _FEWEST_PEERS, _USES_OF_A_PEER = 31, 10, 600
+_WIDEST = 50
 
 
 @frozen(eq=False)
@@ -47,7 +48,7 @@ class Ranking:
 
 def drift_near(study: Study, types: Array) -> list[float | None]:
     """For each of a few types, the median effect of some words that are about as common, if there are any."""
-    if study.uses.encoder:  # It would take minutes.
+    if study.uses.encoder or sum(study.design.widths) > _WIDEST:  # It would take minutes.
         return [None] * len(types)
     counts = study.counts
     usable = np.flatnonzero((counts > 0) & (study.uses.rows >= 0))

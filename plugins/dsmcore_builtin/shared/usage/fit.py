@@ -33,7 +33,7 @@ class Fit:
 
     @classmethod
     def of(cls, groups: Array, columns: Array, weights: Array, clusters: Array, vectors: Array) -> "Fit":
-        """Fit rows of `vectors`. `columns` starts with a dummy for each group, and `clusters` counts from 0."""
+        """Fit rows of `vectors`. `columns` starts with the groups' dummies. `clusters` counts from 0."""
         count, width = int(clusters.max()) + 1, columns.shape[1]
         weighted = columns * (weights / weights.sum())[:, None]
         rows, places = np.nonzero(weighted)

@@ -13,6 +13,7 @@ from dsmcore.toolkit import Array, csr, cut, offsets_of, one_blas_thread, parall
 from dsmcore_builtin.shared.usage.design import FEWEST, Design
 from dsmcore_builtin.shared.usage.difference import Difference, can_tell, difference, forms
 from dsmcore_builtin.shared.usage.fit import Fit
+from dsmcore_builtin.shared.usage.tokens import any_tokens, counts_in, evenly, positions_of
 from dsmcore_builtin.shared.usage.vectors import UseVectors
 
 T = TypeVar("T")
@@ -24,8 +25,11 @@ _ENCODER_SAVING = 20
 """An encoder is slow, so it reads fewer tokens by this factor."""
 _CLEAR_SHIFT = 0.025
 """The p below which the groups' language differs as a whole."""
+_MOST_SHIFT = 0.25
+"""Two centuries move the language about this far. Groups that lie further apart have different subjects,
+as passages about one word may, and to set that aside would hide the very difference that is sought."""
 _FLOOR = 0.005
-_TOKENS_AT_ONCE = 1 << 20
+_USES_AT_ONCE, _COST_OF_A_WORD = 50_000, 500
 
 
 @frozen(eq=False)
@@ -35,7 +39,7 @@ class Usage:
     counts: Array
     """How often each group of the design has the word."""
     sizes: Array
-    """In how many clusters of each group it was read."""
+    """How many clusters of each group use it."""
     positions: Array
     """The tokens that were read, in the groups that have enough clusters."""
     documents: Array
@@ -68,55 +72,40 @@ class Study:
     @classmethod
     def of_model(cls, model: Model, design: Design, vectors: Model | None = None) -> "Study":
         """A study of a model's corpus, in its own vectors or in those of another model."""
-        known = model.vocabulary
-        lender = model if vectors is None else vectors
-        return cls.of(
-            design, UseVectors.of(model.corpus, known.type_of, known.types.labels, known.frequencies, lender)
-        )
+        known, lender = model.vocabulary, model if vectors is None else vectors
+        terms = known.type_of, known.types.labels, known.frequencies
+        return cls.of(design, UseVectors.of(model.corpus, *terms, lender, borrowed=lender.id != model.id))
 
     @classmethod
     def of(cls, design: Design, uses: UseVectors) -> "Study":
         """Measure the language as a whole, by tokens at even steps. A design that cannot work is an error."""
         blank = cls(design, uses, np.zeros(0), np.zeros(0), 0)
+        tokens = any_tokens(design, uses.corpus.offsets["document"], blank._quota(_TOKENS_OF_ALL))
         with one_blas_thread():
-            whole = blank._read(blank._any_tokens(), _TOKENS_OF_ALL)
+            whole = blank._read(tokens, _TOKENS_OF_ALL)
             if whole.fit is None:
                 raise DsmError(_why_not(design, whole.sizes))
-            centre, shifts = (
-                whole.fit.means.mean(axis=0),
-                np.zeros((len(design.labels), whole.vectors.shape[1])),
-            )
+            centre = whole.fit.means.mean(axis=0)
+            shifts = np.zeros((len(design.labels), len(centre)))
             if difference(whole.fit).p < _CLEAR_SHIFT:
-                shifts[whole.fit.groups] = whole.fit.means - centre
+                found = whole.fit.means - centre
+                shifts[whole.fit.groups] = found * min(_MOST_SHIFT / np.linalg.norm(found, axis=1).mean(), 1)
             return cls(design, uses, centre, shifts, _FLOOR * max(1 - float(centre @ centre), 0))
 
     @cached_property
     def counts(self) -> Array:
         """How often the compared documents have each type."""
-        if (compared := self.design.groups >= 0).all():
-            return self.uses.frequencies
-        starts, ids, type_of = (
-            self.uses.corpus.offsets["document"],
-            self.uses.corpus.term_ids,
-            self.uses.type_of,
-        )
-        counts = np.zeros(len(type_of), np.int64)
-        for first, stop in cut(starts, _TOKENS_AT_ONCE):
-            inside = np.repeat(compared[first:stop], np.diff(starts[first : stop + 1]))
-            counts += np.bincount(ids[starts[first] : starts[stop]][inside], minlength=len(counts))
-        return np.bincount(type_of + 1, counts, len(self.uses.types) + 1)[1:].astype(np.int64)
+        return counts_in(self.uses, self.design.groups >= 0)
 
     def usage(self, positions: Array, most: int = MOST_USES) -> Usage:
-        """The usage of the word that stands at these tokens. Call it inside `one_blas_thread`, as `each` does."""
+        """The usage of the word at these tokens. Call it inside `one_blas_thread`, as `each` does."""
         found = self._read(positions, most)
-        return (
-            found if found.fit is None else evolve(found, fit=self.beyond_shift(found.fit), floor=self.floor)
-        )
+        return evolve(found, fit=found.fit and self.beyond_shift(found.fit), floor=self.floor)
 
     def each(self, types: Array, work: Callable[[Usage], T], most: int = MOST_USES) -> list[T]:
         """`work` on the usage of each of some different types of the corpus, on all threads."""
         places, found = self.positions(types), list[T]()
-        batches = cut(offsets_of([min(len(own), most) + 500 for own in places]), 50_000) if places else []
+        batches = cut(offsets_of([min(len(own), most) + _COST_OF_A_WORD for own in places]), _USES_AT_ONCE)
 
         def batch(span: tuple[int, int]) -> list[T]:
             return [work(self.usage(own, most)) for own in places[slice(*span)]]
@@ -128,20 +117,7 @@ class Study:
 
     def positions(self, types: Array) -> list[Array]:
         """The tokens of each of some different types, in order, from one pass over the corpus."""
-        numbers = np.full(len(self.uses.types) + 1, len(types), np.min_scalar_type(len(types)))
-        numbers[types] = np.arange(len(types))
-        numbers, ids = numbers[self.uses.type_of], np.asarray(self.uses.corpus.term_ids)
-
-        def stretch(start: int) -> list[Array]:
-            own = numbers.take(ids[start : start + _TOKENS_AT_ONCE])
-            found = np.flatnonzero(own < len(types))
-            ordered = (found[np.argsort(own[found], kind="stable")] + start).astype(
-                np.min_scalar_type(len(ids))
-            )
-            return np.split(ordered, np.cumsum(np.bincount(own[found], minlength=len(types))))[:-1]
-
-        stretches = parallel(stretch, range(0, len(ids), _TOKENS_AT_ONCE))
-        return [np.concatenate(parts) for parts in zip(*stretches, strict=True)]
+        return positions_of(self.uses, types)
 
     def beyond_shift(self, fit: Fit) -> Fit:
         """The fit from the centre, less as much of the general shift as the word has followed.
@@ -154,39 +130,25 @@ class Study:
         return fit.less(self.centre + followed * shifts)
 
     def _read(self, positions: Array, most: int) -> Usage:
-        design, positions = self.design, positions.astype(np.int64)
-        groups = design.groups[self.uses.documents(positions)]
+        design, everywhere = self.design, self.uses.documents(positions)
+        groups = design.groups[everywhere]
         counts = np.bincount(groups[groups >= 0], minlength=len(design.labels))
-        chosen = [_evenly(positions[groups == group], self._quota(most)) for group in range(len(counts))]
-        positions = np.sort(np.concatenate(chosen))
+        chosen = [evenly(positions[groups == group], self._quota(most)) for group in range(len(counts))]
+        positions = np.sort(np.concatenate(chosen)).astype(np.int64)
         vectors, documents = self.uses.at(positions), self.uses.documents(positions)
         kept = vectors.any(axis=1)
-        sizes = design.sizes(documents[kept])
-        kept &= sizes[design.groups[documents]] >= FEWEST
+        read = design.sizes(documents[kept])
+        kept &= read[design.groups[documents]] >= FEWEST
         if not kept.all():
             positions, documents, vectors = positions[kept], documents[kept], vectors[kept]
-        return Usage(
-            counts, sizes, positions, documents, vectors, sound_fit(design, *by_document(documents, vectors))
-        )
+        sizes = np.where(read < FEWEST, read, design.sizes(everywhere[groups >= 0]))
+        fit = sound_fit(design, *by_document(documents, vectors))
+        return Usage(counts, sizes, positions, documents, vectors, fit)
 
     def _quota(self, most: int) -> int:
         return max(
             most // len(self.design.labels) // (_ENCODER_SAVING if self.uses.encoder else 1), _FEWEST_READ
         )
-
-    def _any_tokens(self) -> Array:
-        """Tokens at even steps through each group's text, and at least one of each of its first clusters."""
-        starts, found = self.uses.corpus.offsets["document"], []
-        lengths = np.diff(starts)
-        for group in range(len(self.design.labels)):
-            own = np.flatnonzero((self.design.groups == group) & (lengths > 0))
-            marks = offsets_of(lengths[own])
-            count = min(self._quota(_TOKENS_OF_ALL) - 2 * FEWEST, int(marks[-1]))
-            steps = np.arange(count) * int(marks[-1]) // max(count, 1)
-            places = np.searchsorted(marks, steps, "right") - 1
-            firsts = own[np.unique(self.design.clusters[own], return_index=True)[1][: 2 * FEWEST]]
-            found += [starts[own[places]] + steps - marks[places], starts[firsts] + lengths[firsts] // 2]
-        return np.unique(np.concatenate(found))
 
 
 def sound_fit(design: Design, documents: Array, counts: Array, means: Array) -> Fit | None:
@@ -202,10 +164,6 @@ def by_document(documents: Array, vectors: Array) -> tuple[Array, Array, Array]:
     own, counts = np.unique(documents, return_counts=True)
     shares = np.repeat(1 / counts, counts).astype(vectors.dtype)
     return own, counts, csr(shares, np.arange(len(documents)), offsets_of(counts), len(documents)) @ vectors
-
-
-def _evenly(positions: Array, most: int) -> Array:
-    return positions if len(positions) <= most else positions[np.arange(most) * len(positions) // most]
 
 
 def _why_not(design: Design, sizes: Array) -> str:
@@ -226,4 +184,4 @@ def _why_not(design: Design, sizes: Array) -> str:
             f"The control {names} cannot be told from the grouping: too few {design.unit} of different "
             "groups are alike in it. Leave it out, or name it as the `cluster`."
         )
-    return f"One or two {design.unit} hold nearly all of a group's text, so a difference cannot be told from chance."
+    return f"One or two {design.unit} hold nearly all of a group's text: too few to tell from chance."

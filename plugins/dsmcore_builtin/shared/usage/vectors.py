@@ -35,9 +35,16 @@ class UseVectors:
 
     @classmethod
     def of(
-        cls, corpus: Corpus, type_of: Array, types: Labels, frequencies: Array, model: Model
+        cls,
+        corpus: Corpus,
+        type_of: Array,
+        types: Labels,
+        frequencies: Array,
+        model: Model,
+        *,
+        borrowed: bool = True,
     ) -> "UseVectors":
-        rows = _rows_in(model, corpus, types)
+        rows = _rows_in(model, types, borrowed)
         known = np.flatnonzero(rows >= 0)
         rows[known], words = np.arange(len(known)), unit(_dense(model.vectors[rows[known]]))
         return cls(corpus, type_of, types, frequencies, rows, words, encoder_of(model))
@@ -107,10 +114,10 @@ def _dense(vectors: Matrix) -> Array:
     return np.asarray(dense(vectors), np.float32)
 
 
-def _rows_in(model: Model, corpus: Corpus, types: Labels) -> Array:
+def _rows_in(model: Model, types: Labels, borrowed: bool) -> Array:
     """The model's row for each type. The words of another corpus may differ in case or suffix."""
     rows = np.array(model.terms.positions(types))
-    if not (stored_model(model).has("corpus") and model.corpus is corpus):
+    if borrowed:
         lacking = np.flatnonzero(rows < 0)
         found = map(lookup(model).matcher.row, types.take(lacking))
         rows[lacking] = [-1 if row is None else row for row in found]
