@@ -1,11 +1,18 @@
-"""What the benchmarks share: the data, a work folder, timing, and one way to print a target."""
+"""What the benchmarks share: the data, a work folder, timing, and one way to print a target.
+
+With `DSM_BENCH_TRIAL=1`, a script makes a trial run: on tiny corpora, with few repeats, and in a work folder
+of its own. Its figures then mean nothing. The tests run every script in that way.
+"""
 
 import os
 import sys
 import time
 from pathlib import Path
 
-WORK = Path(os.environ.get("DSM_BENCH_DIR", Path(__file__).parent / ".work"))
+import samples
+
+TRIAL = bool(os.environ.get("DSM_BENCH_TRIAL"))
+WORK = Path(os.environ.get("DSM_BENCH_DIR", Path(__file__).parent / ".work"), "trial" if TRIAL else "")
 WORK.mkdir(parents=True, exist_ok=True)
 STORE = WORK / "store"
 SIMILARITY_SETS = {
@@ -17,11 +24,29 @@ SIMILARITY_SETS = {
 }
 
 
+def few(usual, in_a_trial):
+    """A size, a number of repeats or a list of cases, and what a trial run takes in its place."""
+    return in_a_trial if TRIAL else usual
+
+
 def data(relative):
-    """A path in the real data, which `DSM_DATA` names."""
+    """A path in the real data, which `DSM_DATA` names. A trial run gets a sample of the large corpora."""
     if "DSM_DATA" not in os.environ:
         sys.exit("Set DSM_DATA to the folder of real data (wiki/, eval/, ...).")
-    return Path(os.environ["DSM_DATA"]) / relative
+    whole, top = Path(os.environ["DSM_DATA"]), Path(relative).parts[0]
+    if TRIAL and top in samples.CORPORA:
+        return samples.sampled(whole / top, WORK / "data").parent / relative
+    return whole / relative
+
+
+def demo():
+    """The spec of the demo model. A trial run gets one speech in eight."""
+    from dsmcore.io.demo import demo_folder, demo_spec
+
+    spec = demo_spec()
+    if TRIAL:
+        spec["corpus"]["paths"] = list(map(str, sorted((demo_folder() / "speeches").iterdir())[::8]))
+    return spec
 
 
 def shards(count):
@@ -37,7 +62,7 @@ def wiki_spec(count, preset="ppmi-svd", **changes):
 def seconds(work, repeats=1):
     """The shortest of `repeats` timings of `work()`."""
     timings = []
-    for _ in range(repeats):
+    for _ in range(few(repeats, 1)):
         start = time.perf_counter()
         work()
         timings.append(time.perf_counter() - start)
