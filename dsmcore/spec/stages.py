@@ -31,9 +31,9 @@ def parse_stage(kind: str, node: Node, path: str, seed: int = 0, language: str |
 
         if is_by_suffix(node, "type"):
             return BySuffix.parse(node, path, ("type",))
-    # A stage that draws no lots gives the same result under any seed, and so accepts any.
-    also = ("type", "seed") if "seed" in node.value else ("type",)
-    stage = instance(stage_class(kind, node, path), node, path, also=also, seed=seed)
+    named = stage_class(kind, node, path)
+    also = "type", *(key for key in named.retired if key in node.value)
+    stage = instance(named, node, path, also=also, seed=seed)
     try:
         return stage.for_language(language)
     except DsmError as error:

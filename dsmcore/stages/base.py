@@ -72,6 +72,8 @@ class Stage(ABC):
     """Enters the model's id. Raise it whenever the stage's output changes."""
     changes: ClassVar[Mapping[int, str]] = {}
     """What each version does that the one before did not, as in `{2: "keeps numbers whole"}`."""
+    retired: ClassVar[tuple[str, ...]] = ()
+    """Parameters that no longer change anything. They are passed over, since stored specs still have them."""
 
     @classmethod
     def changes_since(cls, version: int) -> list[str]:
