@@ -19,15 +19,28 @@ def count_placed(keys: Array, placed: Array) -> int:
 
 
 @kernel
-def lay_stream(values: Array, keys: Array, placed: Array, boundaries: Array, stream: Array) -> None:
-    """Write `values[key]` for each token whose key is `placed`, and -1 at every boundary of a unit."""
+def lay_stream(
+    keys: Array,
+    placed: Array,
+    boundaries: Array,
+    own: tuple[Array, Array],
+    beside: tuple[Array, Array] | None,
+) -> None:
+    """Fill a stream with `values[key]` for each token whose key is `placed`, and -1 at every boundary.
+
+    `own` holds the values and the stream. A second such pair is laid `beside` it in the same pass.
+    """
     token, filled = 0, 0
     for boundary in boundaries:
         while token < boundary:
             key = np.uint64(keys[np.uint64(token)])
-            stream[np.uint64(filled)] = values[key]
+            own[1][np.uint64(filled)] = own[0][key]
+            if beside is not None:
+                beside[1][np.uint64(filled)] = beside[0][key]
             token, filled = token + 1, filled + placed[key]
-        stream[filled] = -1
+        own[1][filled] = -1
+        if beside is not None:
+            beside[1][filled] = -1
         filled += 1
 
 

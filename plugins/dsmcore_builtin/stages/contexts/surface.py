@@ -43,6 +43,7 @@ class Surface(Context):
     name = "surface"
     version = 2
     changes: ClassVar[Mapping[int, str]] = {2: "subsamples by expectation and not by lot"}
+    retired = ("seed",)
     separable = True
 
     window: int = param(5, "How far the window reaches on each side.", at_least=1, at_most=_WIDEST)
@@ -151,10 +152,12 @@ class Surface(Context):
 
         vocabulary, window = shards[0].vocabulary, self._window
         stream = Stream(shards, self.boundary)
-        features = targets = stream.by_term(vocabulary.target_of)
-        if not np.array_equal(vocabulary.is_target, vocabulary.is_feature):
-            features = stream.by_term(vocabulary.feature_of)
-        shares = stream.by_term(shares_of(vocabulary, self.subsample)) if self.subsample else None
+        if self.subsample:
+            targets, shares = stream.by_term(vocabulary.target_of, shares_of(vocabulary, self.subsample))
+        else:
+            [targets], shares = stream.by_term(vocabulary.target_of), None
+        same = np.array_equal(vocabulary.is_target, vocabulary.is_feature)
+        [features] = [targets] if same else stream.by_term(vocabulary.feature_of)
         edges = stream.edges() if self.distance == "characters" else None
         occurrences, slots = Occurrences.of(targets, len(vocabulary.targets)), len(window.suffixes) or 1
         width = len(vocabulary.features) * slots
