@@ -17,6 +17,7 @@ from dsmcore._base.kernels import kernel as kernel
 from dsmcore._base.kernels import prefetch as prefetch
 from dsmcore._base.memory.budget import memory_budget as memory_budget
 from dsmcore._base.memory.pages import release_mapped_pages as release_mapped_pages
+from dsmcore._base.memory.pages import release_pages_of as release_pages_of
 from dsmcore._base.memory.scratch import zeros as zeros
 from dsmcore._base.runtime import observer as observer
 from dsmcore._base.runtime import one_blas_thread as one_blas_thread

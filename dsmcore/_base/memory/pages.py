@@ -4,8 +4,12 @@ import mmap
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from typing import Any
 from weakref import WeakSet
 
+import numpy as np
+
+from dsmcore._base.arrays import Array
 from dsmcore._base.memory.budget import Budget, budget
 
 _maps: WeakSet[mmap.mmap] = WeakSet()
@@ -18,13 +22,36 @@ def track(mapped: mmap.mmap) -> None:
         _maps.add(mapped)
 
 
-# No other hint is given to the page cache, since hints gain no speed.
-def let_go() -> None:
-    """Release the pages of all mapped files. Windows has no such call, and trims a process by itself."""
+def map_of(array: Array) -> mmap.mmap | None:
+    """The mapped file in the store or the scratch folder that an array lies in, if any."""
+    owner: Any = array
+    while isinstance(owner, np.ndarray):
+        owner = owner.base
     with _lock:
-        maps = list(_maps) if hasattr(mmap, "MADV_DONTNEED") else []
-    for mapped in maps:
+        return owner if isinstance(owner, mmap.mmap) and owner in _maps else None
+
+
+# No other hint is given to the page cache, since hints gain no speed.
+def _release(mapped: mmap.mmap) -> None:
+    if hasattr(mmap, "MADV_DONTNEED"):  # Windows has no such call, and trims a process by itself.
         mapped.madvise(mmap.MADV_DONTNEED)
+
+
+def let_go() -> None:
+    """Release the pages of all mapped files."""
+    with _lock:
+        maps = list(_maps)
+    for mapped in maps:
+        _release(mapped)
+
+
+def release_pages_of(array: Array) -> None:
+    """Free the memory that an array takes if it lies in a file, whatever the budget. No data is lost.
+
+    Call it while copying a large input, so that the copy takes the input's place in memory.
+    """
+    if (mapped := map_of(array)) is not None:
+        _release(mapped)
 
 
 def trim_heap() -> None:

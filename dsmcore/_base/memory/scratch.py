@@ -15,7 +15,7 @@ import numpy as np
 
 from dsmcore._base.arrays import Array
 from dsmcore._base.memory.budget import budget, spelled_size, within
-from dsmcore._base.memory.pages import track, watching
+from dsmcore._base.memory.pages import map_of, track, watching
 from dsmcore._base.runtime import observer
 from dsmcore.errors import StoreError
 
@@ -77,11 +77,10 @@ def forget(path: Path) -> None:
 
 def file_of(array: Array) -> Path | None:
     """The finished scratch file that holds just this array. Only the first to ask for it gets it."""
-    owner: Any = array
-    while isinstance(owner, np.ndarray):
-        owner = owner.base
-    whole = isinstance(owner, mmap.mmap) and array.flags.c_contiguous and len(owner) == HEAD + array.nbytes
-    return _finished.pop(owner, None) if whole else None
+    pages = map_of(array)
+    if pages is None or not array.flags.c_contiguous or len(pages) != HEAD + array.nbytes:
+        return None
+    return _finished.pop(pages, None)
 
 
 def zeros(shape: tuple[int, ...], dtype: Any) -> Array:

@@ -4,12 +4,11 @@ A tile's cells lie together in memory, and the rows of a panel that they meet st
 Every number of a product is summed in the order of the matrix's cells, so tiles and threads change no bit.
 """
 
-import mmap
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from dsmcore.toolkit import Array, offsets_of, parallel, zeros
+from dsmcore.toolkit import Array, offsets_of, parallel, release_pages_of, zeros
 from dsmcore_builtin.shared.linalg import panels
 from dsmcore_builtin.shared.linalg.layout import strips_and_bands
 from dsmcore_builtin.shared.linalg.types import Integers, Matrix, Singles
@@ -47,7 +46,7 @@ class Tiles(NamedTuple):
                 taken = slice(first, first := first + int(ends[-1]))
                 tiles.append(Tile(strip, band, (ends, columns[taken], values[taken])))
             for copied in indices, data:
-                _let_go(copied)
+                release_pages_of(copied)
             return tiles
 
         return cls(list(parallel(fill, zip(strips, _blank_offsets(strips, len(bands)), strict=True))))
@@ -103,12 +102,3 @@ def _frozen(array: Array) -> Array:
     view = np.ascontiguousarray(array).view()
     view.flags.writeable = False
     return view
-
-
-def _let_go(array: Array) -> None:
-    """Release the pages of an array that is read from a file, so that the copy takes their place."""
-    owner: Any = array
-    while isinstance(owner, np.ndarray):
-        owner = owner.base
-    if isinstance(owner, mmap.mmap) and hasattr(mmap, "MADV_DONTNEED") and memoryview(owner).readonly:
-        owner.madvise(mmap.MADV_DONTNEED)
