@@ -3,8 +3,8 @@
 SVD and PCA run in two steps, so that one decomposition serves every smaller size and every power.
 """
 
-from collections.abc import Sequence
-from typing import Literal, Self
+from collections.abc import Mapping, Sequence
+from typing import ClassVar, Literal, Self
 
 import numpy as np
 from attrs import evolve, frozen
@@ -35,12 +35,16 @@ from dsmcore_builtin.stages.reducers.axes import (
     seed_param,
 )
 
+_CHANGES = {2: "has a faster solver, whose results differ in their last digits"}
+
 
 @frozen
 class Svd(SignedReducer):
     """Truncated SVD, M ≈ UΣVᵀ, with vectors UΣ^power. Each column of U has its largest entry positive."""
 
     name = "svd"
+    version = 2
+    changes: ClassVar[Mapping[int, str]] = _CHANGES
 
     dimensions: int | Literal["auto"] = param(
         300, "How many dimensions to keep. `auto` follows the corpus's size.", at_least=1
@@ -111,6 +115,8 @@ class CorrespondenceAnalysis(SignedReducer):
     """
 
     name = "correspondence-analysis"
+    version = 2
+    changes: ClassVar[Mapping[int, str]] = _CHANGES
 
     dimensions: int = dimensions_param(300)
     power: float = power_param()
@@ -147,6 +153,7 @@ class _Decomposition(Reducer):
 
     name = "svd"
     version = Svd.version
+    changes: ClassVar[Mapping[int, str]] = _CHANGES
 
     rank: int
     seed: int
