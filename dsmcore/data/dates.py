@@ -28,7 +28,9 @@ class Days(NamedTuple):
     """A date, as the `first` and `last` day that it may mean. `March 1850` covers 31 days."""
 
     first: date
+    """The earliest day."""
     last: date
+    """The latest day."""
 
     @classmethod
     def of_year(cls, year: int) -> "Days":

@@ -6,8 +6,7 @@ from dsmcore import Model
 from dsmcore.toolkit import Array, Sparse, csr, cut, parallel, stack_rows
 from dsmcore_builtin.queries.evidence.occurrences import finder
 from dsmcore_builtin.shared.caching import per_model
-from dsmcore_builtin.shared.tally import FEWEST_DOCUMENTS as FEWEST_DOCUMENTS
-from dsmcore_builtin.shared.tally import Tally as Tally
+from dsmcore_builtin.shared.tally import Tally
 
 _TOKENS_AT_A_TIME = 1 << 18
 

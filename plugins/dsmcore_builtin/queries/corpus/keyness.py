@@ -1,1 +1,0 @@
-from dsmcore_builtin.shared.keyness import *  # noqa: F403
