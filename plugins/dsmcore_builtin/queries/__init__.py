@@ -26,6 +26,7 @@ _REGISTERED = {
     "texts.senses": "senses sense_purity",
     "usage.axis": "axis",
     "usage.contrast": "contrast",
+    "usage.plots": "plot_trend plot_contrast",
     "usage.trend": "trend",
     "usage.weat": "weat",
     "words.arithmetic": "calculate most_similar analogy",

@@ -42,15 +42,6 @@ def effect_size(x: Array, y: Array) -> tuple[float, float, float]:
     return effect, low, high
 
 
-def welch_reach(x: Array, y: Array) -> Array:
-    """Half the 95% interval of the difference between the means of two matrices' rows, for each column."""
-    from scipy.special import stdtrit
-
-    ours, theirs = (rows.var(axis=0, ddof=1, dtype=float) / len(rows) + 1e-30 for rows in (x, y))
-    freedom = (ours + theirs) ** 2 / (ours**2 / (len(x) - 1) + theirs**2 / (len(y) - 1))
-    return np.asarray(stdtrit(freedom, 1 - _TAIL) * np.sqrt(ours + theirs))
-
-
 def _chance(x: Array, y: Array) -> float:
     """All the deals are tried if they are few enough, and otherwise some by lot."""
     if len(x) > len(y):

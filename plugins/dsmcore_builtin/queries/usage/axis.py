@@ -7,7 +7,7 @@ import numpy as np
 
 from dsmcore import Model, Table
 from dsmcore.errors import DsmError
-from dsmcore.toolkit import Array, Groups, lookup
+from dsmcore.toolkit import Array, Groups, lookup, one_blas_thread
 from dsmcore_builtin.queries.evidence.occurrences import finder
 from dsmcore_builtin.queries.options import (
     ByOption,
@@ -19,14 +19,14 @@ from dsmcore_builtin.queries.options import (
     at_least,
 )
 from dsmcore_builtin.queries.outputs import check_output, written
-from dsmcore_builtin.queries.usage.gauges import cells, plain_study, vectors_of
+from dsmcore_builtin.queries.usage.gauges import UsesOption, cells, plain_study, vectors_of
 from dsmcore_builtin.queries.usage.studies import ClusterOption, VectorsOption, study_notes, types_of
 from dsmcore_builtin.queries.words.groups import ListOption, classes_of, similarities_between
-from dsmcore_builtin.queries.words.vectors import listed, rows_of, term_of
-from dsmcore_builtin.shared.association import welch_reach
+from dsmcore_builtin.queries.words.vectors import listed, rows_of
 from dsmcore_builtin.shared.usage.closeness import Gauge
 from dsmcore_builtin.shared.usage.design import FEWEST
 from dsmcore_builtin.shared.usage.study import Study
+from dsmcore_builtin.shared.word_lists import some
 
 
 def axis(
@@ -37,7 +37,7 @@ def axis(
     file: ListOption = None,
     n: Annotated[int, "With no words to rank: how many of the vocabulary to show at each end."] = 10,
     metric: MetricOption = None,
-    intervals: Annotated[bool, "Add 95% intervals for the choice of the words at the ends."] = False,
+    uses: UsesOption = False,
     by: ByOption = None,
     cut: CutOption = (),
     every: EveryOption = None,
@@ -48,27 +48,24 @@ def axis(
 ) -> Table:
     """Rank words along an axis: by mean similarity to the high words, less that to the low ones.
 
-    With `by`, `where`, `cluster` or `vectors`, it measures the words' uses in the text. Each score then has
-    a 95% interval for the sample of documents, and 0 is where the group's words lie in general.
+    With `uses`, it measures the words' uses in the text, as it does with `by`, `where`, `cluster` or
+    `vectors`. Each score then has a 95% interval, and 0 is where the text lies in general.
     """
     at_least(1, n=n)
     check_output(output)
     lows, highs = listed(model, low), listed(model, high)
     if not lows or not highs:
         raise DsmError("An axis needs at least one word at each end.")
-    if by or cut or every is not None or where or cluster or vectors is not None:
-        groups = Groups.of(finder(model).corpus, where, by, cut, every)
+    if uses or by or cut or every is not None or where or cluster or vectors is not None:
         if metric is not None:
             raise DsmError("Uses in the text are measured by the cosine. Leave out `metric`.")
+        groups = Groups.of(finder(model).corpus, where, by, cut, every)
         named = [*listed(model, words), *classes_of(model, (), file, None)]
         table = _of_uses(model, plain_study(model, groups, cluster, vectors), named, lows, highs)
+        table = table if groups.column else _without_groups(table)
     else:
-        terms = (
-            list(classes_of(model, words, file, metric))
-            if words or file
-            else _ends(model, lows, highs, n, metric)
-        )
-        table = _of_vectors(model, terms, lows, highs, metric, intervals)
+        terms = list(classes_of(model, words, file, metric)) if words or file else None
+        table = _of_vectors(model, terms, lows, highs, n, metric)
     table.title = f"From {', '.join(highs)} (+) to {', '.join(lows)} (−)"
     return written(table, output)
 
@@ -87,37 +84,45 @@ def _ends(model: Model, lows: list[str], highs: list[str], n: int, metric: Metri
 
 
 def _of_vectors(
-    model: Model, terms: list[str], lows: list[str], highs: list[str], metric: MetricOption, intervals: bool
+    model: Model, named: list[str] | None, lows: list[str], highs: list[str], n: int, metric: MetricOption
 ) -> Table:
     poles, alike = lookup(model).placed(lows + highs, metric), np.zeros((len(lows + highs), 0))
-    if terms:
+    if terms := _ends(model, lows, highs, n, metric) if named is None else named:
         alike = similarities_between(model, poles, lookup(model).placed(terms, metric), metric)
-    scores = _weights(lows, highs) @ alike
-    if not intervals:
-        return Table(("term", "score"), sorted(zip(terms, scores, strict=True), key=lambda row: -row[1]))
-    if any(len({term_of(model, word) for word in end}) < max(len(end), 2) for end in (lows, highs)):
-        raise DsmError("For `intervals`, each end needs two words or more, with none repeated.")
-    reach = welch_reach(alike[: len(lows)], alike[len(lows) :])
-    rows = sorted(zip(terms, scores, scores - reach, scores + reach, strict=True), key=lambda row: -row[1])
-    note = "Low to high is the 95% interval for other such words at the ends, with these vectors."
-    return Table(("term", "score", "low", "high"), rows, "", [note])
+    rows = zip(terms, _weights(lows, highs) @ alike, strict=True)
+    return Table(("term", "score"), sorted(rows, key=lambda row: -row[1]))
 
 
 def _of_uses(model: Model, study: Study, words: list[str], lows: list[str], highs: list[str]) -> Table:
     if not words:
         raise DsmError("Name the words whose uses are to be measured, or give a `file` of them (--file).")
-    low, high = (np.mean(list(vectors_of(model, study, end).values()), axis=0) for end in (lows, highs))
-    gauge, types, design = Gauge(study, (high - low)[None]), types_of(model, words), study.design
-    rows = []
-    for term, usage in zip(study.uses.types.take(types), study.each(types, lambda own: own), strict=True):
-        scores = gauge.closeness(usage)
-        figures = cells(*(own[:, 0] for own in (scores.values, *scores.interval)))
-        rows += [(term, *row, *own) for *row, own in zip(design.labels, usage.counts, figures, strict=True)]
+    gauge, types, design = Gauge(study), types_of(model, words), study.design
+    direction, rows = _direction(model, study, lows, highs), []
+    with one_blas_thread():
+        zero = gauge.mean(gauge.language, direction)
+        found = study.each(types, lambda own: (own.counts, gauge.mean(own, direction).less(zero).figures))
+    for term, (counts, figures) in zip(study.uses.types.take(types), found, strict=True):
+        groups = zip(design.labels, counts, cells(*figures[..., 0]), strict=True)
+        rows += [(term, group, count, *own) for group, count, own in groups]
     notes = [
-        "A score is of the word's uses, and 0 is that of all the group's words. Low to high is the 95% "
-        f"interval for other {design.unit}, with these words at the ends."
+        "A score is of the word's uses. 0 is that of the same documents' text in general.",
+        f"Low to high is the 95% interval for other such {design.unit}.",
     ]
     if any(row[-1] is None for row in rows):
         notes.append(f"A word has no score where fewer than {FEWEST} {design.unit} use it.")
     columns = "term", "group", "count", "score", "low", "high"
     return Table(columns, rows, "", [*notes, *study_notes(study)], decimals=dict.fromkeys(columns, 3))
+
+
+def _direction(model: Model, study: Study, lows: list[str], highs: list[str]) -> Array:
+    low, high = (vectors_of(model, study, end) for end in (lows, highs))
+    if shared := [term for term in low if term in high]:
+        raise DsmError(f"Both ends of the axis have {some(shared)}. Keep each word at one.")
+    return np.asarray(np.mean(list(high.values()), axis=0) - np.mean(list(low.values()), axis=0))[None]
+
+
+def _without_groups(table: Table) -> Table:
+    """The table of a single group, as a ranking with the unmeasured words last."""
+    ranked = sorted(table, key=lambda row: np.inf if row[3] is None else -row[3])
+    columns, *rows = ((term, *rest) for term, _, *rest in (table.columns, *ranked))
+    return Table(columns, rows, "", table.notes, decimals=table.decimals)

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from dsmcore import Model
-from dsmcore.toolkit import Array, Groups
+from dsmcore.errors import DsmError
+from dsmcore.toolkit import Array, Groups, one_blas_thread, tracked
 from dsmcore_builtin.queries.corpus.rates import rates
 from dsmcore_builtin.queries.corpus.tallies import document_lengths
 from dsmcore_builtin.queries.usage.gauges import vectors_of
@@ -19,6 +20,7 @@ from dsmcore_builtin.shared.usage.study import Usage
 from dsmcore_builtin.shared.word_lists import some
 
 _MOST_WITH_DRIFT = 10
+_THIN_START = 20
 
 
 class Course(NamedTuple):
@@ -27,13 +29,19 @@ class Course(NamedTuple):
     term: str
     counts: Array
     rate: Array
-    """Rows of the value, and the low and high ends of its interval. So are `distance` and each of `toward`."""
+    """Rows of the value and of its interval's low and high ends. So are `distance` and each of `toward`."""
     distance: Array
     toward: dict[str, Array]
     drift: Array
     first: int | None
     """The period that distances are measured from."""
     nearest: list[list[str]]
+    nearness: Array
+    """The closeness to each of `nearest`, with its interval: 3 × periods × words."""
+
+    def company(self, period: int) -> list[tuple[str, bool]]:
+        """The nearest words of a period, each with whether it is clearly closer than to words in general."""
+        return list(zip(self.nearest[period], (self.nearness[1, period] > 0).tolist(), strict=False))
 
 
 def courses_of(
@@ -46,36 +54,38 @@ def courses_of(
     nearest: int,
 ) -> tuple[list[Course], list[str]]:
     """Each word's course, and what a reader must be told about them."""
+    if groups.column is None:
+        raise DsmError("Name the column that makes the periods, as in --by year.")
+    if not words:
+        raise DsmError("Name a word to follow. `contrast` with no word finds those that changed most.")
     types, study = types_of(model, words), study_of(model, groups, (), cluster, vectors)
-    aims = vectors_of(model, study, listed(model, toward))
-    gauge = Gauge(study, np.array(list(aims.values())))
-    usages, courses, notes = study.each(types, lambda usage: usage), [], []
-    for word, positions, usage in zip(types.tolist(), study.positions(types), usages, strict=True):
-        periods = periods_of(study, usage, nearest)
-        few = len(types) <= _MOST_WITH_DRIFT
-        course = Course(
-            study.uses.types[word],
-            usage.counts,
-            _rate(model, study.design, positions),
-            np.array([periods.effect, periods.low, periods.high]),
-            dict(zip(aims, _closeness(gauge, usage), strict=True)) if aims else {},
-            usual_distances(study, word, periods) if few else np.full(len(groups), np.nan),
-            periods.first,
-            periods.nearest,
-        )
-        courses.append(course)
-        notes += _gaps(course, study.design, usage)
+    aims, gauge = vectors_of(model, study, listed(model, toward)), Gauge(study)
+    with_drift, courses, notes = len(types) <= _MOST_WITH_DRIFT, [], []
+    with one_blas_thread():
+        for word, positions in tracked(zip(types.tolist(), study.positions(types), strict=True), len(types)):
+            usage = study.usage(positions)
+            periods = periods_of(study, usage, nearest)
+            course = Course(
+                study.uses.types[word],
+                usage.counts,
+                rate_at(model, study.design, positions),
+                periods.distance,
+                {aim: gauge.closeness(usage, vector[None]).figures[..., 0] for aim, vector in aims.items()},
+                usual_distances(study, word, periods) if with_drift else np.full(len(groups), np.nan),
+                periods.first,
+                periods.nearest,
+                _nearness(gauge, usage, periods.nearest),
+            )
+            courses.append(course)
+            notes += _gaps(course, study.design, usage)
+    if not with_drift:
+        notes.append(f"The drift is measured only for {_MOST_WITH_DRIFT} words or fewer at once.")
     if groups.places is None:
         notes.append(f"{groups.column!r} has no numbers or dates, so its values go by the alphabet.")
     return courses, [*notes, *study_notes(study)]
 
 
-def _closeness(gauge: Gauge, usage: Usage) -> Array:
-    scores = gauge.closeness(usage)
-    return np.array([scores.values, *scores.interval]).transpose(2, 0, 1)
-
-
-def _rate(model: Model, design: Design, positions: Array) -> Array:
+def rate_at(model: Model, design: Design, positions: Array) -> Array:
     """The rate with its interval, for which all that a cluster has in a period is one unit."""
     counts, kept = np.diff(np.searchsorted(positions, model.corpus.offsets["document"])), design.groups >= 0
     width = len(design.labels)
@@ -85,17 +95,34 @@ def _rate(model: Model, design: Design, positions: Array) -> Array:
     return np.array([found.per_million, found.low, found.high])
 
 
+def _nearness(gauge: Gauge, usage: Usage, nearest: list[list[str]]) -> Array:
+    uses = gauge.study.uses
+    directions = np.zeros((len(nearest), max(map(len, nearest)), uses.words.shape[1]), np.float32)
+    if not directions.size:
+        return np.zeros((3, len(nearest), 0))
+    for own, words in zip(directions, nearest, strict=True):
+        own[: len(words)] = uses.words[uses.rows[uses.types.positions(words)]]
+    return gauge.closeness(usage, directions).figures
+
+
 def _gaps(course: Course, design: Design, usage: Usage) -> Iterator[str]:
-    """Why some periods have no figures for a word's use."""
-    labels, enough, term = np.array(design.labels), usage.sizes >= FEWEST, repr(course.term)
-    unmeasured = enough & np.isnan(course.distance[0])
+    """Why some periods have no figures for a word's use, or rough ones."""
+    labels, enough, term, unit = (
+        np.array(design.labels),
+        usage.sizes >= FEWEST,
+        repr(course.term),
+        design.unit,
+    )
+    large = design.sizes(np.flatnonzero(design.groups >= 0)) >= FEWEST  # `study_notes` names the others.
     if absent := labels[usage.counts == 0].tolist():
         yield f"{term} does not occur in {some(absent)}."
-    if rare := labels[(usage.counts > 0) & ~enough].tolist():
-        yield f"{term} is too rare to measure in {some(rare)}: fewer than {FEWEST} {design.unit} use it."
+    if rare := labels[(usage.counts > 0) & large & ~enough].tolist():
+        yield f"{term} is too rare to measure in {some(rare)}: fewer than {FEWEST} {unit} use it."
     if enough.sum() == 1:
         yield f"{term} has no distances, since only {labels[enough][0]} has enough uses."
-    elif unmeasured.any():
-        yield f"{term} has no distance in {some(labels[unmeasured].tolist())}: a few {design.unit} hold most uses."
-    if course.first and np.isfinite(course.distance).any():
-        yield f"The distances of {term} are from {labels[course.first]}, the first period with enough uses."
+    elif lopsided := labels[enough & np.isnan(course.distance[0])].tolist():
+        yield f"{term} has no distance in {some(lopsided)}: a few {unit} hold most of the uses to compare."
+    if course.first:
+        yield f"The distances of {term} are from {labels[course.first]}, the first period that has enough."
+    if course.first is not None and (count := usage.counts[course.first]) < _THIN_START:
+        yield f"The distances of {term} are rough, as they start from {count} uses. Try longer periods."

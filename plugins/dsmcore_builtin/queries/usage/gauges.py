@@ -1,7 +1,7 @@
 """What `trend`, `axis` and `weat` share: the words to measure by, and a study that compares nothing."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Annotated, Any, TypeAlias
 
 import numpy as np
 
@@ -13,11 +13,20 @@ from dsmcore_builtin.shared.usage.design import Design
 from dsmcore_builtin.shared.usage.study import Study
 from dsmcore_builtin.shared.usage.vectors import UseVectors
 
+UsesOption: TypeAlias = Annotated[bool, "Measure the words' uses in the text, which gives 95% intervals."]
+
 
 def plain_study(model: Model, groups: Groups, cluster: str | None, vectors: Model | str | None) -> Study:
     """A study for a `Gauge`, which measures each group by itself. So one group is enough."""
     known, lender = model.vocabulary, model if vectors is None else load(vectors, stored_model(model).store)
-    uses = UseVectors.of(model.corpus, known.type_of, known.types.labels, known.frequencies, lender)
+    uses = UseVectors.of(
+        model.corpus,
+        known.type_of,
+        known.types.labels,
+        known.frequencies,
+        lender,
+        borrowed=lender.id != model.id,
+    )
     shifts = np.zeros((len(groups), uses.words.shape[1]))
     return Study(Design.of(model.corpus, groups, (), cluster), uses, shifts[0], shifts, 0)
 

@@ -2,7 +2,9 @@
 
 import os
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import compress
+from math import comb
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -11,16 +13,17 @@ from attrs import evolve
 
 from dsmcore import Model, Report, Table
 from dsmcore.errors import DsmError
-from dsmcore.toolkit import Array, Groups, lookup
+from dsmcore.toolkit import Array, Groups, lookup, one_blas_thread
 from dsmcore_builtin.queries.evidence.occurrences import finder
 from dsmcore_builtin.queries.options import ByOption, CutOption, EveryOption, WhereOption
-from dsmcore_builtin.queries.usage.gauges import cells, plain_study, type_of
+from dsmcore_builtin.queries.usage.gauges import UsesOption, cells, plain_study, type_of
 from dsmcore_builtin.queries.usage.studies import ClusterOption, VectorsOption, study_notes
 from dsmcore_builtin.queries.words.groups import similarities_between
 from dsmcore_builtin.queries.words.vectors import listed
 from dsmcore_builtin.shared.association import association
 from dsmcore_builtin.shared.usage.closeness import Gauge, Scores
 from dsmcore_builtin.shared.usage.design import FEWEST
+from dsmcore_builtin.shared.usage.difference import LEVEL
 from dsmcore_builtin.shared.usage.study import Study
 from dsmcore_builtin.shared.word_lists import read_words, some
 
@@ -28,6 +31,7 @@ Words: TypeAlias = str | Path | Sequence[str]
 _Lists: TypeAlias = dict[str, list[str]]
 _FEWEST_WORDS = {"x": 2, "y": 2, "a": 1, "b": 1}
 _FILES = ".txt", ".csv", ".tsv", ".xlsx"
+_ROUNDING = 1e-6
 _KEY = (
     "An effect above 0 puts x nearer to a, and y to b. Its 95% interval and the one-sided p are for the "
     "choice of the words in x and y, not for the sample of documents."
@@ -58,6 +62,7 @@ def weat(
     a: Words,
     b: Words,
     *,
+    uses: UsesOption = False,
     by: ByOption = None,
     cut: CutOption = (),
     every: EveryOption = None,
@@ -67,16 +72,20 @@ def weat(
 ) -> Weat:
     """Test whether the words X are nearer to A, and the words Y to B (the word embedding association test).
 
-    Each list is a file with a word on each line, or words joined by commas. With `by`, `where`, `cluster` or
-    `vectors`, the words of X and Y are measured by their uses in the text.
+    Each list is a file with a word on each line, or words joined by commas. With `uses`, `by`, `where`,
+    `cluster` or `vectors`, the words of X and Y are measured by their uses in the text.
     """
     lists = {name: _read(model, given) for name, given in zip("xyab", (x, y, a, b), strict=True)}
     notes: list[str] = []
-    if by or cut or every is not None or where or cluster or vectors is not None:
+    if uses or by or cut or every is not None or where or cluster or vectors is not None:
         groups = Groups.of(finder(model).corpus, where, by, cut, every)
         terms, scores, table = _of_uses(model, plain_study(model, groups, cluster, vectors), lists, notes)
     else:
         (terms, scores), table = _of_vectors(model, lists, notes), None
+    if np.ptp(scores) < _ROUNDING:
+        raise DsmError("All the words of x and y have the same score, so there is no effect to measure.")
+    if (deals := comb(len(scores), len(terms["x"]))) <= 1 / LEVEL:
+        notes.append(f"With so few words, p cannot fall below {1 / deals:.2g}. Add words to x and y.")
     figures = association(scores[: len(terms["x"])], scores[len(terms["x"]) :])._asdict()
     members = [(term, name) for name in "xy" for term in terms[name]]
     rows = sorted(((*own, score) for own, score in zip(members, scores, strict=True)), key=lambda r: -r[2])
@@ -141,7 +150,7 @@ def _of_uses(model: Model, study: Study, lists: _Lists, notes: list[str]) -> tup
     a, b = (uses.words[uses.rows[uses.types.positions(terms[end])]].mean(axis=0) for end in "ab")
     targets = terms["x"] + terms["y"]
     types, in_x = uses.types.positions(targets), np.arange(len(targets)) < len(terms["x"])
-    scores = study.each(types, Gauge(study, (a - b)[None]).mean)
+    scores = _scores(study, types, a - b)
     kept, measured = _common_ground(np.isfinite([own.values[:, 0] for own in scores]), in_x, design.unit)
     if not kept.all():
         rare = ", ".join(compress(targets, ~kept))
@@ -149,9 +158,13 @@ def _of_uses(model: Model, study: Study, lists: _Lists, notes: list[str]) -> tup
     terms |= {"x": list(compress(targets, kept & in_x)), "y": list(compress(targets, kept & ~in_x))}
     table = _by_group(study, list(compress(scores, kept)), in_x[kept], measured)
     whole = evolve(study, design=evolve(design, labels=("all",), groups=design.groups.clip(max=0)))
-    pooled = whole.each(types[kept], Gauge(whole, (a - b)[None]).mean)
+    pooled = _scores(whole, types[kept], a - b)
     notes += study_notes(study)
     return terms, np.array([own.values[0, 0] for own in pooled]), table
+
+
+def _scores(study: Study, types: Array, direction: Array) -> list[Scores]:
+    return study.each(types, partial(Gauge(study).mean, directions=direction[None]))
 
 
 def _common_ground(known: Array, in_x: Array, unit: str) -> tuple[Array, Array]:
@@ -169,8 +182,9 @@ def _common_ground(known: Array, in_x: Array, unit: str) -> tuple[Array, Array]:
 
 
 def _by_group(study: Study, scores: list[Scores], in_x: Array, measured: Array) -> Table:
-    apart = Scores.sum(scores, np.where(in_x, 1 / in_x.sum(), -1 / (~in_x).sum()))
-    figures = cells(*(own[:, 0] for own in (apart.values, *apart.interval)))
+    with one_blas_thread():
+        apart = Scores.sum(scores, np.where(in_x, 1 / in_x.sum(), -1 / (~in_x).sum()))
+    figures = cells(*apart.figures[..., 0])
     values = np.array([own.values[:, 0] for own in scores]).T
     rows: list[tuple[Any, ...]] = []
     for name, own, difference, is_measured in zip(
@@ -178,10 +192,9 @@ def _by_group(study: Study, scores: list[Scores], in_x: Array, measured: Array) 
     ):
         test = association(own[in_x], own[~in_x]) if is_measured else None
         rows.append((name, *difference, test.effect, test.p) if test else (name, *[None] * 5))
-    notes = [
-        f"Compare groups by the difference of x and y. Low to high is its 95% interval for other "
-        f"{study.design.unit}, with these words. Noise shrinks the effect of a small group."
-    ]
+    notes = [f"difference is that of x and y, with its 95% interval for other such {study.design.unit}."]
+    if len(rows) > 1:
+        notes.append("Compare groups by it, since noise shrinks the effect of a small group.")
     if not measured.all():
         notes.append(
             f"Too few of the words are used in {some(list(compress(study.design.labels, ~measured)))}."

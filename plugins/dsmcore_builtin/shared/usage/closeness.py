@@ -6,14 +6,15 @@ from functools import cached_property
 import numpy as np
 from attrs import frozen
 
-from dsmcore.toolkit import Array, offsets_of, one_blas_thread
+from dsmcore.toolkit import Array
 from dsmcore_builtin.shared.usage.difference import LEVEL
 from dsmcore_builtin.shared.usage.study import Study, Usage
+from dsmcore_builtin.shared.usage.tokens import any_tokens
 
 _BUNDLES = 200
 """A group's clusters are dealt into at most so many bundles, which are as independent."""
 _MOST_SAY = 10
-_TOKENS_OFFERED, _TOKENS_READ = 300_000, 30_000
+_TOKENS_READ, _FEWEST_READ = 30_000, 300
 
 
 @frozen(eq=False)
@@ -36,49 +37,61 @@ class Scores:
             np.tensordot(np.square(weights), [part.noise for part in parts], 1),
         )
 
+    def less(self, other: "Scores") -> "Scores":
+        return Scores.sum([self, other], [1, -1])
+
     @property
-    def interval(self) -> tuple[Array, Array]:
-        """The 95% interval, by Student's t for as many equal clusters as these are worth."""
+    def figures(self) -> Array:
+        """The values, and the low and high ends of their 95% intervals: 3 × groups × directions.
+
+        The interval is by Student's t, for as many equal clusters as these are worth.
+        """
         from scipy.special import stdtrit
 
         worth = self.noise.sum(axis=1) ** 2 / (np.square(self.noise).sum(axis=1) + 1e-300)
         t = stdtrit(np.maximum(worth - 1, 1), 1 - LEVEL / 2)
         reach = t[:, None] * np.linalg.norm(self.influences, axis=1)
-        return self.values - reach, self.values + reach
+        return np.array([self.values, self.values - reach, self.values + reach])
 
 
 @frozen(eq=False)
 class Gauge:
-    """Measures uses along some directions: words' vectors, or differences between them.
+    """Measures uses along directions: words' vectors, or differences between them.
 
     The score is a plain mean over uses. Unlike the cosine of a mean, it does not shrink in a small group.
+    Directions are rows of a matrix, or of a matrix for each group. Call it inside `one_blas_thread`.
     """
 
     study: Study
-    directions: Array
-    """Directions × dimensions."""
 
-    def closeness(self, usage: Usage) -> Scores:
-        """The word's `mean`, less that of all the words of the same group."""
-        return Scores.sum([self.mean(usage), self._language], [1, -1])
+    def closeness(self, usage: Usage, directions: Array) -> Scores:
+        """The word's `mean`, less that of the `language`."""
+        return self.mean(usage, directions).less(self.mean(self.language, directions))
 
-    def mean(self, usage: Usage) -> Scores:
+    def mean(self, usage: Usage, directions: Array) -> Scores:
         """The mean product of the uses with each direction. A cluster counts for at most ten lone uses."""
-        design, scores = self.study.design, usage.vectors @ self.directions.T
+        design = self.study.design
         groups, width = design.groups[usage.documents], int(self._bundles.max()) + 1
         cells = design.clusters[usage.documents] * len(design.labels) + groups
         _, own, counts = np.unique(cells, return_inverse=True, return_counts=True)
         weights, places = 1 / (1 + (counts[own] - 1) / _MOST_SAY), (groups, self._bundles[usage.documents])
         says = np.zeros((len(design.labels), width))
-        sums = np.zeros((*says.shape, len(self.directions)))
+        sums = np.zeros((*says.shape, directions.shape[-2]))
         np.add.at(says, places, weights)
-        np.add.at(sums, places, weights[:, None] * scores)
+        np.add.at(sums, places, weights[:, None] * _products(usage.vectors, groups, directions))
         totals = says.sum(axis=1, keepdims=True)
         totals[np.count_nonzero(says, axis=1) < 2] = np.nan
         shares, values = says / totals, sums.sum(axis=1) / totals
         # A residual is smaller than the error, the more so the larger its cluster's share.
         residuals = (sums - says[..., None] * values[:, None]) / (totals * np.sqrt(1 - shares))[..., None]
         return Scores(values, residuals, shares / totals)
+
+    @cached_property
+    def language(self) -> Usage:
+        """Words in general: tokens at even steps through each group's documents."""
+        design, starts = self.study.design, self.study.uses.corpus.offsets["document"]
+        each = max(_TOKENS_READ // len(design.labels), _FEWEST_READ)
+        return self.study.usage(any_tokens(design, starts, each), _TOKENS_READ)
 
     @cached_property
     def _bundles(self) -> Array:
@@ -88,12 +101,11 @@ class Gauge:
         cells, own = np.unique((design.groups + 1) * count + turns[design.clusters], return_inverse=True)
         return np.asarray((own - np.searchsorted(cells, (design.groups + 1) * count)) % _BUNDLES)
 
-    @cached_property
-    def _language(self) -> Scores:
-        """The `mean` of tokens at even steps through the compared documents."""
-        starts = self.study.uses.corpus.offsets["document"]
-        marks = offsets_of(np.diff(starts) * (self.study.design.groups >= 0))
-        steps = np.arange(0, marks[-1], 1 + marks[-1] // _TOKENS_OFFERED)
-        documents = np.searchsorted(marks, steps, "right") - 1
-        with one_blas_thread():
-            return self.mean(self.study.usage(starts[documents] + steps - marks[documents], _TOKENS_READ))
+
+def _products(vectors: Array, groups: Array, directions: Array) -> Array:
+    if directions.ndim == 2:
+        return np.asarray(vectors @ directions.T)
+    found = np.zeros((len(vectors), directions.shape[1]))
+    for group, own in enumerate(directions):
+        found[groups == group] = vectors[groups == group] @ own.T
+    return found

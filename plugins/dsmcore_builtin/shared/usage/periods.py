@@ -18,35 +18,31 @@ class Periods:
     """One word's figures, with an entry for each group of the design. What cannot be known is NaN."""
 
     first: int | None
-    """The period that the others are set against: the first in which enough clusters use the word."""
-    effect: Array
-    """The distance from that period, as `contrast` would measure it between the two."""
-    low: Array
-    high: Array
+    """The period that the others are set against: the first that can be compared with a later one."""
+    distance: Array
+    """Rows of the effect of `contrast` between that period and each, and of its interval's two ends."""
     nearest: list[list[str]]
     """The words around it that are nearest to its mean use."""
 
 
 def periods_of(study: Study, usage: Usage, nearest: int = 5) -> Periods:
-    """A word's way through the groups, with so many `nearest` words in each. Call it through `Study.each`."""
-    used = np.unique(study.design.groups[usage.documents]).tolist()
-    first = used[0] if used else None
-    figures = np.full((3, len(usage.counts)), np.nan)
-    if first is not None:
-        figures = _distances(study, usage, first, used[1:])
-    if np.isfinite(figures).any():
-        figures[:, first] = 0
+    """A word's way through the groups, with so many `nearest` words in each. Needs `one_blas_thread`."""
+    used, width = np.unique(study.design.groups[usage.documents]).tolist(), len(usage.counts)
     words = dict(zip(used, _nearest(study, usage, nearest), strict=True)) if used and nearest else {}
-    return Periods(
-        first, figures[0], figures[1], figures[2], [words.get(g, []) for g in range(len(usage.counts))]
-    )
+    company = [words.get(period, []) for period in range(width)]
+    for place, first in enumerate(used):
+        figures = _distances(study, usage, first, used[place + 1 :])
+        if np.isfinite(figures).any():
+            figures[:, first] = 0
+            return Periods(first, figures, company)
+    return Periods(None, np.full((3, width), np.nan), company)
 
 
 def usual_distances(study: Study, word: int, periods: Periods) -> Array:
     """For each period of a type, the median distance of words that are as common, between the same two."""
-    later, first = np.flatnonzero(np.isfinite(periods.effect))[1:].tolist(), periods.first
-    found = np.full(len(periods.effect), np.nan)
-    if first is None or not later or study.uses.encoder:  # An encoder would take minutes.
+    later, first = np.flatnonzero(np.isfinite(periods.distance[0]))[1:].tolist(), periods.first
+    found = np.full(len(periods.nearest), np.nan)
+    if first is None or study.uses.encoder:  # An encoder would take minutes.
         return found
     others = np.setdiff1d(np.flatnonzero((study.counts > 0) & (study.uses.rows >= 0)), [word])
     gaps = np.abs(np.log(study.counts[others] / study.counts[word]))

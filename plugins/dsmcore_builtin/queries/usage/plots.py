@@ -1,0 +1,112 @@
+"""The pictures of `trend` and `contrast`."""
+
+from typing import TYPE_CHECKING, Annotated, TypeAlias
+
+from dsmcore import Model, Table
+from dsmcore.errors import DsmError
+from dsmcore.toolkit import Groups, only_for, warn
+from dsmcore_builtin.queries.corpus.wording import described
+from dsmcore_builtin.queries.evidence.occurrences import finder
+from dsmcore_builtin.queries.needs import has_text
+from dsmcore_builtin.queries.options import CutOption, EveryOption, WhereOption, at_least
+from dsmcore_builtin.queries.usage.contrast import contrast
+from dsmcore_builtin.queries.usage.courses import courses_of
+from dsmcore_builtin.queries.usage.studies import ClusterOption, ControlOption, VectorsOption
+from dsmcore_builtin.queries.usage.trend import NearestOption, PeriodsOption, TowardOption, periods_table
+from dsmcore_builtin.queries.words.vectors import listed
+
+if TYPE_CHECKING:
+    from dsmcore.toolkit import Picture
+
+_Title: TypeAlias = Annotated[str | None, "The title.  [default: what is compared]"]
+_MOST_LINES, _MOST_NEAREST, _MOST_ROWS = 6, 12, 60
+
+
+@only_for(has_text)
+def plot_trend(
+    model: Model,
+    *words: str,
+    by: PeriodsOption = "year",
+    cut: CutOption = (),
+    every: EveryOption = None,
+    toward: TowardOption = (),
+    cluster: ClusterOption = None,
+    where: WhereOption = None,
+    vectors: VectorsOption = None,
+    n: NearestOption = 4,
+    title: _Title = None,
+) -> "Picture":
+    """Draw words through the periods: their rate, how far their use moves, and toward what."""
+    from dsmcore_builtin.queries.usage.trend_chart import trend_chart
+
+    if max(len(words), len(listed(model, toward))) > _MOST_LINES:
+        raise DsmError(f"A picture holds {_MOST_LINES} words, and as many in `toward`. `trend` takes more.")
+    if not 0 <= n <= _MOST_NEAREST:
+        raise DsmError(f"Draw from 0 to {_MOST_NEAREST} nearest words, not {n}.")
+    groups = Groups.of(finder(model).corpus, where, by, cut, every)
+    courses, notes = courses_of(model, words, groups, toward, cluster, vectors, n)
+    subject = f"{', '.join(course.term for course in courses)} in {model.name}"
+    picture = trend_chart(courses, groups, _titled(title, subject, where))
+    return _with_numbers(picture, periods_table(courses, groups), notes)
+
+
+@only_for(has_text)
+def plot_contrast(
+    model: Model,
+    *words: str,
+    by: Annotated[str, "Compare the groups that this column of the documents' metadata makes."],
+    cut: CutOption = (),
+    every: EveryOption = None,
+    control: ControlOption = (),
+    cluster: ClusterOption = None,
+    where: WhereOption = None,
+    vectors: VectorsOption = None,
+    n: Annotated[int, "With no words: how many of the ranking to draw."] = 10,
+    limit: Annotated[int, "With no words: rank this many of the commonest. 0 ranks all."] = 5000,
+    title: _Title = None,
+) -> "Picture":
+    """Draw how much the groups differ in their use of words, and what each leans toward."""
+    from dsmcore_builtin.queries.usage.contrast_chart import contrast_chart
+
+    at_least(1, n=n)
+    if (count := len(words) or n) > _MOST_ROWS:
+        raise DsmError(f"A picture holds {_MOST_ROWS} words, not {count:,}. `contrast` takes more.")
+    found = contrast(
+        model,
+        *words,
+        by=by,
+        cut=cut,
+        every=every,
+        control=control,
+        cluster=cluster,
+        where=where,
+        vectors=vectors,
+        n=n,
+        limit=limit,
+        lines=0,
+    )
+    table = _with_leanings(found.words, found.groups)
+    picture = contrast_chart(table, _titled(title, found.title, where))
+    return _with_numbers(picture, table, [*found.words.notes, *found.notes])
+
+
+def _with_leanings(words: Table, groups: Table | None) -> Table:
+    """The table of words, with a column `leans_GROUP` for each group."""
+    leans = {(row["term"], row["group"]): row["leans"] for row in (groups.to_json() if groups else ())}
+    names = list(dict.fromkeys(group for _, group in leans))
+    rows = ((*row, *(leans.get((row[0], name), []) for name in names)) for row in words)
+    return Table((*words.columns, *(f"leans_{name}" for name in names)), rows)
+
+
+def _titled(title: str | None, subject: str, where: WhereOption) -> str:
+    return subject + f", {described(where)}" * bool(where) if title is None else title
+
+
+def _with_numbers(picture: "Picture", table: Table, notes: list[str]) -> "Picture":
+    """The picture, able to save its numbers as a table. What a reader must be told becomes warnings."""
+    for note in notes:
+        warn(note)
+    picture.table = table
+    picture.writers[".csv"] = lambda path: path.write_bytes(table.to_csv().encode())
+    picture.writers[".tsv"] = lambda path: path.write_bytes(table.to_csv("\t").encode())
+    return picture
