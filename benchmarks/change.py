@@ -3,32 +3,44 @@
 It takes half a minute, once the Wikipedia model is built. Naming a Hugging Face encoder adds some minutes.
 """
 
+import shutil
 import sys
 import tarfile
 from collections import Counter
+from itertools import product
 
 import numpy as np
 
 import dsmcore
-from common import STORE, WORK, data, report, wiki_spec
+from common import STORE, TRIAL, WORK, data, few, report, wiki_spec
 from dsmcore_builtin.shared.usage.difference import forms
 from dsmcore_builtin.shared.usage.fit import Fit
 
+RECIPES = {"window 2": {"context": {"window": 2}}, "default window": {}}
 PUBLISHED = {"party": (10.139940, 8.668252), "gender": (6.908761, 5.154713)}
 """conText 3.0.1 on `immigration ~ party + gender`: each coefficient's squared length, and without bias."""
 
 
-def dwug(language, work=WORK):
-    if not (folder := work / f"dwug_{language}").exists():
+def dwug(language):
+    if not (folder := WORK / f"dwug_{language}").exists():
         with tarfile.open(data(f"change/dwug_{language}.tar.xz")) as archive:
-            archive.extractall(work, filter="data")
+            archive.extractall(WORK, filter="data")
+        if TRIAL:
+            keep_first(5, folder)
     return folder
 
 
-def uses_spec(folder):
-    """The recipe that the docs give for scoring from the uses alone."""
+def keep_first(count, folder):
+    table = folder / "stats/opt/stats_groupings.csv"
+    lines = table.read_text("utf-8").splitlines(keepends=True)
+    table.write_text("".join(lines[: count + 1]), "utf-8")
+    for line in lines[count + 1 :]:
+        shutil.rmtree(folder / "data" / line.split("\t")[0])
+
+
+def uses_spec(folder, **changes):
     corpus = {"paths": [str(folder / "data/*/uses.csv")], "text": "context_lemmatized"}
-    return {"extends": "ppmi-svd", "corpus": corpus, "context": {"window": 2}}
+    return {"extends": "ppmi-svd", "corpus": corpus, **changes}
 
 
 def scored(what, model, folder, at_least):
@@ -73,9 +85,9 @@ def main(shards="10", encoder=None):
         detail = f"{plain:.6f} and {corrected:.6f}; by leaving uses out, {ours:.6f}"
         gap = np.abs(np.subtract((plain, corrected), PUBLISHED[name])).max()
         report(f"conText's {name}, largest error", gap, at_most=1e-5, detail=detail)
-    for language in "en", "de":
-        model = dsmcore.build(uses_spec(dwug(language)), name=f"uses-{language}", store=STORE)
-        scored(f"DWUG {language}, from the uses alone", model, dwug(language), 0.4)
+    for language, (recipe, changes) in product(few(("en", "de"), ("en",)), RECIPES.items()):
+        model = dsmcore.build(uses_spec(dwug(language), **changes), name=f"uses-{language}", store=STORE)
+        scored(f"DWUG {language}, from the uses alone, {recipe}", model, dwug(language), 0.4)
     wiki = dsmcore.build(wiki_spec(int(shards)), name=f"wiki{shards}", store=STORE)
     scored("DWUG en, with Wikipedia's vectors", wiki, dwug("en"), 0.5)
     if encoder:

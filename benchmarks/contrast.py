@@ -1,28 +1,30 @@
 """Are `contrast`'s test and interval valid, and is it quick? Usage: contrast.py [validity] [planted] [speed]
 
-All three parts run unless some are named. On one core they take about six minutes, 20 seconds and two
+All three parts run unless some are named. They take about five minutes, half a minute and two
 minutes. `validity` reads an even sample of the 5,000 commonest words, and `validity=5000` all of them.
 """
 
+import csv
 import os
 import subprocess
 import sys
 import time
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 import numpy as np
 
 import dsmcore
-from common import STORE, data, report, table_row
-from dsmcore.io.demo import demo_spec
+from common import STORE, WORK, data, demo, few, report, table_row
 from dsmcore.toolkit import Groups, one_blas_thread
 from dsmcore_builtin.shared.usage.design import Control, Design
-from dsmcore_builtin.shared.usage.difference import difference
+from dsmcore_builtin.shared.usage.difference import chance_of, difference
 from dsmcore_builtin.shared.usage.study import Study, by_document, sound_fit
 from dsmcore_builtin.shared.usage.tails import false_discovery_rates
 
-DRAWS, COMMONEST, SIDES = 20, 5000, ("a", "b")
-SHARES, USES, PAIRS, TRIALS = (0, 0.1, 0.25, 0.5, 1), (20, 100, 500), 25, 12
+DRAWS, WORDS, COMMONEST, SIDES = few(20, 2), few(450, 6), few(5000, 60), ("a", "b")
+SHARES, USES, PAIRS, TRIALS = (0, 0.1, 0.25, 0.5, 1), (20, 100, 500), few(25, 1), few(12, 2)
+RANKING = WORK / "contrast-ranking.csv"
 
 
 def debates_spec():
@@ -56,7 +58,7 @@ def validity(model, cluster, words):
     def chances(usage):
         summed = by_document(usage.documents, usage.vectors)
         fits = ((study, sound_fit(study.design, *summed)) for study in studies)
-        return [difference(study.beyond_shift(fit), study.floor).p if fit else np.nan for study, fit in fits]
+        return [chance_of(study.beyond_shift(fit)) if fit else np.nan for study, fit in fits]
 
     found = np.array(plain.each(np.arange(words) * COMMONEST // words, chances))
     for way, own in zip(ways, np.split(found, len(ways), axis=1), strict=True):
@@ -72,7 +74,7 @@ def planted(model):
     """Rename a second word's uses to the target in one group, and draw both groups' documents by lot."""
     study, random = plain_study(model), np.random.default_rng(2)
     found = np.zeros((PAIRS, len(SHARES), len(USES), TRIALS, 2))
-    places = study.positions(random.choice(np.arange(500, 2000), 2 * PAIRS, replace=False))
+    places = study.positions(random.choice(np.arange(*few((500, 2000), (50, 200))), 2 * PAIRS, replace=False))
     for pair, (target, second) in enumerate(zip(places[::2], places[1::2], strict=True)):
         count = min(len(target), len(second))
         target, second = (random.permutation(own.astype(int))[:count] for own in (target, second))
@@ -122,23 +124,37 @@ def speed():
     """Whole commands, in a store of their own so that the build has nothing to reuse."""
     with TemporaryDirectory() as store:
         files = sorted(data("debates").glob("speeches-*.csv.xz"))
-        build, _ = run("build", "ppmi-svd", *files, "--name", "debates", "--store", store)
+        build = run("build", "ppmi-svd", *files, "--name", "debates", "--store", store)
         options = "--by", "year", "--cut", "1990", "--cluster", "country", "--store", store
-        one, _ = run("contrast", "debates", "sovereignty", *options)
-        every, peak = run("contrast", "debates", *options)
-    report("one word, in builds", one / build, at_most=0.1, detail=f"{one:.1f} s against {build:.1f} s")
-    report("5,000 words, in builds", every / build, at_most=5, detail=f"{every:.1f} s")
-    report("5,000 words, peak GB", peak, at_most=3)
+        one = run("contrast", "debates", "sovereignty", *options)
+        every = run("contrast", "debates", *options, "--limit", str(COMMONEST), "-o", RANKING)
+    report("one word, in builds", one.seconds / build.seconds, at_most=0.1, detail=f"{one} against {build}")
+    report("5,000 words, in builds", every.seconds / build.seconds, at_most=5, detail=str(every))
+    report("5,000 words, peak GB", every.gigabytes, at_most=3)
+    with RANKING.open(encoding="utf-8") as file:
+        ranks = np.argsort(np.argsort([-int(row["count"]) for row in csv.DictReader(file)], kind="stable"))
+    thirds = np.bincount(ranks[:100] * 3 // len(ranks), minlength=3).tolist()
+    rho = np.corrcoef(ranks, np.arange(len(ranks)))[0, 1]
+    print(f"ranking against frequency: Spearman {rho:.2f}; common, middling, rare of the first 100: {thirds}")
+
+
+class Cost(NamedTuple):
+    seconds: float
+    cpu_seconds: float
+    gigabytes: float
+
+    def __str__(self):
+        return f"{self.seconds:.1f} s ({self.cpu_seconds:.1f} s of CPU)"
 
 
 def run(*arguments):
-    """A command's seconds, and its peak memory in GB."""
     start = time.perf_counter()
     process = subprocess.Popen([sys.executable, "-m", "dsmcore", *arguments], stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit(f"dsm {arguments[0]} failed.")
-    return time.perf_counter() - start, usage.ru_maxrss / (1e9 if sys.platform == "darwin" else 1e6)
+    peak = usage.ru_maxrss / (1e9 if sys.platform == "darwin" else 1e6)
+    return Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, peak)
 
 
 def within(what, value, low, high):
@@ -154,8 +170,8 @@ def main(*arguments):
     if parts.keys() - {"speed"}:
         debates = dsmcore.build(debates_spec(), name="debates", store=STORE)
     if "validity" in parts:
-        words = int(parts["validity"] or 600)
-        validity(dsmcore.build(demo_spec(), name="demo", store=STORE), "president_id", words)
+        words = int(parts["validity"] or WORDS)
+        validity(dsmcore.build(demo(), name="demo", store=STORE), "president_id", words)
         validity(debates, "country", words)
     if "planted" in parts:
         with one_blas_thread():

@@ -1,14 +1,15 @@
 """Whether a word is used differently in different groups of documents."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import compress
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from dsmcore import Model, Report, Table
 from dsmcore.errors import DsmError
-from dsmcore.toolkit import Array, Groups, only_for
+from dsmcore.toolkit import Array, Groups, metadata_column, only_for
 from dsmcore_builtin.queries.evidence.concordance import Concordance
 from dsmcore_builtin.queries.evidence.lines import sentence_of
 from dsmcore_builtin.queries.evidence.occurrences import finder
@@ -19,6 +20,7 @@ from dsmcore_builtin.queries.usage.studies import (
     ClusterOption,
     ControlOption,
     VectorsOption,
+    listed,
     study_notes,
     study_of,
     types_of,
@@ -33,10 +35,12 @@ from dsmcore_builtin.shared.usage.study import Study, Usage
 from dsmcore_builtin.shared.usage.tails import false_discovery_rates
 
 _LEANING, _EXPLAINED = 7, 10
-_MOST_WITH_DRIFT, _MOST_ENCODED = 20, 200
+_MOST_ENCODED = 200
 _FIGURES = "effect", "low", "high", "p", "q"
-_DECIMALS = dict.fromkeys(("effect", "low", "high", "drift"), 2)
+_DECIMALS = dict.fromkeys(("effect", "low", "high", "drift"), 3)
 _SCALE = "effect runs from 0 (the same company) to about 1 (nothing in common), with its 95% interval."
+_Findings: TypeAlias = tuple[dict[str, Any], list[str]]
+"""The parts of a `Contrast`, and the notes on them."""
 
 
 class Contrast(Report):
@@ -92,7 +96,7 @@ def contrast(
     n: Annotated[int, "How many words of a ranking to give. 0 gives all."] = 20,
     limit: Annotated[int, "Rank this many of the commonest words. 0 ranks all."] = 5000,
     lines: Annotated[int, "How many typical sentences to show for each group."] = 2,
-    output: Annotated[Path | None, "Also write the table of words to this CSV or TSV file."] = None,
+    output: Annotated[Path | None, "Also write all the tested words to this CSV or TSV file."] = None,
 ) -> Contrast:
     """Test whether words are used differently in different groups or periods. With no word, rank them all.
 
@@ -106,31 +110,49 @@ def contrast(
     groups = Groups.of(finder(model).corpus, where, by, cut, every)
     types = types_of(model, words)
     study = study_of(model, groups, control, cluster, vectors)
-    parts, notes = _named(model, study, types, lines) if words else _ranked(model, study, n, limit)
-    written(parts["words"], output)
+    if words:
+        columns = [by, *(each.name for each in study.design.controls), *filter(None, [cluster])]
+        parts, notes = _named(model, study, types, lines, columns)
+        written(parts["words"], output)
+    else:
+        parts, notes = _ranked(model, study, n, limit, output)
     sides = " against ".join(groups.labels) if len(groups) == 2 else f"{len(groups):,} groups"
     parts = dict.fromkeys(("tested", "differing", "exceeding", "words", "groups", "lines")) | parts
     return Contrast(f"Use by {groups.column}: {sides}", parts, [*notes, *study_notes(study)])
 
 
-def _named(model: Model, study: Study, types: Array, lines: int) -> tuple[dict[str, Any], list[str]]:
+def _named(model: Model, study: Study, types: Array, lines: int, columns: Sequence[str]) -> _Findings:
     terms, found = study.uses.types.take(types), study.each(types, lambda usage: _word(study, usage, lines))
+    tested = {term: word.difference for term, word in zip(terms, found, strict=True) if word.difference}
+    drifts = dict(zip(tested, drift_near(study, types[[term in tested for term in terms]]), strict=True))
     figures = _figures([word.difference for word in found])
-    drifts = drift_near(study, types) if len(types) <= _MOST_WITH_DRIFT else [None] * len(types)
-    rows = zip(terms, study.counts[types], *figures, drifts, strict=True)
+    rows = zip(terms, study.counts[types], *figures, map(drifts.get, terms), strict=True)
     notes = [f"{term!r} {word.lacks}" for term, word in zip(terms, found, strict=True) if word.lacks]
-    if unclear := [term for term, q in zip(terms, figures[-1], strict=True) if q is not None and q >= LEVEL]:
-        named = ", ".join(unclear[:10]) + " and others" * (len(unclear) > 10)
-        notes.append(f"No clear difference for {named}: what the groups lean toward may be chance.")
+    notes += _verdicts(tested, drifts)
     table = Table(("term", "count", *_FIGURES, "drift"), rows, "", notes, decimals=_DECIMALS)
     quoted = {
-        term: _lines(model, term, word) for term, word in zip(terms, found, strict=True) if word.typical
+        t: _lines(model, t, word, columns) for t, word in zip(terms, found, strict=True) if word.typical
     }
     parts = {"words": table, "groups": _groups(study, terms, found), "lines": Report("", quoted) or None}
     return parts, [f"{_SCALE} drift is the effect of a typical word that is as common."]
 
 
-def _ranked(model: Model, study: Study, n: int, limit: int) -> tuple[dict[str, Any], list[str]]:
+def _verdicts(tested: Mapping[str, Difference], drifts: Mapping[str, float | None]) -> Iterator[str]:
+    """What the figures come to, in words. A small p alone says little where all words drift."""
+    differ = false_discovery_rates(np.array([each.p for each in tested.values()])) < LEVEL
+    above = false_discovery_rates(np.array([each.p_above(drifts[t] or 0) for t, each in tested.items()]))
+    exceed, known = above < LEVEL, np.array([drifts[term] is not None for term in tested], bool)
+    for chosen, verdict in (
+        (exceed & known, "A clear difference, beyond the drift, for {}."),
+        (differ & ~known, "A clear difference for {}."),
+        (differ & known & ~exceed, "A difference for {}, but not clearly more than the drift."),
+        (~differ, "No clear difference for {}: what the groups lean toward may be chance."),
+    ):
+        if chosen.any():
+            yield verdict.format(listed(list(compress(tested, chosen))))
+
+
+def _ranked(model: Model, study: Study, n: int, limit: int, output: Path | None) -> _Findings:
     counts = study.counts * model.vocabulary.is_target
     types = largest(counts * (counts >= 2 * FEWEST), limit or len(counts))
     if study.uses.encoder and len(types) > _MOST_ENCODED:
@@ -142,15 +164,19 @@ def _ranked(model: Model, study: Study, n: int, limit: int) -> tuple[dict[str, A
         raise DsmError(f"No word is used by {FEWEST} or more {study.design.unit} in each of two groups.")
     ranking, figures = Ranking.of(differences, counts[tested]), _figures(differences)
     columns = study.uses.types.take(tested), counts[tested], *figures, ranking.drift, ranking.beyond
-    rows, shown = list(zip(*columns, ranking.exceeds, strict=True)), ranking.order[: n or None]
-    names = "term", "count", *_FIGURES, "drift", "beyond", "exceeds"
+    unsorted, shown = list(zip(*columns, ranking.exceeds, strict=True)), ranking.order[: n or None]
+    names, rows = (
+        ("term", "count", *_FIGURES, "drift", "beyond", "exceeds"),
+        [unsorted[at] for at in ranking.order],
+    )
+    written(Table(names, rows), output)
     first = tested[shown[:_EXPLAINED][ranking.exceeds[shown[:_EXPLAINED]]]]
     explained = study.each(first, lambda usage: _word(study, usage, 0))
     parts = {
         "tested": len(tested),
         "differing": sum(q < LEVEL for q in figures[-1]),
         "exceeding": ranking.exceeds.sum(),
-        "words": _Ranked(names, (rows[place] for place in shown), decimals=_DECIMALS),
+        "words": _Ranked(names, rows[: len(shown)], decimals=_DECIMALS),
         "groups": _groups(study, study.uses.types.take(first), explained) if len(first) else None,
     }
     return parts, list(_ranking_notes(study, ranking, len(types) - len(tested)))
@@ -195,9 +221,17 @@ def _groups(study: Study, terms: Sequence[str], found: Sequence[_Word]) -> Table
     return Table(("term", "group", "count", "clusters", "leans"), rows, headings=headings)
 
 
-def _lines(model: Model, term: str, word: _Word) -> Report:
+def _lines(model: Model, term: str, word: _Word, columns: Sequence[str]) -> Report:
+    """A word's typical sentences, each with its document's name and its values in `columns`."""
+    found = finder(model)
+    sources = {"document name": found.corpus.documents} | dict(
+        metadata_column(found.corpus, c) for c in columns
+    )
+
     def quoted(label: str, positions: Array) -> Concordance:
-        sentences = [sentence_of(finder(model), position) for position in positions.tolist()]
-        return Concordance(sentences, f"{term}: {label}", sentences=True)
+        sentences = [sentence_of(found, position) for position in positions.tolist()]
+        documents = found.documents(positions).tolist()
+        metadata = {name: [column[document] for document in documents] for name, column in sources.items()}
+        return Concordance(sentences, f"{term}: {label}", sentences=True, metadata=metadata)
 
     return Report("", {label: quoted(label, positions) for label, positions in word.typical.items()})

@@ -16,7 +16,7 @@ ClusterOption: TypeAlias = Annotated[
     str | None, "The column of the independent units, such as the speaker.  [default: the document]"
 ]
 VectorsOption: TypeAlias = Annotated[Model | str | None, "Borrow the vectors of this model."]
-_LEAST_COVERAGE, _GOOD_COVERAGE = 0.2, 0.8
+_GOOD_COVERAGE = 0.8
 _NAMED, _MANY_CLUSTERS = 6, 30
 
 
@@ -29,13 +29,7 @@ def study_of(
 ) -> Study:
     """The study that a query's options ask for."""
     lender = None if vectors is None else load(vectors, stored_model(model).store)
-    study = Study.of_model(model, Design.of(model.corpus, groups, control, cluster), lender)
-    if lender is not None and study.uses.coverage < _LEAST_COVERAGE:
-        problem = (
-            f"{lender.name!r} has vectors for only {study.uses.coverage:.0%} of the text of {model.name!r}."
-        )
-        raise DsmError(f"{problem} Borrow from a model of the same language and kind of terms.")
-    return study
+    return Study.of_model(model, Design.of(model.corpus, groups, control, cluster), lender)
 
 
 def types_of(model: Model, words: Sequence[str]) -> Array:
@@ -43,6 +37,11 @@ def types_of(model: Model, words: Sequence[str]) -> Array:
     types, found = model.vocabulary.types.labels, []
     for word in words:
         known = isinstance(word, str) and (word in types or (word := lookup(model).spell(word)) in types)
+        if not known and isinstance(word, str) and len(word.split()) > 1:
+            recipe = f"term: [{{type: phrases, list: [{word!r}]}}]"
+            raise DsmError(
+                f"{word!r} is not one term of {model.name!r}. To make it one, build with {recipe}."
+            )
         found.append(types.position(word if known else lookup(model).term(word)))
     if None in found:
         raise DsmError(f"The corpus of {model.name!r} does not have {words[found.index(None)]!r}.")
@@ -54,7 +53,7 @@ def study_notes(study: Study) -> Iterator[str]:
     design = study.design
     yield from design.notes
     if len(few := np.flatnonzero(design.sizes(np.flatnonzero(design.groups >= 0)) < FEWEST)):
-        yield f"Left out, with under {FEWEST} {design.unit}: {_listed([design.labels[g] for g in few])}."
+        yield f"Left out, with under {FEWEST} {design.unit}: {listed([design.labels[g] for g in few])}."
     if design.controls:
         kinds = (f"{c.name} as {'a curve' if c.is_number else 'categories'}" for c in design.controls)
         yield f"Held fixed: {', '.join(kinds)}."
@@ -79,9 +78,9 @@ def what_lacks(design: Design, usage: Usage) -> str | None:
         np.flatnonzero(usage.counts == 0),
         np.flatnonzero((usage.counts > 0) & (usage.sizes < FEWEST)),
     )
-    facts = [f"does not occur in {_listed([design.labels[g] for g in absent])}"] if len(absent) else []
+    facts = [f"does not occur in {listed([design.labels[g] for g in absent])}"] if len(absent) else []
     if len(few):
-        sizes = _listed([f"{design.labels[g]} ({usage.sizes[g]})" for g in few])
+        sizes = listed([f"{design.labels[g]} ({usage.sizes[g]})" for g in few])
         facts.append(f"is used by fewer than {FEWEST} {design.unit} in {sizes}")
     if usage.fit is not None:
         return f"{', and '.join(facts)}. Only the other groups are compared." if facts else None
@@ -91,5 +90,6 @@ def what_lacks(design: Design, usage: Usage) -> str | None:
     return f"has no figures: it {', and '.join(facts)}."
 
 
-def _listed(names: Sequence[str]) -> str:
+def listed(names: Sequence[str]) -> str:
+    """The first few names, and how many more there are."""
     return ", ".join(names[:_NAMED]) + (f" and {len(names) - _NAMED:,} more" if len(names) > _NAMED else "")

@@ -95,6 +95,11 @@ def difference(fit: Fit, floor: float = 0, among: Sequence[int] | None = None) -
     return Difference(effect, p, float(variance), float(slope), max(_in_effect(fit.noise(apart)) - 1, 1))
 
 
+def chance_of(fit: Fit) -> float:
+    """The p of `difference`, at half the cost."""
+    return _test(fit, forms(fit)[0])[1]
+
+
 def _test(fit: Fit, apart: Array) -> tuple[float, float]:
     """The squared distance, and its chance if each cluster's residuals could as well have the other sign."""
     tested = np.flatnonzero(apart.diagonal())

@@ -12,7 +12,7 @@ from dsmcore_builtin.shared.usage.tails import false_discovery_rates
 
 _PEERS = 301
 _FEW_PEERS, _FEWEST_PEERS, _USES_OF_A_PEER = 31, 10, 600
-_WIDEST = 50
+_WIDEST, _MOST_WORDS = 50, 20
 
 
 @frozen(eq=False)
@@ -48,8 +48,8 @@ class Ranking:
 
 def drift_near(study: Study, types: Array) -> list[float | None]:
     """For each of a few types, the median effect of some words that are about as common, if there are any."""
-    if study.uses.encoder or sum(study.design.widths) > _WIDEST:  # It would take minutes.
-        return [None] * len(types)
+    if study.uses.encoder or sum(study.design.widths) > _WIDEST or len(types) > _MOST_WORDS:
+        return [None] * len(types)  # It would take minutes.
     counts = study.counts
     usable = np.flatnonzero((counts > 0) & (study.uses.rows >= 0))
     gaps = (np.abs(np.log(counts[usable] / max(count, 1))) for count in counts[types])

@@ -11,7 +11,7 @@ from dsmcore import Model
 from dsmcore.errors import DsmError
 from dsmcore.toolkit import Array, csr, cut, offsets_of, one_blas_thread, parallel, tracked
 from dsmcore_builtin.shared.usage.design import FEWEST, Design
-from dsmcore_builtin.shared.usage.difference import Difference, can_tell, difference, forms
+from dsmcore_builtin.shared.usage.difference import Difference, can_tell, chance_of, difference, forms
 from dsmcore_builtin.shared.usage.fit import Fit
 from dsmcore_builtin.shared.usage.tokens import any_tokens, counts_in, evenly, positions_of
 from dsmcore_builtin.shared.usage.vectors import UseVectors
@@ -29,6 +29,7 @@ _MOST_SHIFT = 0.25
 """Two centuries move the language about this far. Groups that lie further apart have different subjects,
 as passages about one word may, and to set that aside would hide the very difference that is sought."""
 _FLOOR = 0.005
+_LEAST_COVERAGE = 0.2
 _USES_AT_ONCE, _COST_OF_A_WORD = 50_000, 500
 
 
@@ -74,7 +75,13 @@ class Study:
         """A study of a model's corpus, in its own vectors or in those of another model."""
         known, lender = model.vocabulary, model if vectors is None else vectors
         terms = known.type_of, known.types.labels, known.frequencies
-        return cls.of(design, UseVectors.of(model.corpus, *terms, lender, borrowed=lender.id != model.id))
+        uses = UseVectors.of(model.corpus, *terms, lender, borrowed=lender.id != model.id)
+        if vectors is not None and not uses.encoder and uses.coverage < _LEAST_COVERAGE:
+            problem = (
+                f"{lender.name!r} has vectors for only {uses.coverage:.0%} of the text of {model.name!r}."
+            )
+            raise DsmError(f"{problem} Borrow from a model of the same language and kind of terms.")
+        return cls.of(design, uses)
 
     @classmethod
     def of(cls, design: Design, uses: UseVectors) -> "Study":
@@ -87,7 +94,7 @@ class Study:
                 raise DsmError(_why_not(design, whole.sizes))
             centre = whole.fit.means.mean(axis=0)
             shifts = np.zeros((len(design.labels), len(centre)))
-            if difference(whole.fit).p < _CLEAR_SHIFT:
+            if chance_of(whole.fit) < _CLEAR_SHIFT:
                 found = whole.fit.means - centre
                 shifts[whole.fit.groups] = found * min(_MOST_SHIFT / np.linalg.norm(found, axis=1).mean(), 1)
             return cls(design, uses, centre, shifts, _FLOOR * max(1 - float(centre @ centre), 0))
@@ -174,9 +181,14 @@ def _why_not(design: Design, sizes: Array) -> str:
         )
     if (sizes >= FEWEST).sum() < 2:
         found = ", ".join(f"{design.labels[g]} has {sizes[g]}" for g in np.argsort(-sizes, kind="stable")[:4])
+        advice = (
+            "Make larger groups, with `cut` or `every` for numbers, or add texts."
+            if design.unit == "documents"
+            else "Add texts, or leave out `cluster` if the claim is only about these few."
+        )
         return (
             f"Too few {design.unit} to tell a difference from chance: two groups need at least {FEWEST} "
-            f"each, and {found}. Make larger groups, with `cut` or `every` for numbers, or add texts."
+            f"each, and {found}. {advice}"
         )
     if design.controls:
         names = " and ".join(repr(control.name) for control in design.controls)

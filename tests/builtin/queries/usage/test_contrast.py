@@ -72,12 +72,35 @@ def test_the_changed_word_differs_and_one_that_stood_still_does_not(model):
     assert bank["p"] < bank["q"] < 1e-6
     assert dog["low"] <= 0 <= dog["high"] < 0.05 < dog["p"]
     assert any("common shift" in note for note in result.notes)
+    assert [note.partition(":")[0] for note in result.words.notes] == [
+        "A clear difference, beyond the drift, for bank.",
+        "No clear difference for dog",
+    ]
     early, late = result.groups[:2]
     assert early[:4] == ("bank", "1900–1929", 30, 30)
     assert set(early[4]) <= set(RIVER) and set(late[4]) <= set(MONEY) and early[4] and late[4]
     lines = list(result.lines["bank"]["1930–1959"])
     assert len({line.document for line in lines}) == 2
     assert all(line.word == "bank" and "money" in line.left and line.right.endswith(".") for line in lines)
+
+
+def test_lines_say_where_they_are_from(model):
+    lines = model.contrast("bank", by="era", control="party", cluster="speaker").lines["bank"]["early"]
+    for row in lines.to_json():
+        source = speech(model.corpus.documents.index(row["document"]))
+        assert [row[name] for name in ("era", "party", "speaker")] == [
+            "early",
+            source["party"],
+            source["speaker"],
+        ]
+    assert len(set(lines.column("speaker"))) == 2
+
+
+def test_a_phrase_is_studied_once_it_is_a_term(model, build):
+    with pytest.raises(DsmError, match=r"term: \[\{type: phrases, list: \['pet1 pet2'\]\}\]"):
+        model.contrast("pet1 pet2", by="era")
+    joined = build("phrases", term=[{"type": "phrases", "list": ["pet1 pet2"]}])
+    assert figures(joined.contrast("pet1 pet2", by="era"))["pet1_pet2"]["p"] > 0.05
 
 
 def test_a_use_is_the_weighted_sum_of_the_words_around_it_in_its_document(model):
@@ -110,15 +133,16 @@ def test_the_ranking_agrees_with_a_named_word_on_any_number_of_threads(model):
     assert "radio" not in figures(ranked)
 
 
-def test_nothing_is_found_between_arbitrary_groups(model):
-    ranked = model.contrast(by="party", control="year", cluster="speaker", n=3)
+def test_nothing_is_found_between_arbitrary_groups(model, tmp_path):
+    ranked = model.contrast(by="party", control="year", cluster="speaker", n=3, output=tmp_path / "all.csv")
+    assert len((tmp_path / "all.csv").read_text("utf-8").splitlines()) == ranked.tested + 1
     assert (len(ranked.words), ranked.differing, ranked.exceeding, ranked.groups) == (3, 0, 0, None)
     assert "may be chance" in ranked.notes[0]
 
 
 def test_a_word_that_a_group_lacks_gets_words_and_no_number(model):
     result = model.contrast("radio", "=rare", by="era")
-    assert [row[:7] for row in result.words] == [("radio", 30, *[None] * 5), ("=rare", 3, *[None] * 5)]
+    assert list(result.words) == [("radio", 30, *[None] * 6), ("=rare", 3, *[None] * 6)]
     assert "'radio' has no figures: it does not occur in early." in result.words.notes
     assert "fewer than 4 documents in [late] (1), early (2)" in result.words.notes[1]
     partly = model.contrast("radio", by="year", every=20)
@@ -137,7 +161,7 @@ def test_documents_that_lack_a_value_are_left_out_aloud(model):
 @pytest.mark.parametrize(
     ("options", "problem"),
     [
-        ({"by": "era", "cluster": "party"}, "Too few values of 'party'.* has 3"),
+        ({"by": "era", "cluster": "party"}, "Too few values of 'party'.* has 3.*leave out `cluster`"),
         ({"by": "year", "cut": 1902}, "Too few documents.*1900–1901 has 2"),
         ({"by": "year", "cut": 1800}, "nothing to compare"),
         ({"by": "era", "control": "year"}, "'year' cannot be told from the grouping"),
@@ -207,6 +231,7 @@ def test_compare_sends_parts_of_one_corpus_here(model, build):
 
 def test_the_demo_shows_what_historians_know(demo):
     result = demo.contrast("energy", "navy", by="year", cut=1900)
+    assert "A difference for navy, but not clearly more than the drift." in result.words.notes
     energy, navy = figures(result).values()
     assert energy["low"] > max(navy["high"], energy["drift"])
     assert {"solar", "atomic", "clean", "oil", "conservation"} & set(result.groups[1][4])
