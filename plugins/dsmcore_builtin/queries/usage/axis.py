@@ -19,7 +19,15 @@ from dsmcore_builtin.queries.options import (
     at_least,
 )
 from dsmcore_builtin.queries.outputs import check_output, written
-from dsmcore_builtin.queries.usage.gauges import UsesOption, cells, plain_study, vectors_of
+from dsmcore_builtin.queries.usage.gauges import (
+    GAP_NOTE,
+    GAPS,
+    UsesOption,
+    headings_of,
+    plain_study,
+    vectors_of,
+    with_gaps,
+)
 from dsmcore_builtin.queries.usage.studies import ClusterOption, VectorsOption, study_notes, types_of
 from dsmcore_builtin.queries.words.groups import ListOption, classes_of, similarities_between
 from dsmcore_builtin.queries.words.vectors import listed, rows_of
@@ -100,18 +108,19 @@ def _of_uses(model: Model, study: Study, words: list[str], lows: list[str], high
     direction, rows = _direction(model, study, lows, highs), []
     with one_blas_thread():
         zero = gauge.mean(gauge.language, direction)
-        found = study.each(types, lambda own: (own.counts, gauge.mean(own, direction).less(zero).figures))
+        found = study.each(types, lambda own: (own.counts, with_gaps(gauge.mean(own, direction).less(zero))))
     for term, (counts, figures) in zip(study.uses.types.take(types), found, strict=True):
-        groups = zip(design.labels, counts, cells(*figures[..., 0]), strict=True)
+        groups = zip(design.labels, counts, figures, strict=True)
         rows += [(term, group, count, *own) for group, count, own in groups]
     notes = [
         "A score is of the word's uses. 0 is that of the same documents' text in general.",
         f"Low to high is the 95% interval for other such {design.unit}.",
+        *[GAP_NOTE] * (len(design.labels) > 1),
     ]
-    if any(row[-1] is None for row in rows):
+    if any(row[3] is None for row in rows):
         notes.append(f"A word has no score where fewer than {FEWEST} {design.unit} use it.")
-    columns = "term", "group", "count", "score", "low", "high"
-    return Table(columns, rows, "", [*notes, *study_notes(study)], decimals=dict.fromkeys(columns, 3))
+    columns, notes = ("term", "group", "count", "score", "low", "high", *GAPS), [*notes, *study_notes(study)]
+    return Table(columns, rows, "", notes, headings=headings_of(columns), decimals=dict.fromkeys(columns, 3))
 
 
 def _direction(model: Model, study: Study, lows: list[str], highs: list[str]) -> Array:
@@ -124,5 +133,5 @@ def _direction(model: Model, study: Study, lows: list[str], highs: list[str]) ->
 def _without_groups(table: Table) -> Table:
     """The table of a single group, as a ranking with the unmeasured words last."""
     ranked = sorted(table, key=lambda row: np.inf if row[3] is None else -row[3])
-    columns, *rows = ((term, *rest) for term, _, *rest in (table.columns, *ranked))
+    columns, *rows = ((term, *rest[: -len(GAPS)]) for term, _, *rest in (table.columns, *ranked))
     return Table(columns, rows, "", table.notes, decimals=table.decimals)

@@ -13,19 +13,20 @@ from dsmcore_builtin.shared.usage.difference import LEVEL
 
 _LEANS = "leans_"
 _MOST_GROUPS = 3
-_WIDTH, _ROW, _MARGINS = 7, 0.36, 1.75
+_WIDTH, _ROW, _MARGINS = 7, 0.36, 2.15
 _LETTERS_ACROSS = 56
 
 
-def contrast_chart(table: Table, title: str) -> Picture:
+def contrast_chart(table: Table, title: str, caption: str) -> Picture:
     """Draw `contrast`'s table of words, with a column `leans_GROUP` for each group."""
     rows = table.to_json()
     sides = [name for name in table.columns if name.startswith(_LEANS) and any(table.column(name))]
     sides = sides if len(sides) <= _MOST_GROUPS else []
     leaning = [word for side in sides for words in table.column(side) for word in words]
-    texts = [*title.split(), *table.column("term"), *sides, *leaning]
-    with drawing(_WIDTH, _MARGINS + _ROW * len(rows), texts) as picture:
-        picture.suptitle(fill(shown(title), 60), x=0.015, ha="left", weight="bold")
+    texts = [*title.split(), *caption.split(), *table.column("term"), *sides, *leaning]
+    title = fill(shown(title), 60)
+    with drawing(_WIDTH, _MARGINS + _ROW * len(rows) + 0.2 * title.count("\n"), texts) as picture:
+        picture.suptitle(title, x=0.015, ha="left", weight="bold")
         widths = [1, *(1.4 / len(sides) for _ in sides)]
         effects, *others = picture.subplots(1, len(widths), squeeze=False, width_ratios=widths)[0]
         clear, meaning = _clear(rows)
@@ -38,8 +39,14 @@ def contrast_chart(table: Table, title: str) -> Picture:
             axes.set_ylim(len(rows) - 0.5, -0.5)
             for row in range(0, len(rows), 2):
                 axes.axhspan(row - 0.5, row + 0.5, color="#f4f4f4", linewidth=0, zorder=0)
-        if effects.get_legend_handles_labels()[0]:
-            picture.legend(loc="outside lower center", ncols=3, fontsize=9)
+        marks, names = effects.get_legend_handles_labels()
+        below: dict[str, Any] = {
+            "loc": "outside lower center",
+            "ncols": 3,
+            "fontsize": 9,
+            "title_fontsize": 9,
+        }
+        picture.legend(marks, names, title=fill(shown(caption), 95), **below)
     return picture
 
 
@@ -70,7 +77,7 @@ def _effects(axes: Axes, rows: Sequence[dict[str, Any]], clear: list[bool], mean
             "too few uses", (0, row), (5, 0), textcoords="offset points", va="center", size=8, c=GREY
         )
     axes.set_yticks(at, [label(row["term"]) for row in rows])
-    axes.set_xlabel("difference in use, with 95% interval")
+    axes.set_xlabel("difference in use")
     axes.set_xlim(min(axes.get_xlim()[0], -0.02) if known.any() else -0.02, None if known.any() else 1)
     axes.tick_params(axis="y", length=0)
     axes.spines["left"].set_visible(False)

@@ -125,4 +125,5 @@ def _gaps(course: Course, design: Design, usage: Usage) -> Iterator[str]:
     if course.first:
         yield f"The distances of {term} are from {labels[course.first]}, the first period that has enough."
     if course.first is not None and (count := usage.counts[course.first]) < _THIN_START:
-        yield f"The distances of {term} are rough, as they start from {count} uses. Try longer periods."
+        advice = "Make longer periods, or start later with `where`."
+        yield f"The distances of {term} are rough, as they start from {count} uses. {advice}"

@@ -9,11 +9,14 @@ from dsmcore import Model, load
 from dsmcore.errors import DsmError
 from dsmcore.toolkit import Array, Groups, lookup, stored_model
 from dsmcore_builtin.queries.usage.studies import types_of
+from dsmcore_builtin.shared.usage.closeness import Scores
 from dsmcore_builtin.shared.usage.design import Design
 from dsmcore_builtin.shared.usage.study import Study
 from dsmcore_builtin.shared.usage.vectors import UseVectors
 
 UsesOption: TypeAlias = Annotated[bool, "Measure the words' uses in the text, which gives 95% intervals."]
+GAPS = "gap", "gap_low", "gap_high"
+GAP_NOTE = "gap is from the first group that has a figure. It is clear if its interval leaves out 0."
 
 
 def plain_study(model: Model, groups: Groups, cluster: str | None, vectors: Model | str | None) -> Study:
@@ -46,6 +49,15 @@ def type_of(model: Model, word: str) -> int | None:
     """A word's place among the corpus's types, or None if the corpus lacks it."""
     types = model.vocabulary.types.labels
     return types.position(word if word in types else lookup(model).spell(word))
+
+
+def with_gaps(scores: Scores) -> list[tuple[Any, ...]]:
+    """For each group, the score on one direction with its interval, and then the cells of `GAPS`."""
+    return cells(*scores.figures[..., 0], *scores.gaps.figures[..., 0])
+
+
+def headings_of(columns: Sequence[str]) -> list[str]:
+    return [name.removeprefix("gap_") for name in columns]
 
 
 def cells(*columns: Array) -> list[tuple[Any, ...]]:

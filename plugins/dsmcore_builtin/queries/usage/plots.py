@@ -1,5 +1,6 @@
 """The pictures of `trend` and `contrast`."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated, TypeAlias
 
 from dsmcore import Model, Table
@@ -20,6 +21,11 @@ if TYPE_CHECKING:
 
 _Title: TypeAlias = Annotated[str | None, "The title.  [default: what is compared]"]
 _MOST_LINES, _MOST_NEAREST, _MOST_ROWS = 6, 12, 60
+_ROUTINE = (
+    *("A clear difference", "A difference", "No clear difference", "effect runs", "drift is", "Held fixed"),
+    *("Documents count as", "The groups' language"),
+)
+"""How the notes begin that need no warning: the picture says the same, or they hold for most studies."""
 
 
 @only_for(has_text)
@@ -46,7 +52,7 @@ def plot_trend(
     groups = Groups.of(finder(model).corpus, where, by, cut, every)
     courses, notes = courses_of(model, words, groups, toward, cluster, vectors, n)
     subject = f"{', '.join(course.term for course in courses)} in {model.name}"
-    picture = trend_chart(courses, groups, _titled(title, subject, where))
+    picture = trend_chart(courses, groups, _titled(title, subject, where), _caption(cluster))
     return _with_numbers(picture, periods_table(courses, groups), notes)
 
 
@@ -86,7 +92,7 @@ def plot_contrast(
         lines=0,
     )
     table = _with_leanings(found.words, found.groups)
-    picture = contrast_chart(table, _titled(title, found.title, where))
+    picture = contrast_chart(table, _titled(title, found.title, where), _caption(cluster, control))
     return _with_numbers(picture, table, [*found.words.notes, *found.notes])
 
 
@@ -102,11 +108,19 @@ def _titled(title: str | None, subject: str, where: WhereOption) -> str:
     return subject + f", {described(where)}" * bool(where) if title is None else title
 
 
+def _caption(cluster: str | None, control: Sequence[str] = ()) -> str:
+    held = ", ".join([control] if isinstance(control, str) else control or ())
+    return f"95% intervals, with each {cluster or 'document'} as one unit." + f" Held fixed: {held}." * bool(
+        held
+    )
+
+
 def _with_numbers(picture: "Picture", table: Table, notes: list[str]) -> "Picture":
-    """The picture, able to save its numbers as a table. What a reader must be told becomes warnings."""
+    """The picture, able to save its numbers as a table. What it leaves out is said in warnings."""
     for note in notes:
-        warn(note)
-    picture.table = table
+        if not note.startswith(_ROUTINE):
+            warn(note)
+    picture.table = table = Table(table.columns, table.rows, table.title, notes)
     picture.writers[".csv"] = lambda path: path.write_bytes(table.to_csv().encode())
     picture.writers[".tsv"] = lambda path: path.write_bytes(table.to_csv("\t").encode())
     return picture

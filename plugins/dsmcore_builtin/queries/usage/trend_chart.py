@@ -2,19 +2,20 @@
 
 from collections.abc import Mapping, Sequence
 from textwrap import fill
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.font_manager import FontProperties
+from matplotlib.lines import Line2D
 from matplotlib.textpath import text_to_path
 from matplotlib.ticker import MaxNLocator
 
 from dsmcore.toolkit import COLOURS, GREY, Array, Groups, Picture, drawing, label, shown, warn
 from dsmcore_builtin.queries.usage.courses import Course
 
-_MARKERS, _DASHES = "osD^vP", ("-", "--", "-.", (0, (5, 1, 1, 1, 1, 1)))  # For a page in black and white.
-_WIDTH, _PANEL, _MARGINS = 7, 1.75, 0.8
+_MARKERS, _DASHES = "osD^vP", ("-", "--", "-.", ":")  # For a page in black and white.
+_WIDTH, _PANEL, _MARGINS = 7, 1.7, 1.1
 _POINTS_ACROSS = 72 * (_WIDTH - 0.9)
 _LARGEST_WORDS, _SMALLEST_WORDS, _LEADING = 9, 6, 1.35
 _MOST_MARKED = 40
@@ -26,15 +27,22 @@ class _Panel(NamedTuple):
     heading: str
     lines: Mapping[str, Array]
     """For each name, the rows of the value and of its interval's two ends."""
+    has_key: bool = False
     first_colour: int = 0
     drift: Array | None = None
 
 
-def trend_chart(courses: Sequence[Course], groups: Groups, title: str) -> Picture:
+def trend_chart(courses: Sequence[Course], groups: Groups, title: str, caption: str) -> Picture:
     panels = _panels(courses, groups)
     places = np.arange(len(groups), dtype=float) if groups.places is None else groups.places
     company = [courses[0].company(period) for period in range(len(groups))] if len(courses) == 1 else []
-    texts = [title, str(groups.column), *groups.labels, *(word for own in company for word, _ in own)]
+    texts = [
+        *title.split(),
+        *caption.split(),
+        str(groups.column),
+        *groups.labels,
+        *(word for own in company for word, _ in own),
+    ]
     texts += [text for panel in panels for text in (*panel.heading.split(), *panel.lines)]
     with drawing(_WIDTH, 1, texts) as picture:
         ends = _ends(places)
@@ -51,8 +59,9 @@ def trend_chart(courses: Sequence[Course], groups: Groups, title: str) -> Pictur
         _time(every[len(panels) - 1], groups, places, ends)
         if strip:
             _words(every[-1], company, places, size)
-        if len(courses) > 1:
-            picture.legend(*_key(every[0], panels[0]), loc="outside lower center", ncols=3)
+        if any((np.isfinite(own.rate[0]) & np.isnan(own.rate[1])).any() for own in courses):
+            caption += " A hollow point has too few for an interval."
+        picture.supxlabel(fill(shown(caption), 105), x=0.015, ha="left", size=8.5)
     return picture
 
 
@@ -61,37 +70,35 @@ def _panels(courses: Sequence[Course], groups: Groups) -> list[_Panel]:
     one, alone = courses[0], len(courses) == 1
     starts = {groups.labels[own.first] for own in courses if own.first is not None}
     start = label(next(iter(starts))) if len(starts) == 1 else "each word's first period"
-    panels = [_Panel("Uses per million tokens, with 95% intervals", {own.term: own.rate for own in courses})]
+    panels = [_Panel("Uses per million tokens", {own.term: own.rate for own in courses}, has_key=not alone)]
     if starts:
         distances = {own.term: own.distance for own in courses}
-        panels.append(_Panel(f"Distance from the use in {start}", distances, 0, one.drift if alone else None))
+        panels.append(
+            _Panel(f"Distance from the use in {start}", distances, drift=one.drift if alone else None)
+        )
     if alone and len(one.toward) > 1:
-        return [*panels, _Panel("Closeness to other words", one.toward, 1)]
+        return [*panels, _Panel("Closeness to other words", one.toward, has_key=True, first_colour=1)]
     closeness = ((aim, {own.term: own.toward[aim] for own in courses}) for aim in one.toward)
     return panels + [_Panel(f"Closeness to {label(aim)}", lines) for aim, lines in closeness]
 
 
 def _draw(axes: Axes, panel: _Panel, places: Array, *, joined: bool) -> None:
     bottom, top = _scale(np.array(list(panel.lines.values())))
-    for number, (values, low, high) in enumerate(panel.lines.values()):
-        colour, known = COLOURS[panel.first_colour + number], np.pad(np.isfinite(low), 1)
-        lone = known[1:-1] & ~(joined & (known[:-2] | known[2:]))  # A band needs two neighbours.
-        at = places if joined else places + (number - (len(panel.lines) - 1) / 2) / 12
-        marked = ~lone if joined and len(places) > _MOST_MARKED else np.zeros(len(at), bool)
-        style = {"color": colour, "marker": _MARKERS[number], "markersize": 4, "clip_on": False, "zorder": 3}
-        dashes = _DASHES[number % len(_DASHES)] if joined else ""
-        axes.plot(at, values, linestyle=dashes, linewidth=1.4, markevery=(~marked).tolist(), **style)
-        if joined:
-            axes.fill_between(at, low, high, color=colour, alpha=0.15, linewidth=0)
-        axes.vlines(at[lone], low[lone], high[lone], color=colour, alpha=0.3, linewidth=3)
-        for beyond, end, arrow in (high > top, top, _ARROW_UP), (low < bottom, bottom, _ARROW_DOWN):
+    marks = []
+    for number, figures in enumerate(panel.lines.values()):
+        at = places if joined else places + (number - (len(panel.lines) - 1) / 2) / 9
+        colour = COLOURS[panel.first_colour + number]
+        marks.append(_line(axes, at, figures, number, colour, joined=joined))
+        for beyond, end, arrow in (
+            (figures[2] > top, top, _ARROW_UP),
+            (figures[1] < bottom, bottom, _ARROW_DOWN),
+        ):
             axes.scatter(at[beyond], [end] * beyond.sum(), marker=arrow, c=colour, lw=0.8, clip_on=False)
-    key: dict[str, object] = {"loc": "lower right", "bbox_to_anchor": (1, 1), "borderaxespad": 0, "ncols": 3}
-    if panel.first_colour:
-        axes.legend(*_key(axes, panel), fontsize=9, **key)
+    if panel.has_key:
+        _key(axes, marks, list(map(label, panel.lines)))
     if panel.drift is not None and np.isfinite(panel.drift).any():
-        usual = axes.plot(places, panel.drift, color=GREY, linestyle=":" if joined else "", marker="_")
-        axes.legend(usual, ["a typical word that is as common"], fontsize=9, **key)
+        usual = axes.plot(places, panel.drift, ".:" if joined else "x", color="#666666", markersize=4)
+        _key(axes, usual, ["drift of a typical word"])
         top = max(top, 1.05 * np.nanmax(panel.drift))
     axes.set_title(panel.heading, fontsize=10, weight="normal", pad=6)
     axes.axhline(0, color=GREY, linewidth=0.6)
@@ -101,8 +108,34 @@ def _draw(axes: Axes, panel: _Panel, places: Array, *, joined: bool) -> None:
     axes.grid(axis="y", color="#e8e8e8")
 
 
-def _key(axes: Axes, panel: _Panel) -> tuple[list[object], list[str]]:
-    return list(axes.lines[: len(panel.lines)]), list(map(label, panel.lines))
+def _line(axes: Axes, at: Array, figures: Array, number: int, colour: str, *, joined: bool) -> Line2D:
+    """Values in a band. One that has no interval is hollow, and stands apart."""
+    values, low, high = figures
+    known = np.isfinite(low)
+    beside = np.pad(known, 1)
+    lone = known & ~(joined & (beside[:-2] | beside[2:]))  # A band needs two neighbours.
+    if joined:
+        axes.fill_between(at, low, high, color=colour, alpha=0.15, linewidth=0)
+    axes.vlines(at[lone], low[lone], high[lone], color=colour, alpha=0.3, linewidth=3)
+    style: dict[str, Any] = {
+        "color": colour,
+        "marker": _MARKERS[number],
+        "ms": 4,
+        "clip_on": False,
+        "zorder": 3,
+    }
+    axes.plot(at, np.where(known, np.nan, values), linestyle="", markerfacecolor="white", **style)
+    style["markevery"] = lone.tolist() if joined and len(at) > _MOST_MARKED else None
+    dashes = _DASHES[number % len(_DASHES)] if joined else ""
+    return axes.plot(at, np.where(known, values, np.nan), linestyle=dashes, linewidth=1.4, **style)[0]
+
+
+def _key(axes: Axes, marks: Sequence[Line2D], names: Sequence[str]) -> None:
+    """A legend to the right of the panel's heading."""
+    columns = max(1, min(len(names), 54 // (max(map(len, names)) + 8)))
+    axes.legend(
+        marks, names, loc="lower right", bbox_to_anchor=(1, 1), borderaxespad=0, ncols=columns, fontsize=9
+    )
 
 
 def _scale(figures: Array) -> tuple[float, float]:
@@ -144,7 +177,7 @@ def _size_to_fit(columns: Sequence[Sequence[str]], places: Array, ends: tuple[fl
     ]
     gaps = np.diff([ends[0], *at, ends[1]]) / (ends[1] - ends[0]) * _POINTS_ACROSS
     gaps[[0, -1]] += 8  # The outer words may reach into the margins.
-    size = float(np.min(gaps / (np.convolve(widths, [0.5, 0.5]) + 0.5)))
+    size = float(np.min(gaps / (np.convolve(widths, [0.5, 0.5]) * 1.05 + 0.5)))
     return min(size, _LARGEST_WORDS) if size >= _SMALLEST_WORDS else 0
 
 

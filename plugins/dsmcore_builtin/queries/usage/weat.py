@@ -1,12 +1,11 @@
 """The word embedding association test, on a model's vectors or on the uses in groups of documents."""
 
-import os
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import compress
 from math import comb
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 from attrs import evolve
@@ -16,7 +15,15 @@ from dsmcore.errors import DsmError
 from dsmcore.toolkit import Array, Groups, lookup, one_blas_thread
 from dsmcore_builtin.queries.evidence.occurrences import finder
 from dsmcore_builtin.queries.options import ByOption, CutOption, EveryOption, WhereOption
-from dsmcore_builtin.queries.usage.gauges import UsesOption, cells, plain_study, type_of
+from dsmcore_builtin.queries.usage.gauges import (
+    GAP_NOTE,
+    GAPS,
+    UsesOption,
+    headings_of,
+    plain_study,
+    type_of,
+    with_gaps,
+)
 from dsmcore_builtin.queries.usage.studies import ClusterOption, VectorsOption, study_notes
 from dsmcore_builtin.queries.words.groups import similarities_between
 from dsmcore_builtin.queries.words.vectors import listed
@@ -49,10 +56,11 @@ class Weat(Report):
     p: float
     """The chance of so large an effect if the words were dealt to `x` and `y` by lot."""
     groups: Table | None
-    """For each `group`, the `difference` of the mean scores, with `low` and `high` for the sample of
-    documents, and the group's own `effect` and `p`. None for a test of the model's vectors."""
+    """For each `group`, the mean `score` of `x` less that of `y`, with `low` and `high` for the sample of
+    documents; its `gap` from the first group, with `gap_low` and `gap_high`; and the group's own `effect`
+    and `p`. None for a test of the model's vectors."""
     words: Table
-    """Each `term` of `x` and `y`, with its `list` and its `score`: mean cosine with `a`, less that with `b`."""
+    """Each `term` of `x` and `y`, its `list` and its `score`: mean cosine with `a`, less that with `b`."""
 
 
 def weat(
@@ -95,10 +103,17 @@ def weat(
 
 
 def _read(model: Model, given: Words) -> list[str]:
-    if isinstance(given, str) and given not in model:
-        is_file = os.path.isfile(os.path.expanduser(given)) or given.lower().endswith(_FILES)
-        given = Path(given) if is_file else given
+    """A text is a word of the model, or else a file's name, or else words joined by commas."""
+    if isinstance(given, str) and given not in model and _names_a_file(given):
+        given = Path(given)
     return read_words(given.expanduser()) if isinstance(given, Path) else listed(model, given)
+
+
+def _names_a_file(text: str) -> bool:
+    try:
+        return text.lower().endswith(_FILES) or Path(text).expanduser().is_file()
+    except (OSError, RuntimeError):  # A long list is too long for a name, and `~word` is nobody's home.
+        return False
 
 
 def _matched(lists: _Lists, term_for: Callable[[str, str], str | None], notes: list[str]) -> _Lists:
@@ -151,12 +166,12 @@ def _of_uses(model: Model, study: Study, lists: _Lists, notes: list[str]) -> tup
     targets = terms["x"] + terms["y"]
     types, in_x = uses.types.positions(targets), np.arange(len(targets)) < len(terms["x"])
     scores = _scores(study, types, a - b)
-    kept, measured = _common_ground(np.isfinite([own.values[:, 0] for own in scores]), in_x, design.unit)
+    kept = _common_ground(np.isfinite([own.values[:, 0] for own in scores]), in_x, design.unit)
     if not kept.all():
         rare = ", ".join(compress(targets, ~kept))
         notes.append(f"Left out, as fewer than {FEWEST} {design.unit} of some group use them: {rare}.")
     terms |= {"x": list(compress(targets, kept & in_x)), "y": list(compress(targets, kept & ~in_x))}
-    table = _by_group(study, list(compress(scores, kept)), in_x[kept], measured)
+    table = _by_group(study, list(compress(scores, kept)), in_x[kept])
     whole = evolve(study, design=evolve(design, labels=("all",), groups=design.groups.clip(max=0)))
     pooled = _scores(whole, types[kept], a - b)
     notes += study_notes(study)
@@ -167,8 +182,8 @@ def _scores(study: Study, types: Array, direction: Array) -> list[Scores]:
     return study.each(types, partial(Gauge(study).mean, directions=direction[None]))
 
 
-def _common_ground(known: Array, in_x: Array, unit: str) -> tuple[Array, Array]:
-    """Which words and groups to keep, so that all groups are measured by the same words.
+def _common_ground(known: Array, in_x: Array, unit: str) -> Array:
+    """Which words to keep, so that all groups are measured by the same words.
 
     A group that lacks over half of a list is given up, and then each word that another group lacks.
     """
@@ -178,26 +193,21 @@ def _common_ground(known: Array, in_x: Array, unit: str) -> tuple[Array, Array]:
     if not groups.any() or min(words[in_x].sum(), words[~in_x].sum()) < 2:
         problem = f"x and y each need 2 words that {FEWEST} or more {unit} use in every group."
         raise DsmError(f"{problem} Name commoner words, or make larger groups with `cut` or `every`.")
-    return words, groups
+    return np.asarray(words)
 
 
-def _by_group(study: Study, scores: list[Scores], in_x: Array, measured: Array) -> Table:
+def _by_group(study: Study, scores: list[Scores], in_x: Array) -> Table:
     with one_blas_thread():
         apart = Scores.sum(scores, np.where(in_x, 1 / in_x.sum(), -1 / (~in_x).sum()))
-    figures = cells(*apart.figures[..., 0])
-    values = np.array([own.values[:, 0] for own in scores]).T
-    rows: list[tuple[Any, ...]] = []
-    for name, own, difference, is_measured in zip(
-        study.design.labels, values, figures, measured, strict=True
-    ):
+    labels, values = study.design.labels, np.array([own.values[:, 0] for own in scores]).T
+    measured, rows = np.isfinite(values).all(axis=1), []
+    for name, own, figures, is_measured in zip(labels, values, with_gaps(apart), measured, strict=True):
         test = association(own[in_x], own[~in_x]) if is_measured else None
-        rows.append((name, *difference, test.effect, test.p) if test else (name, *[None] * 5))
-    notes = [f"difference is that of x and y, with its 95% interval for other such {study.design.unit}."]
-    if len(rows) > 1:
-        notes.append("Compare groups by it, since noise shrinks the effect of a small group.")
+        rows.append((name, *figures, test and test.effect, test and test.p))
+    notes = [f"score is x's less y's. Low to high is the 95% interval for other such {study.design.unit}."]
+    notes += [GAP_NOTE] * (len(labels) > 1)
     if not measured.all():
-        notes.append(
-            f"Too few of the words are used in {some(list(compress(study.design.labels, ~measured)))}."
-        )
-    decimals = dict.fromkeys(("difference", "low", "high"), 3) | {"effect": 2}
-    return Table(("group", "difference", "low", "high", "effect", "p"), rows, "", notes, decimals=decimals)
+        notes.append(f"Too few of the words are used in {some(list(compress(labels, ~measured)))}.")
+    columns = "group", "score", "low", "high", *GAPS, "effect", "p"
+    decimals = dict.fromkeys(columns[:-2], 3) | {"effect": 2}
+    return Table(columns, rows, "", notes, headings=headings_of(columns), decimals=decimals)

@@ -12,14 +12,14 @@ from dsmcore_builtin.shared.usage.study import Study, Usage
 from dsmcore_builtin.shared.usage.tokens import any_tokens
 
 _BUNDLES = 200
-"""A group's clusters are dealt into at most so many bundles, which are as independent."""
+"""The clusters are dealt into at most so many bundles, which are as independent."""
 _MOST_SAY = 10
 _TOKENS_READ, _FEWEST_READ = 30_000, 300
 
 
 @frozen(eq=False)
 class Scores:
-    """A score for each group and direction, with what is needed for the interval of any sum of such scores."""
+    """A score for each group and direction, with what the interval of any sum of such scores needs."""
 
     values: Array
     """Groups × directions. NaN for a group with too few clusters."""
@@ -39,6 +39,14 @@ class Scores:
 
     def less(self, other: "Scores") -> "Scores":
         return Scores.sum([self, other], [1, -1])
+
+    @property
+    def gaps(self) -> "Scores":
+        """Each group's scores less those of the first group that has any, which itself gets NaN."""
+        first = int(np.argmax(np.isfinite(self.values).all(axis=1)))
+        values = self.values - self.values[first]
+        values[first] = np.nan
+        return Scores(values, self.influences - self.influences[first], self.noise + self.noise[first])
 
     @property
     def figures(self) -> Array:
@@ -95,11 +103,11 @@ class Gauge:
 
     @cached_property
     def _bundles(self) -> Array:
-        """Each document's bundle within its group."""
-        design = self.study.design
-        turns = np.random.default_rng(0).permutation(count := int(design.clusters.max()) + 1)
-        cells, own = np.unique((design.groups + 1) * count + turns[design.clusters], return_inverse=True)
-        return np.asarray((own - np.searchsorted(cells, (design.groups + 1) * count)) % _BUNDLES)
+        """Each document's bundle. A cluster has the same one in all groups, so that its errors can cancel."""
+        clusters, kept = self.study.design.clusters, self.study.design.groups >= 0
+        present, found = np.unique(clusters[kept]), np.zeros(int(clusters.max()) + 1, np.int64)
+        found[present] = np.random.default_rng(0).permutation(len(present)) % _BUNDLES
+        return np.asarray(found[clusters])
 
 
 def _products(vectors: Array, groups: Array, directions: Array) -> Array:
