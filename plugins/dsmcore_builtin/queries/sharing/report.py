@@ -7,9 +7,11 @@ from typing import Annotated
 import dsmcore
 from dsmcore import Model, Report
 from dsmcore.errors import DsmError
-from dsmcore.toolkit import drafted
+from dsmcore.toolkit import Groups, check_shareable, drafted, stored_model
+from dsmcore_builtin.queries.needs import has_text
+from dsmcore_builtin.queries.options import ByOption, CutOption, EveryOption
 
-_MOST_WORDS, _MOST_PAIRS = 10_000, 150_000
+_MOST_WORDS, _MOST_PAIRS, _WORDS_OF_A_LARGE_MODEL = 15_000, 150_000, 5000
 
 
 class WrittenPage(Report):
@@ -27,25 +29,68 @@ def report(
     model: Model,
     *,
     output: Annotated[Path | None, "The file to write.  [default: the model's name, with .html]"] = None,
-    limit: Annotated[int, "How many of the commonest words it holds."] = 5000,
+    title: Annotated[str, "The page's title."] = "",
+    description: Annotated[str, "What the corpus is, in a few sentences under the title."] = "",
+    author: Annotated[str, "Whom the citation names."] = "",
+    by: ByOption = None,
+    cut: CutOption = (),
+    every: EveryOption = None,
+    control: Annotated[Sequence[str], "Hold this column fixed when groups are compared."] = (),
+    cluster: Annotated[str | None, "The column of the independent units.  [default: the document]"] = None,
+    show: Annotated[Sequence[str], "Show this column of the metadata under each quotation."] = (),
+    limit: Annotated[
+        int | None, "How many of the commonest words it holds.  [default: all, or 5000 of over 15000]"
+    ] = None,
     word: Annotated[Sequence[str], "Hold this word too, and open on the first. May be repeated."] = (),
     n: Annotated[int, "How many neighbours each word has."] = 10,
     evaluate: Annotated[
         Sequence[tuple[str, str]], "A task and its data, to show the score. May be repeated."
     ] = (),
 ) -> WrittenPage:
-    """Write one HTML file that works offline, with a word search, evidence and a map."""
-    from dsmcore_builtin.queries.sharing.webpage.page import page
-    from dsmcore_builtin.queries.sharing.webpage.words import held_rows, word_data
+    """Write one HTML file that works offline, with a word search, evidence, a map and a citation.
 
+    With `by`, it lists the words that differ most between the groups or periods, and shows each word's
+    frequency and use in them.
+    """
+    from dsmcore_builtin.queries.evidence.occurrences import finder
+    from dsmcore_builtin.queries.sharing.webpage.contents import Contents, step
+    from dsmcore_builtin.queries.sharing.webpage.documents import Sources
+    from dsmcore_builtin.queries.sharing.webpage.groups import grouped_study
+    from dsmcore_builtin.queries.sharing.webpage.page import page
+    from dsmcore_builtin.queries.sharing.webpage.wording import Front, texts
+    from dsmcore_builtin.queries.sharing.webpage.words import Words
+
+    limit, path = _checked_limit(model, limit, n), Path(output or f"{model.name}.html").expanduser()
+    check_shareable(stored_model(model))
+    if not by and (control or cluster):
+        raise DsmError(
+            "`control` and `cluster` serve a comparison. Name its column with `by`, as in --by party."
+        )
+    with drafted(path, named=bool(output)) as draft:
+        sources = Sources.of(finder(model).corpus, _listed(show), by) if show or has_text(model) else None
+        groups = (
+            Groups.of(finder(model).corpus, None, by, cut, every) if by or cut or every is not None else None
+        )
+        grouped = (groups, grouped_study(model, groups, control, cluster)) if groups else None
+        evaluations = [dsmcore.evaluate(model, task, source) for task, source in evaluate]
+        with step("neighbours"):
+            words = Words.of(model, limit, _listed(word), n)
+        said = texts(model, Front(title, description, author), len(words), grouped and grouped[1].design)
+        content, quoted = page(model, Contents.of(words, sources, grouped), said, evaluations)
+        draft.write_bytes(content)
+    parts = {"file": str(path), "words": len(words), "bytes": len(content)}
+    return WrittenPage(f"Wrote {path}", parts, [sources.disclosure(quoted)] if sources and quoted else [])
+
+
+def _checked_limit(model: Model, limit: int | None, n: int) -> int:
+    if limit is None:
+        is_small = len(model) <= _MOST_WORDS and n * len(model) <= _MOST_PAIRS
+        limit = max(len(model), 2) if is_small else _WORDS_OF_A_LARGE_MODEL
     if not (2 <= limit <= _MOST_WORDS and 1 <= n * min(limit, len(model)) <= _MOST_PAIRS):
         limits = f"2 to {_MOST_WORDS:,} words (limit), and up to {_MOST_PAIRS:,} neighbours (limit times n)"
         raise DsmError(f"A report holds {limits}, not {limit:,} words with {n:,} each.")
-    path, words = Path(output or f"{model.name}.html").expanduser(), [word] if isinstance(word, str) else word
-    with drafted(path, named=bool(output)) as draft:
-        evaluations = [dsmcore.evaluate(model, task, source) for task, source in evaluate]
-        rows = held_rows(model, limit, words)
-        # The very commonest words have dull neighbours.
-        data = word_data(model, rows, n, first=0 if words else len(rows) // 20)
-        draft.write_bytes(page(model, data, evaluations))
-    return WrittenPage(f"Wrote {path}", {"file": str(path), "words": len(rows), "bytes": path.stat().st_size})
+    return limit
+
+
+def _listed(names: Sequence[str]) -> Sequence[str]:
+    return [names] if isinstance(names, str) else names

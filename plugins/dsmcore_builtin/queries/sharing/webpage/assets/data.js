@@ -1,0 +1,41 @@
+// The data that `packing.py` packed. A word is a position in `data.words.terms`.
+
+async function inflate(id) {
+  const text = atob(byId(id).textContent), bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+}
+
+// An array of numbers, which stay in their planes of bytes until one is asked for.
+class Numbers {
+  constructor(bytes, place) {
+    Object.assign(this, { bytes }, place);
+  }
+
+  get(i) {
+    let code = 0;
+    for (let plane = this.planes - 1; plane >= 0; plane--) code = code * 256 + this.bytes[this.at + plane * this.length + i];
+    return code ? (code - 1 + this.least) / this.scale : NaN;
+  }
+
+  // The numbers of one row, if the array is a table of this width.
+  row(i, width) {
+    return Array.from({ length: width }, (_, column) => this.get(i * width + column));
+  }
+
+  all() {
+    return this.row(0, this.length);
+  }
+}
+
+function withNumbers(value, bytes) {
+  if (value?.constructor !== Object) return value;
+  if ("planes" in value) return new Numbers(bytes, value);
+  return Object.fromEntries(Object.entries(value).map(([key, part]) => [key, withNumbers(part, bytes)]));
+}
+
+const [json, numbers] = await Promise.all(["data", "numbers"].map(inflate));
+const data = withNumbers(JSON.parse(new TextDecoder().decode(json)), new Uint8Array(numbers));
+const { terms } = data.words;
+const wordOf = new Map(terms.map((term, word) => [term, word]));
+const neighboursOf = (word) => data.words.neighbours.row(word, data.words.n).filter((other) => other >= 0);

@@ -1,0 +1,27 @@
+// Making elements and writing numbers. The corpus's words enter the page only as text nodes.
+
+const byId = (id) => document.getElementById(id);
+const range = (length) => [...Array(length).keys()];
+const quoted = (text) => `“${text}”`;
+const times = (count) => (count === 1 ? "once" : `${number(count)} times`);
+
+// A figure that cannot be known is NaN.
+function number(value, decimals = 0) {
+  const digits = { minimumFractionDigits: decimals, maximumFractionDigits: decimals };
+  return Number.isNaN(value) ? "–" : value.toLocaleString("en", digits).replace("-", "−");
+}
+
+function element(tag, properties, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+const note = (...children) => element("p", { className: "note" }, ...children);
+const joined = (items, separator = ", ") => items.flatMap((item, i) => (i ? [separator, item] : [item]));
+
+// Scrolls to a part of the page, unless its beginning is well in view.
+function reveal(part) {
+  const { top } = part.getBoundingClientRect();
+  if (top < byId("bar").offsetHeight || top > innerHeight * 0.45) part.scrollIntoView();
+}

@@ -1,0 +1,99 @@
+// Periods or groups: the words that differ most, and one word's frequency and use in each.
+
+const { groups } = data, FIRST_LISTED = 8;
+const studied = new Map(groups?.studied.all().map((word, place) => [word, place]));
+const kinds = groups?.ordered ? "periods" : "groups";
+const named = (names, values) => Object.fromEntries(names.map((name, i) => [name, values[i]]));
+
+// A word's difference over all the groups. Its figures are NaN if it was not tested.
+function overall(word) {
+  const own = (array) => (studied.has(word) ? array.get(studied.get(word)) : NaN);
+  return { effect: [groups.effects, groups.lows, groups.highs].map(own), drift: own(groups.drifts), exceeds: own(groups.exceeds) };
+}
+
+// A row for each group. A rate and a distance are each a value, and the ends of its interval.
+function courseOf(word) {
+  const place = studied.get(word), width = groups.labels.length, { company } = groups;
+  return groups.labels.map((label, group) => {
+    const cell = word * width + group, count = groups.counts.get(cell), own = place * width + group;
+    return {
+      label,
+      count,
+      rate: [Math.round((1e7 * count) / groups.tokens.get(group)) / 10, groups.rateLows.get(cell), groups.rateHighs.get(cell)],
+      distance: [groups.distances, groups.distanceLows, groups.distanceHighs].map((array) => (studied.has(word) ? array.get(own) : NaN)),
+      isFirst: studied.has(word) && groups.firsts.get(place) === group,
+      company: studied.has(word) ? company.words.row(own, company.most).filter(Boolean).map((i) => company.labels[i]) : [],
+      line: quotation(data.typical, cell),
+    };
+  });
+}
+
+function verdictOn(word) {
+  const { effect: [effect, low, high], drift, exceeds } = overall(word);
+  if (!studied.has(word)) return `Use was compared only for the ${number(studied.size)} commonest words, so this one has just its frequency.`;
+  if (Number.isNaN(effect)) return `Too few ${groups.unit} have this word to compare its use.`;
+  const finding = exceeds ? "differs by clearly more than most words’" : low > 0 ? "differs, but not by clearly more than most words’" : "shows no clear difference";
+  const figures = `${number(effect, 2)} (${number(low, 2)} to ${number(high, 2)}), against ${number(drift, 2)} for a typical word that is as common`;
+  return `Across the ${kinds}, its use ${finding}: ${figures}.`;
+}
+
+function showCourse(word) {
+  const rows = courseOf(word), name = `${terms[word]} by ${groups.column}`;
+  const most = Math.max(...rows.flatMap(({ rate }) => rate.filter(isFinite))), first = rows.find((row) => row.isFirst);
+  const distance = (row) => {
+    if (row.isFirst || Number.isNaN(row.distance[0])) return element("small", {}, row.isFirst ? "the starting point" : "too few uses to tell");
+    return estimate(row.distance, 1, 2);
+  };
+  const columns = {
+    [`${groups.column} `]: (row) => row.label, // The blank keeps it apart from any other heading.
+    count: (row) => number(row.count),
+    "per million words": (row) => estimate(row.rate, most, most < 100 ? 1 : 0),
+    ...(first && {
+      [`distance from ${first.label}`]: distance,
+      "typical company": (row) => joined(row.company.map(linkIfHeld)),
+    }),
+  };
+  const records = () => rows.map((row) => ({
+    word: terms[word], group: row.label, count: row.count, ...named(["per_million", "per_million_low", "per_million_high"], row.rate),
+    ...named(["distance", "distance_low", "distance_high"], row.distance), company: row.company.join(", "), ...quotationRecord(row.line),
+  }));
+  const lines = rows.filter((row) => row.line).flatMap((row) => [element("dt", {}, row.label), element("dd", {}, blockquote(row.line))]);
+  byId("course-title").replaceChildren(element("bdi", {}, quoted(terms[word])), ` by ${groups.column}`);
+  byId("verdict").textContent = verdictOn(word);
+  byId("course-table").replaceChildren(...table(name, rows, columns, records));
+  byId("typical").replaceChildren(...lines);
+  byId("typical").parentElement.hidden = !lines.length;
+}
+
+// The group that a word's distances start from, and the one that is surely farthest from it.
+function extremes(word) {
+  const rows = courseOf(word).filter((row) => row.company.length);
+  return [rows[0], ...rows.slice(1).sort((a, b) => (b.distance[1] || 0) - (a.distance[1] || 0)).slice(0, 1)].filter(Boolean);
+}
+
+function showDifferences(listed = FIRST_LISTED) {
+  const words = groups.differing.all(), of = `Of the ${number(groups.tested)} words that could be compared,`;
+  const between = `between the ${groups.labels.length} ${kinds} by ${groups.column}`;
+  byId("differing-note").textContent = words.length
+    ? `${of} ${number(groups.exceeding)} differ${words.length > 1 ? "" : "s"} in use ${between} by clearly more than is usual.`
+    : `${of} none differs in use ${between} by clearly more than is usual.`;
+  if (!words.length) return;
+  const company = (row) => element("div", {}, element("small", {}, row.label), " ", row.company.join(", "));
+  const columns = { word: wordLink, difference: (word) => estimate(overall(word).effect, 1, 2), "typical company": (word) => extremes(word).map(company) };
+  const records = () => words.map((word) => ({
+    word: terms[word], ...named(["difference", "low", "high"], overall(word).effect), usual_difference: overall(word).drift,
+    company: extremes(word).map((row) => `${row.label}: ${row.company.join(", ")}`).join("; "),
+  }));
+  const more = () => {
+    showDifferences(words.length);
+    byId("differing").querySelectorAll("a")[listed].focus();
+  };
+  const button = words.length > listed ? [element("button", { id: "more", onclick: more }, `Show ${words.length - listed} more`)] : [];
+  byId("differing").replaceChildren(...table("Words that differ most", words.slice(0, listed), columns, records), ...button);
+}
+
+function showSizes() {
+  const rows = groups.labels.map((group, i) => ({ group, documents: groups.documents.get(i), words: groups.tokens.get(i) }));
+  const columns = { [`${groups.column} `]: (row) => row.group, documents: (row) => number(row.documents), words: (row) => number(row.words) };
+  byId("sizes").replaceChildren(...table(`The corpus by ${groups.column}`, rows, columns, () => rows));
+}

@@ -1,0 +1,146 @@
+"""The contexts that best explain each of very many pairs of neighbours, ranked as `explain` ranks them."""
+
+from typing import Any
+
+import numpy as np
+from attrs import frozen
+
+from dsmcore.stages import Labels
+from dsmcore.toolkit import Array, Sparse, cut, offsets_of, parallel, shown, sparse, tracked, with_values
+from dsmcore_builtin.queries.evidence.counting.counts import feature_places, model_sources
+from dsmcore_builtin.queries.evidence.explaining.reasons import ATTESTED, Reasons
+from dsmcore_builtin.queries.evidence.features import feature_space
+from dsmcore_builtin.queries.sharing.webpage.packing import Rounded
+from dsmcore_builtin.queries.sharing.webpage.words import Words
+
+REASONS = 4
+_CELLS_AT_ONCE = 1 << 19
+
+
+@frozen(eq=False)
+class SharedContexts:
+    """A pair is a word with one of its neighbours. A cell is a word with one of the model's features."""
+
+    words: Words
+    cells: Array
+    """For each pair and each of its `REASONS`, the word's cell and the neighbour's, or -1 for both."""
+    parts: Array
+    """Each reason's part of all that the pair shares."""
+    sizes: Array
+    """How many features each pair shares."""
+    owners: Array
+    """Each cell's word. Cells are in the order of their words."""
+    features: Labels
+    counts: Array | None
+    """How often the text has each cell, if that can be told."""
+
+    @classmethod
+    def of(cls, words: Words) -> "SharedContexts":
+        rows = _Rows(words)
+        costs = np.diff(rows.places.indptr)[words.neighbours].sum(axis=1) + rows.places.shape[1] // 8
+        blocks = cut(offsets_of(costs), _CELLS_AT_ONCE)
+        found = tracked(parallel(rows.best, blocks), len(blocks))
+        places, parts, sizes = map(np.concatenate, zip(*found, strict=True))
+        used = np.unique(places[places >= 0])
+        cells = np.where(places < 0, -1, np.searchsorted(used, places))
+        features = feature_space(words.model).features.take(rows.places.indices[used])
+        counts = None if rows.counts is None else rows.counts[used]
+        return cls(words, cells, parts, sizes, rows.owners[used], features, counts)
+
+    def data(self, kept: Array, cells: Array) -> dict[str, Any]:
+        """Only the reasons that are `kept`, which have these `cells`. Each is a place in its word's cells."""
+        labels = Labels(dict.fromkeys(features := self.features.take(cells)))
+        starts = np.searchsorted(self.owners[cells], np.arange(len(self.words) + 1))
+        own = np.searchsorted(cells, self.cells[..., 0]).reshape(len(self.words), -1) - starts[:-1, None]
+        return {
+            "most": REASONS,
+            "cells": np.where(kept, own.reshape(kept.shape), -1),
+            "percents": Rounded(100 * self.parts * kept, 1),
+            "sizes": self.sizes,
+            "starts": starts,
+            "labels": list(map(shown, labels)),
+            "features": labels.positions(features),
+            "counts": None if self.counts is None else Rounded(self.counts[cells], 2 * self.has_fractions),
+            "are": "weight" if self.has_fractions else "count",
+        }
+
+    @property
+    def has_fractions(self) -> bool:
+        """Ready counts may have them, and are then no numbers of occurrences."""
+        return self.counts is not None and bool((self.counts % 1).any())
+
+
+class _Rows:
+    """The words' rows of features. The arrays have an entry for each cell that is not zero."""
+
+    def __init__(self, words: Words) -> None:
+        space = feature_space(words.model)
+        rows = sparse(space.cells[space.terms.positions(words.terms)])
+        self.neighbours = words.neighbours
+        self.places = with_values(rows, np.arange(1, rows.nnz + 1, dtype=rows.indptr.dtype))
+        self.owners = np.repeat(np.arange(len(words), dtype=np.int32), np.diff(rows.indptr))
+        self.weights = rows.data.astype(np.float32)
+        self.counts = _true_counts(words, rows, self.owners)
+        everything = np.arange(rows.shape[1])
+        about = Reasons(words.model, (), None, everything, np.ones(len(everything))).words(everything)
+        self.word_of = words.terms.positions(about)
+        self.is_stray = np.array([len(word) <= 3 and not any(map(str.isalpha, word)) for word in about])
+
+    def best(self, block: tuple[int, int]) -> tuple[Array, Array, Array]:
+        """For the pairs of some words: their reasons' two cells and their parts, and how many they share."""
+        count = self.neighbours[slice(*block)].size
+        pairs, cells, shares = self._shared(*block)
+        sizes, totals = np.bincount(pairs, minlength=count), np.bincount(pairs, shares, count)
+        merits = self._merits(cells, shares, shares * 2 * sizes[pairs] >= totals[pairs])
+        best = _largest(merits, pairs, count)
+        places, parts = np.full((count, REASONS, 2), -1), np.zeros((count, REASONS))
+        places[best >= 0] = cells.T[chosen := best[best >= 0]]
+        parts[best >= 0] = shares[chosen] / totals[pairs[chosen]]
+        return places, parts, sizes
+
+    def _shared(self, first: int, stop: int) -> tuple[Array, Array, Array]:
+        """Every feature that adds to a pair's cosine: the pair, the two cells, and how much it adds."""
+        others = self.neighbours[first:stop].ravel()
+        theirs = self.places[others[others >= 0]]
+        pairs = np.repeat(np.flatnonzero(others >= 0), np.diff(theirs.indptr))
+        ours = self.places[first:stop].toarray()[pairs // self.neighbours.shape[1], theirs.indices]
+        both = np.flatnonzero(ours)
+        cells = np.array([ours[both], theirs.data[both]]) - 1
+        shares = self.weights[cells].prod(axis=0)
+        return pairs[both][shares > 0], cells[:, shares > 0], shares[shares > 0]
+
+    def _merits(self, cells: Array, shares: Array, telling: Array) -> Array:
+        """Well-attested features rank above all others. The two words themselves are no reason."""
+        if self.counts is None:
+            return shares
+        features, least = self.places.indices[cells[0]], self.counts[cells].min(axis=0)
+        attested = (least >= ATTESTED) & telling & ~self.is_stray[features]
+        merits = np.where(attested, shares * np.log1p(least) ** 1.25 + shares.max(initial=0), shares)
+        return np.asarray(merits * (least > 0) * (self.owners[cells] != self.word_of[features]).all(axis=0))
+
+
+def _largest(merits: Array, pairs: Array, count: int) -> Array:
+    """For each pair, the positions of its `REASONS` highest merits above zero, and then -1."""
+    best, merits = np.full((count, REASONS), -1), merits.copy()
+    for place in range(REASONS):
+        highest = np.zeros(count, merits.dtype)
+        np.maximum.at(highest, pairs, merits)
+        winners = np.flatnonzero((merits == highest[pairs]) & (merits > 0))
+        winners = winners[np.diff(pairs[winners], prepend=-1) > 0]
+        best[pairs[winners], place], merits[winners] = winners, 0
+    return best
+
+
+def _true_counts(words: Words, rows: Sparse, owners: Array) -> Array | None:
+    """How often the text has each of the cells of `rows`."""
+    if not (sources := model_sources(words.model)):
+        return None
+    (numbers, columns), found = feature_places(words.model), np.zeros(rows.nnz)
+    for number, source in enumerate(sources):
+        table, places = source.all_counts(), np.full(len(numbers), -1)
+        own = np.flatnonzero(numbers == number)
+        places[own] = table.features.positions(source.features.take(columns[own]))
+        row, column = table.terms.positions(words.terms)[owners], places[rows.indices]
+        if (there := (row >= 0) & (column >= 0)).any():
+            found[there] = np.ravel(sparse(table.cells)[row[there], column[there]]) / table.denominator
+    return found
