@@ -15,7 +15,7 @@ from dsmcore_builtin.queries.usage.studies import study_notes, study_of, types_o
 from dsmcore_builtin.queries.words.vectors import listed
 from dsmcore_builtin.shared.usage.closeness import Gauge
 from dsmcore_builtin.shared.usage.design import FEWEST, Design
-from dsmcore_builtin.shared.usage.periods import periods_of, usual_distances
+from dsmcore_builtin.shared.usage.periods import MOST_DRIFTS, periods_of, usual_distances
 from dsmcore_builtin.shared.usage.study import Usage
 from dsmcore_builtin.shared.word_lists import some
 
@@ -80,6 +80,8 @@ def courses_of(
             notes += _gaps(course, study.design, usage)
     if not with_drift:
         notes.append(f"The drift is measured only for {_MOST_WITH_DRIFT} words or fewer at once.")
+    elif any(np.isfinite(course.distance[0]).sum() > MOST_DRIFTS + 1 for course in courses):
+        notes.append(f"The drift is measured in {MOST_DRIFTS} of the periods, at even steps.")
     if groups.places is None:
         notes.append(f"{groups.column!r} has no numbers or dates, so its values go by the alphabet.")
     return courses, [*notes, *study_notes(study)]

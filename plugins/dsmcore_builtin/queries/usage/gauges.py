@@ -19,19 +19,19 @@ GAPS = "gap", "gap_low", "gap_high"
 GAP_NOTE = "gap is from the first group that has a figure. It is clear if its interval leaves out 0."
 
 
-def plain_study(model: Model, groups: Groups, cluster: str | None, vectors: Model | str | None) -> Study:
+class _PlainStudy(Study):
     """A study for a `Gauge`, which measures each group by itself. So one group is enough."""
-    known, lender = model.vocabulary, model if vectors is None else load(vectors, stored_model(model).store)
-    uses = UseVectors.of(
-        model.corpus,
-        known.type_of,
-        known.types.labels,
-        known.frequencies,
-        lender,
-        borrowed=lender.id != model.id,
-    )
-    shifts = np.zeros((len(groups), uses.words.shape[1]))
-    return Study(Design.of(model.corpus, groups, (), cluster), uses, shifts[0], shifts, 0)
+
+    @classmethod
+    def of(cls, design: Design, uses: UseVectors) -> Study:
+        shifts = np.zeros((len(design.labels), uses.words.shape[1]))
+        return Study(design, uses, shifts[0], shifts, 0)
+
+
+def plain_study(model: Model, groups: Groups, cluster: str | None, vectors: Model | str | None) -> Study:
+    """The study that the options of `axis` or `weat` ask for."""
+    lender = None if vectors is None else load(vectors, stored_model(model).store)
+    return _PlainStudy.of_model(model, Design.of(model.corpus, groups, (), cluster), lender)
 
 
 def vectors_of(model: Model, study: Study, words: Sequence[str]) -> dict[str, Array]:

@@ -23,7 +23,7 @@ _Title: TypeAlias = Annotated[str | None, "The title.  [default: what is compare
 _MOST_LINES, _MOST_NEAREST, _MOST_ROWS = 6, 12, 60
 _ROUTINE = (
     *("A clear difference", "A difference", "No clear difference", "effect runs", "drift is", "Held fixed"),
-    *("Documents count as", "The groups' language"),
+    *("Documents count as", "The groups' language", "The drift is measured"),
 )
 """How the notes begin that need no warning: the picture says the same, or they hold for most studies."""
 

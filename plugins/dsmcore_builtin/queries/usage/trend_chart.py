@@ -96,8 +96,8 @@ def _draw(axes: Axes, panel: _Panel, places: Array, *, joined: bool) -> None:
             axes.scatter(at[beyond], [end] * beyond.sum(), marker=arrow, c=colour, lw=0.8, clip_on=False)
     if panel.has_key:
         _key(axes, marks, list(map(label, panel.lines)))
-    if panel.drift is not None and np.isfinite(panel.drift).any():
-        usual = axes.plot(places, panel.drift, ".:" if joined else "x", color="#666666", markersize=4)
+    if panel.drift is not None and (known := np.isfinite(panel.drift)).any():
+        usual = axes.plot(places[known], panel.drift[known], ".:" if joined else "x", color="#666666", ms=4)
         _key(axes, usual, ["drift of a typical word"])
         top = max(top, 1.05 * np.nanmax(panel.drift))
     axes.set_title(panel.heading, fontsize=10, weight="normal", pad=6)

@@ -10,6 +10,8 @@ from dsmcore_builtin.shared.usage.difference import difference
 from dsmcore_builtin.shared.usage.leaning import leaning_words
 from dsmcore_builtin.shared.usage.study import Study, Usage, by_document, sound_fit
 
+MOST_DRIFTS = 12
+"""The drift is slow to measure and changes little, so among more periods it is taken at even steps."""
 _PEERS, _FEWEST_PEERS, _USES_OF_A_PEER = 25, 8, 600
 
 
@@ -40,14 +42,17 @@ def periods_of(study: Study, usage: Usage, nearest: int = 5) -> Periods:
 
 def usual_distances(study: Study, word: int, periods: Periods) -> Array:
     """For each period of a type, the median distance of words that are as common, between the same two."""
-    later, first = np.flatnonzero(np.isfinite(periods.distance[0]))[1:].tolist(), periods.first
-    found = np.full(len(periods.nearest), np.nan)
+    later, first = np.flatnonzero(np.isfinite(periods.distance[0]))[1:], periods.first
+    found, design = np.full(len(periods.nearest), np.nan), study.design
     if first is None or study.uses.encoder:  # An encoder would take minutes.
         return found
+    later = later[np.unique(np.linspace(0, len(later) - 1, MOST_DRIFTS).round().astype(int))]
     others = np.setdiff1d(np.flatnonzero((study.counts > 0) & (study.uses.rows >= 0)), [word])
     gaps = np.abs(np.log(study.counts[others] / study.counts[word]))
     peers = others[np.argsort(gaps, kind="stable")[:_PEERS]]
-    effects = study.each(peers, lambda usage: _distances(study, usage, first, later)[0], _USES_OF_A_PEER)
+    groups = np.where(np.isin(design.groups, [first, *later]), design.groups, -1)
+    part = evolve(study, design=evolve(design, groups=groups))
+    effects = part.each(peers, lambda usage: _distances(part, usage, first, later)[0], _USES_OF_A_PEER)
     known = np.isfinite(table := np.reshape(effects, (-1, len(found)))).sum(axis=0) >= _FEWEST_PEERS
     if known.any():
         found[known] = np.nanmedian(table[:, known], axis=0).clip(0)
