@@ -4,10 +4,10 @@ import tempfile
 from collections import Counter
 
 import dsmcore
-from common import WORK, report, wiki_spec
+from common import WORK, few, report, wiki_spec
 from peers import tokenised
 
-ARTICLES = 300
+ARTICLES = few(300, 20)
 
 
 def counts():

@@ -20,9 +20,11 @@ AT_FULL_SIZE = (
     "release",
     "change",
     "contrast",
+    "association",
 )
 ON_ONE_SHARD = (
     "first_run",
+    "chance",
     "sweep",
     "presets",
     "tokens",

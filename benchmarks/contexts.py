@@ -36,10 +36,10 @@ def judge_pairs(counts):
         bless = {(stem(row["word1"]), stem(row["word2"])): row["relation"] for row in csv.DictReader(file)}
     found = {tuple(map(stem, pair.split(" "))) for pair in counts.terms}
     covered = Counter(bless[pair] for pair in found if pair in bless)
-    hypernyms, listed = covered["hyper"], Counter(bless.values())["hyper"]
+    hypernyms, total, listed = covered["hyper"], covered.total(), Counter(bless.values())["hyper"]
     print(f"Hearst set: {counts.sample_size:,.0f} matches of {len(counts.terms):,} different pairs")
     print(
-        f"Precision on BLESS: {hypernyms / covered.total():.3f}, {hypernyms} of {covered.total()} covered "
+        f"Precision on BLESS: {hypernyms / max(total, 1):.3f}, {hypernyms} of {total} covered "
         f"pairs. BLESS has {listed:,} hypernyms in {len(bless):,} pairs. Covered: {dict(covered)}"
     )
 

@@ -12,7 +12,7 @@ import numpy as np
 from gensim.models import KeyedVectors
 
 import dsmcore
-from common import WORK, report, seconds
+from common import WORK, few, report, seconds
 
 
 def random_model(words, dimensions, store):
@@ -41,19 +41,19 @@ def opening(large, store):
         less, more = (seconds(partial(work, model.name), repeats=20) for model in (small, large))
         return more / less, f"{more * 1e3:.2f} ms against {less * 1e3:.2f} ms"
 
-    few, narrow = random_model(len(large) // 100, 300, store), random_model(len(large), 3, store)
-    ratio, detail = timed(partial(dsmcore.load, store=store), few)
+    short, narrow = random_model(len(large) // 100, 300, store), random_model(len(large), 3, store)
+    ratio, detail = timed(partial(dsmcore.load, store=store), short)
     report("load, 100 times the words", ratio, at_most=2, detail=detail)
     ratio, detail = timed(first_vector, narrow)
     report("load and one vector, 100 times the dimensions", ratio, at_most=2, detail=detail)
     # The first look-up reads the list of words whole, so it does grow with their number.
-    print("load and one vector, 100 times the words:", timed(first_vector, few)[1])
+    print("load and one vector, 100 times the words:", timed(first_vector, short)[1])
 
 
 def main(shards=10):
     with tempfile.TemporaryDirectory(dir=WORK, ignore_cleanup_errors=True) as name:
         folder = Path(name)
-        model = random_model(10_000 * shards, 300, folder / "store")
+        model = random_model(few(10_000, 100) * shards, 300, folder / "store")
         importing(model, folder)
         opening(model, folder / "store")
 

@@ -10,14 +10,13 @@ import time
 from pathlib import Path
 
 import dsmcore
-from common import STORE, WORK, data, report, seconds, table_row, wiki_spec
-from dsmcore.io.demo import demo_folder
+from common import STORE, WORK, data, demo, few, report, seconds, table_row, wiki_spec
 from dsmcore.model import stored_model
 from dsmcore.registry.plugins import registry
 from dsmcore.spec.parser import load_spec
 from presets import COLUMNS, row
 
-SPEECHES = demo_folder() / "speeches"
+SPEECHES = demo()["corpus"]["paths"][: few(None, 1)]
 # The speeches have too few of the other sets' words.
 TASKS = {name: COLUMNS[name] for name in ("WS-353", "MEN", "SimLex", "MTurk", "AP", "Google")}
 PARSING = ["corpus.format=text", "tokenizer=spacy"]
@@ -34,7 +33,7 @@ def compare(folder):
     table_row(["preset", "build (s)", *TASKS, "known"])
     table_row(["---", *["---:"] * (len(TASKS) + 2)])
     times = {}
-    for preset in registry().presets:
+    for preset in few(registry().presets, ["word2vec", "brown", "ngram"]):
         parsed = load_spec(preset).reader.name != "auto"
         model, times[preset] = built(preset, folder / ("parsed" if parsed else preset), PARSING * parsed)
         table_row([f"`{preset}`", f"{times[preset]:.1f}", *row(model, TASKS)])

@@ -7,17 +7,17 @@ import sys
 import tempfile
 import time
 
-from common import WORK, report
+from common import WORK, demo, few, report
 
 
 def timed_demo(compiled):
     """The seconds of waiting and of processor time, with an empty store and this folder of compiled loops."""
     with tempfile.TemporaryDirectory(dir=WORK) as store:
-        command = [sys.executable, "-m", "dsmcore", "demo", "--store", store]
+        work = few(["demo"], ["build", "ppmi-svd", *demo()["corpus"]["paths"][:3]])
+        command = [sys.executable, "-m", "dsmcore", *work, "--store", store]
         start, used = time.perf_counter(), processor_seconds()
-        subprocess.run(
-            command, env={**os.environ, "NUMBA_CACHE_DIR": compiled}, capture_output=True, check=True
-        )
+        settings = os.environ | few({"NUMBA_CACHE_DIR": compiled}, {})
+        subprocess.run(command, env=settings, capture_output=True, check=True)
         return time.perf_counter() - start, processor_seconds() - used
 
 

@@ -16,7 +16,7 @@ import docx
 from lxml import etree
 
 import dsmcore
-from common import WORK, data, report, table_row
+from common import WORK, data, few, report, table_row
 from dsmcore.model import stored_model
 from dsmcore.stages import Source
 from dsmcore.toolkit import make_stage, registry
@@ -24,13 +24,17 @@ from dsmcore_builtin.shared.documents.samples import epub_file, pdf_file, zipped
 
 FOLDER = WORK / "formats"
 COUNTS = {"context": {"window": 2}, "vocabulary": {"min_count": 1}}
-TIMED = "tei.xml", "tagged.xml", "page.html", "text.md", "word.docx", "book.epub", "print.pdf"
+TIMED = ("tei.xml", "tagged.xml", "page.html", "text.md", "word.docx", "book.epub", "print.pdf")[
+    : few(None, 1)
+]
 
 
 def novel():
     """The paragraphs of a real novel that has curly quotes, dashes and accents."""
     tree = etree.parse(data("tei/ENG18872_Lyall.xml"))
-    return [" ".join("".join(p.itertext()).split()) for p in tree.iterfind(".//{*}body/{*}div/{*}p")]
+    return [" ".join("".join(p.itertext()).split()) for p in tree.iterfind(".//{*}body/{*}div/{*}p")][
+        : few(None, 20)
+    ]
 
 
 def as_docx(paragraphs):
@@ -117,10 +121,11 @@ def tei_beside_lxml():
     """From the file to documents, before tokenising. Each takes the shortest of 15 runs, in turns."""
     reader, totals = make_stage("reader", "tei"), [0, 0]
     table_row(["file", "lxml, ms", "dsmcore, ms", "ratio"])
-    for path in sorted(data("tei").glob("*.xml")):
+    for path in sorted(data("tei").glob("*.xml"))[: few(None, 1)]:
         source = Source.of(path)
         runs = [
-            (cpu_seconds(etree.parse, path), cpu_seconds(list, reader.documents(source))) for _ in range(15)
+            (cpu_seconds(etree.parse, path), cpu_seconds(list, reader.documents(source)))
+            for _ in range(few(15, 1))
         ]
         peer, own = map(min, zip(*runs, strict=True))
         table_row([path.name, f"{1000 * peer:.1f}", f"{1000 * own:.1f}", f"{own / peer:.1f}"])
@@ -161,7 +166,7 @@ def tenfold():
         commands = ([sys.executable, __file__, FOLDER / f"0-{name}", FOLDER / f"{n}-{name}"] for n in (3, 30))
         small, large = ([*map(float, subprocess.check_output(command).split())] for command in commands)
         table_row([name, f"{small[0]:.3f}", f"{large[0]:.3f}", f"{small[1]:.1f}", f"{large[1]:.1f}"])
-        ratios.append((large[0] / small[0], large[1] / small[1]))
+        ratios.append((large[0] / small[0], large[1] / max(small[1], 0.001)))
     for what, found in zip(("time", "memory"), zip(*ratios, strict=True), strict=True):
         report(f"{what} at ten times the size, worst format", max(found), at_most=15)
 

@@ -213,7 +213,7 @@ def levels(design, runs):
 
 
 def main(*names):
-    from common import table_row
+    from common import few, table_row
 
     if unknown := [name for name in names if not any(design.startswith(name) for design in DESIGNS)]:
         sys.exit(f"No design starts with {unknown[0]!r}. They are:\n" + "\n".join(DESIGNS))
@@ -222,7 +222,7 @@ def main(*names):
     table_row(["---", *["---:"] * 4, "---"])
     for design in (design for design in DESIGNS if design.startswith(names or "")):
         count = next((runs for start, runs in FEWER_RUNS.items() if design.startswith(start)), 1000)
-        found = levels(design, count)
+        found = levels(design, few(count, 2))
         met = all(abs(level - (95 if what == "interval" else 5)) <= 3 for what, level in found.items())
         cells = found.get("interval"), found.get("two models"), found.get("t-test", found.get("baseline"))
         shown = ("" if cell is None else f"{cell:.1f}%" for cell in cells)

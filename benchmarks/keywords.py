@@ -5,11 +5,11 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 import dsmcore
-from common import STORE, WORK, data, report, seconds
+from common import STORE, WORK, data, few, report, seconds
 from dsmcore_builtin.queries.corpus.rates import rates
 from dsmcore_builtin.queries.corpus.tallies import whole_tally
 
-DRAWS = 20
+DRAWS = few(20, 1)
 SPLITS = {"year": "1990.."}, {"year": 2020}, {"country": "ISR"}
 
 
@@ -28,7 +28,7 @@ def report_time(spec):
 
 def report_false_keywords(model, chance):
     everything = len(model.corpus.documents)
-    for sizes in (everything // 2, everything - everything // 2), (5, 1000), (10, 10):
+    for sizes in (everything // 2, everything - everything // 2), (5, few(1000, 100)), (10, 10):
         clean = by_tokens = 0
         for _ in range(DRAWS):
             first, second, _ = np.split(chance.permutation(everything), np.cumsum(sizes))
@@ -42,7 +42,7 @@ def report_false_keywords(model, chance):
 def report_coverage(model, chance):
     """Groups are drawn from the corpus, whose own rate is then the true one."""
     whole = whole_tally(model)
-    words = whole.of_terms(np.geomspace(1, 10_000, 200).astype(int))
+    words = whole.of_terms(np.geomspace(1, *few((10_000, 200), (1000, 5))).astype(int))
     for size in 3, 10, 100:
         covered = []
         for counts in words.cells.T.toarray():

@@ -7,12 +7,12 @@ from functools import partial
 import numpy as np
 
 import dsmcore
-from common import STORE, report, seconds, wiki_spec
+from common import STORE, few, report, seconds, wiki_spec
 from dsmcore.model import stored_model
 
 
 def batch(model):
-    words = [model.terms[row] for row in np.linspace(0, len(model) // 2, 1000, dtype=int)]
+    words = [model.terms[row] for row in np.linspace(0, len(model) // 2, few(1000, 20), dtype=int)]
     peer = model.to_gensim()
     found, listed = model.batch_neighbours(words), []
     peer.fill_norms()
@@ -44,7 +44,9 @@ def start_up(model):
         return seconds(partial(subprocess.run, command, check=True, capture_output=True))
 
     query = "-m", "dsmcore", "neighbours", model.name, "navy", "--store", stored_model(model).store.root
-    ours, floor = np.min([(run(*query), run("-c", "import numpy, rich.table")) for _ in range(8)], axis=0)
+    ours, floor = np.min(
+        [(run(*query), run("-c", "import numpy, rich.table")) for _ in range(few(8, 1))], axis=0
+    )
     detail = f"{ours * 1000:.0f} ms against {floor * 1000:.0f} ms"
     report("dsm neighbours over importing numpy and rich", ours / floor, at_most=2, detail=detail)
 

@@ -5,7 +5,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from common import SIMILARITY_SETS, WORK, data, table_row, wiki_spec
+from common import SIMILARITY_SETS, WORK, data, few, table_row, wiki_spec
 from dsmcore import DsmError, build
 from dsmcore.evaluation.evaluate import evaluate
 from dsmcore.registry.plugins import registry
@@ -79,7 +79,7 @@ def row(model, columns, questions=None):
 def main(count="1", *presets):
     table_row(["preset", "build (s)", *COLUMNS, "known"])
     table_row(["---", *["---:"] * (len(COLUMNS) + 2)])
-    for preset in presets or filter(counts_plain_text, registry().presets):
+    for preset in presets or filter(counts_plain_text, few(registry().presets, ["ppmi-svd"])):
         with tempfile.TemporaryDirectory(dir=WORK) as folder:  # An empty store, so no build helps the next.
             start = time.perf_counter()
             model = build(wiki_spec(int(count), preset), name=preset, store=Path(folder) / "store")

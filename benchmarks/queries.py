@@ -6,9 +6,9 @@ from statistics import median
 import numpy as np
 
 import dsmcore
-from common import STORE, data, report, seconds, wiki_spec
+from common import STORE, data, few, report, seconds, wiki_spec
 
-PAIRS = 40
+PAIRS = few(40, 2)
 
 
 def word_pairs(model):
@@ -20,7 +20,7 @@ def word_pairs(model):
 def main(shards=10):
     model = dsmcore.build(wiki_spec(shards), name=f"wiki{shards}", store=STORE)
     peer = model.to_gensim()
-    peer.most_similar("dog"), repr(model.explain("dog", "cat"))
+    peer.most_similar("city"), repr(model.explain("city", "town"))
 
     theirs, ours, explained = [], [], []
     for a, b in word_pairs(model):

@@ -11,21 +11,37 @@ import tarfile
 import time
 from pathlib import Path
 
-from common import WORK, shards, table_row
-from dsmcore.io.demo import demo_folder
+from common import WORK, demo, few, shards, table_row
 
 RELEASE = "9311a128ddb299bc59648758d56926eb96d03700"
 ROOT, FOLDER = Path(__file__).parents[1], WORK / "release"
-SOURCES = {"release": FOLDER / "source", "now": ROOT}
+# In a trial run today's code stands for both, since the release's loops would first have to be compiled.
+SOURCES = few({"release": FOLDER / "source", "now": ROOT}, {"release": ROOT})
 
 
-def dsm(side, *arguments):
-    """What a command prints, with the source and the store of one side."""
+def unpack_release():
+    if not SOURCES["release"].exists():
+        archive = subprocess.check_output(["git", "archive", RELEASE], cwd=ROOT)
+        with tarfile.open(fileobj=io.BytesIO(archive)) as files:
+            files.extractall(SOURCES["release"], filter="data")
+
+
+def python(side, *arguments):
+    """What Python prints, with the source and the store of one side."""
+    FOLDER.mkdir(exist_ok=True)
+    unpack_release()
     places = os.pathsep.join(map(str, [SOURCES[side], SOURCES[side] / "plugins"]))
     settings = {**os.environ, "PYTHONPATH": places, "DSM_STORE": str(FOLDER / side)}
     settings.pop("PYTHONDONTWRITEBYTECODE", None)
-    command = [sys.executable, "-m", "dsmcore", *map(str, arguments)]
-    return subprocess.run(command, env=settings, cwd=FOLDER, capture_output=True, check=True).stdout
+    command = [sys.executable, *map(str, arguments)]
+    done = subprocess.run(command, env=settings, cwd=FOLDER, capture_output=True)
+    if done.returncode:
+        sys.exit(done.stderr.decode())
+    return done.stdout
+
+
+def dsm(side, *arguments):
+    return python(side, "-m", "dsmcore", *arguments)
 
 
 def starting(side, *arguments):
@@ -43,18 +59,14 @@ def reading(side, files):
 
 
 def compare(what, runs, measure, *arguments):
-    times = [[measure(side, *arguments) for side in SOURCES] for _ in range(runs)]
-    old, new = map(statistics.median, zip(*times, strict=True))
+    times = [[measure(side, *arguments) for side in SOURCES] for _ in range(few(runs, 1))]
+    old, new = (statistics.median(run[side] for run in times) for side in (0, -1))
     table_row([what, str(runs), f"{old:.2f} s", f"{new:.2f} s", f"{new / old:.2f}"])
 
 
 def main(count="10"):
-    archive = subprocess.run(["git", "archive", RELEASE], cwd=ROOT, capture_output=True, check=True).stdout
-    if not SOURCES["release"].exists():
-        with tarfile.open(fileobj=io.BytesIO(archive)) as files:
-            files.extractall(SOURCES["release"], filter="data")
     for side in SOURCES:  # This also compiles the loops, and writes Python's byte code.
-        dsm(side, "build", "ppmi-svd", demo_folder() / "speeches", "--name", "demo")
+        dsm(side, "build", "ppmi-svd", *demo()["corpus"]["paths"], "--name", "demo")
         dsm(side, "explain", "demo", "gold", "silver")
     table_row(["what", "runs", "the release", "now", "ratio"])
     table_row(["---", *["---:"] * 4])

@@ -6,7 +6,7 @@ import sys
 from statistics import median
 
 import dsmcore
-from common import STORE, WORK, report, seconds, wiki_spec
+from common import STORE, WORK, few, report, seconds, wiki_spec
 from dsmcore.cli.repl.session import Session
 from dsmcore.model import stored_model
 
@@ -35,7 +35,9 @@ def measure(model):
 
     gensim, line, *_ = timings("house", "building")
     print(f"Among the first ten queries, before the sketch: {line / gensim:.2f} times gensim's time")
-    gensim, line, call, explain = map(median, zip(*(timings(*pair) for pair in PAIRS), strict=True))
+    gensim, line, call, explain = map(
+        median, zip(*(timings(*pair) for pair in few(PAIRS, [("city", "town")])), strict=True)
+    )
     for what, taken, limit in (
         ("`neighbours`, printed", line, 1),
         ("neighbours, not printed", call, 1),

@@ -104,12 +104,12 @@ def settings(random):
 
 
 def main():
-    from common import table_row
+    from common import few, table_row
 
     for number, (name, spec, documents) in enumerate(settings(np.random.default_rng(SEED))):
         random = np.random.default_rng([SEED, number])
         with tempfile.TemporaryDirectory() as store:
-            figures = measure(spec, documents, CORPORA, WORDS, random, store)
+            figures = measure(spec, documents[: few(None, 24)], few(CORPORA, 2), few(WORDS, 1), random, store)
         if not number:
             table_row(["documents × tokens", *figures])
         table_row([name, *(f"{figure:.3f}" for figure in figures.values())])

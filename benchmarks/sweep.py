@@ -3,7 +3,7 @@
 import sys
 import tempfile
 
-from common import SIMILARITY_SETS, WORK, data, report, seconds, wiki_spec
+from common import SIMILARITY_SETS, WORK, data, few, report, seconds, wiki_spec
 from dsmcore import build
 from dsmcore.evaluation.sweeps.sweep import sweep
 
@@ -27,11 +27,11 @@ def afresh(work, spec, **options):
 
 
 def main(count=1):
-    spec = wiki_spec(count)
-    evaluate = {"similarity": list(map(data, SIMILARITY_SETS.values()))}
+    spec = wiki_spec(few(count, 5))
+    evaluate = {"similarity": [data(SIMILARITY_SETS[name]) for name in few(SIMILARITY_SETS, ["MEN"])]}
     afresh(build, spec)  # Loads the libraries and compiled loops, which neither side should pay for.
     single, _ = afresh(build, spec)
-    swept, result = afresh(sweep, {**spec, "sweep": GRID}, evaluate=evaluate)
+    swept, result = afresh(sweep, {**spec, "sweep": GRID}, evaluate=evaluate, sample=few(None, 2))
     if result.failed:
         sys.exit(str(result.failures))
     print(result.top(5))
