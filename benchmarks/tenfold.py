@@ -8,7 +8,7 @@ from common import WORK, few, report, table_row, wiki_spec
 from dsmcore.model import stored_model
 
 
-def write_copies(few(count, 2), folder):
+def write_copies(count, folder):
     """Each copy has its own spelling for the words that start with some letters, so the vocabulary grows."""
     folder.mkdir(exist_ok=True)
     for copy in range(few(10, 2)):
@@ -19,7 +19,7 @@ def write_copies(few(count, 2), folder):
 
 
 def main(count=10):
-    write_copies(count, folder := WORK / "copies")
+    write_copies(few(count, 2), folder := WORK / "copies")
     spec = wiki_spec(count) | {"corpus": {"paths": [str(folder)], "document": "line"}}
     build = timed_build(spec, "--memory", "8GB")
     report("peak memory, GB", build.gigabytes, at_most=8, detail=f"in {build.seconds:.0f} s")
