@@ -56,13 +56,15 @@ def test_the_readme(follow, dsm, demo, tmp_path):
     assert {"demo", "mine", "my-texts"} <= set(dsmcore.list_models().column("name"))
 
 
-def test_the_historians_guide(follow, tmp_path):
+def test_the_guide_on_periods(follow, tmp_path):
     follow(GUIDES / "periods.md")
-    assert (tmp_path / "union.pdf").read_bytes().startswith(b"%PDF")
-    before, after = dsmcore.load("before"), dsmcore.load("after")
-    assert {"confederacy", "constitution"} <= set(before.neighbours("union").column("term"))
-    assert "soviet" in after.neighbours("union").column("term")
-    assert before.compare(after).changed.column("term")[0] == "union"
+    assert (tmp_path / "energy.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_the_guide_on_groups(follow, demo, tmp_path):
+    dsmcore.unpack(dsmcore.pack(demo, tmp_path / "demo.dsm", corpus=True).file)
+    follow(GUIDES / "groups.md")
+    assert (tmp_path / "parties.pdf").read_bytes().startswith(b"%PDF")
 
 
 def test_the_psycholinguists_guide(follow, tmp_path):

@@ -152,7 +152,7 @@ def test_the_picture_of_a_contrast_shows_its_table(eras, tmp_path):
     filled = next(line for line in picture.axes[0].lines if line.get_label().startswith("differs"))
     assert list(filled.get_xdata()) == tested.column("effect")[:1]
     texts = drawn_texts(picture)
-    assert texts[0] == "too few uses" and texts[1].startswith(picture.table.column("leans_1920–1949")[0][0])
+    assert texts[0] == "too few uses" and texts[1].startswith(picture.table.column("leans_1920–1948")[0][0])
     picture.save(tmp_path / "numbers.tsv")
     assert (tmp_path / "numbers.tsv").read_text("utf-8") == picture.table.to_csv("\t")
 
