@@ -19,16 +19,9 @@ from dsmcore_builtin.queries.options import (
     at_least,
 )
 from dsmcore_builtin.queries.outputs import check_output, written
-from dsmcore_builtin.queries.usage.gauges import (
-    GAP_NOTE,
-    GAPS,
-    UsesOption,
-    headings_of,
-    plain_study,
-    vectors_of,
-    with_gaps,
-)
+from dsmcore_builtin.queries.usage.gauges import UsesOption, plain_study, vectors_of
 from dsmcore_builtin.queries.usage.studies import ClusterOption, VectorsOption, study_notes, types_of
+from dsmcore_builtin.queries.usage.tables import GAP_NOTE, GAPS, headings_of, with_gaps, without
 from dsmcore_builtin.queries.words.groups import ListOption, classes_of, similarities_between
 from dsmcore_builtin.queries.words.vectors import listed, rows_of
 from dsmcore_builtin.shared.usage.closeness import Gauge
@@ -132,6 +125,5 @@ def _direction(model: Model, study: Study, lows: list[str], highs: list[str]) ->
 
 def _without_groups(table: Table) -> Table:
     """The table of a single group, as a ranking with the unmeasured words last."""
-    ranked = sorted(table, key=lambda row: np.inf if row[3] is None else -row[3])
-    columns, *rows = ((term, *rest[: -len(GAPS)]) for term, _, *rest in (table.columns, *ranked))
-    return Table(columns, rows, "", table.notes, decimals=table.decimals)
+    table.rows.sort(key=lambda row: np.inf if row[3] is None else -row[3])
+    return without(table, "group", *GAPS)

@@ -1,7 +1,7 @@
-"""What `trend`, `axis` and `weat` share: the words to measure by, and a study that compares nothing."""
+"""What `trend`, `axis` and `weat` share: a study that compares nothing, and the words to measure by."""
 
 from collections.abc import Sequence
-from typing import Annotated, Any, TypeAlias
+from typing import Annotated, TypeAlias
 
 import numpy as np
 
@@ -9,14 +9,11 @@ from dsmcore import Model, load
 from dsmcore.errors import DsmError
 from dsmcore.toolkit import Array, Groups, lookup, stored_model
 from dsmcore_builtin.queries.usage.studies import types_of
-from dsmcore_builtin.shared.usage.closeness import Scores
 from dsmcore_builtin.shared.usage.design import Design
 from dsmcore_builtin.shared.usage.study import Study
 from dsmcore_builtin.shared.usage.vectors import UseVectors
 
 UsesOption: TypeAlias = Annotated[bool, "Measure the words' uses in the text, which gives 95% intervals."]
-GAPS = "gap", "gap_low", "gap_high"
-GAP_NOTE = "gap is from the first group that has a figure. It is clear if its interval leaves out 0."
 
 
 class _PlainStudy(Study):
@@ -49,17 +46,3 @@ def type_of(model: Model, word: str) -> int | None:
     """A word's place among the corpus's types, or None if the corpus lacks it."""
     types = model.vocabulary.types.labels
     return types.position(word if word in types else lookup(model).spell(word))
-
-
-def with_gaps(scores: Scores) -> list[tuple[Any, ...]]:
-    """For each group, the score on one direction with its interval, and then the cells of `GAPS`."""
-    return cells(*scores.figures[..., 0], *scores.gaps.figures[..., 0])
-
-
-def headings_of(columns: Sequence[str]) -> list[str]:
-    return [name.removeprefix("gap_") for name in columns]
-
-
-def cells(*columns: Array) -> list[tuple[Any, ...]]:
-    """The rows of some columns of numbers, with None for what is not known."""
-    return [tuple(None if cell != cell else cell for cell in row) for row in np.transpose(columns).tolist()]

@@ -1,7 +1,8 @@
 """The pictures of `trend` and `contrast`."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Annotated, TypeAlias
+from functools import partial
+from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
 
 from dsmcore import Model, Table
 from dsmcore.errors import DsmError
@@ -13,6 +14,7 @@ from dsmcore_builtin.queries.options import CutOption, EveryOption, WhereOption,
 from dsmcore_builtin.queries.usage.contrast import contrast
 from dsmcore_builtin.queries.usage.courses import courses_of
 from dsmcore_builtin.queries.usage.studies import ClusterOption, ControlOption, VectorsOption
+from dsmcore_builtin.queries.usage.tables import for_a_file
 from dsmcore_builtin.queries.usage.trend import NearestOption, PeriodsOption, TowardOption, periods_table
 from dsmcore_builtin.queries.words.vectors import listed
 
@@ -77,28 +79,18 @@ def plot_contrast(
     at_least(1, n=n)
     if (count := len(words) or n) > _MOST_ROWS:
         raise DsmError(f"A picture holds {_MOST_ROWS} words, not {count:,}. `contrast` takes more.")
-    found = contrast(
-        model,
-        *words,
-        by=by,
-        cut=cut,
-        every=every,
-        control=control,
-        cluster=cluster,
-        where=where,
-        vectors=vectors,
-        n=n,
-        limit=limit,
-        lines=0,
-    )
-    table = _with_leanings(found.words, found.groups)
+    chosen: dict[str, Any] = {"by": by, "cut": cut, "every": every, "where": where}
+    ask = partial(contrast, model, **chosen, control=control, cluster=cluster, vectors=vectors, lines=0)
+    found = ask(*words, n=n, limit=limit)
+    explained = found if words else ask(*found.words.column("term"))  # A ranking explains only its first.
+    table = _with_leanings(found.words, explained.groups)
     picture = contrast_chart(table, _titled(title, found.title, where), _caption(cluster, control))
     return _with_numbers(picture, table, [*found.words.notes, *found.notes])
 
 
-def _with_leanings(words: Table, groups: Table | None) -> Table:
+def _with_leanings(words: Table, groups: Table) -> Table:
     """The table of words, with a column `leans_GROUP` for each group."""
-    leans = {(row["term"], row["group"]): row["leans"] for row in (groups.to_json() if groups else ())}
+    leans = {(row["term"], row["group"]): row["leans"] for row in groups.to_json()}
     names = list(dict.fromkeys(group for _, group in leans))
     rows = ((*row, *(leans.get((row[0], name), []) for name in names)) for row in words)
     return Table((*words.columns, *(f"leans_{name}" for name in names)), rows)
@@ -120,7 +112,7 @@ def _with_numbers(picture: "Picture", table: Table, notes: list[str]) -> "Pictur
     for note in notes:
         if not note.startswith(_ROUTINE):
             warn(note)
-    picture.table = table = Table(table.columns, table.rows, table.title, notes)
-    picture.writers[".csv"] = lambda path: path.write_bytes(table.to_csv().encode())
-    picture.writers[".tsv"] = lambda path: path.write_bytes(table.to_csv("\t").encode())
+    picture.table, flat = Table(table.columns, table.rows, table.title, notes), for_a_file(table)
+    picture.writers[".csv"] = lambda path: path.write_bytes(flat.to_csv().encode())
+    picture.writers[".tsv"] = lambda path: path.write_bytes(flat.to_csv("\t").encode())
     return picture

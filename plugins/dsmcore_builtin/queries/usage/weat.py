@@ -15,16 +15,9 @@ from dsmcore.errors import DsmError
 from dsmcore.toolkit import Array, Groups, lookup, one_blas_thread
 from dsmcore_builtin.queries.evidence.occurrences import finder
 from dsmcore_builtin.queries.options import ByOption, CutOption, EveryOption, WhereOption
-from dsmcore_builtin.queries.usage.gauges import (
-    GAP_NOTE,
-    GAPS,
-    UsesOption,
-    headings_of,
-    plain_study,
-    type_of,
-    with_gaps,
-)
+from dsmcore_builtin.queries.usage.gauges import UsesOption, plain_study, type_of
 from dsmcore_builtin.queries.usage.studies import ClusterOption, VectorsOption, study_notes
+from dsmcore_builtin.queries.usage.tables import GAP_NOTE, GAPS, headings_of, with_gaps, without
 from dsmcore_builtin.queries.words.groups import similarities_between
 from dsmcore_builtin.queries.words.vectors import listed
 from dsmcore_builtin.shared.association import association
@@ -210,4 +203,5 @@ def _by_group(study: Study, scores: list[Scores], in_x: Array) -> Table:
         notes.append(f"Too few of the words are used in {some(list(compress(labels, ~measured)))}.")
     columns = "group", "score", "low", "high", *GAPS, "effect", "p"
     decimals = dict.fromkeys(columns[:-2], 3) | {"effect": 2}
-    return Table(columns, rows, "", notes, headings=headings_of(columns), decimals=decimals)
+    table = Table(columns, rows, "", notes, headings=headings_of(columns), decimals=decimals)
+    return table if len(labels) > 1 else without(table, *GAPS)

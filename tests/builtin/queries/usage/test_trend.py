@@ -154,14 +154,17 @@ def test_the_picture_of_a_contrast_shows_its_table(eras, tmp_path):
     texts = drawn_texts(picture)
     assert texts[0] == "too few uses" and texts[1].startswith(picture.table.column("leans_1920–1948")[0][0])
     picture.save(tmp_path / "numbers.tsv")
-    assert (tmp_path / "numbers.tsv").read_text("utf-8") == picture.table.to_csv("\t")
+    header, bank, *_ = (
+        line.split("\t") for line in (tmp_path / "numbers.tsv").read_text("utf-8").splitlines()
+    )
+    assert (tuple(header), bank[-1].split(", ")) == (picture.table.columns, picture.table[0][-1])
 
 
 @pytest.mark.filterwarnings("ignore::dsmcore.DsmWarning")
 def test_pictures_of_a_ranking_and_of_nothing(eras):
     ranked = eras.plot_contrast(by="year", cut=1965, n=3)
     assert [text.get_text() for text in ranked.axes[0].get_yticklabels()] == ranked.table.column("term")
-    assert (ranked.table[0][0], len(ranked.table)) == ("bank", 3)
+    assert (ranked.table[0][0], len(ranked.table)) == ("bank", 3) and all(row[-1] for row in ranked.table)
     assert drawn_texts(eras.plot_contrast("once", by="house")) == ["too few uses"]
     with pytest.raises(DsmError, match="holds 60 words"):
         eras.plot_contrast(by="house", n=61)
