@@ -23,7 +23,8 @@ from dsmcore_builtin.shared.usage.study import Study, by_document, sound_fit
 from dsmcore_builtin.shared.usage.tails import false_discovery_rates
 
 DRAWS, WORDS, COMMONEST, SIDES = few(20, 2), few(450, 6), few(5000, 60), ("a", "b")
-SHARES, USES, PAIRS, TRIALS = (0, 0.1, 0.25, 0.5, 1), (20, 100, 500), few(25, 1), few(12, 2)
+SHARES, PAIRS, TRIALS = (0, 0.1, 0.25, 0.5, 1), few(25, 1), few(12, 1)
+USES = (20, 20), (100, 100), (500, 500), (12, 300)
 RANKING = WORK / "contrast-ranking.csv"
 
 
@@ -88,12 +89,12 @@ def planted(model):
                 covered = result and result.interval[0] <= truth <= result.interval[1]
                 found[pair, row, column, trial] = (covered, result.p < 0.05) if result else np.nan
     rates = np.nanmean(found, axis=(0, 3))
-    table_row(["share replaced", *(f"{uses} uses a group: power, coverage" for uses in USES)])
+    table_row(["share replaced", *(f"{a} and {b} uses: power, coverage" for a, b in USES)])
     table_row(["---"] * (len(USES) + 1))
     for share, row in zip(SHARES, rates, strict=True):
         table_row([f"{share:.0%}", *(f"{power:.0%}, {covered:.0%}" for covered, power in row)])
-    for uses, covered in zip(USES, rates[1:, :, 0].mean(axis=0), strict=True):
-        within(f"coverage of planted change, {uses} uses a group", covered, 0.92, 0.98)
+    for (a, b), covered in zip(USES, rates[1:, :, 0].mean(axis=0), strict=True):
+        within(f"coverage of planted change, {a} and {b} uses", covered, 0.92, 0.98)
 
 
 def population(study, positions):
@@ -108,7 +109,10 @@ def true_effect(study, *populations):
 
 
 def sampled_difference(study, populations, uses, random):
-    drawn = [random.integers(len(counts), size=round(uses / counts.mean())) for counts, _ in populations]
+    drawn = [
+        random.integers(len(counts), size=round(size / counts.mean()))
+        for (counts, _), size in zip(populations, uses, strict=True)
+    ]
     counts, means = (
         np.concatenate([own[part][rows] for own, rows in zip(populations, drawn, strict=True)])
         for part in (0, 1)
