@@ -21,7 +21,7 @@ def _picture_options(name: str) -> list[click.Parameter]:
             type=file,
             default=f"{name}.png",
             show_default=True,
-            help="A PNG, SVG or PDF file.",
+            help="A PNG, SVG or PDF file, or CSV or TSV for the numbers.",
         ),
         click.Option(
             ["--dpi"],
@@ -78,7 +78,7 @@ class _Pictures(Group):
 def plot_command() -> None:
     """Draw a picture, as PNG, SVG or PDF.
 
-    With --json, the numbers that were drawn are printed too.
+    A CSV or TSV file gets the numbers that were drawn, and --json prints them.
     """
 
 

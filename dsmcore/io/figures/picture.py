@@ -36,6 +36,7 @@ GREY = "#8c8c8c"
 """The colour of axes, and of whatever should stand back."""
 
 _IMAGES = ".png", ".svg", ".pdf"
+_SEPARATORS = {".csv": ",", ".tsv": "\t"}
 _LONGEST_LABEL = 40
 _STYLE: Any = {
     "text.parse_math": False,
@@ -69,17 +70,21 @@ class Picture(Figure):
         self._inputs = inputs()
 
     def save(self, path: str | os.PathLike[str], dpi: int = 150) -> None:
-        """Write the picture to `path`, in the format that its suffix names, such as .png, .svg or .pdf."""
+        """Write the picture to a `path` that ends in .png, .svg or .pdf, or its `table` to .csv or .tsv."""
         self.write(path, dpi, named=True)
 
     def write(self, path: str | os.PathLike[str], dpi: int, *, named: bool) -> None:
         """As `save`, but a path that the user has not `named` must be free."""
         suffix = Path(path).suffix.lower()
-        if suffix not in (known := [*_IMAGES, *self.writers]):
+        if suffix not in (known := [*_IMAGES, *_SEPARATORS, *self.writers]):
             raise DsmError(f"Cannot tell what to write to {path}. End its name in one of {', '.join(known)}.")
+        if suffix in _SEPARATORS and suffix not in self.writers and not self.table.columns:
+            raise DsmError(f"This picture has no table of numbers to write to {path}.")
         with gathering(self._inputs), drafted(path, named=named) as draft:
             if suffix in self.writers:
                 self.writers[suffix](draft)
+            elif suffix in _SEPARATORS:
+                draft.write_bytes(self.table.to_csv(_SEPARATORS[suffix]).encode())
             else:  # In memory, since matplotlib cannot close a PDF file that it failed to write.
                 self.savefig(image := io.BytesIO(), format=suffix[1:], dpi=dpi)
                 draft.write_bytes(image.getvalue())

@@ -60,7 +60,7 @@ def courses_of(
         raise DsmError("Name a word to follow. `contrast` with no word finds those that changed most.")
     types, study = types_of(model, words), study_of(model, groups, (), cluster, vectors)
     aims, gauge = vectors_of(model, study, listed(model, toward)), Gauge(study)
-    with_drift, courses, notes = len(types) <= _MOST_WITH_DRIFT, [], []
+    with_drift, courses, notes = len(types) <= _MOST_WITH_DRIFT, [], list[str]()
     with one_blas_thread():
         for word, positions in tracked(zip(types.tolist(), study.positions(types), strict=True), len(types)):
             usage = study.usage(positions)

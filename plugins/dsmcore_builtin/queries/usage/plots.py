@@ -108,11 +108,9 @@ def _caption(cluster: str | None, control: Sequence[str] = ()) -> str:
 
 
 def _with_numbers(picture: "Picture", table: Table, notes: list[str]) -> "Picture":
-    """The picture, able to save its numbers as a table. What it leaves out is said in warnings."""
+    """The picture with its table. What it leaves out is said in warnings."""
     for note in notes:
         if not note.startswith(_ROUTINE):
             warn(note)
-    picture.table, flat = Table(table.columns, table.rows, table.title, notes), for_a_file(table)
-    picture.writers[".csv"] = lambda path: path.write_bytes(flat.to_csv().encode())
-    picture.writers[".tsv"] = lambda path: path.write_bytes(flat.to_csv("\t").encode())
+    picture.table = Table(table.columns, for_a_file(table), table.title, notes)
     return picture

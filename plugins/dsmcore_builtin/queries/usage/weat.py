@@ -182,11 +182,11 @@ def _common_ground(known: Array, in_x: Array, unit: str) -> Array:
     """
     lists = known[in_x], known[~in_x]
     groups = np.logical_and(*(own.sum(axis=0) >= max(own.any(axis=1).sum() / 2, 2) for own in lists))
-    words = known[:, groups].all(axis=1)
+    words = np.asarray(known[:, groups].all(axis=1))
     if not groups.any() or min(words[in_x].sum(), words[~in_x].sum()) < 2:
         problem = f"x and y each need 2 words that {FEWEST} or more {unit} use in every group."
         raise DsmError(f"{problem} Name commoner words, or make larger groups with `cut` or `every`.")
-    return np.asarray(words)
+    return words
 
 
 def _by_group(study: Study, scores: list[Scores], in_x: Array) -> Table:

@@ -11,6 +11,7 @@ import pytest
 from dsmcore import DsmError, DsmWarning
 from dsmcore._base.runtime import running
 from dsmcore.model import stored_model
+from dsmcore.toolkit import Picture
 
 DATED = {"writer": [f"w{number}" for number in range(9)]}
 
@@ -120,8 +121,8 @@ def drawn_texts(picture):
 def test_the_picture_of_a_trend_shows_its_table(eras):
     with warnings.catch_warnings(action="error", category=DsmWarning):
         picture = eras.plot_trend("bank", every=30, toward=["fish", "$x$"], where=DATED, n=3)
-    table = picture.table
-    assert table == eras.trend("bank", every=30, toward=["fish", "$x$"], where=DATED, n=3).periods
+    table = eras.trend("bank", every=30, toward=["fish", "$x$"], where=DATED, n=3).periods
+    assert picture.table == [(*numbers, ", ".join(words)) for *numbers, words in table]
     panels = ["per_million"], ["effect"], ["toward_fish", "toward_$x$"]
     for axes, names in zip(picture.axes, panels, strict=False):
         lines = [list(line.get_ydata()) for line in axes.lines]
@@ -152,12 +153,12 @@ def test_the_picture_of_a_contrast_shows_its_table(eras, tmp_path):
     filled = next(line for line in picture.axes[0].lines if line.get_label().startswith("differs"))
     assert list(filled.get_xdata()) == tested.column("effect")[:1]
     texts = drawn_texts(picture)
-    assert texts[0] == "too few uses" and texts[1].startswith(picture.table.column("leans_1920–1948")[0][0])
+    assert texts[0] == "too few uses" and texts[1].startswith(picture.table.column("leans_1920–1948")[0][:12])
     picture.save(tmp_path / "numbers.tsv")
     header, bank, *_ = (
         line.split("\t") for line in (tmp_path / "numbers.tsv").read_text("utf-8").splitlines()
     )
-    assert (tuple(header), bank[-1].split(", ")) == (picture.table.columns, picture.table[0][-1])
+    assert (tuple(header), bank[-1]) == (picture.table.columns, picture.table[0][-1])
 
 
 @pytest.mark.filterwarnings("ignore::dsmcore.DsmWarning")
@@ -168,3 +169,15 @@ def test_pictures_of_a_ranking_and_of_nothing(eras):
     assert drawn_texts(eras.plot_contrast("once", by="house")) == ["too few uses"]
     with pytest.raises(DsmError, match="holds 60 words"):
         eras.plot_contrast(by="house", n=61)
+
+
+def test_any_picture_saves_its_numbers(eras, tmp_path):
+    (picture := eras.plot_map("=rare", "bank", "coin")).save(tmp_path / "map.csv")
+    header, first, *_ = csv.reader((tmp_path / "map.csv").read_text("utf-8").splitlines())
+    assert (tuple(header), first[0], float(first[-1])) == (
+        picture.table.columns,
+        "'=rare",
+        picture.table[0][-1],
+    )
+    with pytest.raises(DsmError, match="no table of numbers"):
+        Picture().save(tmp_path / "none.csv")
