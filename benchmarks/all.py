@@ -33,6 +33,7 @@ ON_ONE_SHARD = (
     "keywords",
     "concordance",
     "stability",
+    "report",
 )
 
 

@@ -9,7 +9,7 @@ from attrs import evolve, frozen
 from dsmcore import Model
 from dsmcore.errors import DsmError
 from dsmcore.stages import Labels
-from dsmcore.toolkit import Array, Groups, csr, shown, sparse
+from dsmcore.toolkit import Array, Groups, csr, shown, sparse, warn
 from dsmcore_builtin.queries.corpus.rates import rates
 from dsmcore_builtin.queries.corpus.tallies import document_lengths, whole_tally
 from dsmcore_builtin.queries.sharing.webpage.packing import Rounded
@@ -35,6 +35,8 @@ def grouped_study(model: Model, groups: Groups, control: Sequence[str], cluster:
             f"A report shows at most {_MOST_GROUPS} groups, and {groups.column!r} makes {len(groups):,}."
         )
         raise DsmError(f"{problem} Make longer periods with `cut` or `every`, or choose another column.")
+    for note in groups.notes:
+        warn(note)
     if groups.places is None:
         order = np.argsort(-np.bincount(groups.of_document + 1, document_lengths(model))[1:], kind="stable")
         renumbered = np.append(np.argsort(order), -1)[groups.of_document]
@@ -116,9 +118,9 @@ def _courses(uses: dict[int, _Use]) -> dict[str, Any]:
     labels = Labels(dict.fromkeys(["", *company]))
     return {
         "firsts": np.array([-1 if own.first is None else own.first for own in courses]),
-        "distances": Rounded(np.array([own.effect for own in courses]), 2),
-        "distanceLows": Rounded(np.array([own.low for own in courses]), 2),
-        "distanceHighs": Rounded(np.array([own.high for own in courses]), 2),
+        "distances": Rounded(np.array([own.distance[0] for own in courses]), 2),
+        "distanceLows": Rounded(np.array([own.distance[1] for own in courses]), 2),
+        "distanceHighs": Rounded(np.array([own.distance[2] for own in courses]), 2),
         "company": {"most": _COMPANY, "labels": list(map(shown, labels)), "words": labels.positions(company)},
     }
 

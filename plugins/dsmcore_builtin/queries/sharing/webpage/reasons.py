@@ -9,7 +9,7 @@ from dsmcore.stages import Labels
 from dsmcore.toolkit import Array, Sparse, cut, offsets_of, parallel, shown, sparse, tracked, with_values
 from dsmcore_builtin.queries.evidence.counting.counts import feature_places, model_sources
 from dsmcore_builtin.queries.evidence.explaining.reasons import ATTESTED, Reasons
-from dsmcore_builtin.queries.evidence.features import feature_space
+from dsmcore_builtin.queries.evidence.features import feature_space, filled
 from dsmcore_builtin.queries.sharing.webpage.packing import Rounded
 from dsmcore_builtin.queries.sharing.webpage.words import Words
 
@@ -80,7 +80,7 @@ class _Rows:
         self.places = with_values(rows, np.arange(1, rows.nnz + 1, dtype=rows.indptr.dtype))
         self.owners = np.repeat(np.arange(len(words), dtype=np.int32), np.diff(rows.indptr))
         self.weights = rows.data.astype(np.float32)
-        self.counts = _true_counts(words, rows, self.owners)
+        self.counts = _true_counts(words, rows)
         everything = np.arange(rows.shape[1])
         about = Reasons(words.model, (), None, everything, np.ones(len(everything))).words(everything)
         self.word_of = words.terms.positions(about)
@@ -131,16 +131,19 @@ def _largest(merits: Array, pairs: Array, count: int) -> Array:
     return best
 
 
-def _true_counts(words: Words, rows: Sparse, owners: Array) -> Array | None:
+def _true_counts(words: Words, rows: Sparse) -> Array | None:
     """How often the text has each of the cells of `rows`."""
     if not (sources := model_sources(words.model)):
         return None
     (numbers, columns), found = feature_places(words.model), np.zeros(rows.nnz)
     for number, source in enumerate(sources):
         table, places = source.all_counts(), np.full(len(numbers), -1)
-        own = np.flatnonzero(numbers == number)
+        own, row = np.flatnonzero(numbers == number), np.zeros(len(table.columns) + 1)  # The last is for -1.
         places[own] = table.features.positions(source.features.take(columns[own]))
-        row, column = table.terms.positions(words.terms)[owners], places[rows.indices]
-        if (there := (row >= 0) & (column >= 0)).any():
-            found[there] = np.ravel(sparse(table.cells)[row[there], column[there]]) / table.denominator
+        for word, term in enumerate(words.terms):
+            span = slice(*rows.indptr[word : word + 2])
+            seen, counts = filled(table, term)
+            row[seen] = counts
+            found[span] += row[places[rows.indices[span]]]
+            row[seen] = 0
     return found

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from importlib.metadata import version
 
+import numpy as np
 from attrs import frozen
 
 from dsmcore import Model
@@ -12,7 +13,7 @@ from dsmcore_builtin.queries.evidence.counting.counts import count_legend, model
 from dsmcore_builtin.queries.evidence.features import feature_legend, has_features, is_reduced
 from dsmcore_builtin.queries.needs import has_text
 from dsmcore_builtin.queries.sharing.webpage.documents import span
-from dsmcore_builtin.shared.usage.design import Design
+from dsmcore_builtin.shared.usage.design import FEWEST, Design
 
 
 @frozen
@@ -83,4 +84,7 @@ def _design_notes(design: Design) -> Iterator[str]:
     if design.controls:
         names = " and ".join(control.name for control in design.controls)
         yield f"The overall differences and the distances hold {names} fixed. The frequencies do not."
-    yield from map(shown, design.notes)
+    if len(few := np.flatnonzero(design.sizes(np.flatnonzero(design.groups >= 0)) < FEWEST)):
+        names = ", ".join(shown(design.labels[group]) for group in few)
+        yield f"Use is not compared for {names}, with under {FEWEST} {design.unit}."
+    yield from (shown(note) for note in design.notes if "`" not in note)  # The others advise the author.

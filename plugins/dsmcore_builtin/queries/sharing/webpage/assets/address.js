@@ -6,7 +6,7 @@ function addressOf(word, other) {
 
 // The word and neighbour that the address asks for, or nothing if it names a section. `#navy` is a word too.
 function asked() {
-  const hash = location.hash.slice(1), parts = new URLSearchParams(hash.includes("=") ? hash : `word=${hash}`);
+  const hash = location.hash.slice(1), parts = new URLSearchParams(hash.includes("=") ? hash : `word=${hash.replaceAll("+", "%2B")}`);
   if (!hash || byId(hash)?.matches("main > section:not([hidden])")) return null;
   return { word: parts.get("word") ?? "", other: parts.get("with") };
 }

@@ -1,8 +1,13 @@
 // The data that `packing.py` packed. A word is a position in `data.words.terms`.
 
-async function inflate(id) {
-  const text = atob(byId(id).textContent), bytes = new Uint8Array(text.length);
-  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+function decoded(base64) {
+  if (Uint8Array.fromBase64) return Uint8Array.fromBase64(base64); // Much quicker, where the browser has it.
+  const text = atob(base64);
+  return new Uint8Array(text.length).map((_, i) => text.charCodeAt(i));
+}
+
+function inflate(id) {
+  const bytes = decoded(byId(id).textContent);
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
 }
 

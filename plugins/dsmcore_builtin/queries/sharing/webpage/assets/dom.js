@@ -7,8 +7,7 @@ const times = (count) => (count === 1 ? "once" : `${number(count)} times`);
 
 // A figure that cannot be known is NaN.
 function number(value, decimals = 0) {
-  const digits = { minimumFractionDigits: decimals, maximumFractionDigits: decimals };
-  return Number.isNaN(value) ? "–" : value.toLocaleString("en", digits).replace("-", "−");
+  return Number.isNaN(value) ? "–" : value.toFixed(decimals).replace(/\B(?=(\d{3})+(\.|$))/g, ",").replace("-", "−");
 }
 
 function element(tag, properties, ...children) {

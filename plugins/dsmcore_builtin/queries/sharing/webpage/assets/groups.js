@@ -3,6 +3,7 @@
 const { groups } = data, FIRST_LISTED = 8;
 const studied = new Map(groups?.studied.all().map((word, place) => [word, place]));
 const kinds = groups?.ordered ? "periods" : "groups";
+const groupHeading = `${groups?.column} `; // The blank keeps a column such as `count` apart from our own.
 const named = (names, values) => Object.fromEntries(names.map((name, i) => [name, values[i]]));
 
 // A word's difference over all the groups. Its figures are NaN if it was not tested.
@@ -32,7 +33,7 @@ function verdictOn(word) {
   const { effect: [effect, low, high], drift, exceeds } = overall(word);
   if (!studied.has(word)) return `Use was compared only for the ${number(studied.size)} commonest words, so this one has just its frequency.`;
   if (Number.isNaN(effect)) return `Too few ${groups.unit} have this word to compare its use.`;
-  const finding = exceeds ? "differs by clearly more than most words’" : low > 0 ? "differs, but not by clearly more than most words’" : "shows no clear difference";
+  const finding = exceeds ? "differs clearly more than is usual" : low > 0 ? "differs, but not clearly more than is usual" : "shows no clear difference";
   const figures = `${number(effect, 2)} (${number(low, 2)} to ${number(high, 2)}), against ${number(drift, 2)} for a typical word that is as common`;
   return `Across the ${kinds}, its use ${finding}: ${figures}.`;
 }
@@ -45,7 +46,7 @@ function showCourse(word) {
     return estimate(row.distance, 1, 2);
   };
   const columns = {
-    [`${groups.column} `]: (row) => row.label, // The blank keeps it apart from any other heading.
+    [groupHeading]: (row) => element("span", { className: kinds }, row.label),
     count: (row) => number(row.count),
     "per million words": (row) => estimate(row.rate, most, most < 100 ? 1 : 0),
     ...(first && {
@@ -67,18 +68,16 @@ function showCourse(word) {
 
 // The group that a word's distances start from, and the one that is surely farthest from it.
 function extremes(word) {
-  const rows = courseOf(word).filter((row) => row.company.length);
-  return [rows[0], ...rows.slice(1).sort((a, b) => (b.distance[1] || 0) - (a.distance[1] || 0)).slice(0, 1)].filter(Boolean);
+  const rows = courseOf(word), later = rows.filter((row) => !row.isFirst && !Number.isNaN(row.distance[1]));
+  return [...rows.filter((row) => row.isFirst), ...later.sort((a, b) => b.distance[1] - a.distance[1]).slice(0, 1)];
 }
 
 function showDifferences(listed = FIRST_LISTED) {
-  const words = groups.differing.all(), of = `Of the ${number(groups.tested)} words that could be compared,`;
-  const between = `between the ${groups.labels.length} ${kinds} by ${groups.column}`;
-  byId("differing-note").textContent = words.length
-    ? `${of} ${number(groups.exceeding)} differ${words.length > 1 ? "" : "s"} in use ${between} by clearly more than is usual.`
-    : `${of} none differs in use ${between} by clearly more than is usual.`;
+  const words = groups.differing.all(), found = words.length > 1 ? `${number(groups.exceeding)} differ` : `${words.length ? "one" : "none"} differs`;
+  byId("differing-note").textContent = `The texts fall into ${groups.labels.length} ${kinds} by ${groups.column}. `
+    + `Of the ${number(groups.tested)} words that could be compared, ${found} in use clearly more than is usual.`;
   if (!words.length) return;
-  const company = (row) => element("div", {}, element("small", {}, row.label), " ", row.company.join(", "));
+  const company = (row) => element("div", {}, element("small", {}, row.label), element("span", {}, row.company.join(", ")));
   const columns = { word: wordLink, difference: (word) => estimate(overall(word).effect, 1, 2), "typical company": (word) => extremes(word).map(company) };
   const records = () => words.map((word) => ({
     word: terms[word], ...named(["difference", "low", "high"], overall(word).effect), usual_difference: overall(word).drift,
@@ -94,6 +93,6 @@ function showDifferences(listed = FIRST_LISTED) {
 
 function showSizes() {
   const rows = groups.labels.map((group, i) => ({ group, documents: groups.documents.get(i), words: groups.tokens.get(i) }));
-  const columns = { [`${groups.column} `]: (row) => row.group, documents: (row) => number(row.documents), words: (row) => number(row.words) };
+  const columns = { [groupHeading]: (row) => row.group, documents: (row) => number(row.documents), words: (row) => number(row.words) };
   byId("sizes").replaceChildren(...table(`The corpus by ${groups.column}`, rows, columns, () => rows));
 }

@@ -10,7 +10,7 @@ function showNeighbours(word) {
   };
   const records = () => others.map((other, rank) => ({ word: terms[word], neighbour: terms[other], similarity: scores[rank] }));
   const listed = others.length ? table(`Closest to ${terms[word]}`, [...others.keys()], columns, records) : [];
-  const lacking = rarer ? [note("Also close, but too rare for this report: ", ...joined(rarer.map(linkIfHeld)), ".")] : [];
+  const lacking = rarer ? [note(`Also close, but ${data.words.counts ? "too rare for" : "not in"} this report: ${rarer.join(", ")}.`)] : [];
   byId("neighbours").replaceChildren(...listed, ...lacking);
 }
 
@@ -37,7 +37,7 @@ function showEvidence(word, rank) {
   byId("neighbours").querySelectorAll(".why").forEach((link, i) => (link.ariaCurrent = i === rank ? "true" : null));
   byId("evidence").hidden = other === undefined;
   if (other === undefined) return;
-  byId("pair").replaceChildren("Why ", element("bdi", {}, quoted(terms[word])), " is close to ", wordLink(other));
+  byId("pair").replaceChildren("Why ", element("bdi", {}, quoted(terms[word])), " is close to “", wordLink(other), "”");
   if (!data.reasons) return;
   const reasons = reasonsFor(word, rank), size = data.reasons.sizes.get(word * data.words.n + rank);
   const listed = reasons.length ? reasonsTable(`Contexts of ${terms[word]} and ${terms[other]}`, reasons) : [];
@@ -45,10 +45,12 @@ function showEvidence(word, rank) {
 }
 
 function summaryOf(reasons, size) {
-  if (!size) return "The two share no context. They are close only because their contexts are alike.";
+  if (!size) return "The two have no context in common.";
   const shared = `The two share ${number(size)} context${size > 1 ? "s" : ""}`;
   if (!reasons.length) return `${shared}, but this report has no quotation for ${size > 1 ? "them" : "it"}.`;
-  return `${shared}. ${reasons.length < size ? "The best attested" : "These are all"}${data.reasons.lines ? ", with one sentence for each count" : ""}:`;
+  const weight = number(reasons.reduce((sum, { percent }) => sum + percent, 0), 1);
+  const which = reasons.length < size ? `Those below are the best attested, and have ${weight}% of the weight.` : "";
+  return `${shared}. ${which} ${data.reasons.lines ? "Under each count is one of the places that it counts." : ""}`;
 }
 
 function reasonsTable(name, reasons) {

@@ -54,7 +54,7 @@ function whyNotHeld(other) {
 
 function whyUnknown(typed) {
   const { complete, unlisted } = data.others, name = quoted(typed);
-  if (/[\s-]/.test(typed)) return `${name} is not one word of this report. Try its parts.`;
+  if (/[\s\p{P}]/u.test(bare(typed))) return `${name} is not a single word of this report.`;
   if (!bare(typed)) return `${name} is not a word of this report.`;
   if (!complete) return `${name} is not among this report’s ${number(terms.length)} words.`;
   return unlisted ? `${name} occurs at most ${times(unlisted)}, and perhaps never.` : `${name} never occurs in the corpus.`;
