@@ -160,7 +160,7 @@ def test_a_sweeps_effects(dsm, tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("line", "message"),
     [
-        ("map reduced dog cat -o m.graphml", ".png, .svg, .pdf."),
+        ("map reduced dog cat -o m.graphml", ".png, .svg, .pdf, .csv, .tsv."),
         ("map reduced dog cat -o nowhere/m.png", "Cannot write"),
         ("map reduced dog cat --font Nonesuch", "no font 'Nonesuch'"),
         ("map reduced", "at least 2 words"),
