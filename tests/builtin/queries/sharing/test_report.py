@@ -127,8 +127,8 @@ def test_every_label_on_the_map_opens_its_own_word(opened, written):
     page = opened(written.file, "#word-map")
     page.wait_for_selector("#chart a")
     under_the_pointer = """labels => labels.map((label) => {
-        const box = label.getBoundingClientRect(), y = box.top + box.height / 2;
-        return [label.text, ...[box.left + 1, box.right - 1].map((x) => document.elementFromPoint(x, y).hash)];
+        const { left, right, top } = label.getBoundingClientRect();
+        return [label.text, ...[left + 1, right - 1].map((x) => document.elementFromPoint(x, top + 8).hash)];
     })"""
     labels = page.locator("#chart a:visible").evaluate_all(under_the_pointer)
     assert len(labels) > 50
@@ -215,7 +215,9 @@ def quotations_of_reasons(page):
         const found = [];
         for (const link of [...document.querySelectorAll(".why")]) {
             await new Promise((done) => (addEventListener("hashchange", done, { once: true }), link.click()));
-            found.push(...[...document.querySelectorAll("#shared tbody tr")].map((row) => row.querySelectorAll("b").length));
+            for (const row of document.querySelectorAll("#shared tbody tr")) {
+                found.push(row.querySelectorAll("blockquote b").length);
+            }
         }
         return found;
     }""")
@@ -324,6 +326,7 @@ def test_a_phone_shows_the_answer_and_the_map_lets_the_page_scroll(browser, writ
     expect(page.locator("#shared blockquote").first).to_be_in_viewport(ratio=1)
     page.locator("#zoom-all").tap()
     page.evaluate("document.getElementById('chart').scrollIntoView()")
+    page.wait_for_selector("#chart a")
     screen = page.context.new_cdp_session(page)
 
     def touch(*places):

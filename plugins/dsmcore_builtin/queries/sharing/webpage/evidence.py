@@ -50,7 +50,8 @@ class Evidence:
         wanted, urgency = self._wanted()
         passages, possible = self.passages.at(wanted), (wanted >= 0).all(axis=1)
         order = np.argsort(urgency[possible], kind="stable")
-        kept = possible & self.passages.within(passages[possible][order], most_tokens)[passages].all(axis=1)
+        fits = self.passages.within(passages[possible][order], most_tokens)
+        kept: Array = np.asarray(possible & fits[passages].all(axis=1))
         anthology = Anthology(self.passages, np.unique(passages[kept]))
         typical = np.where(kept[: self.typical.size], self.typical.ravel(), -1)
         return {
@@ -79,7 +80,7 @@ class Evidence:
 
     def _reasons(self, anthology: Anthology, kept: Array) -> dict[str, Any] | None:
         if not self.shared or self.occurrences is None:
-            return self.shared and unquoted(self.shared)
+            return unquoted(self.shared) if self.shared else None
         kept = kept.reshape(-1, REASONS)
         cells = np.unique(self.shared.cells[kept])
         return self.shared.data(kept, cells) | {"lines": anthology.quotations(*self.occurrences[:, cells])}

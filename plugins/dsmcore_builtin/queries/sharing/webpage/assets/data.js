@@ -7,8 +7,10 @@ function decoded(base64) {
 }
 
 function inflate(id) {
-  const bytes = decoded(byId(id).textContent);
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+  const { readable, writable } = new DecompressionStream("gzip"), writer = writable.getWriter();
+  writer.write(decoded(byId(id).textContent));
+  writer.close();
+  return new Response(readable).arrayBuffer();
 }
 
 // An array of numbers, which stay in their planes of bytes until one is asked for.
@@ -25,7 +27,7 @@ class Numbers {
 
   // The numbers of one row, if the array is a table of this width.
   row(i, width) {
-    return Array.from({ length: width }, (_, column) => this.get(i * width + column));
+    return range(width).map((column) => this.get(i * width + column));
   }
 
   all() {

@@ -32,7 +32,8 @@ function follow() {
   byId("query").value = "";
   offer(wanted.other && rank < 0 ? `${quoted(wanted.other)} is not among the closest words to ${quoted(terms[word])}.` : notice, []);
   if (isNew || rank < 0) byId("word").focus({ preventScroll: true });
-  reveal(byId(rank < 0 ? "words" : "evidence"));
+  if (isNew || rank < 0) reveal(byId("words"));
+  if (rank >= 0) reveal(byId("evidence"));
 }
 
 // Unlike a change of `location`, this shows the word at once, and also if it is open already.

@@ -9,7 +9,12 @@ class WordMap {
   constructor(frame) {
     const canvas = frame.querySelector("canvas"), points = terms.map((_, word) => data.map.points.row(word, 2));
     Object.assign(this, { frame, canvas, points, labels: new Map(), marked: [], view: { x: 0.5, y: 0.5, zoom: 1 } });
+    new IntersectionObserver((changes) => { // Out of sight it is not drawn, so that a word shows sooner.
+      this.inSight = changes.at(-1).isIntersecting;
+      this.draw();
+    }, { rootMargin: "100px" }).observe(frame);
     new ResizeObserver(() => this.draw()).observe(frame);
+    addEventListener("beforeprint", () => Object.assign(this, { inSight: true }).draw());
     matchMedia("(prefers-color-scheme: dark)").onchange = () => this.draw();
   }
 
@@ -54,8 +59,10 @@ class WordMap {
   }
 
   draw() {
-    const { canvas, frame } = this, pen = canvas.getContext("2d"), style = getComputedStyle(frame);
+    const { canvas, frame } = this;
     Object.assign(this, { width: frame.clientWidth, height: frame.clientHeight, drawing: null });
+    if (!this.inSight) return;
+    const pen = canvas.getContext("2d"), style = getComputedStyle(frame);
     Object.assign(canvas, { width: this.width * devicePixelRatio, height: this.height * devicePixelRatio });
     pen.scale(devicePixelRatio, devicePixelRatio);
     this.spots = this.points.map((point) => this.toFrame(point));

@@ -50,7 +50,7 @@ function summaryOf(reasons, size) {
   if (!reasons.length) return `${shared}, but this report has no quotation for ${size > 1 ? "them" : "it"}.`;
   const weight = number(reasons.reduce((sum, { percent }) => sum + percent, 0), 1);
   const which = reasons.length < size ? `Those below are the best attested, and have ${weight}% of the weight.` : "";
-  return `${shared}. ${which} ${data.reasons.lines ? "Under each count is one of the places that it counts." : ""}`;
+  return `${shared}. ${which} ${data.reasons.lines ? "Each count comes with one example." : ""}`;
 }
 
 function reasonsTable(name, reasons) {

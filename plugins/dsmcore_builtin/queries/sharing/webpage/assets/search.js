@@ -1,8 +1,8 @@
 // The search: suggestions while typing, and why a word is not there.
 
 const MOST_SUGGESTED = 6;
-const folded = (text) => text.trim().normalize("NFKC").toLowerCase().replace(/[’‘ʼ]/g, "'");
-const bare = (text) => folded(text).replace(/^[\p{P}\s]+|[\p{P}\s]+$/gu, "");
+const folded = (text) => text.trim().normalize("NFKC").toLowerCase().replace(/[’‘ʼ]/g, "'").replace(/\s+/g, "_");
+const bare = (text) => folded(text).replace(/^\p{P}+|\p{P}+$/gu, "");
 const foldedTerms = terms.map(folded);
 
 // How many letters must be added, dropped, changed or swapped to turn one text into another.
@@ -20,7 +20,7 @@ function edits(a, b) {
 
 // The words that begin with what was typed or are a part of it, and then those that are spelled nearly so.
 function suggestions(typed) {
-  const text = bare(typed) || folded(typed), most = text.length > 5 ? 2 : text.length > 2 ? 1 : 0, parts = text.split(/[\s\p{P}]+/u);
+  const text = bare(typed) || folded(typed), most = text.length > 5 ? 2 : text.length > 2 ? 1 : 0, parts = text.split(/\p{P}+/u);
   const distance = (term) => {
     if (term === text) return -1;
     if (term.startsWith(text) || (term.length > 1 && parts.includes(term))) return 0;
@@ -54,7 +54,7 @@ function whyNotHeld(other) {
 
 function whyUnknown(typed) {
   const { complete, unlisted } = data.others, name = quoted(typed);
-  if (/[\s\p{P}]/u.test(bare(typed))) return `${name} is not a single word of this report.`;
+  if (/\p{P}/u.test(bare(typed))) return `${name} is not a single word of this report.`;
   if (!bare(typed)) return `${name} is not a word of this report.`;
   if (!complete) return `${name} is not among this report’s ${number(terms.length)} words.`;
   return unlisted ? `${name} occurs at most ${times(unlisted)}, and perhaps never.` : `${name} never occurs in the corpus.`;
