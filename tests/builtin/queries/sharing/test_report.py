@@ -357,7 +357,10 @@ def test_the_keyboard_is_enough(page):
             page.keyboard.press(key)
         return page.locator(":focus")
 
-    page.fill("#query", "nat")
+    top = page.evaluate("scrollY")
+    page.evaluate("document.getElementById('query').focus()")
+    press(*"nat")
+    assert page.evaluate("scrollY") == top > 0
     offered = page.locator("#matches a").all_inner_texts()
     expect(press("ArrowDown", "ArrowDown")).to_have_text(offered[1])
     expect(press("ArrowUp", "ArrowUp")).to_have_id("query")

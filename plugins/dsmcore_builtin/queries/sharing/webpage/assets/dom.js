@@ -22,5 +22,5 @@ const joined = (items, separator = ", ") => items.flatMap((item, i) => (i ? [sep
 // Scrolls to a part of the page, unless its beginning is well in view.
 function reveal(part) {
   const { top } = part.getBoundingClientRect();
-  if (top < byId("bar").offsetHeight || top > innerHeight * 0.45) part.scrollIntoView();
+  if (top < byId("bar").offsetHeight - 10 || top > innerHeight * 0.45) part.scrollIntoView();
 }

@@ -40,7 +40,8 @@ function verdictOn(word) {
 
 function showCourse(word) {
   const rows = courseOf(word), name = `${terms[word]} by ${groups.column}`;
-  const most = Math.max(...rows.flatMap(({ rate }) => rate.filter(isFinite))), first = rows.find((row) => row.isFirst);
+  const highest = (end) => Math.max(...rows.map(({ rate }) => rate[end] || rate[0] || 0)), first = rows.find((row) => row.isFirst);
+  const most = Math.min(highest(2), 1.6 * highest(0)); // One very wide interval would flatten all the rest.
   const distance = (row) => {
     if (row.isFirst || Number.isNaN(row.distance[0])) return element("small", {}, row.isFirst ? "the starting point" : "too few uses to tell");
     return estimate(row.distance, 1, 2);
