@@ -1,6 +1,6 @@
 """What the default recipe owes to chance, and how it suits each size, beside the last release's recipe.
 
-It takes about three minutes. What `auto` means was chosen on the first, third, fifth ... item of each set of
+It takes about four minutes. What `auto` means was chosen on the first, third, fifth ... item of each set of
 ratings. This reports on the others.
 """
 
@@ -26,7 +26,7 @@ SIZES = few(
         "100k": (100_000, 10, 0),
         "500k": (500_000, 4, 0),
         "2M": (2_000_000, 2, 0),
-        "6.5M": (6_500_000, 1, 0),
+        "6.5M": (6_500_000, 3, 0),
         "3 shards": (None, 1, -0.01),
     },
     {"15k": (15_000, 1, 0)},
@@ -112,18 +112,18 @@ def articles(files, tokens=None):
                 yield line
 
 
-def mean_spearman(models, half=slice(1, None, 2)):
-    """For each model, over the sets that have enough pairs which all the models know."""
-    known, found = set(shared_words(*models)), []
-    for path in SIMILARITY_SETS.values():
-        items = make_stage("task", "similarity").read(data(path))[half]
-        pairs = [(a.lower(), b.lower(), rating) for a, b, rating, *_ in items]
+def correlations(models):
+    """Spearman's, by model and set. It is NaN where a set has too few pairs that all the models know."""
+    known, found = set(shared_words(*models)), np.full((len(models), len(SIMILARITY_SETS)), np.nan)
+    for column, path in enumerate(SIMILARITY_SETS.values()):
+        items = make_stage("task", "similarity").read(data(path))[1::2]
+        pairs = [(a.lower(), b.lower(), rating) for a, b, rating in items]
         pairs = [pair for pair in pairs if known.issuperset(pair[:2])]
         if len(pairs) >= LEAST_PAIRS:
             firsts, seconds, ratings = zip(*pairs, strict=True)
             cosines = ((unit_vectors(own, firsts) * unit_vectors(own, seconds)).sum(axis=1) for own in models)
-            found.append([spearmanr(own, ratings).statistic for own in cosines])
-    return np.mean(found, axis=0)
+            found[:, column] = [spearmanr(own, ratings).statistic for own in cosines]
+    return found
 
 
 def samples(size, tokens, count):
@@ -133,10 +133,15 @@ def samples(size, tokens, count):
 
 def report_quality(size, tokens, count, least):
     paths = samples(size, tokens, count)
-    scores = np.array([mean_spearman(pair) for pair in zip(now(paths), released(paths), strict=True)])
-    (ours, theirs), ahead = scores.mean(axis=0), np.sum(scores[:, 0] > scores[:, 1])
-    detail = f"{ours:.3f} against {theirs:.3f}, ahead in {ahead} of {count} samples"
-    report(f"{size}: lead in mean Spearman", ours - theirs, at_least=least, detail=detail)
+    scores = np.array([correlations(pair) for pair in zip(now(paths), released(paths), strict=True)])
+    ours, theirs = np.nanmean(scores, axis=2).T
+    leads = dict(zip(SIMILARITY_SETS, (scores[:, 0] - scores[:, 1]).T, strict=True))
+    by_set = (f"{name} {np.nanmean(own):+.3f}" for name, own in leads.items() if np.isfinite(own).any())
+    detail = (
+        f"{ours.mean():.3f} against {theirs.mean():.3f}; by set, {', '.join(by_set)}; "
+        f"by sample, {', '.join(f'{lead:+.3f}' for lead in ours - theirs)}"
+    )
+    report(f"{size}: lead in mean Spearman", np.mean(ours - theirs), at_least=least, detail=detail)
 
 
 def main():

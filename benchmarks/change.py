@@ -26,7 +26,7 @@ def dwug(language):
         with tarfile.open(data(f"change/dwug_{language}.tar.xz")) as archive:
             archive.extractall(WORK, filter="data")
         if TRIAL:
-            keep_first(5, folder)
+            keep_first(10, folder)
     return folder
 
 
@@ -93,7 +93,7 @@ def main(shards="10", encoder=None):
     if encoder:
         spec = {
             "extends": "contextual",
-            "learner": {"encoder": encoder, "layer": None},
+            "learner": {"encoder": encoder},
             "vocabulary": {"min_count": 1},
         }
         model = dsmcore.build(spec, [["any", "text", "will", "do"]], name="encoder", store=STORE)

@@ -6,13 +6,13 @@ from unittest.mock import patch
 import numpy as np
 from scipy.sparse.linalg import svds
 
-from common import seconds, table_row
+from common import few, seconds, table_row
 from dsmcore._base.runtime import parallel, threads
 from dsmcore.model import stored_model
 from dsmcore_builtin.shared.linalg import panels, tall
 from dsmcore_builtin.shared.linalg.svd import truncated_svd
 
-QUERIES = 2000
+QUERIES, SIDE, COPIED = few((2000, 4000, 1 << 25), (20, 100, 1000))
 
 
 def our_svd(model):
@@ -61,9 +61,9 @@ def top_ten(vectors, rows):
 
 def print_limits(model, text_bytes, operations):
     """A step must at least read its input and write its result, and the SVD must do its arithmetic."""
-    pairs, square = np.ones((threads(), 2, 1 << 25)), np.ones((4000, 4000), np.float32)
+    pairs, square = np.ones((threads(), 2, COPIED)), np.ones((SIDE, SIDE), np.float32)
     bandwidth = pairs.nbytes / seconds(lambda: list(parallel(lambda pair: np.copyto(*pair), pairs)), 5)
-    rate = 2 * 4000**3 / seconds(lambda: square @ square, 5)
+    rate = 2 * SIDE**3 / seconds(lambda: square @ square, 5)
     print(f"\nMemory moves {bandwidth / 1e9:.0f} GB/s, and sgemm does {rate / 1e9:.0f} GFLOP/s.\n")
     table_row(["step", "seconds", "least work", "seconds at the limit", "times the limit"])
     table_row(["---", *["---:"] * 4])
