@@ -42,7 +42,8 @@ def main():
     dsmcore.build(demo(), name="demo", store=STORE)
     build, file = build_seconds(), WORK / "demo.html"
     for name, options in CASES.items():
-        taken = seconds(lambda own=options: dsmcore.load("demo", STORE).report(output=file, **own))
+        repeats = 1 if "by" in options else 2
+        taken = seconds(lambda own=options: dsmcore.load("demo", STORE).report(output=file, **own), repeats)
         report(f"{name} / build", taken / build, at_most=5, detail=f"{taken:.1f} s against {build:.1f} s")
         report(f"{name}, MB", file.stat().st_size / 1e6, at_most=10)
         if chromium := shutil.which("chromium"):
