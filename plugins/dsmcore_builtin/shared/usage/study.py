@@ -26,8 +26,9 @@ _ENCODER_SAVING = 20
 _CLEAR_SHIFT = 0.025
 """The p below which the groups' language differs as a whole."""
 _MOST_SHIFT = 0.25
-"""Two centuries move the language about this far. Groups that lie further apart have different subjects,
-as passages about one word may, and to set that aside would hide the very difference that is sought."""
+"""Two centuries move the language about this share of a use's distance from the centre. Groups that lie
+further apart have different subjects, as passages about one word may, and to set that aside would hide the
+very difference that is sought."""
 _FLOOR = 0.005
 _LEAST_COVERAGE = 0.2
 _USES_AT_ONCE, _COST_OF_A_WORD = 50_000, 500
@@ -93,11 +94,11 @@ class Study:
             if whole.fit is None:
                 raise DsmError(_why_not(design, whole.sizes))
             centre = whole.fit.means.mean(axis=0)
-            shifts = np.zeros((len(design.labels), len(centre)))
+            shifts, spread = np.zeros((len(design.labels), len(centre))), max(1 - float(centre @ centre), 0)
             if chance_of(whole.fit) < _CLEAR_SHIFT:
-                found = whole.fit.means - centre
-                shifts[whole.fit.groups] = found * min(_MOST_SHIFT / np.linalg.norm(found, axis=1).mean(), 1)
-            return cls(design, uses, centre, shifts, _FLOOR * max(1 - float(centre @ centre), 0))
+                found, most = whole.fit.means - centre, _MOST_SHIFT * spread**0.5
+                shifts[whole.fit.groups] = found * min(most / np.linalg.norm(found, axis=1).mean(), 1)
+            return cls(design, uses, centre, shifts, _FLOOR * spread)
 
     @cached_property
     def counts(self) -> Array:

@@ -1,4 +1,4 @@
-"""A vector for each use of a word: from the words around it, or from an encoder."""
+"""A vector for each use of a word: the sum of the words around it, from a model or an encoder."""
 
 from functools import cached_property
 
@@ -9,10 +9,12 @@ from dsmcore import Model
 from dsmcore.errors import DsmError
 from dsmcore.stages import Corpus, Labels
 from dsmcore.toolkit import Array, Matrix, Sparse, csr, dense, is_sparse, lookup, offsets_of, stored_model
-from dsmcore_builtin.shared.encoders import Encoder
+from dsmcore_builtin.shared.encoders import Encoder, passages
 
 WINDOW = 20
 """The tokens on each side of a use that count, the nearer for more."""
+_STEPS = np.delete(np.arange(-WINDOW, WINDOW + 1), WINDOW)
+_NEARNESS = (WINDOW + 1 - np.abs(_STEPS)).astype(np.float32)
 _SMOOTHING = 3e-4
 _FOLDED_WIDTH = 512
 
@@ -59,32 +61,51 @@ class UseVectors:
 
     def at(self, positions: Array) -> Array:
         """A vector of length one for each token, or of zeros if no word around it has one."""
-        if self.encoder is None or not len(positions):
+        if self.encoder is None:
             return unit(self.around(positions) @ self.words)
-        places, vectors = map(np.concatenate, zip(*self.encoder.at(self.corpus, positions), strict=True))
-        return unit(vectors[np.argsort(places)])
+        return unit(self._encoded(self.encoder, positions))
 
     def around(self, positions: Array) -> Sparse:
         """For each token, the weights of the `words` near it in its document, other than itself."""
-        starts, documents = self.corpus.offsets["document"], self.documents(positions)[:, None]
-        steps = np.delete(np.arange(-WINDOW, WINDOW + 1), WINDOW)
-        tokens, ids = positions[:, None] + steps, np.asarray(self.corpus.term_ids)
-        rows = self._row_of_id[ids.take(tokens, mode="clip")]
-        counted = (tokens >= starts[documents]) & (tokens < starts[documents + 1]) & (rows >= 0)
-        counted &= rows != self._row_of_id[ids[positions]][:, None]
-        nearness = np.broadcast_to((WINDOW + 1 - np.abs(steps)).astype(np.float32), rows.shape)[counted]
-        rows = rows[counted]
-        return csr(nearness * self._rarity[rows], rows, offsets_of(counted.sum(axis=1)), len(self.words))
+        _, types, weights, sizes = self._near(positions, self.corpus.offsets["document"], self._type_with_row)
+        return csr(weights, self.rows[types], offsets_of(sizes), len(self.words))
+
+    def _encoded(self, encoder: Encoder, positions: Array) -> Array:
+        """The same sums, of the encoder's vectors in each token's sentence.
+
+        The token's own vector is mostly its spelling, and agrees less with people's judgements of change.
+        """
+        tokens, _, weights, sizes = self._near(positions, passages(self.corpus), self.type_of)
+        owners, sums = (
+            np.repeat(np.arange(len(positions)), sizes),
+            np.zeros((len(positions), self.words.shape[1]), np.float32),
+        )
+        for places, vectors in encoder.at(self.corpus, tokens):
+            np.add.at(sums, owners[places], weights[places, None] * unit(vectors))
+        return sums
+
+    def _near(self, positions: Array, starts: Array, type_of: Array) -> tuple[Array, Array, Array, Array]:
+        """The tokens near each position, with their types and weights, and how many each position has.
+
+        They lie in its stretch of those that begin at `starts`, and have another type in `type_of`.
+        """
+        own = np.searchsorted(starts, positions, "right")[:, None]
+        tokens, ids = positions[:, None] + _STEPS, np.asarray(self.corpus.term_ids)
+        types = type_of[ids.take(tokens, mode="clip")]
+        counted = (tokens >= starts[own - 1]) & (tokens < starts[own]) & (types >= 0)
+        counted &= types != self.type_of[ids[positions]][:, None]
+        nearness, types = np.broadcast_to(_NEARNESS, counted.shape)[counted], types[counted]
+        return tokens[counted], types, nearness * self._rarity[types], counted.sum(axis=1)
 
     @cached_property
-    def _row_of_id(self) -> Array:
-        return np.append(self.rows, -1).astype(np.int32)[self.type_of]
+    def _type_with_row(self) -> Array:
+        """`type_of`, with -1 for the types that have no vector."""
+        return np.where(np.append(self.rows, -1)[self.type_of] >= 0, self.type_of, -1).astype(np.int32)
 
     @cached_property
     def _rarity(self) -> Array:
-        """A weight for each of `words` that is small for the commonest, as in Arora et al. (2017)."""
-        shares = self.frequencies[self.rows >= 0] / self.frequencies.sum()
-        return np.asarray(_SMOOTHING / (_SMOOTHING + shares), np.float32)
+        """A weight for each type that is small for the commonest, as in Arora et al. (2017)."""
+        return np.asarray(_SMOOTHING / (_SMOOTHING + self.frequencies / self.frequencies.sum()), np.float32)
 
 
 def unit(vectors: Array) -> Array:

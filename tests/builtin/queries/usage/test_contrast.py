@@ -23,7 +23,13 @@ RIVER, MONEY, PETS = ([f"{topic}{n}" for n in range(12)] for topic in ("river", 
 def speech(number):
     """`bank` changes in 1930, when talk of pets grows. `dog` stays, and `radio` is new."""
     chance, late = random.Random(number), number >= 30
-    topics = [("bank", MONEY if late else RIVER), ("fish", RIVER), ("coin", MONEY), ("dog", PETS)]
+    topics = [
+        ("bank", MONEY if late else RIVER),
+        ("fish", RIVER),
+        ("coin", MONEY),
+        ("dog", PETS),
+        ("12", PETS),
+    ]
     topics += [("cat", PETS)] * 4 * late + [("radio", MONEY)] * late + [("=rare", PETS)] * (number % 20 == 0)
     chance.shuffle(topics)
     sides = (" ".join(chance.choices(words, k=WINDOW)) for _, words in topics for _ in range(2))
@@ -130,7 +136,8 @@ def test_the_ranking_agrees_with_a_named_word_on_any_number_of_threads(model):
     first, named = ranked.words.to_json()[0], figures(model.contrast("bank", by="era"))["bank"]
     assert (first["term"], first["exceeds"], len(ranked.words)) == ("bank", True, ranked.tested)
     assert all(first[key] == named[key] for key in ("count", "effect", "low", "high", "p"))
-    assert "radio" not in figures(ranked)
+    assert not {"radio", "12"} & figures(ranked).keys()
+    assert figures(model.contrast("12", by="era"))["12"]["p"] > 0
 
 
 def test_nothing_is_found_between_arbitrary_groups(model, tmp_path):
@@ -189,6 +196,38 @@ def test_sparse_and_borrowed_vectors_serve(model, build):
         assert result.words.column("effect")[1] < 0.1
     with pytest.raises(DsmError, match="vectors for only 0%"):
         model.contrast("bank", by="era", vectors=from_matrix(np.eye(2), ["Fluss", "Geld"], name="german"))
+
+
+def test_an_encoder_gives_the_words_around_a_use_their_vectors_in_its_sentence(tmp_path):
+    pytest.importorskip("transformers", reason="the extra `contextual` is not installed")
+    sides = [
+        [
+            f"The {side} lay by the muddy bank of the river."
+            for side in ("boat", "canoe", "heron", "raft", "otter")
+        ],
+        [
+            f"The bank charged the {side} interest on a loan."
+            for side in ("firm", "widow", "buyer", "city", "shop")
+        ],
+    ]
+    rows = (f"{period},{text} Nothing follows.\n" for period, texts in enumerate(sides) for text in texts)
+    (tmp_path / "uses.csv").write_text("period,text\n" + "".join(rows), "utf-8")
+    model = dsmcore.build({"extends": "contextual", "vocabulary": {"min_count": 2}}, [tmp_path / "uses.csv"])
+    assert figures(model.contrast("bank", by="period"))["bank"]["p"] < 0.05
+
+    uses = Study.of_model(model, Design.of(model.corpus, Groups.of(model.corpus, by="period"))).uses
+    counts = dict(zip(uses.types, uses.frequencies, strict=True))
+    words = ["The", "boat", "lay", "by", "the", "muddy", "bank", "of", "the", "river", "."]
+    ((_, vectors),) = uses.encoder.encoded([words])
+    total = sum(
+        (WINDOW + 1 - abs(place - 6))
+        / (3e-4 + counts[word.lower()] / sum(counts.values()))
+        * vector
+        / np.linalg.norm(vector)
+        for place, (word, vector) in enumerate(zip(words, vectors, strict=True))
+        if word not in ("bank", ".")
+    )
+    assert uses.at(np.array([6]))[0] == pytest.approx(total / np.linalg.norm(total), abs=1e-4)
 
 
 def test_in_passages_about_one_word_its_change_is_not_taken_for_the_language_s(tmp_path):
