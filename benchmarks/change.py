@@ -1,6 +1,6 @@
 """`contrast`'s method against judged change, and against conText. Usage: change.py [SHARDS] [ENCODER]
 
-It takes half a minute, once the Wikipedia model is built. Naming a Hugging Face encoder adds some minutes.
+It takes half a minute, once the Wikipedia model is built. A Hugging Face encoder adds about five minutes.
 """
 
 import shutil

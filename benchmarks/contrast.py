@@ -22,7 +22,7 @@ from dsmcore_builtin.shared.usage.difference import chance_of, difference
 from dsmcore_builtin.shared.usage.study import Study, by_document, sound_fit
 from dsmcore_builtin.shared.usage.tails import false_discovery_rates
 
-DRAWS, WORDS, COMMONEST, SIDES = few(20, 2), few(450, 6), few(5000, 60), ("a", "b")
+DRAWS, WORDS, COMMONEST, SIDES = few(20, 1), few(450, 6), few(5000, 60), ("a", "b")
 SHARES, PAIRS, TRIALS = (0, 0.1, 0.25, 0.5, 1), few(25, 1), few(12, 1)
 USES = (20, 20), (100, 100), (500, 500), (12, 300)
 RANKING = WORK / "contrast-ranking.csv"

@@ -164,12 +164,10 @@ def _ranked(model: Model, study: Study, n: int, limit: int, output: Path | None)
     if not differences:
         raise DsmError(f"No word is used by {FEWEST} or more {study.design.unit} in each of two groups.")
     ranking, figures = Ranking.of(differences, counts[tested]), _figures(differences)
-    columns = study.uses.types.take(tested), counts[tested], *figures, ranking.drift, ranking.beyond
-    unsorted, shown = list(zip(*columns, ranking.exceeds, strict=True)), ranking.order[: n or None]
-    names, rows = (
-        ("term", "count", *_FIGURES, "drift", "beyond", "exceeds"),
-        [unsorted[at] for at in ranking.order],
-    )
+    names, shown = ("term", "count", *_FIGURES, "drift", "beyond", "exceeds"), ranking.order[: n or None]
+    against = ranking.drift, ranking.beyond, ranking.exceeds
+    unsorted = list(zip(study.uses.types.take(tested), counts[tested], *figures, *against, strict=True))
+    rows = [unsorted[place] for place in ranking.order]
     written(Table(names, rows), output)
     first = tested[shown[:_EXPLAINED][ranking.exceeds[shown[:_EXPLAINED]]]]
     explained = study.each(first, lambda usage: _word(study, usage, 0))

@@ -118,7 +118,7 @@ def _error_pairs(fit: Fit, form: Array, apart: Array, residuals: Array, inverse:
     """`Fit.pairs` as the errors would give them. Residuals are shorter, and point away from each other."""
     pairs = fit.pairs(form, residuals)
     opposed = fit.pairs(form, fit.moments @ inverse, fit.moments)
-    pairs += opposed * max(-np.vdot(pairs, opposed) / (np.vdot(opposed, opposed) + 1e-300), 0)
+    pairs += opposed * max(-float(np.vdot(pairs, opposed)) / (np.vdot(opposed, opposed) + 1e-300), 0)
     scales = fit.kept(apart, inverse) ** -0.5
     return np.asarray(pairs * np.outer(scales, scales))
 

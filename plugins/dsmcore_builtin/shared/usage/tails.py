@@ -28,7 +28,7 @@ def chance_of_signs(value: float, pairs: Array) -> float:
 
 @cache
 def _signs(count: int) -> Array:
-    return np.random.default_rng(0).choice(np.float32([-1, 1]), (_DRAWS, count))
+    return np.random.default_rng(0).choice(np.array([-1, 1], np.float32), (_DRAWS, count))
 
 
 def chance_above(value: float, weights: Array) -> float:

@@ -130,7 +130,10 @@ def _dense(vectors: Matrix) -> Array:
     """Sparse rows are folded into few columns, with signs by lot. On average that keeps their products."""
     if is_sparse(vectors) and (width := vectors.shape[1]) > _FOLDED_WIDTH:
         random = np.random.default_rng(0)
-        signs, columns = random.choice(np.float32([-1, 1]), width), random.permutation(width) % _FOLDED_WIDTH
+        signs, columns = (
+            random.choice(np.array([-1, 1], np.float32), width),
+            random.permutation(width) % _FOLDED_WIDTH,
+        )
         vectors = vectors @ csr(signs, columns, np.arange(width + 1), _FOLDED_WIDTH)
     return np.asarray(dense(vectors), np.float32)
 
