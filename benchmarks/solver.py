@@ -72,7 +72,7 @@ def print_limits(model, text_bytes, operations):
     for step in steps:
         moved = step["bytes"] + (sum(map(sizes.get, step["inputs"])) or text_bytes)
         work, least = f"{moved / 1e9:.1f} GB", moved / bandwidth
-        if step["label"] == "svd":
+        if step["label"] == "svd" and operations:  # A small matrix goes to LAPACK, which is not counted.
             work, least = f"{operations / 1e9:,.0f} GFLOP", operations / rate
         table_row(
             [step["label"], f"{step['seconds']:.1f}", work, f"{least:.2f}", f"{step['seconds'] / least:.0f}"]
