@@ -99,7 +99,7 @@ def surface():
     for kind in KINDS:
         for name, stage in registry().stages(kind).items():
             if registry().origin(stage).is_built_in:
-                yield Entry(f"{kind} {name}", named=tuple(dict.fromkeys(settings(stage))))
+                yield Entry(f"{kind} {name}", named=(*dict.fromkeys(settings(stage)), *stage.retired))
     yield from (Entry(f"preset {name}") for name in registry().presets)
 
 

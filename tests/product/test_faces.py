@@ -43,7 +43,7 @@ def test_a_name_has_no_comma_since_evaluate_splits_there():
 
 def test_a_saved_spec_follows_a_new_seed(tmp_path):
     (tmp_path / "saved.yaml").write_text(load_spec("ppmi-svd").data().to_yaml())
-    assert load_spec(tmp_path / "saved.yaml", ["seed=7"]).contexts[0].seed == 7
+    assert load_spec(tmp_path / "saved.yaml", ["seed=7"]).reducers[0].seed == 7
 
 
 def test_a_stage_is_replaced_only_if_its_type_changes():

@@ -45,6 +45,12 @@ def test_scores(bnc, data, column):
     assert found == pytest.approx([float(cell[column]) for cell in cells], rel=1e-5)
 
 
+def test_rg65_on_the_reduced_model(bnc, data):
+    result = dsmcore.evaluate(bnc[1], "similarity", data / "wordspace/RG65.tsv", missing="worst")
+    assert (result.spearman, result.pearson) == pytest.approx((0.30762, 0.37414), abs=1e-4)
+    assert result.coverage == 45 / 65
+
+
 def test_counts_keep_their_marginals_after_pruning(bnc, data):
     counts = bnc[0].counts
     assert (counts.shape, counts.matrix.nnz, bnc[0].vectors.nnz) == ((6087, 2139), 191_442, 153_726)

@@ -81,6 +81,6 @@ def interrupted(*arguments):
     return find(*arguments)
 ExecutionEngine._find_module_ptr = interrupted
 """
-    done = run("build", "ppmi-svd", texts, before=before)
+    done = run("build", "ppmi-svd", texts, "--set", "reducer=null", before=before)
     lines = [line for line in done.stderr.splitlines() if line and not line.endswith(("...", "skip this."))]
     assert (done.returncode, lines) == (1, ["Aborted!"])

@@ -20,13 +20,16 @@ from dsmcore_builtin.stages.tokenizers.words import Words
 distributed = pytest.importorskip("distributed")
 
 # Loaded by each worker. While the file `kill` exists, the first worker to count deletes it and dies.
-# The file `fail` makes counting raise an error.
+# The file `fail` makes counting raise an error, and a window of 9 makes it warn.
 PRELOAD = """
 import os
 from pathlib import Path
+from dsmcore.toolkit import warn
 from dsmcore_builtin.stages.contexts.surface import Surface
 
 def count(self, shards, real=Surface.count):
+    if self.window == 9:
+        warn("The window is wide.")
     if Path("fail").exists():
         raise TimeoutError("the drive is slow")
     try:
@@ -129,9 +132,9 @@ def test_spacy_parses_on_the_workers(scheduler, tmp_path, digests, monkeypatch):
 
 
 def test_a_workers_warning_reaches_the_user_once(scheduler, text):
-    with pytest.warns(DsmWarning, match="keeps only") as heard:
-        dsmcore.build({"corpus": text, "context": {"subsample": 2e-5}}, scheduler=scheduler)
-    assert sum("keeps only" in str(warning.message) for warning in heard) == 1
+    with pytest.warns(DsmWarning, match="is wide") as heard:
+        dsmcore.build({"corpus": text, "context": {"window": 9}}, scheduler=scheduler)
+    assert sum("is wide" in str(warning.message) for warning in heard) == 1
 
 
 @pytest.fixture

@@ -128,8 +128,14 @@ def test_paths_are_relative_to_the_file_that_states_them(spec_file, tmp_path):
 
 
 def test_the_specs_seed_reaches_stages_that_state_none():
-    spec = load_spec({"seed": 7, "reducer": {"type": "svd", "seed": 1}})
-    assert (spec.contexts[0].seed, spec.reducers[0].seed) == (7, 1)
+    spec = load_spec({"seed": 7, "reducer": ["random-indexing", {"type": "svd", "seed": 1}]})
+    assert [reducer.seed for reducer in spec.reducers] == [7, 1]
+
+
+def test_only_a_stage_that_once_took_a_seed_passes_over_it():
+    assert load_spec({"context": {"type": "surface", "seed": 3}}) == load_spec({"context": "surface"})
+    with pytest.raises(SpecError, match=r"context\.seed: unknown key"):
+        load_spec({"context": {"type": "textual", "seed": 3}})
 
 
 def test_a_resolved_spec_reads_back_the_same(spec_file):

@@ -60,9 +60,10 @@ def test_counting_by_document_needs_more_than_one():
         dsmcore.build({"context": "document"}, TEXT)
 
 
-def test_subsampling_a_small_corpus():
-    with pytest.warns(DsmWarning, match="keeps only 2% of the tokens"):  # √(1e-4 · 6)
-        dsmcore.build({"context": {"subsample": 1e-4}}, [TEXT[0] * 500])
+@pytest.mark.filterwarnings("error")
+def test_subsampling_a_small_corpus_loses_no_pair():
+    counts = dsmcore.build({"context": {"subsample": 1e-4}}, [TEXT[0] * 2]).counts  # Each share is 2%.
+    assert counts.shape == (6, 6) and (counts.matrix.toarray() > 0).all()
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 import dsmcore
 from dsmcore.data.space import Axis, Space
 from dsmcore.io.demo import demo_folder
+from dsmcore.spec.parser import load_spec
 from dsmcore_builtin.stages.reducers.subword import Subword
 
 WORDS = st.text("abé猫", min_size=1, max_size=6)
@@ -51,14 +52,14 @@ def test_an_unseen_word_gets_only_what_is_lent(words):
     assert found is None if wanted is None else found == pytest.approx(wanted, abs=1e-5)
 
 
-def test_the_preset_answers_for_words_that_the_corpus_lacks(demo):
+def test_the_preset_answers_for_words_that_the_corpus_lacks():
     speeches = sorted((demo_folder() / "speeches").iterdir())[:60]
     model = dsmcore.build("ppmi-svd-subword", speeches)
     assert "Unconstitutionalness" not in model
     assert any("constitution" in term for term, _ in model.neighbours("Unconstitutionalness", 3))
     with pytest.raises(dsmcore.DsmError, match="not in the model"):
         model.neighbours("qqxqq")
-    assert model.spec["reducer"][:-1] == demo.spec["reducer"]
+    assert load_spec("ppmi-svd-subword").reducers[:-1] == load_spec("ppmi-svd").reducers
 
 
 def test_a_sparse_space_is_refused_before_building():

@@ -10,7 +10,6 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 import pytest
 from scipy.stats.contingency import crosstab
 
-import dsmcore
 from dsmcore import DsmError, evaluate
 from dsmcore.interop.vector_files import import_vectors
 from dsmcore.registry.plugins import registry
@@ -72,20 +71,6 @@ def test_rg65_on_wordspaces_vectors(wordspace, data):
     result = evaluate(wordspace, "similarity", data / "wordspace/RG65.tsv", metric="angle")
     assert (result.spearman, result.pearson, result.used) == pytest.approx((0.68709, 0.69842, 65), abs=1e-5)
     assert evaluate(wordspace, "similarity", data / "eval/similarity/EN-RG-65.txt").used == 65
-
-
-def test_rg65_on_wordspaces_model_of_the_bnc(data):
-    corpus = {"format": "triples", "target": "noun", "feature": "verb", "where": {"mode": "written"}}
-    spec = {
-        "corpus": {"paths": [data / "wordspace/DSM_VerbNounTriples_BNC.tsv.xz"], **corpus},
-        "vocabulary": {"min_nonzero": 3},
-        "scalers": [{"type": "simple-ll", "positive": True}, "log", "normalize"],
-        "reducer": {"type": "svd", "dimensions": 300},
-        "metric": "angle",
-    }
-    result = evaluate(dsmcore.build(spec), "similarity", data / "wordspace/RG65.tsv", missing="worst")
-    assert (result.spearman, result.pearson) == pytest.approx((0.30762, 0.37414), abs=1e-4)
-    assert result.coverage == 45 / 65
 
 
 def test_esslli_has_three_levels(wordspace, data):
