@@ -96,15 +96,15 @@ class Design:
 
     def sizes(self, documents: Array) -> Array:
         """How many clusters of each group these documents belong to."""
-        cells = np.unique(self._cells(np.flatnonzero(np.bincount(documents))))
+        cells = _distinct(self._cells(documents))
         return np.bincount(cells % len(self.labels), minlength=len(self.labels))
 
     def fit(self, documents: Array, counts: Array, means: Array) -> Fit:
         """Fit the mean use of some documents, each of which has `counts` uses."""
-        groups, own = np.unique(self.groups[documents], return_inverse=True)
-        cells = np.unique(self._cells(documents), return_inverse=True)[1]
+        groups, own = _numbered(self.groups[documents])
+        cells = _numbered(self._cells(documents))[1]
         weights = counts / (1 + (np.bincount(cells, counts)[cells] - 1) / _MOST_SAY)
-        turns, clusters = np.unique(self._turns[self.clusters[documents]], return_inverse=True)
+        turns, clusters = _numbered(self._turns[self.clusters[documents]])
         held = [control.columns(documents, len(turns)) for control in self.controls]
         columns = np.column_stack([np.eye(len(groups))[own], *held])
         return Fit.of(groups, columns, weights, _bundled(clusters, own), means)
@@ -129,6 +129,17 @@ class Design:
             if control.is_number and _lie_apart(control.values[kept], self.groups[kept]):
                 problem = f"The control {control.name!r} cannot be told from the grouping"
                 raise DsmError(f"{problem}: the groups do not overlap in it. Leave it out.")
+
+
+def _distinct(numbers: Array) -> Array:
+    """`np.unique`, which is several times slower on the few numbers of one word."""
+    ordered = np.sort(numbers)
+    return np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])
+
+
+def _numbered(numbers: Array) -> tuple[Array, Array]:
+    """The distinct numbers, and each one's place among them."""
+    return (distinct := _distinct(numbers)), distinct.searchsorted(numbers)
 
 
 def _lie_apart(values: Array, groups: Array) -> bool:

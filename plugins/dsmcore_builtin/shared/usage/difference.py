@@ -6,7 +6,7 @@ import numpy as np
 from attrs import frozen
 
 from dsmcore.toolkit import Array
-from dsmcore_builtin.shared.usage.fit import Fit
+from dsmcore_builtin.shared.usage.fit import Fit, each_dot, each_times
 from dsmcore_builtin.shared.usage.tails import chance_of_signs
 
 LEVEL = 0.05
@@ -72,7 +72,7 @@ def forms(fit: Fit, among: Sequence[int] | None = None) -> tuple[Array, Array]:
 def can_tell(fit: Fit) -> bool:
     """Whether the groups can be told from the controls, and not only thanks to a cluster or two."""
     apart = forms(fit)[0]
-    variances = np.tensordot(fit.inverses, fit.readout.T @ apart @ fit.readout, 2)
+    variances = each_dot(fit.inverses, fit.readout.T @ apart @ fit.readout)
     plain = float(apart.diagonal() @ (1 / fit.shares))
     return bool(variances.max() < _UNTOLD * plain) and _in_effect(fit.noise(apart)) >= _FEWEST_IN_EFFECT
 
@@ -88,8 +88,10 @@ def difference(fit: Fit, floor: float = 0, among: Sequence[int] | None = None) -
     bounded = min(max(effect, 0), 1)
     form = (apart - bounded * lengths) / size
     # The first is the variance as if the means were the true ones, which counts the second twice.
-    linear = 4 * np.square(np.tensordot(fit.influences, form @ fit.means, 2)).sum()
-    quadratic = 2 * np.square(_error_pairs(fit, form, apart, fit.residuals, fit.inverse)).sum()
+    linear = 4 * fit.variance(form @ fit.means)
+    quadratic = (
+        2 * np.square(_error_pairs(fit, form, apart, fit.pairs(form, fit.residuals), fit.inverse)).sum()
+    )
     slope = linear * size / (np.vdot(fit.means, apart @ fit.means) + 1e-12) * (1 - bounded)
     variance = max(linear - quadratic, quadratic + slope * bounded)
     return Difference(effect, p, float(variance), float(slope), max(_in_effect(fit.noise(apart)) - 1, 1))
@@ -107,18 +109,17 @@ def _test(fit: Fit, apart: Array) -> tuple[float, float]:
     merged[tested, tested[0]] = 1
     merged = np.delete(merged, tested[1:], axis=1)
     inverse = merged @ np.linalg.inv(merged.T @ fit.total @ merged) @ merged.T
-    residuals = fit.scores - fit.moments @ (inverse @ fit.scores.sum(axis=0))
-    distance = fit.product(apart, residuals)
-    if np.abs(residuals).max() < 1e-6 / len(residuals):  # All uses are the same, but for rounding.
+    residuals = fit.unexplained(inverse)
+    if max(residuals.max(), -residuals.min()) < 1e-6 / len(residuals):  # Uses differ only by rounding.
         return 0, 1
-    return distance, chance_of_signs(distance, _error_pairs(fit, apart, apart, residuals, inverse))
+    distance = float((pairs := fit.pairs(apart, residuals)).sum())
+    return distance, chance_of_signs(distance, _error_pairs(fit, apart, apart, pairs, inverse))
 
 
-def _error_pairs(fit: Fit, form: Array, apart: Array, residuals: Array, inverse: Array) -> Array:
-    """`Fit.pairs` as the errors would give them. Residuals are shorter, and point away from each other."""
-    pairs = fit.pairs(form, residuals)
-    opposed = fit.pairs(form, fit.moments @ inverse, fit.moments)
-    pairs += opposed * max(-float(np.vdot(pairs, opposed)) / (np.vdot(opposed, opposed) + 1e-300), 0)
+def _error_pairs(fit: Fit, form: Array, apart: Array, pairs: Array, inverse: Array) -> Array:
+    """The residuals' `pairs` as the errors would give them. Residuals are shorter, and point apart."""
+    opposed = fit.pairs(form, each_times(fit.moments, inverse), fit.moments)
+    pairs = pairs + opposed * max(-float(np.vdot(pairs, opposed)) / (np.vdot(opposed, opposed) + 1e-300), 0)
     scales = fit.kept(apart, inverse) ** -0.5
     return np.asarray(pairs * np.outer(scales, scales))
 

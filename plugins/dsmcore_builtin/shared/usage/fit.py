@@ -42,7 +42,7 @@ class Fit:
         summing = csr(weighted[rows, places][order], rows[order], starts, len(columns))
         moments = (summing @ columns).reshape(count, width, width)
         scores = (summing @ np.asarray(vectors, np.float64)).reshape(count, width, -1)
-        readout = np.tile(weighted.sum(axis=0), (len(groups), 1))
+        readout = weighted.sum(axis=0, keepdims=True).repeat(len(groups), axis=0)
         readout[:, : len(groups)] = np.eye(len(groups))
         total = moments.sum(axis=0) + _RIDGE * np.eye(width)
         inverse = np.linalg.inv(total)
@@ -55,14 +55,28 @@ class Fit:
         return np.asarray(self.total.diagonal()[: len(self.groups)])
 
     @cached_property
+    def score(self) -> Array:
+        """X'WY."""
+        return np.asarray(self.scores.sum(axis=0))
+
+    @cached_property
+    def _reader(self) -> Array:
+        return np.asarray(self.readout @ self.inverse)
+
+    @cached_property
     def means(self) -> Array:
         """The mean use of each group: groups × dimensions."""
-        return np.asarray(self.readout @ self.inverse @ self.scores.sum(axis=0))
+        return np.asarray(self._reader @ self.score)
 
     @cached_property
     def residuals(self) -> Array:
         """The scores, less what the fit explains."""
-        return np.asarray(self.scores - self.moments @ (self.inverse @ self.scores.sum(axis=0)))
+        return self.unexplained(self.inverse)
+
+    def unexplained(self, inverse: Array) -> Array:
+        """The scores, less what the fit with this inverse explains."""
+        explained = each_times(self.moments, inverse @ self.score)
+        return np.asarray(np.subtract(self.scores, explained, out=explained))
 
     @cached_property
     def influences(self) -> Array:
@@ -70,8 +84,15 @@ class Fit:
 
         Their squares sum to the variance. Residuals are smaller than errors, which is made up for.
         """
-        kept = self.kept(np.eye(len(self.groups)), self.inverse)
-        return np.asarray(self.readout @ self.inverse @ self.residuals / np.sqrt(kept)[:, None, None])
+        return np.asarray(self._reader @ self.residuals / np.sqrt(self._kept)[:, None, None])
+
+    def variance(self, weights: Array) -> float:
+        """The variance of the sum of `weights` × `means`, as `influences` give it, but far sooner."""
+        return float(np.sum(each_dot(self.residuals, self._reader.T @ weights) ** 2 / self._kept))
+
+    @cached_property
+    def _kept(self) -> Array:
+        return self.kept(np.eye(len(self.groups)), self.inverse)
 
     def copies(self, count: int, seed: int = 0) -> Array:
         """`means` as other samples of clusters might give them: count × groups × dimensions.
@@ -83,12 +104,12 @@ class Fit:
 
     def less(self, vectors: Array) -> "Fit":
         """The fit after a vector for each group is taken from all of that group's uses."""
-        return evolve(self, scores=self.scores - self.moments[:, :, : len(self.groups)] @ vectors)
+        taken = each_times(self.moments[:, :, : len(self.groups)], vectors)
+        return evolve(self, scores=np.subtract(self.scores, taken, out=taken))
 
-    def product(self, form: Array, scores: Array | None = None) -> float:
+    def product(self, form: Array) -> float:
         """The sum of form[g, h] × (mean g · mean h), without the bias that noise gives a squared length."""
-        scores = self.scores if scores is None else scores
-        return float(np.vdot(self._levers(form) @ scores, scores.sum(axis=0) - scores))
+        return float(np.vdot(self._levers(form) @ self.scores, self.score - self.scores))
 
     def pairs(self, form: Array, scores: Array, others: Array | None = None) -> Array:
         """What each pair of different clusters adds to `product`, if these were the scores.
@@ -103,15 +124,22 @@ class Fit:
 
     def noise(self, form: Array, moments: Array | None = None) -> Array:
         """Each cluster's part in the noise of `form`, if the weights are the rows' precisions."""
-        reader = self.readout @ self.inverse
-        return np.tensordot(self.moments if moments is None else moments, reader.T @ form @ reader, 2)
+        return each_dot(self.moments if moments is None else moments, self._reader.T @ form @ self._reader)
 
     def kept(self, form: Array, inverse: Array) -> Array:
         """The share of each cluster's `noise` that is left in the residuals of the fit with this inverse."""
-        whole, lost = self.noise(form), self.noise(form, self.moments @ inverse @ self.moments)
+        whole, lost = self.noise(form), self.noise(form, each_times(self.moments, inverse) @ self.moments)
         return np.asarray(1 - lost / np.maximum(whole, 1e-9 * whole.max())).clip(0.1, 1)
 
     def _levers(self, form: Array) -> Array:
-        return np.asarray(
-            (form @ self.readout @ self.inverses).transpose(0, 2, 1) @ (self.readout @ self.inverse)
-        )
+        return each_times(self.inverses.transpose(0, 2, 1), (form @ self.readout).T @ self._reader)
+
+
+def each_times(matrices: Array, other: Array) -> Array:
+    """`matrices @ other` as a single product, which is far quicker than many small ones."""
+    return np.asarray(matrices.reshape(-1, len(other)) @ other).reshape(*matrices.shape[:2], -1)
+
+
+def each_dot(matrices: Array, other: Array) -> Array:
+    """For each matrix, the sum of its products with the cells of `other`."""
+    return np.asarray(matrices.reshape(len(matrices), -1) @ other.ravel())

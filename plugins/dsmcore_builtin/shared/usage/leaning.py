@@ -2,40 +2,52 @@
 
 import numpy as np
 
-from dsmcore.toolkit import Array, csr, with_values
+from dsmcore.toolkit import Array, csr
 from dsmcore_builtin.shared.sums import largest
 from dsmcore_builtin.shared.usage.fit import Fit
 from dsmcore_builtin.shared.usage.study import Study, Usage
 from dsmcore_builtin.shared.usage.vectors import unit
 
-_WITNESSES = 2
-"""A word must stand beside the target in so many clusters of a group to be named for it."""
-
 
 def leaning_words(study: Study, usage: Usage, n: int, *, apart: bool = True) -> list[list[str]]:
     """For each fitted group, the words around the target that most set its use apart from the others'.
 
-    With `apart=False`, they are the words that most make up its use. Each occurs there in the text.
+    With `apart=False`, they are the words that most make up its use. Each stands beside the target in at
+    least two clusters of the group.
     """
     fit, design, uses = usage.fit, study.design, study.uses
     if fit is None:
         return []
     around = uses.around(usage.positions)
-    present = np.unique(around.indices)
-    around = csr(around.data, np.searchsorted(present, around.indices), around.indptr, len(present))
-    sizes = np.diff(around.indptr)
-    around = with_values(around, around.data / np.repeat(around.sum(axis=1), sizes))
+    owners = np.repeat(np.arange(len(usage.positions)), np.diff(around.indptr))
+    present, columns = _renumbered(around.indices, len(uses.words))
+    shares = around.data / np.bincount(owners, around.data)[owners]
     _, own, counts = np.unique(usage.documents, return_inverse=True, return_counts=True)
     sides = _sides(fit) if apart else np.eye(len(fit.groups))
-    surpluses = (sides @ (fit.loadings / counts)[:, own]) @ around
-    cosines = unit(sides @ fit.means) @ uses.words[present].T
-    documents, types = np.repeat(usage.documents, sizes), np.flatnonzero(uses.rows >= 0)[present]
-    found = []
-    for group, surplus, cosine in zip(fit.groups, surpluses, cosines, strict=True):
-        inside = design.groups[documents] == group
-        seen = np.unique(design.clusters[documents[inside]] * len(present) + around.indices[inside])
-        attested = np.bincount(seen % len(present), minlength=len(present)) >= _WITNESSES
-        found.append(list(uses.types.take(types[largest(np.sqrt(surplus.clip(0)) * cosine * attested, n)])))
+    surpluses = (sides @ (fit.loadings / counts)[:, own]) @ csr(shares, columns, around.indptr, len(present))
+    cells = (fit.groups.searchsorted(design.groups[usage.documents]) * len(present))[owners] + columns
+    attested = _in_two(cells, design.clusters[usage.documents][owners], surpluses.shape)
+    chosen = np.flatnonzero(attested.any(axis=0))
+    cosines = unit(sides @ fit.means).astype(np.float32) @ uses.words[present[chosen]].T
+    merits = np.sqrt((surpluses * attested)[:, chosen].clip(0)) * cosines
+    types = uses.type_of_row[present[chosen]]
+    return [[uses.types[each] for each in types[largest(row, n)].tolist()] for row in merits]
+
+
+def _renumbered(numbers: Array, count: int) -> tuple[Array, Array]:
+    """Those of the numbers below `count` that occur, and each one's place among them, with no sorting."""
+    seen, places = np.zeros(count, bool), np.empty(count, np.int32)
+    seen[numbers] = True
+    present = np.flatnonzero(seen)
+    places[present] = np.arange(len(present))
+    return present, places.take(numbers)
+
+
+def _in_two(cells: Array, clusters: Array, shape: tuple[int, ...]) -> Array:
+    """For each cell of a table, whether it comes with different clusters."""
+    some, found = np.empty(shape, clusters.dtype).ravel(), np.zeros(shape, bool)
+    some[cells] = clusters
+    found.ravel()[cells[some[cells] != clusters]] = True
     return found
 
 

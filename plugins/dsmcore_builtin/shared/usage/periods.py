@@ -65,8 +65,12 @@ def _distances(study: Study, usage: Usage, first: int, later: Iterable[int]) -> 
     groups, found = study.design.groups[summed[0]], np.full((3, len(usage.counts)), np.nan)
     for period in later:
         both = (groups == first) | (groups == period)
-        if both.any() and (fit := sound_fit(study.design, *(part[both] for part in summed))):
-            apart = difference(study.beyond_shift(fit), study.floor)
+        if both.all():
+            apart = usage.difference()
+        else:
+            fit = sound_fit(study.design, *(part[both] for part in summed))
+            apart = fit and difference(study.beyond_shift(fit), study.floor)
+        if apart:
             found[:, period] = apart.effect, *apart.interval
     return found
 

@@ -53,9 +53,15 @@ class Usage:
 
     def difference(self, among: Sequence[int] | None = None) -> Difference | None:
         """The difference between all the fitted groups, or `among` some. None if there is no telling."""
-        if self.fit is None or (among is not None and np.isin(self.fit.groups, among).sum() < 2):
+        if among is None:
+            return self._overall
+        if self.fit is None or np.isin(self.fit.groups, among).sum() < 2:
             return None
         return difference(self.fit, self.floor, among)
+
+    @cached_property
+    def _overall(self) -> Difference | None:
+        return self.fit and difference(self.fit, self.floor)
 
 
 @frozen(eq=False)

@@ -7,7 +7,7 @@ import numpy as np
 
 from dsmcore.toolkit import Array
 
-_HALVINGS = 30
+_NARROWINGS, _CUTS = 6, np.arange(1, 32) / 32
 _OFF_CENTRE = 1e-3
 _DRAWS = 2000
 
@@ -41,10 +41,12 @@ def chance_above(value: float, weights: Array) -> float:
     scale = float(np.linalg.norm(weights))
     weights, value = weights / scale, value / scale
     inverses = 1 / weights[weights != 0]
-    low, high = 1 / float(weights.min()), 1 / float(weights.max())
-    for _ in range(_HALVINGS):
-        point = (low + high) / 2
-        low, high = (point, high) if (1 / (inverses - point)).sum() < value else (low, point)
+    low, width = 1 / float(weights.min()), 1 / float(weights.max()) - 1 / float(weights.min())
+    for _ in range(_NARROWINGS):
+        slopes = np.reciprocal(inverses - (low + width * _CUTS)[:, None]).sum(axis=1)
+        width /= len(_CUTS) + 1
+        low += width * np.count_nonzero(slopes < value)
+    point = low + width / 2
     point = math.copysign(max(abs(point), _OFF_CENTRE), point)  # At the mean the formula is 0 / 0.
     tilted = 1 / (inverses - point)
     root = math.copysign(math.sqrt(point * tilted.sum() + np.log1p(-point * weights).sum()), point)

@@ -56,6 +56,11 @@ class UseVectors:
         """The share of the corpus's words that have a vector."""
         return float(self.frequencies[self.rows >= 0].sum() / max(self.frequencies.sum(), 1))
 
+    @cached_property
+    def type_of_row(self) -> Array:
+        """For each row of `words`, its position in `types`."""
+        return np.flatnonzero(self.rows >= 0)
+
     def documents(self, positions: Array) -> Array:
         return np.searchsorted(self.corpus.offsets["document"], positions, "right") - 1
 
@@ -68,7 +73,7 @@ class UseVectors:
     def around(self, positions: Array) -> Sparse:
         """For each token, the weights of the `words` near it in its document, other than itself."""
         _, types, weights, sizes = self._near(positions, self.corpus.offsets["document"], self._type_with_row)
-        return csr(weights, self.rows[types], offsets_of(sizes), len(self.words))
+        return csr(weights, self.rows.take(types), offsets_of(sizes), len(self.words))
 
     def _encoded(self, encoder: Encoder, positions: Array) -> Array:
         """The same sums, of the encoder's vectors in each token's sentence.
@@ -91,11 +96,11 @@ class UseVectors:
         """
         own = np.searchsorted(starts, positions, "right")[:, None]
         tokens, ids = positions[:, None] + _STEPS, np.asarray(self.corpus.term_ids)
-        types = type_of[ids.take(tokens, mode="clip")]
+        types = type_of.take(ids.take(tokens, mode="clip"))
         counted = (tokens >= starts[own - 1]) & (tokens < starts[own]) & (types >= 0)
         counted &= types != self.type_of[ids[positions]][:, None]
-        nearness, types = np.broadcast_to(_NEARNESS, counted.shape)[counted], types[counted]
-        return tokens[counted], types, nearness * self._rarity[types], counted.sum(axis=1)
+        weights = (_NEARNESS * self._rarity.take(types))[counted]
+        return tokens[counted], types[counted], weights, np.count_nonzero(counted, axis=1)
 
     @cached_property
     def _type_with_row(self) -> Array:
