@@ -67,6 +67,8 @@ def framed_html(title: str, body: str, notes: Sequence[str]) -> str:
 
 def shown(value: object) -> str:
     """Return a value as text for a reader. Control characters are spelled out, so none steers a terminal."""
+    if isinstance(value, str):
+        return spelled_out(str(value))
     if isinstance(value, np.ndarray | np.generic):
         return shown(value.tolist())
     if isinstance(value, float):
@@ -78,9 +80,12 @@ def shown(value: object) -> str:
     if isinstance(value, int):
         return f"{value:,}"
     if isinstance(value, list | tuple):
-        items = list(map(shown, value))
-        return ("; " if any(", " in item for item in items) else ", ").join(items)
+        return _joined(list(map(shown, value)))
     return "" if value is None else spelled_out(str(value))
+
+
+def _joined(items: Sequence[str]) -> str:
+    return ("; " if any(", " in item for item in items) else ", ").join(items)
 
 
 def escaped(value: object) -> str:
@@ -91,7 +96,12 @@ def escaped(value: object) -> str:
 
 
 def csv_cell(value: object) -> object:
-    """Put an apostrophe before text that looks like a formula, so that a spreadsheet shows it as text."""
+    """Put an apostrophe before text that looks like a formula, so that a spreadsheet shows it as text.
+
+    A list becomes one text, as in `a, b`.
+    """
+    if isinstance(value, list | tuple):
+        value = _joined(["" if item is None else str(item) for item in value])
     risky = isinstance(value, str) and value.lstrip("'").startswith(("=", "+", "-", "@", "\t", "\r"))
     return f"'{value}" if risky else value
 

@@ -18,3 +18,8 @@ def test_a_wrong_column_is_answered_with_the_right_ones():
 def test_a_wrong_field_is_answered_with_the_right_ones():
     with pytest.raises(AttributeError, match=r"no 'word'\. It has: words, size"):
         _ = Report("", {"words": TABLE, "size": 2}).word
+
+
+def test_a_list_is_one_text_in_csv():
+    table = Table(("words",), [(["a", "b"],), (["=a", 1200],), (["a, b", "c"],), ([],)])
+    assert table.to_csv().splitlines() == ["words", '"a, b"', '"\'=a, 1200"', '"a, b; c"', '""']

@@ -14,7 +14,6 @@ from dsmcore_builtin.queries.options import CutOption, EveryOption, WhereOption,
 from dsmcore_builtin.queries.usage.contrast import contrast
 from dsmcore_builtin.queries.usage.courses import courses_of
 from dsmcore_builtin.queries.usage.studies import ClusterOption, ControlOption, VectorsOption
-from dsmcore_builtin.queries.usage.tables import for_a_file
 from dsmcore_builtin.queries.usage.trend import NearestOption, PeriodsOption, TowardOption, periods_table
 from dsmcore_builtin.queries.words.vectors import listed
 
@@ -112,5 +111,5 @@ def _with_numbers(picture: "Picture", table: Table, notes: list[str]) -> "Pictur
     for note in notes:
         if not note.startswith(_ROUTINE):
             warn(note)
-    picture.table = Table(table.columns, for_a_file(table), table.title, notes)
+    picture.table = Table(table.columns, table.rows, table.title, notes)
     return picture

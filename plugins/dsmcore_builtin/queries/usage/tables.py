@@ -27,12 +27,6 @@ def without(table: Table, *names: str) -> Table:
     return Table(kept, zip(*map(table.column, kept), strict=True), "", table.notes, decimals=table.decimals)
 
 
-def for_a_file(table: Table) -> Table:
-    """The table with each list of words as one text."""
-    rows = ((", ".join(cell) if isinstance(cell, list) else cell for cell in row) for row in table)
-    return Table(table.columns, rows)
-
-
 def cells(*columns: Array) -> list[tuple[Any, ...]]:
     """The rows of some columns of numbers, with None for what is not known."""
     return [tuple(None if cell != cell else cell for cell in row) for row in np.transpose(columns).tolist()]

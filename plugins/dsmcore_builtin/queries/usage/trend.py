@@ -13,7 +13,7 @@ from dsmcore_builtin.queries.options import CutOption, EveryOption, OutputOption
 from dsmcore_builtin.queries.outputs import check_output, written
 from dsmcore_builtin.queries.usage.courses import Course, courses_of
 from dsmcore_builtin.queries.usage.studies import ClusterOption, VectorsOption
-from dsmcore_builtin.queries.usage.tables import cells, for_a_file
+from dsmcore_builtin.queries.usage.tables import cells
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -73,7 +73,7 @@ def trend(
     groups = Groups.of(finder(model).corpus, where, by, cut, every)
     courses, notes = courses_of(model, words, groups, toward, cluster, vectors, n)
     found = Trend(courses, groups, notes)
-    written(for_a_file(found.periods), output)
+    written(found.periods, output)
     return found
 
 

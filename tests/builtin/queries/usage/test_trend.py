@@ -122,7 +122,7 @@ def test_the_picture_of_a_trend_shows_its_table(eras):
     with warnings.catch_warnings(action="error", category=DsmWarning):
         picture = eras.plot_trend("bank", every=30, toward=["fish", "$x$"], where=DATED, n=3)
     table = eras.trend("bank", every=30, toward=["fish", "$x$"], where=DATED, n=3).periods
-    assert picture.table == [(*numbers, ", ".join(words)) for *numbers, words in table]
+    assert picture.table == table.rows
     panels = ["per_million"], ["effect"], ["toward_fish", "toward_$x$"]
     for axes, names in zip(picture.axes, panels, strict=False):
         lines = [list(line.get_ydata()) for line in axes.lines]
@@ -153,12 +153,12 @@ def test_the_picture_of_a_contrast_shows_its_table(eras, tmp_path):
     filled = next(line for line in picture.axes[0].lines if line.get_label().startswith("differs"))
     assert list(filled.get_xdata()) == tested.column("effect")[:1]
     texts = drawn_texts(picture)
-    assert texts[0] == "too few uses" and texts[1].startswith(picture.table.column("leans_1920–1948")[0][:12])
+    assert texts[0] == "too few uses" and texts[1].startswith(picture.table.column("leans_1920–1948")[0][0])
     picture.save(tmp_path / "numbers.tsv")
     header, bank, *_ = (
         line.split("\t") for line in (tmp_path / "numbers.tsv").read_text("utf-8").splitlines()
     )
-    assert (tuple(header), bank[-1]) == (picture.table.columns, picture.table[0][-1])
+    assert (tuple(header), bank[-1]) == (picture.table.columns, ", ".join(picture.table[0][-1]))
 
 
 @pytest.mark.filterwarnings("ignore::dsmcore.DsmWarning")
