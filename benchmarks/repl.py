@@ -1,4 +1,4 @@
-"""A running REPL against gensim's `most_similar` on the same vectors, and the size of the report."""
+"""A running REPL against gensim's `most_similar` on the same vectors."""
 
 import contextlib
 import io
@@ -6,7 +6,7 @@ import sys
 from statistics import median
 
 import dsmcore
-from common import STORE, WORK, few, report, seconds, wiki_spec
+from common import STORE, few, report, seconds, wiki_spec
 from dsmcore.cli.repl.session import Session
 from dsmcore.model import stored_model
 
@@ -49,7 +49,4 @@ def measure(model):
 
 if __name__ == "__main__":
     count = int(sys.argv[1]) if sys.argv[1:] else 10
-    model = dsmcore.build(wiki_spec(count), name=f"wiki{count}", store=STORE)
-    measure(model)
-    taken = seconds(lambda: model.report(output=WORK / "report.html"))
-    report("Report, MB", (WORK / "report.html").stat().st_size / 1e6, at_most=15, detail=f"{taken:.0f} s")
+    measure(dsmcore.build(wiki_spec(count), name=f"wiki{count}", store=STORE))

@@ -7,7 +7,6 @@ from scipy.spatial.distance import cosine
 import dsmcore
 from dsmcore.interop.matrices import from_matrix
 from dsmcore.io.demo import demo_folder
-from dsmcore_builtin.queries.evidence.explaining.bulk import reasons_for
 from support.letters import window_pairs
 from support.stories import from_texts, marked
 
@@ -154,9 +153,3 @@ def test_counts_and_lines_of_a_part(letters):
     picture = model.plot_features("the", "of", "ship", "sea", counts=True, where=where)
     points = np.vstack([dots.get_offsets() for dots in picture.axes[0].collections])
     assert points.tolist() == [[pairs[word, "the"], pairs[word, "of"]] for word in ("ship", "sea")]
-
-
-def test_the_reasons_for_many_pairs_have_the_same_counts(reduced):
-    (reasons,) = reasons_for(reduced, [("army", "navy")])
-    table = reasons.table(np.arange(len(reasons.columns)), "")
-    assert sorted(table) == sorted(reduced.explain("army", "navy", n=ALL, lines=0).shared)

@@ -34,8 +34,6 @@ class Reasons:
     columns: Array
     """The features, as columns of `feature_space`."""
     shares: Array
-    known_counts: Array | None = None
-    """The `counts`, if they are at hand. The text is then not read, so nothing is known of documents."""
 
     @classmethod
     def of(cls, model: Model, nodes: Sequence[Node], part: Part | None, shares: Array) -> "Reasons":
@@ -54,8 +52,6 @@ class Reasons:
     @cached_property
     def counts(self) -> Array:
         """A row for each word, of its counts with each feature. No rows without true counts."""
-        if self.known_counts is not None:
-            return self.known_counts
         nodes = self.nodes if self.is_counted else ()
         rows = [true_counts(self.model, node, self._places, self.part) for node in nodes]
         return np.array(rows).reshape(len(rows), len(self.columns))
@@ -92,19 +88,17 @@ class Reasons:
         """The best of the features that are well attested with the words `witnesses`, best first.
 
         Those that come up in several documents go before those that one document repeats. The words
-        themselves are no reason. Nor are short numbers, or features with a share well below the average,
+        themselves are no reason. Nor are short numbers, or features with a share below the average,
         as `of` and `the` mostly have.
         """
         if not self.is_counted:
             return np.zeros(0, int)
         nodes, counts = self.nodes[witnesses], self.counts[witnesses]
         least = counts.min(axis=0)
-        telling = self.shares * len(nodes) * len(self.shares) >= self.shares.sum()
+        telling = self.shares * len(self.shares) >= self.shares.sum()
         wanted = (least >= ATTESTED) & telling & among
         best = self._not_own(largest(self.standing(_ALL, least, len(nodes)) * wanted, most))
         best = best[np.flatnonzero([not _STRAY.fullmatch(word) for word in self.words(best)])]
-        if self.known_counts is not None:
-            return best
         spread = [self._documents(node, best, row[best]) for node, row in zip(nodes, counts, strict=True)]
         evidence = np.sqrt(counts[:, best] * np.array(spread)).min(axis=0)
         return best[np.argsort(-self.standing(best, evidence, len(nodes)), kind="stable")]
@@ -122,19 +116,17 @@ class Reasons:
         others = largest(rest, 2 * n)
         return np.append(first, self._not_own(others) if picky else others)[:n]
 
-    def quotations(self, chosen: Array, *, sentences: bool = False) -> list[Line]:
+    def quotations(self, chosen: Array) -> list[Line]:
         """For each of these features and each word, a line in which they stand as they most often do."""
-        sources, places = (
-            model_sources(self.model),
-            zip(*(p[chosen].tolist() for p in self._places), strict=True),
-        )
+        sources = model_sources(self.model)
+        places = zip(*(place[chosen].tolist() for place in self._places), strict=True)
         found = (
             _typical(sources[number].example(node, column, self.part))
             for number, column in places
             if number >= 0
             for node in self.nodes
         )
-        return [line for hit in found for line in lines_of(finder(self.model), hit, sentences=sentences)]
+        return [line for hit in found for line in lines_of(finder(self.model), hit)]
 
     def _not_own(self, chosen: Array) -> Array:
         own = {node.name for node in self.nodes}
