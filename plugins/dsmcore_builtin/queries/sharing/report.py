@@ -10,6 +10,7 @@ from dsmcore.errors import DsmError
 from dsmcore.toolkit import Groups, check_shareable, drafted, stored_model
 from dsmcore_builtin.queries.needs import has_text
 from dsmcore_builtin.queries.options import ByOption, CutOption, EveryOption
+from dsmcore_builtin.queries.usage.studies import ClusterOption, ControlOption
 
 _MOST_WORDS, _MOST_PAIRS, _WORDS_OF_A_LARGE_MODEL = 15_000, 150_000, 5000
 
@@ -35,9 +36,12 @@ def report(
     by: ByOption = None,
     cut: CutOption = (),
     every: EveryOption = None,
-    control: Annotated[Sequence[str], "Hold this column fixed when groups are compared."] = (),
-    cluster: Annotated[str | None, "The column of the independent units.  [default: the document]"] = None,
-    show: Annotated[Sequence[str], "Show this column of the metadata under each quotation."] = (),
+    control: ControlOption = (),
+    cluster: ClusterOption = None,
+    show: Annotated[
+        Sequence[str], "Show this column under each quotation.  [default: the date, and `by`]"
+    ] = (),
+    quotes: Annotated[bool, "Whether it holds sentences of the corpus, and the names of its files."] = True,
     limit: Annotated[
         int | None, "How many of the commonest words it holds.  [default: all, or 5000 of over 15000]"
     ] = None,
@@ -55,7 +59,7 @@ def report(
     from dsmcore_builtin.queries.evidence.occurrences import finder
     from dsmcore_builtin.queries.sharing.webpage.contents import Contents, step
     from dsmcore_builtin.queries.sharing.webpage.documents import Sources
-    from dsmcore_builtin.queries.sharing.webpage.groups import grouped_study
+    from dsmcore_builtin.queries.sharing.webpage.groups import grouped_study, ranked_terms
     from dsmcore_builtin.queries.sharing.webpage.page import page
     from dsmcore_builtin.queries.sharing.webpage.wording import Front, texts
     from dsmcore_builtin.queries.sharing.webpage.words import Words
@@ -66,17 +70,24 @@ def report(
         raise DsmError(
             "`control` and `cluster` serve a comparison. Name its column with `by`, as in --by party."
         )
+    if show and not quotes:
+        raise DsmError(
+            "`show` chooses what stands under a quotation, and this report has none. Leave it out."
+        )
     with drafted(path, named=bool(output)) as draft:
-        sources = Sources.of(finder(model).corpus, _listed(show), by) if show or has_text(model) else None
+        is_quoted = quotes and (show or has_text(model))
+        sources = Sources.of(finder(model).corpus, _listed(show), by) if is_quoted else None
         groups = (
             Groups.of(finder(model).corpus, None, by, cut, every) if by or cut or every is not None else None
         )
         grouped = (groups, grouped_study(model, groups, control, cluster)) if groups else None
         evaluations = [dsmcore.evaluate(model, task, source) for task, source in evaluate]
         with step("neighbours"):
-            words = Words.of(model, limit, _listed(word), n)
-        said = texts(model, Front(title, description, author), len(words), grouped and grouped[1].design)
-        content, quoted = page(model, Contents.of(words, sources, grouped), said, evaluations)
+            ranked = ranked_terms(model, grouped[1]) if grouped else ()
+            words = Words.of(model, limit, _listed(word), ranked, n)
+        design = grouped[1].design if grouped else None
+        said = texts(model, Front(title, description, author), len(words), design, quotes)
+        content, quoted = page(model, Contents.of(words, sources, grouped), said, evaluations, quotes)
         draft.write_bytes(content)
     parts = {"file": str(path), "words": len(words), "bytes": len(content)}
     return WrittenPage(f"Wrote {path}", parts, [sources.disclosure(quoted)] if sources and quoted else [])

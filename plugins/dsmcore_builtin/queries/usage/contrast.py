@@ -1,6 +1,5 @@
 """Whether a word is used differently in different groups of documents."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import compress
 from pathlib import Path
@@ -21,13 +20,13 @@ from dsmcore_builtin.queries.usage.studies import (
     ClusterOption,
     ControlOption,
     VectorsOption,
+    commonest,
     listed,
     study_notes,
     study_of,
     types_of,
     what_lacks,
 )
-from dsmcore_builtin.shared.sums import largest
 from dsmcore_builtin.shared.usage.design import FEWEST
 from dsmcore_builtin.shared.usage.difference import LEVEL, Difference
 from dsmcore_builtin.shared.usage.drift import Ranking, drift_near
@@ -37,7 +36,6 @@ from dsmcore_builtin.shared.usage.tails import false_discovery_rates
 
 _LEANING, _EXPLAINED = 7, 10
 _MOST_ENCODED = 200
-_NUMERAL = re.compile(r"\W*\d[\d\W]*")
 _FIGURES = "effect", "low", "high", "p", "q"
 _DECIMALS = dict.fromkeys(("effect", "low", "high", "drift"), 3)
 _SCALE = "effect runs from 0 (the same company) to about 1 (nothing in common), with its 95% interval."
@@ -155,7 +153,7 @@ def _verdicts(tested: Mapping[str, Difference], drifts: Mapping[str, float | Non
 
 
 def _ranked(model: Model, study: Study, n: int, limit: int, output: Path | None) -> _Findings:
-    counts, types = study.counts, _commonest(model, study, limit)
+    counts, types = study.counts, commonest(model, study, limit)
     if study.uses.encoder and len(types) > _MOST_ENCODED:
         problem = f"An encoder would take hours to rank {len(types):,} words."
         raise DsmError(f"{problem} Name some words, or set `limit` to {_MOST_ENCODED} or less.")
@@ -179,15 +177,6 @@ def _ranked(model: Model, study: Study, n: int, limit: int, output: Path | None)
         "groups": _groups(study, study.uses.types.take(first), explained) if len(first) else None,
     }
     return parts, list(_ranking_notes(study, ranking, len(types) - len(tested)))
-
-
-def _commonest(model: Model, study: Study, limit: int) -> Array:
-    """The types to rank. Numerals are left out, or page and paragraph numbers would lead."""
-    types = largest(
-        study.counts * (model.vocabulary.is_target & (study.counts >= 2 * FEWEST)), len(study.counts)
-    )
-    words = types[[not _NUMERAL.fullmatch(term) for term in study.uses.types.take(types)]]
-    return (words if len(words) else types)[: limit or None]
 
 
 def _ranking_notes(study: Study, ranking: Ranking, untested: int) -> Iterator[str]:

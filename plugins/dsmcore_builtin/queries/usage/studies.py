@@ -1,5 +1,6 @@
 """From a query's options to a study, and what a reader must be told about it."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Annotated, TypeAlias
 
@@ -8,6 +9,7 @@ import numpy as np
 from dsmcore import Model, load
 from dsmcore.errors import DsmError
 from dsmcore.toolkit import Array, Groups, lookup, stored_model
+from dsmcore_builtin.shared.sums import largest
 from dsmcore_builtin.shared.usage.design import FEWEST, Design
 from dsmcore_builtin.shared.usage.study import Study, Usage
 
@@ -17,6 +19,7 @@ ClusterOption: TypeAlias = Annotated[
 ]
 VectorsOption: TypeAlias = Annotated[Model | str | None, "Borrow the vectors of this model."]
 _GOOD_COVERAGE = 0.8
+_NUMERAL = re.compile(r"\W*\d[\d\W]*")
 _NAMED, _MANY_CLUSTERS = 6, 30
 
 
@@ -46,6 +49,15 @@ def types_of(model: Model, words: Sequence[str]) -> Array:
     if None in found:
         raise DsmError(f"The corpus of {model.name!r} does not have {words[found.index(None)]!r}.")
     return np.array(list(dict.fromkeys(found)), np.int64)
+
+
+def commonest(model: Model, study: Study, limit: int) -> Array:
+    """The types to rank. Numerals are left out, or page and paragraph numbers would lead."""
+    types = largest(
+        study.counts * (model.vocabulary.is_target & (study.counts >= 2 * FEWEST)), len(study.counts)
+    )
+    words = types[[not _NUMERAL.fullmatch(term) for term in study.uses.types.take(types)]]
+    return (words if len(words) else types)[: limit or None]
 
 
 def study_notes(study: Study) -> Iterator[str]:

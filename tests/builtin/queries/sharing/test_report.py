@@ -1,6 +1,8 @@
 """The report, in a real browser. Its figures are checked against the queries and the speeches' own files."""
 
+import base64
 import csv
+import gzip
 import re
 import shutil
 import sys
@@ -201,7 +203,7 @@ def test_a_reason_has_its_true_count_and_a_whole_sentence_from_its_document(page
             row["context"],
         ]
         own = metadata[row["document"]]
-        assert quoted.locator("cite").inner_text().startswith(f"{own['date']} · {own['president_full']}")
+        assert quoted.locator("cite").inner_text() == f"{own['date']} · {row['document']}"
     explained = addresses.explain("war", rows[1]["word"], n=10_000)
     shares = dict(zip(explained.shared.column("feature"), explained.shared.column("share"), strict=True))
     expected = [100 * shares[row["context"]] / explained.sum_of_shares for row in rows]
@@ -262,7 +264,7 @@ def test_it_opens_with_the_words_that_contrast_ranks_first(opened, written, addr
     rows = saved(page, "#differences")
     assert [row["word"] for row in rows] == [row["term"] for row in expected]
     assert figures(rows, "difference", "low", "high") == pytest.approx(
-        figures(expected, "effect", "low", "high"), abs=0.0051
+        figures(expected, "effect", "low", "high"), abs=0.00051
     )
     assert f"Of the {ranked.tested} words" in page.inner_text("#differences")
     shows(page, rows[0]["word"])
@@ -285,6 +287,70 @@ def test_groups_take_clusters_and_start_from_the_largest(opened, addresses, tmp_
     assert [column for column in rows[0] if column.startswith("document")] == ["document", "document party"]
 
 
+@pytest.fixture(scope="module")
+def interviews(tmp_path_factory):
+    """`bank` follows the town, and most of the nurses live in one town. `7` follows the job."""
+    folder, random, rows = tmp_path_factory.mktemp("interviews"), np.random.default_rng(0), []
+    topics = {"north": "river boat fish reed", "south": "coin loan debt cash"}
+    for i in range(40):
+        job, town = ("nurse", "=clerk")[i % 2], ("north", "south")[(i + (i % 10 < 2)) % 2]
+        own = [random.choice(topics[key].split(), 24) for key in (town, ("north", "south")[i % 2])]
+        lines = ["{} {} {} bank {} {} {}. ".format(*own[0][j : j + 6]) * 2 for j in range(0, 24, 6)]
+        filler = " ".join(random.choice(["we", "then", "went", "home"], 21)) + ". "
+        text = f"{''.join(lines)}{filler}{' 7 '.join(own[1])}. {'Hapax.' * (i == 0)}"
+        (folder / f"witness{i}.txt").write_text(text)
+        rows.append((f"witness{i}.txt", job, town, f"Realname{i}", 1931 + i))
+    with (folder / "metadata.csv").open("w", newline="") as file:
+        csv.writer(file).writerows([("file", "job", "town", "person", "birth_year"), *rows])
+    corpus = {"paths": [str(folder / "*.txt")], "metadata": str(folder / "metadata.csv")}
+    spec = {"corpus": corpus, "vocabulary": {"min_count": 2}, "context": {"type": "surface", "window": 2}}
+    return dsmcore.build(spec, name="talk", store=tmp_path_factory.mktemp("talk"))
+
+
+def everything_in(file):
+    """The page with its data unpacked, as anyone who has the file can read it."""
+    content = Path(file).read_text("utf-8")
+    data = re.search(r'id="data".*?>(.*?)<', content)[1]
+    return re.sub(r'gzip">.*?<', "", content) + gzip.decompress(base64.b64decode(data)).decode()
+
+
+def test_a_control_is_held_fixed_and_numerals_are_not_ranked(opened, interviews, tmp_path):
+    effects = []
+    for control in (), "town":
+        file = interviews.report(output=tmp_path / "r.html", by="job", control=control).file
+        page, ranked = opened(file, "#bank"), interviews.contrast(by="job", control=control, n=0)
+        (own,) = (row for row in ranked.words.to_json() if row["term"] == "bank")
+        said = "{effect:.3f} ({low:.3f} to {high:.3f}), against {drift:.3f}".format(**own)
+        assert said in page.inner_text("#verdict").replace("−", "-")
+        assert f"Of the {ranked.tested} words" in page.inner_text("#differences")
+        effects.append(own["effect"])
+    assert effects[0] > 0.2 > 0.05 > effects[1]
+    assert "hold town fixed" in page.inner_text("#differences")
+    assert {row["group"] for row in saved(page, "#course")} == {"nurse", "'=clerk"}
+    search(page, "7")
+    assert "not numerals" in page.inner_text("#verdict")
+
+
+def test_it_holds_only_the_metadata_that_was_chosen(interviews, tmp_path):
+    plain = everything_in(interviews.report(output=tmp_path / "r.html").file)
+    assert "witness0" in plain and "hapax" in plain and not re.search(r"Realname|\b1931\b|north", plain)
+    assert "Realname0" in everything_in(interviews.report(output=tmp_path / "r.html", show="person").file)
+
+
+def test_a_report_without_quotes_holds_no_text_and_names_no_file(opened, interviews, tmp_path):
+    written = interviews.report(output=tmp_path / "r.html", by="job", quotes=False)
+    assert not re.search(r'witness|hapax|Realname|metadata\.csv|"text":', everything_in(written.file))
+    page = opened(written.file, "#bank")
+    rows = saved(page, "#shared")
+    assert [int(row["count"]) for row in rows] == [
+        interviews.kwic(row["word"], row["context"]).total for row in rows
+    ]
+    assert sum(int(row["count"]) for row in saved(page, "#course")) == 320
+    assert "quote none of the texts" in page.inner_text("#evidence")
+    assert (page.locator("blockquote").count(), list(written.notes)) == (0, [])
+    assert "not among this report’s" in search(page, "hapax")[0]
+
+
 @pytest.mark.parametrize(
     ("options", "problem"),
     [
@@ -292,6 +358,8 @@ def test_groups_take_clusters_and_start_from_the_largest(opened, addresses, tmp_
         ({"show": ["yaer"]}, "no column 'yaer'"),
         ({"every": 10}, "Name it with `by`"),
         ({"cluster": "president"}, "Name its column with `by`"),
+        ({"control": "party"}, "Name its column with `by`"),
+        ({"show": "party", "quotes": False}, "this report has none"),
         ({"by": "year"}, "Too few documents"),
         ({"limit": 20_000}, "A report holds 2 to"),
     ],
@@ -314,7 +382,7 @@ def test_it_says_what_it_is_and_how_to_cite_it(page, written, addresses):
     assert re.fullmatch(cited, page.evaluate("navigator.clipboard.readText()"))
     assert page.locator("table").count() == page.locator(".save").count()
     assert re.match(
-        r"It quotes \d+% of the text, with each document's name, date, president_full", *written.notes
+        r"It quotes \d+% of the text, with each document's name, date\. .*--no-quotes", *written.notes
     )
 
 

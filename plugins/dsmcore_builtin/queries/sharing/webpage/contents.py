@@ -28,9 +28,10 @@ class Contents:
 
     @classmethod
     def of(cls, words: Words, sources: Sources | None, grouped: tuple[Groups, Study] | None) -> "Contents":
-        """`sources` is None for a model without text, and `grouped` if there is nothing to compare."""
+        """`sources` is None if nothing is quoted, and `grouped` if there is nothing to compare."""
         with step("map"):
-            fixed = {"words": words.data(), "others": other_words(words), "map": layout(words)}
+            others = other_words(words, sources is not None)
+            fixed = {"words": words.data(), "others": others, "map": layout(words)}
         typical, leading, shared = np.zeros((len(words), 0), np.int64), words.named, None
         if grouped:
             with step("use in each group"):

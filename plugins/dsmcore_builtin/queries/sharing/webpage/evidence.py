@@ -52,7 +52,7 @@ class Evidence:
         order = np.argsort(urgency[possible], kind="stable")
         fits = self.passages.within(passages[possible][order], most_tokens)
         kept: Array = np.asarray(possible & fits[passages].all(axis=1))
-        anthology = Anthology(self.passages, np.unique(passages[kept]))
+        anthology = Anthology(self.passages, np.flatnonzero(np.bincount(passages[kept].ravel())))
         typical = np.where(kept[: self.typical.size], self.typical.ravel(), -1)
         return {
             "text": anthology.data() | self.sources.data(anthology.documents[0]),
@@ -82,7 +82,7 @@ class Evidence:
         if not self.shared or self.occurrences is None:
             return unquoted(self.shared) if self.shared else None
         kept = kept.reshape(-1, REASONS)
-        cells = np.unique(self.shared.cells[kept])
+        cells = np.flatnonzero(np.bincount(self.shared.cells[kept].ravel()))
         return self.shared.data(kept, cells) | {"lines": anthology.quotations(*self.occurrences[:, cells])}
 
 

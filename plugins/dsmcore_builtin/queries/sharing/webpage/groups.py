@@ -14,8 +14,7 @@ from dsmcore_builtin.queries.corpus.rates import rates
 from dsmcore_builtin.queries.corpus.tallies import document_lengths, whole_tally
 from dsmcore_builtin.queries.sharing.webpage.packing import Rounded
 from dsmcore_builtin.queries.sharing.webpage.words import Words
-from dsmcore_builtin.queries.usage.studies import study_of
-from dsmcore_builtin.shared.sums import largest
+from dsmcore_builtin.queries.usage.studies import commonest, study_of
 from dsmcore_builtin.shared.usage.design import FEWEST, Design
 from dsmcore_builtin.shared.usage.difference import Difference
 from dsmcore_builtin.shared.usage.drift import Ranking
@@ -44,6 +43,12 @@ def grouped_study(model: Model, groups: Groups, control: Sequence[str], cluster:
     return study_of(model, groups, control, cluster)
 
 
+def ranked_terms(model: Model, study: Study) -> Labels:
+    """The terms that `contrast` ranks."""
+    most = _STUDIED_BY_AN_ENCODER if study.uses.encoder else _STUDIED
+    return study.uses.types.take(commonest(model, study, most))
+
+
 class _Use(NamedTuple):
     difference: Difference | None
     periods: Periods
@@ -65,14 +70,13 @@ class Comparison:
         design, types = study.design, study.uses.types.positions(words.terms)
         if (types < 0).any():
             raise DsmError(f"`by` compares words of the text, and {words.terms[types.argmin()]!r} is none.")
-        counts = study.counts[types]
-        most = _STUDIED_BY_AN_ENCODER if study.uses.encoder else _STUDIED
-        studied = np.union1d(largest(counts * (counts >= 2 * FEWEST), most), words.named)
+        ranked = (own := words.terms.positions(ranked_terms(words.model, study)))[own >= 0]
+        studied = np.union1d(ranked, words.named)
         uses = dict(zip(studied.tolist(), study.each(types[studied], lambda u: _use(study, u)), strict=True))
         typical = np.full((len(words), len(design.labels)), -1)
         for word, use in uses.items():
             typical[word] = use.typical
-        ranking, differing = _ranking(uses, counts)
+        ranking, differing = _ranking(uses, ranked, study.counts[types])
         facts = {
             "column": shown(groups.column),
             "labels": list(map(shown, design.labels)),
@@ -125,16 +129,18 @@ def _courses(uses: dict[int, _Use]) -> dict[str, Any]:
     }
 
 
-def _ranking(uses: dict[int, _Use], counts: Array) -> tuple[dict[str, Any], Array]:
-    """Each studied word's difference over all groups, and the first words in the order of `contrast`."""
-    tested = np.array([word for word, use in uses.items() if use.difference], np.int64)
-    differences = [use.difference for use in uses.values() if use.difference]
-    figures, exceeding = np.full((5, len(uses)), np.nan), tested[:0]
-    if differences:
-        ranking = Ranking.of(differences, counts[tested])
-        effects = np.array([(each.effect, *each.interval) for each in differences]).T
-        figures[:, np.isin(list(uses), tested)] = *effects, ranking.drift, ranking.exceeds
+def _ranking(uses: dict[int, _Use], ranked: Array, counts: Array) -> tuple[dict[str, Any], Array]:
+    """Each studied word's difference over all groups, and the first of the `ranked` in `contrast`."""
+    found = {word: use.difference for word, use in uses.items() if use.difference}
+    tested = np.array([word for word in ranked.tolist() if word in found], np.int64)
+    figures, exceeding = np.full((5, len(counts)), np.nan), tested[:0]
+    for word, each in found.items():
+        figures[:3, word] = each.effect, *each.interval
+    if len(tested):
+        ranking = Ranking.of([found[word] for word in tested], counts[tested])
+        figures[3:, tested] = ranking.drift, ranking.exceeds
         exceeding = tested[ranking.order[: ranking.exceeds.sum()]]
-    named = zip(("effects", "lows", "highs", "drifts", "exceeds"), figures, strict=True)
-    facts = {"tested": len(tested), "exceeding": len(exceeding), "differing": exceeding[:_LISTED]}
-    return {name: Rounded(row, 2) for name, row in named} | facts, exceeding[:_LISTED]
+    named = zip(("effects", "lows", "highs", "drifts", "exceeds"), figures[:, list(uses)], strict=True)
+    facts = {"ranked": len(ranked), "tested": len(tested), "exceeding": len(exceeding)}
+    listed = exceeding[:_LISTED]
+    return {name: Rounded(row, 3) for name, row in named} | facts | {"differing": listed}, listed

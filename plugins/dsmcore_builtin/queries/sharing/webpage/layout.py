@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from dsmcore.toolkit import Array, lookup
+from dsmcore.toolkit import Array, lookup, one_blas_thread
 from dsmcore_builtin.queries.evidence.occurrences import evenly
 from dsmcore_builtin.queries.pictures.chosen import Chosen
 from dsmcore_builtin.queries.pictures.projection import FEWEST, mds, t_sne
@@ -19,6 +19,15 @@ _REGIONS, _WORDS_AT_ONCE = 24, 2048
 
 def layout(words: Words) -> dict[str, Any]:
     """Points between 0 and 1, each with a region. t-SNE is slow, so it places only some landmarks."""
+    import sklearn  # noqa: F401  A limit holds only for the libraries that are loaded.
+    from threadpoolctl import threadpool_limits
+
+    # The steps are so small that more threads mostly wait, which on a busy machine takes five times as long.
+    with one_blas_thread(), threadpool_limits(1, "openmp"):
+        return _layout(words)
+
+
+def _layout(words: Words) -> dict[str, Any]:
     scorer, landmarks = (
         lookup(words.model).scorer(),
         evenly(np.arange(len(words))[:_CHOSEN_AMONG], _LANDMARKS),

@@ -29,13 +29,16 @@ _SCRIPTS = (
 
 
 def page(
-    model: Model, contents: Contents, texts: Mapping[str, str], evaluations: Sequence[Result]
+    model: Model, contents: Contents, texts: Mapping[str, str], evaluations: Sequence[Result], quotes: bool
 ) -> tuple[bytes, float]:
     """The page, and the part of the corpus that it quotes. Quotations give way until it fits `MOST_BYTES`."""
+    recipe = shared_spec(stored_model(model))
+    if not quotes:  # It names the files.
+        del recipe["corpus"]
     markup = {name: escape(text) for name, text in texts.items()} | {
         "evaluations": "".join(f"<div>{each._repr_html_()}</div>" for each in evaluations),
-        "recipe": shared_spec(stored_model(model))._repr_html_(),
-        "provenance": _provenance(model)._repr_html_(),
+        "recipe": recipe._repr_html_(),
+        "provenance": _provenance(model, quotes)._repr_html_(),
         "style": _asset("page.css"),
         "script": "\n".join(_asset(f"{name}.js") for name in _SCRIPTS),
     }
@@ -54,12 +57,18 @@ def _asset(name: str) -> str:
     return (files(__package__) / "assets" / name).read_text("utf-8")
 
 
-def _provenance(model: Model) -> Report:
+def _provenance(model: Model, quotes: bool) -> Report:
+    """Without `quotes` it has no files and no warnings, which may name a file or cite a line."""
     record = stored_model(model).record
-    inputs = record["inputs"]
+    inputs = record["inputs"] if quotes else []
     more = [f"And {len(inputs) - _MOST_INPUTS:,} more files."] if len(inputs) > _MOST_INPUTS else []
     steps = (
-        (step["label"], step["key"][:12], step["seconds"], [*map(without_folders, step["warnings"])])
+        (
+            step["label"],
+            step["key"][:12],
+            step["seconds"],
+            [without_folders(each) for each in step["warnings"] if quotes],
+        )
         for step in record["steps"]
     )
     read = ((each["name"], each["bytes"], each["sha256"]) for each in inputs[:_MOST_INPUTS])

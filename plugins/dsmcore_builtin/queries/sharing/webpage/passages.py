@@ -39,8 +39,9 @@ class Passages:
 
     def within(self, wanted: Array, tokens: int) -> Array:
         """For each passage, whether it is among the first of some `wanted` ones that have so many tokens."""
-        numbers, firsts = np.unique(wanted, return_index=True)
-        numbers, fits = numbers[np.argsort(firsts)], np.zeros(len(self.lengths), bool)
+        firsts, fits = np.full(len(self.lengths), wanted.size), np.zeros(len(self.lengths), bool)
+        np.minimum.at(firsts, wanted.ravel(), np.arange(wanted.size))
+        numbers = wanted.ravel()[np.sort(firsts[firsts < wanted.size])]
         fits[numbers[np.cumsum(self.lengths[numbers]) <= tokens]] = True
         return fits
 
@@ -84,11 +85,17 @@ class Anthology:
             "documents": self.documents[1],
         }
 
+    def places(self, tokens: Array) -> Array:
+        """For each of some tokens, how many of those that are quoted come before it."""
+        starts, lengths = self.passages.starts[self.numbers], self.passages.lengths[self.numbers]
+        own = (np.searchsorted(starts, tokens, "right") - 1).clip(0)
+        return np.asarray(offsets_of(lengths)[own] + (tokens - starts[own]).clip(0, lengths[own]))
+
     def quotations(self, words: Array, marks: Array) -> dict[str, Any]:
         """Where the page finds some tokens of words, or none for -1, each with a token to mark beside it."""
         there, places = words >= 0, np.full((4, len(words)), np.nan)
         if there.any():
             spans = (extents(self.passages.found, own[there], own[there] + 1) for own in (words, marks))
-            start, stop, mark, end = np.searchsorted(self.tokens, np.vstack(list(spans)))
+            start, stop, mark, end = self.places(np.vstack(list(spans)))
             places[:, there] = start, stop - start, mark - start, end - mark
         return dict(zip(("starts", "lengths", "gaps", "markLengths"), map(Rounded, places), strict=True))

@@ -11,7 +11,7 @@ from dsmcore_builtin.queries.evidence.counting.counts import model_sources, plac
 from dsmcore_builtin.queries.sharing.webpage.passages import Passages
 
 _GOOD_LENGTH, _COST_OF_A_STEP, _COST_OF_TWO_SENTENCES = 18, 6, 500
-_SIEVE = (1 << 22) - 3
+_SIEVE = (1 << 22) - 1
 _NOTHING = np.zeros((4, 0), np.int64)
 
 
@@ -43,8 +43,8 @@ class _Search:
         self.terms, self.features = Labels(dict.fromkeys(terms)), Labels(dict.fromkeys(features))
         keys = self._keys(self.terms.positions(terms), self.features.positions(features))
         self.keys, self.cells = np.sort(keys), cells[np.argsort(keys)]
-        self.sieve = np.zeros(_SIEVE, bool)  # Rules out most pairs far faster than a search of the keys.
-        self.sieve[keys % _SIEVE] = True
+        self.sieve = np.zeros(_SIEVE + 1, bool)  # Rules out most pairs far faster than a search of the keys.
+        self.sieve[keys & _SIEVE] = True
 
     def in_shard(self, shard: Shard) -> Array:
         vocabulary, origin = shard.vocabulary, shard.corpus.origin.get("token", 0)
@@ -61,9 +61,9 @@ class _Search:
             return _NOTHING[:3]
         term_of = self.terms.positions(pairs.target_labels) if pairs.target_labels else term_of
         feature_of = self.features.positions(pairs.feature_labels) if pairs.feature_labels else feature_of
-        terms, features = term_of[pairs.targets], feature_of[pairs.features]
+        terms, features = term_of.take(pairs.targets), feature_of.take(pairs.features)
         keys, counted = self._keys(terms, features), pairs.weights is None or pairs.weights != 0
-        likely = np.flatnonzero(self.sieve[keys % _SIEVE] & (terms >= 0) & (features >= 0) & counted)
+        likely = np.flatnonzero(self.sieve.take(keys & _SIEVE) & (terms >= 0) & (features >= 0) & counted)
         places = np.searchsorted(self.keys, keys[likely]).clip(max=len(self.keys) - 1)
         wanted = self.keys[places] == keys[likely]
         partners = pairs.target_positions if pairs.feature_positions is None else pairs.feature_positions
@@ -71,7 +71,7 @@ class _Search:
         return np.stack([self.cells[places[wanted]], targets, np.where(partners < 0, targets, partners)])
 
     def _keys(self, terms: Array, features: Array) -> Array:
-        return terms.astype(np.int64) * len(self.features) + features
+        return terms.astype(np.int64) * (len(self.features) | 1) + features  # Odd, to fill the sieve evenly.
 
 
 def _cheapest(found: Array) -> Array:

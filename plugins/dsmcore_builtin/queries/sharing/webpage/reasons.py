@@ -12,6 +12,7 @@ from dsmcore_builtin.queries.evidence.explaining.reasons import ATTESTED, Reason
 from dsmcore_builtin.queries.evidence.features import feature_space, filled
 from dsmcore_builtin.queries.sharing.webpage.packing import Rounded
 from dsmcore_builtin.queries.sharing.webpage.words import Words
+from dsmcore_builtin.shared.sums import run_totals
 
 REASONS = 4
 _CELLS_AT_ONCE = 1 << 19
@@ -41,8 +42,8 @@ class SharedContexts:
         blocks = cut(offsets_of(costs), _CELLS_AT_ONCE)
         found = tracked(parallel(rows.best, blocks), len(blocks))
         places, parts, sizes = map(np.concatenate, zip(*found, strict=True))
-        used = np.unique(places[places >= 0])
-        cells = np.where(places < 0, -1, np.searchsorted(used, places))
+        is_used = np.bincount(places[places >= 0], minlength=1) > 0
+        used, cells = np.flatnonzero(is_used), np.where(places < 0, -1, np.cumsum(is_used)[places] - 1)
         features = feature_space(words.model).features.take(rows.places.indices[used])
         counts = None if rows.counts is None else rows.counts[used]
         return cls(words, cells, parts, sizes, rows.owners[used], features, counts)
@@ -81,18 +82,25 @@ class _Rows:
         self.owners = np.repeat(np.arange(len(words), dtype=np.int32), np.diff(rows.indptr))
         self.weights = rows.data.astype(np.float32)
         self.counts = _true_counts(words, rows)
-        everything = np.arange(rows.shape[1])
+        self.evidence = None if self.counts is None else self._evidence(words, self.counts)
+
+    def _evidence(self, words: Words, counts: Array) -> Array:
+        """Above 0 for a well-attested cell, and -1 for one that the text lacks or that is the word itself."""
+        features, everything = self.places.indices, np.arange(self.places.shape[1])
         about = Reasons(words.model, (), None, everything, np.ones(len(everything))).words(everything)
-        self.word_of = words.terms.positions(about)
-        self.is_stray = np.array([len(word) <= 3 and not any(map(str.isalpha, word)) for word in about])
+        is_stray = np.array([len(word) <= 3 and not any(map(str.isalpha, word)) for word in about])
+        found = np.log1p(counts, dtype=np.float32) ** 1.25 * ((counts >= ATTESTED) & ~is_stray[features])
+        found[(counts <= 0) | (self.owners == words.terms.positions(about)[features])] = -1
+        return np.asarray(found)
 
     def best(self, block: tuple[int, int]) -> tuple[Array, Array, Array]:
         """For the pairs of some words: their reasons' two cells and their parts, and how many they share."""
         count = self.neighbours[slice(*block)].size
         pairs, cells, shares = self._shared(*block)
-        sizes, totals = np.bincount(pairs, minlength=count), np.bincount(pairs, shares, count)
-        merits = self._merits(cells, shares, shares * 2 * sizes[pairs] >= totals[pairs])
-        best = _largest(merits, pairs, count)
+        starts = pairs.searchsorted(np.arange(count + 1))
+        sizes, totals = np.diff(starts), run_totals(shares.astype(np.float64), starts)
+        merits = self._merits(cells, shares, shares >= np.repeat(totals / (2 * sizes.clip(1)), sizes))
+        best = _largest(merits, pairs, starts)
         places, parts = np.full((count, REASONS, 2), -1), np.zeros((count, REASONS))
         places[best >= 0] = cells.T[chosen := best[best >= 0]]
         parts[best >= 0] = shares[chosen] / totals[pairs[chosen]]
@@ -102,30 +110,35 @@ class _Rows:
         """Every feature that adds to a pair's cosine: the pair, the two cells, and how much it adds."""
         others = self.neighbours[first:stop].ravel()
         theirs = self.places[others[others >= 0]]
-        pairs = np.repeat(np.flatnonzero(others >= 0), np.diff(theirs.indptr))
-        ours = self.places[first:stop].toarray()[pairs // self.neighbours.shape[1], theirs.indices]
-        both = np.flatnonzero(ours)
-        cells = np.array([ours[both], theirs.data[both]]) - 1
-        shares = self.weights[cells].prod(axis=0)
-        return pairs[both][shares > 0], cells[:, shares > 0], shares[shares > 0]
+        present, sizes, block = np.flatnonzero(others >= 0), np.diff(theirs.indptr), self.places[first:stop]
+        beginnings = np.repeat(present // self.neighbours.shape[1] * block.shape[1], sizes)
+        ours = block.toarray().take(beginnings + theirs.indices)
+        both = np.flatnonzero(ours > 0)
+        pairs, cells = (
+            np.repeat(present, sizes).take(both),
+            np.array([ours.take(both), theirs.data.take(both)]),
+        )
+        cells -= 1
+        shares = np.multiply(*self.weights.take(cells))
+        adds = slice(None) if (shares > 0).all() else shares > 0
+        return pairs[adds], cells[:, adds], shares[adds]
 
     def _merits(self, cells: Array, shares: Array, telling: Array) -> Array:
-        """Well-attested features rank above all others. The two words themselves are no reason."""
-        if self.counts is None:
+        """Well-attested features rank above all others."""
+        if self.evidence is None:
             return shares
-        features, least = self.places.indices[cells[0]], self.counts[cells].min(axis=0)
-        attested = (least >= ATTESTED) & telling & ~self.is_stray[features]
-        merits = np.where(attested, shares * np.log1p(least) ** 1.25 + shares.max(initial=0), shares)
-        return np.asarray(merits * (least > 0) * (self.owners[cells] != self.word_of[features]).all(axis=0))
+        least = np.minimum(*self.evidence.take(cells))
+        return np.where((least > 0) & telling, shares * least + shares.max(initial=0), shares * (least >= 0))
 
 
-def _largest(merits: Array, pairs: Array, count: int) -> Array:
+def _largest(merits: Array, pairs: Array, starts: Array) -> Array:
     """For each pair, the positions of its `REASONS` highest merits above zero, and then -1."""
-    best, merits = np.full((count, REASONS), -1), merits.copy()
-    for place in range(REASONS):
-        highest = np.zeros(count, merits.dtype)
-        np.maximum.at(highest, pairs, merits)
-        winners = np.flatnonzero((merits == highest[pairs]) & (merits > 0))
+    best, merits, sizes = np.full((len(starts) - 1, REASONS), -1), merits.copy(), np.diff(starts)
+    for place in range(REASONS if len(merits) else 0):
+        highest = np.maximum.reduceat(merits, starts[:-1][sizes > 0])
+        winners = np.flatnonzero(
+            merits == np.repeat(np.where(highest > 0, highest, np.nan), sizes[sizes > 0])
+        )
         winners = winners[np.diff(pairs[winners], prepend=-1) > 0]
         best[pairs[winners], place], merits[winners] = winners, 0
     return best

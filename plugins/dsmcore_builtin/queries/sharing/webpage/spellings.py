@@ -8,19 +8,19 @@ from dsmcore import Model
 from dsmcore.stages import Labels
 from dsmcore.toolkit import Array, shown
 from dsmcore_builtin.queries.evidence.occurrences import finder
-from dsmcore_builtin.queries.needs import has_text
 from dsmcore_builtin.queries.sharing.webpage.words import Words
 
 _MOST = 100_000
 _TOKENS_AT_ONCE = 1 << 20
 
 
-def other_words(words: Words) -> dict[str, Any]:
+def other_words(words: Words, known: bool) -> dict[str, Any]:
     """The commonest other terms with their counts, and the written forms that count as another term.
 
+    They are those of the text if that may be `known`, and else only the model's.
     `unlisted` is the count of the commonest term that there is no room for, or 1 if counts are unknown.
     """
-    model, known = words.model, has_text(words.model)
+    model = words.model
     axis = model.vocabulary.types if known else model.space.rows
     counts = np.ones(len(axis), np.int64) if axis.frequencies is None else axis.frequencies
     order = np.argsort(-counts, kind="stable")

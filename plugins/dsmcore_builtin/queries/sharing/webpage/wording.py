@@ -25,25 +25,25 @@ class Front:
     author: str
 
 
-def texts(model: Model, front: Front, held: int, design: Design | None) -> dict[str, str]:
+def texts(model: Model, front: Front, held: int, design: Design | None, quotes: bool) -> dict[str, str]:
     """The page's texts, by their names in its template."""
     title, year = front.title or f"The words of “{model.name}”", str(model.created)[:4]
     opening = f"{front.author} ({year}). {title.rstrip('.')}" if front.author else f"{title} ({year})"
     holds = f"all {held:,}" if held == len(model) else f"{held:,} of the {len(model):,}"
     return {
         "title": title,
-        "description": front.description or _introduction(model),
+        "description": front.description or _introduction(model, quotes),
         "facts": " · ".join(filter(None, [front.author, *_corpus_facts(model)])),
         "holds": f"This report holds {holds} words of the model.",
         "citation": f"{opening}. Made with dsmcore {version('dsmcore')}, model {model.id[:12]}.",
         "similarity": _similarity(model),
-        "evidence": " ".join(_evidence_notes(model)),
+        "evidence": " ".join(_evidence_notes(model, quotes)),
         "design": " ".join(_design_notes(design)) if design else "",
     }
 
 
-def _introduction(model: Model) -> str:
-    why = ", and the sentences that show why" if has_text(model) and has_features(model) else ""
+def _introduction(model: Model, quotes: bool) -> str:
+    why = ", and the sentences that show why" if quotes and has_text(model) and has_features(model) else ""
     idea = "Words that keep the same company tend to be alike in meaning."
     return f"{idea} Look one up to see its closest words{why}."
 
@@ -63,7 +63,7 @@ def _similarity(model: Model) -> str:
     )
 
 
-def _evidence_notes(model: Model) -> Iterator[str]:
+def _evidence_notes(model: Model, quotes: bool) -> Iterator[str]:
     if not has_features(model):
         source = (
             "imported vectors" if not model.spec.get("learner") and not has_text(model) else "its vectors"
@@ -76,6 +76,8 @@ def _evidence_notes(model: Model) -> Iterator[str]:
         yield "Shared contexts are only a guide to the similarity, which does not rest on them alone."
     if not has_text(model):
         yield "The model came without its text, so nothing is quoted."
+    elif not quotes:
+        yield "The author chose to quote none of the texts."
 
 
 def _design_notes(design: Design) -> Iterator[str]:

@@ -32,8 +32,9 @@ class Words:
     """Those of a word's closest terms in the whole model that the report does not hold."""
 
     @classmethod
-    def of(cls, model: Model, limit: int, named: Sequence[str], n: int) -> "Words":
-        rows, scorer = _held_rows(model, limit, named, n), lookup(model).scorer()
+    def of(cls, model: Model, limit: int, named: Sequence[str], ranked: Sequence[str], n: int) -> "Words":
+        """`ranked` are the terms that a comparison ranks, which go before other common ones."""
+        rows, scorer = _held_rows(model, limit, named, ranked, n), lookup(model).scorer()
         word_of = np.full(len(model), -1)
         word_of[rows] = np.arange(len(rows))
         neighbours, scores, rarer = np.full((len(rows), n), -1), np.full((len(rows), n), np.nan), {}
@@ -66,14 +67,19 @@ class Words:
         }
 
 
-def _held_rows(model: Model, limit: int, named: Sequence[str], n: int) -> Array:
-    """The named words, then their neighbours, then the commonest that the metric can place."""
+def _held_rows(model: Model, limit: int, named: Sequence[str], ranked: Sequence[str], n: int) -> Array:
+    """The named words, their neighbours, the ranked and then the commonest that the metric can place."""
     known, placed = model.space.rows.commonness, lookup(model).scorer().comparable
     order = np.arange(len(model)) if known is None else np.argsort(-known, kind="stable")
     if named:
         lookup(model).placed(named)  # Refuses a zero vector.
     near = [term for word in named for term in model.neighbours(word, n).column("term")]
-    wanted = [*map(lookup(model).row, named), *model.terms.positions(near), *order[placed[order]][:limit]]
+    common = np.append((own := model.terms.positions(ranked))[own >= 0], order)
+    wanted = [
+        *map(lookup(model).row, named),
+        *model.terms.positions(near),
+        *common[placed[common]][: 2 * limit],
+    ]
     rows = list(dict.fromkeys(map(int, wanted)))[: max(limit, len(named))]
     if len(rows) < 2:
         raise DsmError(f"A report needs two words that have vectors, and this one would have {len(rows)}.")

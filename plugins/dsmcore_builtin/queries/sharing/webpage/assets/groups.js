@@ -24,18 +24,19 @@ function courseOf(word) {
       distance: [groups.distances, groups.distanceLows, groups.distanceHighs].map((array) => (studied.has(word) ? array.get(own) : NaN)),
       isFirst: studied.has(word) && groups.firsts.get(place) === group,
       company: studied.has(word) ? company.words.row(own, company.most).filter(Boolean).map((i) => company.labels[i]) : [],
-      line: quotation(data.typical, cell),
+      line: data.typical && quotation(data.typical, cell),
     };
   });
 }
 
 function verdictOn(word) {
   const { effect: [effect, low, high], drift, exceeds } = overall(word);
-  if (!studied.has(word)) return `Use was compared only for the ${number(studied.size)} commonest words, so this one has just its frequency.`;
+  if (!studied.has(word)) return `Use was compared only for the ${number(groups.ranked)} commonest words that are not numerals, so this one has just its frequency.`;
   if (Number.isNaN(effect)) return `Too few ${groups.unit} have this word to compare its use.`;
+  const figures = `${number(effect, 3)} (${number(low, 3)} to ${number(high, 3)})`;
+  if (Number.isNaN(drift)) return `Across the ${kinds}, its use ${low > 0 ? "differs" : "shows no clear difference"}: ${figures}.`;
   const finding = exceeds ? "differs clearly more than is usual" : low > 0 ? "differs, but not clearly more than is usual" : "shows no clear difference";
-  const figures = `${number(effect, 2)} (${number(low, 2)} to ${number(high, 2)}), against ${number(drift, 2)} for a typical word that is as common`;
-  return `Across the ${kinds}, its use ${finding}: ${figures}.`;
+  return `Across the ${kinds}, its use ${finding}: ${figures}, against ${number(drift, 3)} for a typical word that is as common.`;
 }
 
 function showCourse(word) {
@@ -57,7 +58,7 @@ function showCourse(word) {
   };
   const records = () => rows.map((row) => ({
     word: terms[word], group: row.label, count: row.count, ...named(["per_million", "per_million_low", "per_million_high"], row.rate),
-    ...named(["distance", "distance_low", "distance_high"], row.distance), company: row.company.join(", "), ...quotationRecord(row.line),
+    ...named(["distance", "distance_low", "distance_high"], row.distance), company: row.company.join(", "), ...(data.text && quotationRecord(row.line)),
   }));
   const lines = rows.filter((row) => row.line).flatMap((row) => [element("dt", {}, row.label), element("dd", {}, blockquote(row.line))]);
   byId("course-title").replaceChildren(element("bdi", {}, quoted(terms[word])), ` by ${groups.column}`);
@@ -79,7 +80,7 @@ function showDifferences(listed = FIRST_LISTED) {
     + `Of the ${number(groups.tested)} words that could be compared, ${found} in use clearly more than is usual.`;
   if (!words.length) return;
   const company = (row) => element("div", {}, element("small", {}, row.label), element("span", {}, row.company.join(", ")));
-  const columns = { word: wordLink, difference: (word) => estimate(overall(word).effect, 1, 2), "typical company": (word) => extremes(word).map(company) };
+  const columns = { word: wordLink, difference: (word) => estimate(overall(word).effect, 1, 3), "typical company": (word) => extremes(word).map(company) };
   const records = () => words.map((word) => ({
     word: terms[word], ...named(["difference", "low", "high"], overall(word).effect), usual_difference: overall(word).drift,
     company: extremes(word).map((row) => `${row.label}: ${row.company.join(", ")}`).join("; "),
