@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import shutil
 from pathlib import Path
 
 import nbformat
@@ -9,6 +10,7 @@ import pytest
 from nbclient import NotebookClient
 
 import dsmcore
+from dsmcore.io.demo import demo_folder
 
 ROOT = Path(__file__).parents[2]
 GUIDES = ROOT / "docs/guides"
@@ -51,7 +53,7 @@ def follow(dsm, tmp_path, monkeypatch):
 def test_the_readme(follow, dsm, demo, tmp_path):
     dsmcore.unpack(dsmcore.pack(demo, tmp_path / "demo.dsm", corpus=True).file)
     (tmp_path / "my-texts").mkdir()
-    (tmp_path / "my-texts/a.txt").write_text("The army marches and the navy sails. " * 3000)
+    shutil.copy(next((demo_folder() / "speeches").glob("1861*")), tmp_path / "my-texts")
     follow(ROOT / "README.md")
     assert {"demo", "mine", "my-texts"} <= set(dsmcore.list_models().column("name"))
 

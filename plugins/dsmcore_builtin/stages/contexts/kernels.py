@@ -90,7 +90,7 @@ def _sum_side(
 ) -> None:
     """The integer arithmetic is that of `Window.weigh`."""
     size, weights, slots, slot_count = window
-    other, distance = position, WHOLE
+    other, distance = position, np.int64(WHOLE)
     while True:
         other += direction
         feature = np.int64(features[np.uint64(other)])
@@ -101,7 +101,7 @@ def _sum_side(
         steps = np.uint64(distance >> BITS)
         if steps > np.uint64(size):
             break
-        weight, share = weights[steps], WHOLE
+        weight, share = weights[steps], np.int64(WHOLE)
         if shares is not None:
             own, share = np.int64(shares[np.uint64(position)]), np.int64(shares[np.uint64(other)])
             weight = (weight << BITS) + (weights[steps + np.uint64(1)] - weight) * (distance & (WHOLE - 1))
