@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from textwrap import fill
+from typing import Any
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -18,6 +19,8 @@ _MOST_NAMED, _MOST_MARKED, _MOST_ROWS = 8, 40, 250
 _ARROW_UP, _ARROW_RIGHT = "2", "4"
 _HEADROOM = 2
 _GRID = "#e8e8e8"
+_ON_THE_EDGE: dict[str, Any] = {"clip_on": False, "in_layout": False}
+"""For marks that may overlap the frame. The layout would make room for an empty line at the page's corner."""
 
 
 def rate_chart(words: Mapping[str, Rates], groups: Groups, title: str) -> Picture:
@@ -50,15 +53,15 @@ def _lines(axes: Axes, words: list[Rates], groups: Groups, places: Array) -> lis
             linewidth=1.6 if few else 1.1,
             marker=_MARKERS[number] if few else "",
             markersize=4.5,
-            clip_on=False,
             zorder=3,
+            **_ON_THE_EDGE,
         )
         axes.fill_between(places, own.low, own.high, color=colour, alpha=0.15, linewidth=0)
         known = np.pad(~np.isnan(own.low), 1)
         alone = known[1:-1] & ~known[:-2] & ~known[2:]  # A band needs two neighbours.
         axes.vlines(places[alone], own.low[alone], own.high[alone], color=colour, alpha=0.3, linewidth=3)
         beyond = places[own.high > top]
-        axes.plot(beyond, np.full(len(beyond), top), _ARROW_UP, color=colour, alpha=0.5, clip_on=False)
+        axes.plot(beyond, np.full(len(beyond), top), _ARROW_UP, color=colour, alpha=0.5, **_ON_THE_EDGE)
     axes.set(xlabel=label(groups.column), ylabel=_scale_name(words), ylim=(0, top))
     axes.yaxis.set_major_formatter("{x:,.10g}")
     room = np.diff(places).min(initial=np.inf) / (np.ptp(places) or 1)
@@ -78,9 +81,9 @@ def _dots(axes: Axes, words: list[Rates], groups: Groups) -> list[Artist]:
         rows = np.arange(len(groups)) + (number - (len(words) - 1) / 2) / (len(words) + 1)
         axes.hlines(rows, own.low[order], own.high[order], color=colour, linewidth=1.2)
         beyond = rows[own.high[order] > top]
-        axes.plot(np.full(len(beyond), top), beyond, _ARROW_RIGHT, color=colour, clip_on=False)
+        axes.plot(np.full(len(beyond), top), beyond, _ARROW_RIGHT, color=colour, **_ON_THE_EDGE)
         marks += axes.plot(
-            own.per_million[order], rows, _MARKERS[number], color=colour, markersize=4.5, clip_on=False
+            own.per_million[order], rows, _MARKERS[number], color=colour, markersize=4.5, **_ON_THE_EDGE
         )
     axes.set_yticks(np.arange(len(groups)), [label(groups.labels[group]) for group in order])
     axes.set(xlabel=_scale_name(words), xlim=(0, top), ylim=(len(groups) - 0.5, -0.5))

@@ -13,8 +13,9 @@ from dsmcore.toolkit import Groups, only_for, warn
 from dsmcore_builtin.queries.corpus.rates import Rates, rates_at
 from dsmcore_builtin.queries.corpus.tallies import document_lengths, whole_tally
 from dsmcore_builtin.queries.corpus.wording import counted, described
-from dsmcore_builtin.queries.evidence.matching import Node, node_of, written_alike
+from dsmcore_builtin.queries.evidence.matching import Node, reading_notes, text_node
 from dsmcore_builtin.queries.evidence.occurrences import finder
+from dsmcore_builtin.queries.evidence.parts import Part
 from dsmcore_builtin.queries.needs import has_text
 from dsmcore_builtin.queries.options import (
     ByOption,
@@ -90,18 +91,16 @@ def plot_frequencies(
 
 def _rates_of(model: Model, words: Sequence[str], groups: Groups) -> tuple[dict[str, Rates], list[str]]:
     """The rates of each word under its term, and notes on those that the corpus lacks or counts otherwise."""
-    found, notes = {}, []
+    found, notes, part = {}, [], Part(finder(model), groups.of_document >= 0)
     for word in words:
         try:
-            node = node_of(model, word)
+            node = text_node(model, word)
         except UnknownWordError as error:  # A count of zero is an answer too.
             node = Node(word)
             notes.append(str(error))
         found[node.name] = rates_at(model, node.starts, groups)
-        if others := written_alike(model, node):
-            elsewhere = f"{counted(others, 'more token')} written so, which count as other terms"
-            notes.append(f"The corpus has {elsewhere}. `form={node.name.lower()}` counts them all.")
-    return found, notes
+        notes += reading_notes(model, node, part)
+    return found, list(dict.fromkeys(notes))
 
 
 def _word_rows(found: dict[str, Rates], groups: Groups) -> Iterator[tuple[Any, ...]]:
@@ -119,7 +118,8 @@ def _commonest(model: Model, groups: Groups, n: int) -> Iterator[tuple[Any, ...]
         present = np.flatnonzero(part.counts)
         terms = present[np.argsort(-part.counts[present], kind="stable")[: n or None]]
         top = part.of_terms(terms)
-        columns = top.counts, 1e6 * top.counts / top.tokens, top.documents, top.dispersion()
+        dp = top.dispersion() if len(top.lengths) > 1 else np.full(len(terms), None)
+        columns = top.counts, 1e6 * top.counts / top.tokens, top.documents, dp
         labels = model.vocabulary.types.labels.take(terms)
         for term, count, rate, *spread in zip(labels, *(column.tolist() for column in columns), strict=True):
             yield term, group, count, rate, None, None, *spread
@@ -135,10 +135,8 @@ def _table(
     intervals: bool,
 ) -> Table:
     absent = ["group"] * (groups.column is None) + ["low", "high"] * (not intervals)
-    kept, lengths = (
-        [name not in absent for name in _COLUMNS],
-        document_lengths(model)[groups.of_document >= 0],
-    )
+    kept = [name not in absent for name in _COLUMNS]
+    lengths = document_lengths(model)[groups.of_document >= 0]
     columns, headings = list(compress(_COLUMNS, kept)), _HEADINGS | {"group": groups.column or ""}
     size = f"In {counted(int(lengths.sum()), 'token')} of {counted(len(lengths), 'document')}."
     if intervals:

@@ -7,7 +7,7 @@ import numpy as np
 
 from dsmcore import Model, Table
 from dsmcore.toolkit import only_for
-from dsmcore_builtin.queries.corpus.parts import parts
+from dsmcore_builtin.queries.corpus.comparison import comparison
 from dsmcore_builtin.queries.corpus.wording import counted
 from dsmcore_builtin.queries.needs import has_text
 from dsmcore_builtin.queries.options import OutputOption, WhereOption, at_least
@@ -47,7 +47,7 @@ def keywords(
     """
     at_least(0, n=n)
     check_output(output)
-    terms, focus, reference, title = parts(model, where, {} if against is None else against)
+    terms, focus, reference, title = comparison(model, where, {} if against is None else against)
     leads, likelihood = keyness.is_commoner(focus, reference), keyness.log_likelihood(focus, reference)
     if min(len(focus.lengths), len(reference.lengths)) >= FEWEST_DOCUMENTS:
         clumping = keyness.joint_clumping(focus, reference)

@@ -23,7 +23,10 @@ class Rates:
     documents: Array
     """How many documents have the word."""
     dp: Array
-    """Gries's DP: 0 if the word is spread as the text is, and near 1 if it stands in one place."""
+    """Gries's DP: 0 if the word is spread as the text is, and near 1 if it stands in one place.
+
+    A group of one document has none.
+    """
 
 
 def rates_at(model: Model, positions: Array, groups: Groups) -> Rates:
@@ -43,13 +46,14 @@ def rates(counts: Array, lengths: Array, group: Array, groups: int) -> Rates:
     count, tokens = summed(counts), summed(lengths)
     shares = lengths / tokens[group]
     surplus = counts - count[group] * shares
-    enough = summed(lengths > 0) >= FEWEST_DOCUMENTS
+    documents = summed(lengths > 0)
+    enough = documents >= FEWEST_DOCUMENTS
     with np.errstate(divide="ignore", invalid="ignore"):
         variance, worth = summed((surplus / (1 - shares)) ** 2), 1 / summed(shares**2)
         ends = np.full((2, groups), np.nan)
         ends[:, enough] = _interval(count[enough], variance[enough], worth[enough])
         rate, low, high = 1e6 * np.array([count, *ends]) / tokens
-        dp = summed(np.abs(surplus)) / count / 2
+        dp = np.where(documents > 1, summed(np.abs(surplus)) / count / 2, np.nan)
     return Rates(count.astype(np.int64), rate, low, high, summed(counts > 0).astype(np.int64), dp)
 
 

@@ -8,9 +8,9 @@ import numpy as np
 from attrs import frozen
 
 from dsmcore import Model, Table
-from dsmcore.errors import DsmError
+from dsmcore.errors import DsmError, did_you_mean
 from dsmcore.stages import Contingency, Labels, Measure
-from dsmcore.toolkit import Array, Groups, dense, make_stage, only_for, sparse
+from dsmcore.toolkit import Array, Groups, dense, make_stage, only_for, registry, sparse
 from dsmcore_builtin.queries.evidence.counting.counts import (
     WindowOption,
     can_count,
@@ -19,9 +19,10 @@ from dsmcore_builtin.queries.evidence.counting.counts import (
     whole,
 )
 from dsmcore_builtin.queries.evidence.counting.sources import Source
-from dsmcore_builtin.queries.evidence.matching import Node, node_of
+from dsmcore_builtin.queries.evidence.matching import Node, node_of, reading_notes
 from dsmcore_builtin.queries.evidence.occurrences import finder
 from dsmcore_builtin.queries.evidence.parts import Part, part_of, parts_of
+from dsmcore_builtin.queries.needs import has_text
 from dsmcore_builtin.queries.options import (
     ByOption,
     CutOption,
@@ -31,6 +32,8 @@ from dsmcore_builtin.queries.options import (
     at_least,
 )
 from dsmcore_builtin.queries.outputs import check_output, written
+
+_MOST_GROUPS_NAMED = 12
 
 
 @only_for(can_count)
@@ -59,26 +62,41 @@ def collocates(
     check_output(output)
     node, ranking = node_of(model, word), _Ranking(_measures(measure), n, min_count, separately)
     sources, title = sources_for(model, node, window), f"Collocates of {node.name}"
+    part = part_of(model, where)
     if by is None and not cut and every is None:
-        part = part_of(model, where)
         node = node.within(part)
-        columns, rows, notes = ranking.columns, ranking.rows(sources, node, part), _frequency(node, part)
+        columns, rows = ranking.columns, ranking.rows(sources, node, part)
+        notes = _frequency(node, part) if has_text(model) and not node.is_pair else []
     else:
         groups = Groups.of(finder(model).corpus, where, by, cut, every)
-        parts = zip(groups.labels, parts_of(finder(model), groups), strict=True)
+        parts = parts_of(finder(model), groups)
+        nodes = dict(zip(groups.labels, map(node.within, parts), strict=True))
         rows = [
-            (label, *row) for label, part in parts for row in ranking.rows(sources, node.within(part), part)
+            (label, *row)
+            for (label, own), group in zip(nodes.items(), parts, strict=True)
+            for row in ranking.rows(sources, own, group)
         ]
-        columns, notes = ["group", *ranking.columns], [*groups.notes]
-    empty = f"No feature was counted {'that often' if min_count else 'at all'} with it."
-    notes += [*count_legend(sources), *_left_out(sources)]
+        columns = ["group", *ranking.columns]
+        notes = [*([] if node.is_pair else _group_frequencies(nodes)), *groups.notes]
+    if rows:
+        notes += [*count_legend(sources), *_left_out(sources)]
+    else:
+        notes.append(f"No feature was counted {'that often' if min_count else 'at all'} with it.")
+    notes += reading_notes(model, node, part) if has_text(model) else []
     decimals = dict.fromkeys(("expected", "log-likelihood"), 2)
-    return written(Table(columns, rows, title, notes if rows else [empty], decimals=decimals), output)
+    return written(Table(columns, rows, title, notes, decimals=decimals), output)
 
 
 def _frequency(node: Node, part: Part | None) -> list[str]:
     place = "" if part is None else f" in the {part.documents.sum():,} chosen documents"
-    return [f"It occurs {len(node):,} time{'s' * (len(node) != 1)}{place}."] if len(node) else []
+    return [f"It occurs {len(node):,} time{'s' * (len(node) != 1)}{place}."]
+
+
+def _group_frequencies(nodes: Mapping[str, Node]) -> list[str]:
+    """A note on how often the node occurs in each group, which tells why a group has no rows."""
+    if len(nodes) > _MOST_GROUPS_NAMED:
+        return [f"It occurs in {sum(map(bool, nodes.values())):,} of the {len(nodes):,} groups."]
+    return [f"Its occurrences: {'; '.join(f'{len(node):,} in {label}' for label, node in nodes.items())}."]
 
 
 def _left_out(sources: Sequence[Source]) -> list[str]:
@@ -138,13 +156,23 @@ def _measures(given: Any) -> dict[str, Measure]:
         given = [given]
     listed = [split for item in given for split in _split_names(item)]
     measures: dict[str, Measure] = {}
-    for stage in dict.fromkeys(make_stage("scaler", item) for item in listed):
-        if not isinstance(stage, Measure):
-            raise DsmError(f"{stage.name!r} is no association measure. Try log-likelihood, pmi or log-dice.")
+    for stage in dict.fromkeys(map(_measure, listed)):
         measures[f"{stage.name} ({len(measures) + 1})" if stage.name in measures else stage.name] = stage
     if not measures:
         raise DsmError("Name at least one association measure.")
     return measures
+
+
+def _measure(given: Any) -> Measure:
+    """The stage for a measure's name or spec."""
+    kinds, name = registry().stages("scaler"), given
+    if not isinstance(given, str) or "{" in given or given.partition("@")[0].lower() in kinds:
+        if isinstance(stage := make_stage("scaler", given), Measure):
+            return stage
+        name = stage.name
+    hint = did_you_mean(name, (key for key, kind in kinds.items() if issubclass(kind, Measure)))
+    usual = "The usual ones are log-likelihood, log-dice, t-score and pmi, which other tools call MI."
+    raise DsmError(f"{name!r} is no association measure.{hint} {usual}")
 
 
 def _split_names(item: Any) -> list[Any]:

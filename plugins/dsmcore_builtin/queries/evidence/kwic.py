@@ -14,7 +14,7 @@ from dsmcore_builtin.queries.evidence.concordance import Concordance
 from dsmcore_builtin.queries.evidence.counting.company import Company, in_relation, with_feature
 from dsmcore_builtin.queries.evidence.counting.counts import WindowOption
 from dsmcore_builtin.queries.evidence.lines import Hits, lines_of
-from dsmcore_builtin.queries.evidence.matching import Node, node_of, written_alike
+from dsmcore_builtin.queries.evidence.matching import Node, node_of, reading_notes
 from dsmcore_builtin.queries.evidence.occurrences import Finder, evenly, finder
 from dsmcore_builtin.queries.evidence.ordering import sorted_hits
 from dsmcore_builtin.queries.evidence.parts import Part, part_of
@@ -52,6 +52,7 @@ def kwic(
     node = node_of(model, word).within(part)
     hits, partner, notes = _company(model, node, feature, relation, window, part)
     title = f"{node.name} with {partner}" if partner else node.name
+    notes = [*notes, *reading_notes(model, node, part)]
 
     def concordance(size: int) -> Concordance:
         # The first few of all lines would come from one place, so they are taken at equal steps.
@@ -82,11 +83,7 @@ def _company(
         return with_feature(model, node, feature, window, part)
     if window is not None:
         raise DsmError("`window` says how near a second word must be. Name one, as in `kwic union soviet`.")
-    notes = _forms(finder(model), node)
-    if part is None and (others := written_alike(model, node)):
-        advice = f"`form={node.name.lower()}` finds all that are so written"
-        notes.append(f"Another {others:,} differ in case, lemma or phrase; {advice}.")
-    return Company(Hits.of(node.starts, node.stops), "", notes)
+    return Company(Hits.of(node.starts, node.stops), "", _forms(finder(model), node))
 
 
 def _forms(found: Finder, node: Node) -> list[str]:

@@ -135,7 +135,7 @@ def _in_part(node: Node, part: Part) -> dict[str, Any]:
     frequencies = part.frequencies
     return {
         "frequency": len(node),
-        "rank": (frequencies > len(node)).sum() + 1,
+        **({"rank": (frequencies > len(node)).sum() + 1} if len(node) else {}),
         "per_million": 1e6 * len(node) / max(frequencies.sum(), 1),
         "documents": len(np.unique(part.found.documents(node.starts))),
     }

@@ -1,7 +1,7 @@
 """A word's collocates by grammatical relation, and how two such sketches differ."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import numpy as np
 
@@ -11,11 +11,18 @@ from dsmcore.toolkit import Array, Groups, only_for
 from dsmcore_builtin.queries.evidence.counting.counts import WindowOption, count_legend
 from dsmcore_builtin.queries.evidence.counting.relations import Sides, relations_of
 from dsmcore_builtin.queries.evidence.counting.usage import Usage, difference, usages
-from dsmcore_builtin.queries.evidence.matching import Node, node_of
+from dsmcore_builtin.queries.evidence.matching import Node, reading_notes, text_node
 from dsmcore_builtin.queries.evidence.occurrences import finder
 from dsmcore_builtin.queries.evidence.parts import Part, part_of, parts_of
 from dsmcore_builtin.queries.needs import has_text
-from dsmcore_builtin.queries.options import ByOption, CutOption, OutputOption, WhereOption, at_least
+from dsmcore_builtin.queries.options import (
+    ByOption,
+    CutOption,
+    EveryOption,
+    OutputOption,
+    WhereOption,
+    at_least,
+)
 from dsmcore_builtin.queries.outputs import check_output, written
 from dsmcore_builtin.shared.sums import largest
 
@@ -24,12 +31,24 @@ if TYPE_CHECKING:
 
 _MOST_RELATIONS = 8
 _COLUMNS = "relation", "collocate", "count", "log_dice"
-_DECIMALS = {"log_dice": 2, "log_dice_other": 2, "q": 3}
+_DECIMALS = {"log_dice": 2, "log_dice_other": 2}
 _Q = "A q below 0.05 marks a difference in rate that holds across documents."
 _UNPARSED = (
     "The text is not parsed, so collocates are grouped by side. With `tokenizer: spacy`, or CoNLL-U files, "
     "they are grouped as subjects, objects, modifiers and so on."
 )
+
+_NO_RELATION = (
+    "A sketch leaves out articles, auxiliaries and the like. --window 2 gives any word's two sides."
+)
+
+
+class _Subject(NamedTuple):
+    """What is sketched: a word's occurrences in a part of the corpus, under the word's or the part's name."""
+
+    name: str
+    node: Node
+    part: Part | None
 
 
 class _Sketch(Table):
@@ -55,6 +74,7 @@ def sketch(
     where: WhereOption = None,
     by: ByOption = None,
     cut: CutOption = (),
+    every: EveryOption = None,
     n: Annotated[int, "How many collocates for each relation; 0 for all, in all relations."] = 6,
     window: WindowOption = None,
     output: OutputOption = None,
@@ -67,55 +87,65 @@ def sketch(
     at_least(0, n=n)
     check_output(output)
     found, relations = finder(model), relations_of(model, window)
-    sides, notes = _sides(model, word, other, where, by, cut)
-    for name, node, _ in sides if sides[1:] else ():
-        if not len(node):
-            place = "the chosen documents" if other is not None else repr(name)
-            raise DsmError(f"There is nothing to compare: {node.name!r} does not occur in {place}.")
-    used = usages(found, relations, [(node, part) for _, node, part in sides])
-    groups, hidden = _by_relation(used, n)
+    if by is None and not cut and every is None:
+        subjects, notes = _words(model, word, other, part_of(model, where)), []
+    else:
+        groups = Groups.of(found.corpus, where, by, cut, every)
+        subjects, notes = _two_groups(model, word, other, groups), [*groups.notes]
+    used = usages(found, relations, [(node, part) for _, node, part in subjects])
+    cells, hidden = _by_relation(used, n)
     if other is not None and n:  # That each goes more with the other than with itself says nothing.
-        own = used[0].words.positions(node.name for _, node, _ in sides)
-        groups = [cells[~np.isin(used[0].types[cells], own)] for cells in groups]
-    names = [name for name, _, _ in sides]
-    notes = [
-        "; ".join(f"{name}: {len(node):,} occurrence{'s' * (len(node) != 1)}" for name, node, _ in sides)
-        + ".",
-        *notes,
-    ]
+        own = used[0].words.positions(node.name for _, node, _ in subjects)
+        cells = [some[~np.isin(used[0].types[some], own)] for some in cells]
+    first, last = subjects[0].name, subjects[-1].name
     if len(used) == 1:
-        title, columns, rows = f"Sketch of {names[0]}", [*_COLUMNS], _ranked(used[0], groups, n)
+        title, columns, rows = f"Sketch of {first}", [*_COLUMNS], _ranked(used[0], cells, n)
         headings = [*_COLUMNS[:3], "logDice"]
     else:
-        title = f"Sketch of {f'{sides[0][1].name}: ' * (other is None)}{names[0]} against {names[1]}"
-        columns, rows = [*_COLUMNS, "count_other", "log_dice_other", "q"], _contrasted(used, groups, n)
-        headings = [*_COLUMNS[:2], names[0], "logDice", names[1], "logDice", "q"]
-        notes.append(f"In each relation, what goes more with {names[0]} comes first. {_Q}")
-    notes += [f"These are {len(groups)} of {len(groups) + hidden:,} relations; n=0 (-n 0) shows all."] * bool(
-        hidden
-    )
+        title = f"Sketch of {f'{subjects[0].node.name}: ' * (other is None)}{first} against {last}"
+        columns, rows = [*_COLUMNS, "count_other", "log_dice_other", "q"], _contrasted(used, cells, n)
+        headings = [*_COLUMNS[:2], first, "logDice", last, "logDice", "q"]
+        notes.append(f"In each relation, what goes more with {first} comes first. {_Q}")
+    if hidden:
+        notes.append(f"These are {len(cells)} of {len(cells) + hidden:,} relations; n=0 (-n 0) shows all.")
     if isinstance(relations, Sides):
         notes += count_legend([relations.window]) + [_UNPARSED] * (not found.corpus.has("head"))
+    elif len(subjects[0].node) and not cells:
+        notes.append(_NO_RELATION)
+    for node in {node.name: node for _, node, _ in subjects}.values():
+        notes += reading_notes(model, node, part_of(model, where))
+    notes = [_occurrences(subjects), *notes]
     return written(_Sketch(columns, rows, title, notes, headings=headings, decimals=_DECIMALS), output)
 
 
-def _sides(
-    model: Model, word: str, other: str | None, where: WhereOption, by: str | None, cut: CutOption
-) -> tuple[list[tuple[str, Node, Part | None]], Sequence[str]]:
-    """What is sketched, or the two that are compared: a name, its occurrences and its part of the corpus."""
-    if by is None and not cut:
-        part = part_of(model, where)
-        nodes = [node_of(model, typed).within(part) for typed in (word, other) if typed is not None]
-        return [(node.name, node, part) for node in nodes], ()
+def _words(model: Model, word: str, other: str | None, part: Part | None) -> list[_Subject]:
+    nodes = [text_node(model, typed).within(part) for typed in (word, other) if typed is not None]
+    for node in nodes:
+        if other is not None and not len(node):
+            place = "the text" if part is None else "the chosen documents"
+            raise DsmError(f"There is nothing to compare: {node.name!r} does not occur in {place}.")
+    return [_Subject(node.name, node, part) for node in nodes]
+
+
+def _two_groups(model: Model, word: str, other: str | None, groups: Groups) -> list[_Subject]:
     if other is not None:
         raise DsmError("A sketch compares two words or, with `by`, two groups of documents, but not both.")
-    groups, node = Groups.of(finder(model).corpus, where, by, cut), node_of(model, word)
     if len(groups) != 2:
-        some = ", ".join(groups.labels[:6]) + ", ..." * (len(groups) > 6)
+        some = ", ".join(groups.labels[:6]) + " and more" * (len(groups) > 6)
+        there = "is only one" if len(groups) == 1 else f"are {len(groups):,}"
         advice = f"Name two values with --where {groups.column}=..., or make two periods with one --cut."
-        raise DsmError(f"A sketch compares two groups, but there are {len(groups):,}: {some}. {advice}")
-    parts = zip(groups.labels, parts_of(finder(model), groups), strict=True)
-    return [(label, node.within(part), part) for label, part in parts], groups.notes
+        raise DsmError(f"A sketch compares two groups, but there {there}: {some}. {advice}")
+    node, parts = text_node(model, word), zip(groups.labels, parts_of(finder(model), groups), strict=True)
+    subjects = [_Subject(label, node.within(part), part) for label, part in parts]
+    for name, own, _ in subjects:
+        if not len(own):
+            raise DsmError(f"There is nothing to compare: {node.name!r} does not occur in {name!r}.")
+    return subjects
+
+
+def _occurrences(subjects: Iterable[_Subject]) -> str:
+    each = (f"{name}: {len(node):,} occurrence{'s' * (len(node) != 1)}" for name, node, _ in subjects)
+    return f"{'; '.join(each)}."
 
 
 def _by_relation(used: Sequence[Usage], n: int) -> tuple[list[Array], int]:

@@ -74,6 +74,12 @@ def test_too_few_documents_give_no_interval(model):
     assert model.frequencies(by="year", where={"year": 1904}) == []
 
 
+def test_one_document_has_no_dispersion(model):
+    for words in ["the"], []:
+        assert set(model.frequencies(*words, where={"year": 1900}).column("dp")) == {None}
+        assert None not in model.frequencies(*words, where={"year": "1900..1901"}).column("dp")
+
+
 def test_words_that_do_not_clump_get_the_exact_poisson_interval():
     found = rates(np.full(40, 2), np.full(40, 25_000), np.zeros(40, int), 1)
     assert (*found.low, *found.high) == pytest.approx(stats.chi2.ppf([0.025, 0.975], [160, 162]) / 2)
@@ -106,6 +112,14 @@ def test_the_picture_draws_the_table(model, groups, tmp_path):
     assert set(picture.table.column("per_million")) - {None} <= set(drawn)
     assert [text.get_text() for text in picture.legends[0].texts] == ["war", "[bold]"]
     picture.save(tmp_path / "rates.svg")
+
+
+@pytest.mark.parametrize("groups", [{"every": 10}, {"by": "author"}])
+def test_the_legend_stands_close_under_the_chart(model, groups):
+    picture = model.plot_frequencies("the", "war", **groups)
+    picture.draw_without_rendering()
+    gap = picture.axes[0].xaxis.label.get_window_extent().y0 - picture.legends[0].get_window_extent().y1
+    assert 0 < gap / picture.dpi < 0.3
 
 
 def test_a_picture_says_what_it_lacks(model):

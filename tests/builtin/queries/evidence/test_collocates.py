@@ -186,7 +186,15 @@ def test_positive_log_dice_keeps_the_cells_above_the_table_s_expectation():
 
 def test_a_word_without_features_says_so():
     table = dsmcore.build({}, [["a", "b"], ["alone"]]).collocates("alone")
-    assert (len(table), table.notes) == (0, ("No feature was counted at all with it.",))
+    assert (len(table), table.notes) == (0, ("It occurs 1 time.", "No feature was counted at all with it."))
+
+
+def test_the_occurrences_of_each_group_and_part_are_stated(letters):
+    north, south = (sum(d.words.count("sea") for d in letters.documents[start::2]) for start in (0, 1))
+    notes = letters.model.collocates("sea", by="side").notes
+    assert notes[0] == f"Its occurrences: {north} in north; {south} in south."
+    nowhere = letters.model.collocates("port port port port", where={"side": "north"})
+    assert nowhere.notes[0] == "It occurs 0 times in the 20 chosen documents."
 
 
 @pytest.mark.parametrize(

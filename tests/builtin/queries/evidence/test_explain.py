@@ -129,9 +129,15 @@ def test_well_attested_contexts_lead_and_alike_ones_go_together(demo):
     )
     assert any({"coin", "coinage"} <= set(features) for features in found.groups.column("features"))
     assert sum(found.groups.column("part")) == pytest.approx(1)
+    assert not {"the", "of", "our"} & set(demo.explain("army", "navy").shared.column("feature"))
     features = demo.profile("navy").features
     assert {"secretary", "army"} <= set(features.column("feature"))
     assert min(features.column("count")) >= 3
+
+
+def test_a_word_that_a_part_lacks_has_no_rank_there(demo):
+    found = demo.profile("navy", where={"year": 1790})
+    assert (found.frequency, hasattr(found, "rank")) == (0, False)
 
 
 def test_counts_and_lines_of_a_part(letters):

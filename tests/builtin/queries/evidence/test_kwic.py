@@ -13,6 +13,12 @@ from support.stories import TOKENS, WORDS, build, from_texts, marked
 PLACES = {(token.document, token.at): token for token in TOKENS}
 
 
+def _bit_or_others(token):
+    return (
+        token.form == "bit" or token.pos in ("ADJ", "ADP") or (token.lemma, token.relation) == ("cat", "obj")
+    )
+
+
 def pairs(tokens, *, within):
     return ((a, b) for a, b in permutations(tokens, 2) if all(getattr(a, u) == getattr(b, u) for u in within))
 
@@ -145,6 +151,8 @@ def test_the_lines_of_the_demo_corpus_are_all_there(demo):
         ("lemma=dog", [lambda t: t.lemma == "dog"]),
         ("form=Dogs", [lambda t: t.form == "Dogs"]),
         ("bit", [lambda t: t.form == "bit"]),
+        ("lemma=dog|lemma=cat", [lambda t: t.lemma in ("dog", "cat")]),
+        ("bit|pos=ADJ|ADP|lemma=cat,relation=obj", [_bit_or_others]),
         ("pos=adj pos=NOUN", [lambda t: t.pos == "ADJ", lambda t: t.pos == "NOUN"]),
         (
             "lemma=cat|man,relation=nsubj *",
@@ -176,8 +184,57 @@ def test_stems_and_phrases_appear_as_written(tmp_path):
     ]
     assert Counter(map(marked, model.kwic("connect", "New York"))) == {"New York": 2, "new york": 2}
     assert model.kwic("new").column("document") == ["b.txt"]
-    assert model.kwic("new").notes[1].startswith("Another 2 differ in case, lemma or phrase; `form=new`")
+    for query in model.kwic, model.collocates, model.sketch, model.frequencies:
+        assert query("new").notes[-1].startswith("'new' leaves out 2 tokens written so")
+        assert "leaves out" not in " ".join(query("new", where={"document": "b.txt"}).notes)
     assert (model.kwic("form=new").total, model.kwic("york").total, model.kwic("to New").total) == (3, 2, 1)
+
+
+def test_a_word_of_several_tokens_is_found_as_written_and_a_label_with_a_bar_whole(tmp_path):
+    rows = [("do", "do", "Mood=Ind"), ("n't", "not", "_"), ("did", "do", "Mood=Ind|Tense=Past")]
+    rows += [("n't", "not", "_"), ("gone", "go", "Tense=Past")]
+    cells = ((at, form, lemma, "X", "_", feats, *"____") for at, (form, lemma, feats) in enumerate(rows, 1))
+    (path := tmp_path / "a.conllu").write_text("".join("\t".join(map(str, c)) + "\n" for c in cells), "utf-8")
+    model = dsmcore.build({"term": "lemma"}, path)
+    assert model.kwic("don't").column("word") == ["do n't"]
+    assert model.kwic("do not").total == 2
+    assert model.kwic("feats=Mood=Ind|Tense=Past").column("word") == ["did"]
+    assert model.kwic("feats=*Tense=Past*").column("word") == ["did", "gone"]
+
+
+@pytest.mark.parametrize(
+    "query",
+    ['[lemma="dog"]', 'lemma="dog"', "pos!=NOUN", "lemma=dog&pos=NOUN", "lemma=dog, pos=NOUN", "pos="],
+)
+def test_another_tools_notation_is_no_count_of_zero(query, tmp_path):
+    with pytest.raises(dsmcore.DsmError, match="Write a condition as"):
+        build(tmp_path).frequencies(query)
+
+
+def test_a_query_that_finds_nothing_says_why(tmp_path):
+    model = build(tmp_path, term="lemma-pos", context="textual")
+    hints = {
+        "pos=N": "are: ADJ, ADP, NOUN, PUNCT, VERB.",
+        "*_N": "write 'term=*_N'",
+        "dog.*": "no regular expression",
+        "big dogs|big cats": "is big, then dogs or big, then cats",
+    }
+    for query, hint in hints.items():
+        table = model.frequencies(query)
+        assert table.column("count") == [0]
+        assert hint in table.notes[-1]
+    assert model.kwic("term=*_N").total == sum(token.pos == "NOUN" for token in TOKENS)
+    assert "--window 5" in model.kwic("dog_N", "bi*").notes[-1]
+    assert model.kwic("dog_N", "bi*", window=5).total > 0
+
+
+def test_a_phrase_that_is_also_a_row_is_counted_in_the_text(tmp_path):
+    texts = {"a.txt": "Pets such as cats. The cats pets love, and cats pets fear."}
+    context = {"type": "pattern", "patterns": {"kind": "Y such as X"}, "targets": "pairs"}
+    model = from_texts(tmp_path, texts, context=context)
+    assert "cats pets" in model.terms
+    assert model.frequencies("cats pets").column("count") == [2]
+    assert model.sketch("cats pets").notes[0] == "cats pets: 2 occurrences."
 
 
 def test_a_phrase_in_a_parse_is_shown_whole_whichever_word_heads_it(tmp_path):
@@ -287,6 +344,10 @@ def test_whole_sentences(tmp_path):
         ("kwic x*", "nor in its text"),
         ("kwic ship --window 2", "second word"),
         ("kwic ship sea --relation obj", "no relation 'obj'"),
+        ("kwic ship 'the sea'", "Put 'the sea' first"),
+        ("kwic ship sea --relation obj --window 2", "the relations are left and right"),
+        ("frequencies ''", "Name a word"),
+        ("collocates ship --measure MI", "pmi, which other tools call MI"),
         ("kwic ship ,", "Look for it in a phrase"),
         ("sketch ship 'port port port port'", "nothing to compare"),
         ("collocates ship --window 0", "at least 1"),

@@ -57,6 +57,17 @@ def test_two_parts_of_an_unparsed_text(letters):
     assert [line.mark[1] <= len(line.left) for line in lines] == [True] * wanted["left", "ship"][0]
 
 
+def test_every_makes_two_periods_as_a_cut_does(letters):
+    model = letters.model
+    assert model.sketch("sea", by="year", every=1000) == model.sketch("sea", by="year", cut=[1000]) != []
+
+
+def test_a_word_in_no_listed_relation_says_what_to_do(tmp_path):
+    model = build(tmp_path)
+    assert "--window 2" in model.sketch("such").notes[-1]
+    assert len(model.sketch("such")) == 0 < len(model.sketch("such", window=2))
+
+
 def test_random_halves_do_not_differ_and_periods_do(demo):
     names, alarms = np.array(demo.corpus.documents), 0
     for seed in range(8):

@@ -12,10 +12,12 @@ from dsmcore.toolkit import Array, lookup, shown
 from dsmcore_builtin.queries.evidence.counting.counts import count_legend, sources_for, word_window
 from dsmcore_builtin.queries.evidence.counting.relations import Dependencies, Sides, relations_of
 from dsmcore_builtin.queries.evidence.counting.sources import Source
+from dsmcore_builtin.queries.evidence.counting.windows import Window
 from dsmcore_builtin.queries.evidence.lines import Hits
-from dsmcore_builtin.queries.evidence.matching import Node, word_test
+from dsmcore_builtin.queries.evidence.matching import Node
 from dsmcore_builtin.queries.evidence.occurrences import finder
 from dsmcore_builtin.queries.evidence.parts import Part
+from dsmcore_builtin.queries.evidence.patterns import Test, find_test, word_test
 
 
 class Company(NamedTuple):
@@ -64,6 +66,8 @@ def in_relation(model: Model, node: Node, word: str | None, relation: str, windo
     if relation in Sides.names:
         relations = Sides(word_window(model, window))
     if (number := relations.names.position(relation)) is None:
+        if window is not None:
+            raise DsmError(f"With a `window` the relations are left and right, not {relation!r}.")
         hint = did_you_mean(relation, relations.names, 3) or " `sketch` lists those of a word."
         raise DsmError(f"{model.name!r} has no relation {relation!r}.{hint}")
     hits = Hits.joined(_linked(model, node, relations, word, number))
@@ -72,26 +76,34 @@ def in_relation(model: Model, node: Node, word: str | None, relation: str, windo
 
 
 def _in_window(model: Model, node: Node, word: str, sources: Sequence[Source], size: int | None) -> Company:
+    """The pairs with a word or pattern that is none of the node's features."""
     window = word_window(model, size)
-    if not any(isinstance(source, type(window)) for source in sources):
+    if not any(isinstance(source, Window) for source in sources):
         word_test(model, word)  # A misspelt word is an error, and one that is no feature of the node is not.
-        return Company(Hits.joined([]), word)
+        advice = f"To look for it near {node.name!r} in the text, give a `window`, as in --window 5."
+        return Company(Hits.joined([]), word, [f"The model counted no feature {word!r} with it. {advice}"])
     return Company(Hits.joined(_linked(model, node, Sides(window), word, None)), word, count_legend([window]))
 
 
 def _linked(
     model: Model, node: Node, relations: Sides | Dependencies, word: str | None, number: int | None
 ) -> Iterable[Hits]:
-    found, test = finder(model), None if word is None else word_test(model, word)
-    if word and not re.search(r"[^\W_]|[*?].|\*", word) and word not in found.vocabulary.types.labels:
-        advice = f"Look for it in a phrase, as in '{node.name} {word}'."
-        raise DsmError(f"Punctuation such as {word!r} has no place in a window or a relation. {advice}")
+    found, test = finder(model), None if word is None else _partner_test(model, node, word)
     for nodes, tokens, numbers in relations.links(node):
-        chosen = np.flatnonzero(
-            (number is None or numbers == number) & (test is None or test(tokens)) & (tokens >= 0)
-        )
+        chosen = np.flatnonzero((number is None or numbers == number) & (test is None or test(tokens)))
         names = np.array(found.vocabulary.types.labels.take(found.types_at(tokens[chosen])), object)
         yield Hits(node.starts[nodes[chosen]], node.stops[nodes[chosen]], tokens[chosen], names)
+
+
+def _partner_test(model: Model, node: Node, word: str) -> Test:
+    """The test for the second word of a pair, which is one token and no punctuation."""
+    if word.split()[1:] and not find_test(model, word):
+        raise DsmError(f"Only the first of the two can be a phrase. Put {word!r} first, and one word second.")
+    test = word_test(model, word)
+    if not re.search(r"[^\W_]|[*?].|\*", word) and word not in finder(model).vocabulary.types.labels:
+        advice = f"Look for it in a phrase, as in '{node.name} {word}'."
+        raise DsmError(f"Punctuation such as {word!r} has no place in a window or a relation. {advice}")
+    return test
 
 
 def _exact(sources: Sequence[Source], typed: Sequence[str]) -> list[Array]:

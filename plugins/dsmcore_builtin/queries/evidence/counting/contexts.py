@@ -72,9 +72,9 @@ class Recounted(Source):
     def counts(self, node: Node, part: Part | None) -> Array:
         table, counts = self._counted(part), np.zeros(len(self.features))
         columns, numbers = filled(table, node.name)
-        counts[columns if table is self.stored else self.features.positions(table.features.take(columns))] = (
-            numbers
-        )
+        if table is not self.stored:
+            columns = self.features.positions(table.features.take(columns))
+        counts[columns] = numbers
         return counts
 
     def table(self, node: Node, part: Part | None) -> tuple[Space, Space]:

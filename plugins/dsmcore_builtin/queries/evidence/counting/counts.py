@@ -71,11 +71,8 @@ def word_window(model: Model, size: int | None = None) -> Window:
         if size > _WIDEST:
             raise DsmError(f"`window` must be at most {_WIDEST:,}, not {size:,}.")
     elif own is not None:
-        return (
-            own
-            if not (own.structured or own.suffix)
-            else Window(own.found, own.left, own.right, own.boundary)
-        )
+        is_plain = not (own.structured or own.suffix)
+        return own if is_plain else Window(own.found, own.left, own.right, own.boundary)
     size = size or (model.spec.get("learner") or {}).get("window") or _USUAL_WINDOW
     return Window(finder(model), size, size, own.boundary if own else "document")
 

@@ -153,10 +153,8 @@ class Window(Source):
 
     def _marginals(self, part: Part | None) -> Axis:
         """In how many windows each feature stands. Only the words at the edges of a unit have to be read."""
-        frequencies, edges = (
-            frequencies_in(self.found, part),
-            np.asarray(self.found.corpus.offsets[self.boundary]),
-        )
+        frequencies = frequencies_in(self.found, part)
+        edges = np.asarray(self.found.corpus.offsets[self.boundary])
         units = np.flatnonzero(np.diff(edges))
         units = units if part is None else units[part.holds(edges[units])]
         before, after = edges[units] - 1, edges[units + 1]

@@ -17,14 +17,18 @@ _DISTINCTIVE = 20
 """Two documents with so many words, and all the same, are one text whatever their names."""
 
 
-class Parts(NamedTuple):
+class Comparison(NamedTuple):
+    """The counts of the part whose keywords are wanted, and of the part that it is compared with."""
+
     terms: Labels
     focus: Tally
     reference: Tally
     title: str
 
 
-def parts(model: Model, where: Mapping[str, Any] | None, against: Mapping[str, Any] | Model | str) -> Parts:
+def comparison(
+    model: Model, where: Mapping[str, Any] | None, against: Mapping[str, Any] | Model | str
+) -> Comparison:
     """The documents that `where` chooses, against those of a choice, of another model, or else the rest."""
     whole = whole_tally(model)
     chosen, name = chosen_documents(model.corpus, where), described(where) or model.name
@@ -37,10 +41,10 @@ def parts(model: Model, where: Mapping[str, Any] | None, against: Mapping[str, A
     others = _without(others, chosen) if against else ~chosen
     title = f"{name} against {described(against) or 'the rest'}"
     focus, reference = _with_words(whole, chosen, "`where`"), _with_words(whole, others, "the comparison")
-    return Parts(model.vocabulary.types.labels, focus, reference, title)
+    return Comparison(model.vocabulary.types.labels, focus, reference, title)
 
 
-def _across_models(model: Model, chosen: Array, name: str, other: Model) -> Parts:
+def _across_models(model: Model, chosen: Array, name: str, other: Model) -> Comparison:
     ours, theirs = whole_tally(model), whole_tally(other)
     own_terms, other_terms = model.vocabulary.types.labels, other.vocabulary.types.labels
     places = own_terms.positions(other_terms)
@@ -55,7 +59,7 @@ def _across_models(model: Model, chosen: Array, name: str, other: Model) -> Part
     shared = np.array([text in texts for text in _texts(other, theirs)])
     others = _without(theirs.lengths > 0, shared)
     focus, reference = _with_words(ours, chosen, "`where`"), _with_words(theirs, others, "the comparison")
-    return Parts(terms, focus, reference, f"{name} against {other.name}")
+    return Comparison(terms, focus, reference, f"{name} against {other.name}")
 
 
 def _over(tally: Tally, places: Array, width: int) -> Tally:
