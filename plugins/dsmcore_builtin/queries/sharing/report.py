@@ -39,7 +39,7 @@ def report(
     control: ControlOption = (),
     cluster: ClusterOption = None,
     show: Annotated[
-        Sequence[str], "Show this column under each quotation.  [default: the date, and `by`]"
+        Sequence[str], "A column to show under each quotation. May be repeated.  [default: the date]"
     ] = (),
     quotes: Annotated[bool, "Whether it holds sentences of the corpus, and the names of its files."] = True,
     limit: Annotated[
@@ -87,7 +87,7 @@ def report(
             words = Words.of(model, limit, _listed(word), ranked, n)
         design = grouped[1].design if grouped else None
         said = texts(model, Front(title, description, author), len(words), design, quotes)
-        content, quoted = page(model, Contents.of(words, sources, grouped), said, evaluations, quotes)
+        content, quoted = page(model, Contents.of(words, sources, grouped, quotes), said, evaluations, quotes)
         draft.write_bytes(content)
     parts = {"file": str(path), "words": len(words), "bytes": len(content)}
     return WrittenPage(f"Wrote {path}", parts, [sources.disclosure(quoted)] if sources and quoted else [])

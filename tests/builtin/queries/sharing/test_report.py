@@ -351,6 +351,15 @@ def test_a_report_without_quotes_holds_no_text_and_names_no_file(opened, intervi
     assert "not among this report’s" in search(page, "hapax")[0]
 
 
+def test_without_quotes_no_document_is_named_as_a_context(opened, interviews, tmp_path):
+    spec = {"corpus": interviews.spec["corpus"], "context": {"type": "document"}}
+    model, file = dsmcore.build(spec, name="documents"), tmp_path / "r.html"
+    assert "witness" not in everything_in(model.report(output=file, quotes=False).file)
+    assert "share 40 contexts, but this report does not list them" in opened(file, "#we").inner_text(
+        "#shared"
+    )
+
+
 @pytest.mark.parametrize(
     ("options", "problem"),
     [
@@ -453,10 +462,10 @@ def test_axe_finds_nothing(page):
 
 
 def test_words_stay_text_on_the_page_and_in_a_spreadsheet(topics, tmp_path, opened):
-    odd = [*topics["odd"], "=1+1", 'a"b,c', "corpus", "#a&b"]
+    odd = [*topics["odd"], "=1+1", 'a"b,c', "corpus", "izmir", "#a&b"]
     documents = np.random.default_rng(0).choice(odd, (8, 20)).tolist()
     model = dsmcore.build({"context": {"type": "surface", "window": 2}}, documents, name="<i>")
-    page = opened(model.report(output=tmp_path / "r.html").file)
+    page = opened(model.report(output=tmp_path / "r.html", n=len(odd)).file)
     for word in odd:
         search(page, word)
         assert page.inner_text("#word") == word
@@ -464,6 +473,9 @@ def test_words_stay_text_on_the_page_and_in_a_spreadsheet(topics, tmp_path, open
     assert {row["neighbour"] for row in saved(page, "#neighbours")} == {*odd, "'=1+1"} - {"=1+1", "#a&b"}
     assert "“<img>”" in search(page, "<img>")[0]
     assert page.locator("img, i").count() == 0
+    assert search(page, "😀😀")[0] == "“😀😀” is not a word of this report."
+    search(page, "İzmir")
+    shows(page, "izmir")
 
 
 def test_a_form_leads_to_its_term_and_a_long_sentence_is_cut(tmp_path, opened):

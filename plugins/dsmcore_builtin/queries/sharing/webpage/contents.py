@@ -27,7 +27,9 @@ class Contents:
     evidence: Evidence | None
 
     @classmethod
-    def of(cls, words: Words, sources: Sources | None, grouped: tuple[Groups, Study] | None) -> "Contents":
+    def of(
+        cls, words: Words, sources: Sources | None, grouped: tuple[Groups, Study] | None, quotes: bool
+    ) -> "Contents":
         """`sources` is None if nothing is quoted, and `grouped` if there is nothing to compare."""
         with step("map"):
             others = other_words(words, sources is not None)
@@ -40,7 +42,7 @@ class Contents:
             fixed["groups"] = comparison.data
         if has_features(words.model):
             with step("shared contexts"):
-                shared = SharedContexts.of(words)
+                shared = SharedContexts.of(words, only_words=not quotes)
         first = leading[0] if len(leading) else _telling_word(words)
         if sources is None:
             return cls(fixed | {"first": int(first), "reasons": shared and unquoted(shared)}, None)

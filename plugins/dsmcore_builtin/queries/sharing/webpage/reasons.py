@@ -36,8 +36,9 @@ class SharedContexts:
     """How often the text has each cell, if that can be told."""
 
     @classmethod
-    def of(cls, words: Words) -> "SharedContexts":
-        rows = _Rows(words)
+    def of(cls, words: Words, only_words: bool) -> "SharedContexts":
+        """With `only_words`, a reason is one of the model's words, and so never a document or a sentence."""
+        rows = _Rows(words, only_words)
         costs = np.diff(rows.places.indptr)[words.neighbours].sum(axis=1) + rows.places.shape[1] // 8
         blocks = cut(offsets_of(costs), _CELLS_AT_ONCE)
         found = tracked(parallel(rows.best, blocks), len(blocks))
@@ -74,7 +75,7 @@ class SharedContexts:
 class _Rows:
     """The words' rows of features. The arrays have an entry for each cell that is not zero."""
 
-    def __init__(self, words: Words) -> None:
+    def __init__(self, words: Words, only_words: bool) -> None:
         space = feature_space(words.model)
         rows = sparse(space.cells[space.terms.positions(words.terms)])
         self.neighbours = words.neighbours
@@ -82,16 +83,20 @@ class _Rows:
         self.owners = np.repeat(np.arange(len(words), dtype=np.int32), np.diff(rows.indptr))
         self.weights = rows.data.astype(np.float32)
         self.counts = _true_counts(words, rows)
-        self.evidence = None if self.counts is None else self._evidence(words, self.counts)
+        self.evidence = self._evidence(words, only_words)
 
-    def _evidence(self, words: Words, counts: Array) -> Array:
-        """Above 0 for a well-attested cell, and -1 for one that the text lacks or that is the word itself."""
+    def _evidence(self, words: Words, only_words: bool) -> Array:
+        """Above 0 for a well-attested cell. -1 for one that is no reason, such as the word itself."""
         features, everything = self.places.indices, np.arange(self.places.shape[1])
         about = Reasons(words.model, (), None, everything, np.ones(len(everything))).words(everything)
-        is_stray = np.array([len(word) <= 3 and not any(map(str.isalpha, word)) for word in about])
-        found = np.log1p(counts, dtype=np.float32) ** 1.25 * ((counts >= ATTESTED) & ~is_stray[features])
-        found[(counts <= 0) | (self.owners == words.terms.positions(about)[features])] = -1
-        return np.asarray(found)
+        found = np.zeros(len(features), np.float32)
+        if (counts := self.counts) is not None:
+            is_stray = np.array([len(word) <= 3 and not any(map(str.isalpha, word)) for word in about])
+            found = np.log1p(counts, dtype=np.float32) ** 1.25 * ((counts >= ATTESTED) & ~is_stray[features])
+            found[(counts <= 0) | (self.owners == words.terms.positions(about)[features])] = -1
+        if only_words:
+            found[words.model.terms.positions(about)[features] < 0] = -1
+        return found
 
     def best(self, block: tuple[int, int]) -> tuple[Array, Array, Array]:
         """For the pairs of some words: their reasons' two cells and their parts, and how many they share."""
@@ -125,8 +130,6 @@ class _Rows:
 
     def _merits(self, cells: Array, shares: Array, telling: Array) -> Array:
         """Well-attested features rank above all others."""
-        if self.evidence is None:
-            return shares
         least = np.minimum(*self.evidence.take(cells))
         return np.where((least > 0) & telling, shares * least + shares.max(initial=0), shares * (least >= 0))
 

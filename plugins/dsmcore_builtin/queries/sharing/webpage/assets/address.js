@@ -12,4 +12,4 @@ function asked() {
 }
 
 const wordLink = (word) => element("a", { href: addressOf(word), dir: "auto" }, terms[word]);
-const linkIfHeld = (term) => (wordOf.has(term) ? wordLink(wordOf.get(term)) : element("bdi", {}, term));
+const linkIfHeld = (term) => (wordOf.has(term) ? wordLink(wordOf.get(term)) : isolated(term));

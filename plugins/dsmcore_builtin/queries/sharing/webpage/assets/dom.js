@@ -16,6 +16,7 @@ function element(tag, properties, ...children) {
   return made;
 }
 
+const isolated = (text) => element("bdi", {}, text); // So that Arabic or Hebrew does not reorder what is around it.
 const note = (...children) => element("p", { className: "note" }, ...children);
 const joined = (items, separator = ", ") => items.flatMap((item, i) => (i ? [separator, item] : [item]));
 

@@ -61,7 +61,7 @@ function showCourse(word) {
     ...named(["distance", "distance_low", "distance_high"], row.distance), company: row.company.join(", "), ...(data.text && quotationRecord(row.line)),
   }));
   const lines = rows.filter((row) => row.line).flatMap((row) => [element("dt", {}, row.label), element("dd", {}, blockquote(row.line))]);
-  byId("course-title").replaceChildren(element("bdi", {}, quoted(terms[word])), ` by ${groups.column}`);
+  byId("course-title").replaceChildren("“", isolated(terms[word]), `” by ${groups.column}`);
   byId("verdict").textContent = verdictOn(word);
   byId("course-table").replaceChildren(...table(name, rows, columns, records));
   byId("typical").replaceChildren(...lines);

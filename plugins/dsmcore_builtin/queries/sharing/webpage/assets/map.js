@@ -44,12 +44,15 @@ class WordMap {
     this.look(fixedX + (this.view.x - fixedX) * ratio, fixedY + (this.view.y - fixedY) * ratio, zoom);
   }
 
-  // Picks out a word and its neighbours, and goes there if `approach` is set.
+  // Picks out a word and its neighbours. With `approach`, it goes as near as still shows them all.
   mark(words, approach) {
     const close = Math.sqrt(this.points.length) / 12, { x, y, zoom } = this.view;
     this.marked = words;
-    if (approach && close > 1.5) this.look(...this.points[words[0]], Math.max(zoom, close));
-    else this.look(x, y, zoom);
+    if (!approach) return this.look(x, y, zoom);
+    const ends = [0, 1].map((axis) => [Math.min, Math.max].map((end) => end(...words.map((word) => this.points[word][axis]))));
+    const fitting = Math.min(close, ...ends.map(([low, high]) => 0.8 / (high - low)));
+    if (fitting > 1.5) this.look(...ends.map(([low, high]) => (low + high) / 2), fitting);
+    else this.look(0.5, 0.5, 1);
   }
 
   dotAt(x, y) {

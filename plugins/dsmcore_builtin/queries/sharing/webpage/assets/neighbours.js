@@ -37,7 +37,7 @@ function showEvidence(word, rank) {
   byId("neighbours").querySelectorAll(".why").forEach((link, i) => (link.ariaCurrent = i === rank ? "true" : null));
   byId("evidence").hidden = other === undefined;
   if (other === undefined) return;
-  byId("pair").replaceChildren("Why ", element("bdi", {}, quoted(terms[word])), " is close to “", wordLink(other), "”");
+  byId("pair").replaceChildren("Why “", isolated(terms[word]), "” is close to “", wordLink(other), "”");
   if (!data.reasons) return;
   const reasons = reasonsFor(word, rank), size = data.reasons.sizes.get(word * data.words.n + rank);
   const listed = reasons.length ? reasonsTable(`Contexts of ${terms[word]} and ${terms[other]}`, reasons) : [];
@@ -47,7 +47,7 @@ function showEvidence(word, rank) {
 function summaryOf(reasons, size) {
   if (!size) return "The two have no context in common.";
   const shared = `The two share ${number(size)} context${size > 1 ? "s" : ""}`;
-  if (!reasons.length) return `${shared}, but this report has no quotation for ${size > 1 ? "them" : "it"}.`;
+  if (!reasons.length) return `${shared}, but this report ${data.reasons.lines ? "has no quotation for" : "does not list"} ${size > 1 ? "them" : "it"}.`;
   const weight = number(reasons.reduce((sum, { percent }) => sum + percent, 0), 1);
   const which = reasons.length < size ? `Those below are the best attested, and have ${weight}% of the weight.` : "";
   return `${shared}. ${which} ${data.reasons.lines ? "Each count comes with one example." : ""}`;

@@ -28,7 +28,7 @@ function blockquote({ pieces, source: [name, ...values] }) {
   const labelled = values.map((value, i) => (/^(?!\d{4}$)[\d.]+$/.test(value) ? `${data.text.columns[i + 1]} ${value}` : value));
   return element("blockquote", {},
     element("p", { dir: "auto" }, ...pieces.map(([tag, piece]) => element(tag, {}, piece))),
-    element("cite", {}, [...labelled, name].filter(Boolean).join(" · ")));
+    element("cite", {}, ...joined([...labelled, name].filter(Boolean).map(isolated), " · ")));
 }
 
 // A quotation's columns in a CSV file. They are empty for null.

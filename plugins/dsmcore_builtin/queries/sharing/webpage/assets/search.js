@@ -1,7 +1,8 @@
 // The search: suggestions while typing, and why a word is not there.
 
 const MOST_SUGGESTED = 6;
-const folded = (text) => text.trim().normalize("NFKC").toLowerCase().replace(/[’‘ʼ]/g, "'").replace(/\s+/g, "_");
+// The lower case of the Turkish İ has a dot of its own, which a model's terms lack.
+const folded = (text) => text.trim().normalize("NFKC").toLowerCase().replaceAll("i\u0307", "i").replace(/[’‘ʼ]/g, "'").replace(/\s+/g, "_");
 const bare = (text) => folded(text).replace(/^\p{P}+|\p{P}+$/gu, "");
 const foldedTerms = terms.map(folded);
 
@@ -54,8 +55,8 @@ function whyNotHeld(other) {
 
 function whyUnknown(typed) {
   const { complete, unlisted } = data.others, name = quoted(typed);
-  if (/\p{P}/u.test(bare(typed))) return `${name} is not a single word of this report.`;
-  if (!bare(typed)) return `${name} is not a word of this report.`;
+  if (!/[\p{L}\p{N}]/u.test(typed)) return `${name} is not a word of this report.`;
+  if (/[\p{P}\p{S}]/u.test(bare(typed))) return `${name} is not a single word of this report.`;
   if (!complete) return `${name} is not among this report’s ${number(terms.length)} words.`;
   return unlisted ? `${name} occurs at most ${times(unlisted)}, and perhaps never.` : `${name} never occurs in the corpus.`;
 }
