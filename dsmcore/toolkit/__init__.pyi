@@ -94,7 +94,6 @@ from dsmcore.results import escaped as escaped
 from dsmcore.results import framed as framed
 from dsmcore.results import framed_html as framed_html
 from dsmcore.results import from_csv_cell as from_csv_cell
-from dsmcore.results import jsonable as jsonable
 from dsmcore.results import shown as shown
 from dsmcore.spec.spec import Files as Files
 from dsmcore.spec.stages import make_stage as make_stage
