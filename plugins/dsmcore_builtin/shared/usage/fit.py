@@ -120,7 +120,7 @@ class Fit:
         count, others = len(scores), scores if others is None else others
         found = (self._levers(form) @ scores).reshape(count, -1) @ others.reshape(count, -1).T
         np.fill_diagonal(found, 0)
-        return np.asarray(found + found.T) / 2
+        return np.asarray((found + found.T) / 2)
 
     def noise(self, form: Array, moments: Array | None = None) -> Array:
         """Each cluster's part in the noise of `form`, if the weights are the rows' precisions."""

@@ -69,7 +69,7 @@ def _distances(study: Study, usage: Usage, first: int, later: Iterable[int]) -> 
             apart = usage.difference()
         else:
             fit = sound_fit(study.design, *(part[both] for part in summed))
-            apart = fit and difference(study.beyond_shift(fit), study.floor)
+            apart = None if fit is None else difference(study.beyond_shift(fit), study.floor)
         if apart:
             found[:, period] = apart.effect, *apart.interval
     return found

@@ -61,7 +61,7 @@ class Usage:
 
     @cached_property
     def _overall(self) -> Difference | None:
-        return self.fit and difference(self.fit, self.floor)
+        return None if self.fit is None else difference(self.fit, self.floor)
 
 
 @frozen(eq=False)

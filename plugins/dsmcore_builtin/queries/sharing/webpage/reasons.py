@@ -104,7 +104,7 @@ class _Rows:
         pairs, cells, shares = self._shared(*block)
         starts = pairs.searchsorted(np.arange(count + 1))
         sizes, totals = np.diff(starts), run_totals(shares.astype(np.float64), starts)
-        merits = self._merits(cells, shares, shares >= np.repeat(totals / (2 * sizes.clip(1)), sizes))
+        merits = self._merits(cells, shares, shares >= np.repeat(totals / sizes.clip(1), sizes))
         best = _largest(merits, pairs, starts)
         places, parts = np.full((count, REASONS, 2), -1), np.zeros((count, REASONS))
         places[best >= 0] = cells.T[chosen := best[best >= 0]]
@@ -131,7 +131,8 @@ class _Rows:
     def _merits(self, cells: Array, shares: Array, telling: Array) -> Array:
         """Well-attested features rank above all others."""
         least = np.minimum(*self.evidence.take(cells))
-        return np.where((least > 0) & telling, shares * least + shares.max(initial=0), shares * (least >= 0))
+        attested = shares * least + shares.max(initial=0)
+        return np.asarray(np.where((least > 0) & telling, attested, shares * (least >= 0)))
 
 
 def _largest(merits: Array, pairs: Array, starts: Array) -> Array:
