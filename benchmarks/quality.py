@@ -8,11 +8,11 @@ import sys
 import numpy as np
 
 import dsmcore
-from common import SIMILARITY_SETS, STORE, WORK, data, report, table_row, wiki_spec
+from common import SIMILARITY_SETS, STORE, WORK, data, few, report, table_row, wiki_spec
 from dsmcore.interop.vector_files import import_vectors
 from peers import skip_gram_vectors
 
-LEADS = {1: 0.04, 3: 0.03, 10: 0.01}
+LEADS = few({1: 0.04, 3: 0.03, 10: 0.01}, {10: 0.01})
 
 
 def held_out(relative, header=0):
@@ -46,7 +46,7 @@ def scores(models, task, files):
 
 
 def main(most=10):
-    paths = SIMILARITY_SETS.values()
+    paths = few(SIMILARITY_SETS.values(), [SIMILARITY_SETS["MEN"]])
     questions, leads = held_out("eval/analogy/google-analogies.csv", header=1), {}
     table_row(["shards", "model", *SIMILARITY_SETS, "mean", "mean, all items", "analogies"])
     table_row(["---"] * (len(SIMILARITY_SETS) + 5))

@@ -5,11 +5,12 @@ The targets are for ten shards.
 
 import os
 import sys
+from importlib.util import find_spec
 
 import peers
 import solver
 from builds import capped, one_file, small_files, timed_build
-from common import STORE, table_row, verdict, wiki_spec
+from common import STORE, TRIAL, few, table_row, verdict, wiki_spec
 
 WINDOW = {"vocabulary": {"min_count": 10}, "context": {"type": "surface", "window": 5}}
 
@@ -33,7 +34,7 @@ def layouts(count):
         "one document": {"paths": [str(one_file(count))]},
         "small files": {"paths": [str(small_files(count))]},
     }
-    for name, corpus in corpora.items():
+    for name, corpus in [*corpora.items()][few(0, -1) :]:
         peak(name, build := timed_build(wiki_spec(count) | {"corpus": corpus}), 3)
         yield name, build.seconds
 
@@ -57,9 +58,11 @@ def budgets(count, free):
 
 
 def main(count=10):
+    count = few(count, 2)
     table_row(["what", "measured", "figure", "target"])
     table_row(["---", "---", "---:", "---"])
-    timed_build(wiki_spec(1))  # Compiles the kernels, which happens once on a machine.
+    if not TRIAL:
+        timed_build(wiki_spec(1))  # Compiles the kernels, which happens once on a machine.
     small = timed_build(wiki_spec(1))
     ours = timed_build(wiki_spec(count), name=f"wiki{count}", store=STORE)
     peak("the shards", ours, 3)
@@ -85,12 +88,11 @@ def main(count=10):
     skip_gram = peers.train_word2vec(count, skip_gram=True)
     for name, took in {"the build": ours.seconds, **others}.items():
         ratio(f"skip-gram, against {name}", skip_gram, took, at_least=25)
-    ratio(
-        "hyperhyper, against the build",
-        peers.train_hyperhyper(count, len(ours.model)),
-        ours.seconds,
-        at_least=10,
-    )
+    if find_spec("hyperhyper"):
+        theirs = peers.train_hyperhyper(count, len(ours.model))
+        ratio("hyperhyper, against the build", theirs, ours.seconds, at_least=10)
+    else:
+        table_row(["hyperhyper", "not run: install the extra `bench`", "", ""])
     solver.print_limits(ours.model, one_file(count).stat().st_size, operations)
 
 

@@ -14,7 +14,7 @@ from dsmcore.data.labels import Labels
 from dsmcore.data.space import Axis, Space
 from dsmcore.errors import DsmError, StoreError, UnknownWordError, did_you_mean
 from dsmcore.model.stored import StoredModel
-from dsmcore.stages.reducer import Reducer
+from dsmcore.stages.reducer import Reducer, Refiner
 from dsmcore.stages.scaler import Scaler, apart_and_together
 
 Fitted: TypeAlias = Callable[[Space], Space]
@@ -106,6 +106,8 @@ class Projection:
     @cached_property
     def _reducers(self) -> list[Fitted]:
         stated = self._model.stages("reducer")
+        if refiner := next((stage for stage in stated if isinstance(stage, Refiner)), None):
+            raise DsmError(f"The reducer {refiner.name!r} trains each vector, so it cannot place a new row.")
         steps = [step for s in stated for step in (s.steps() if isinstance(s, Reducer) else [s])]
         return self._fit(steps, self._model.scaled)
 

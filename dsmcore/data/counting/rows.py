@@ -68,8 +68,8 @@ def count_rows(
     `number` below `len(runs)`, it visits the positions `order[runs[number, 0] : runs[number, 1]]`, calls
     `add_to_row(row, column, weight)` for what it finds there, and then `finish_row(row, block, number)`.
 
-    `work[r]` must be at least the number of columns that row r gets: nothing checks it. If `limited`, a matrix of
-    over a billion cells, and over ten for each occurrence, is refused.
+    `work[r]` must be at least the number of columns that row r gets: nothing checks it. If `limited`, a
+    matrix of over a billion cells, and over ten for each occurrence, is refused.
     """
     from dsmcore.data.counting.kernels import accumulator
 

@@ -20,6 +20,8 @@ LANES = 16
 """A row's length must be a multiple of this, which is also a cache line."""
 WORD, SIZE, FEATURES = 0, 1, 2
 """The columns of a table of bundles. The four features start at the last."""
+SHARED = 8
+"""How many noise features a step has."""
 
 _STEPS, _REACH = 128, 12
 _CHANCES = 1 / (1 + np.exp(-np.linspace(-_REACH, _REACH, 2 * _REACH * _STEPS + 1, dtype=np.float32)))
@@ -123,8 +125,8 @@ def descend(
     """Take a step for each four bundles. Those from row i on share the noise features from `noise[i]` on.
 
     A seen pair has the loss −log σ(w·f), and a pair with noise −log σ(−w·f) times `noise_weight` times the
-    bundle's size. `before` is room for four rows of `words`, and `pushes` has four columns and a row for each
-    noise feature of a step, of which there must be a multiple of four.
+    bundle's size. `before` is room for four rows of `words`, and `pushes` for `SHARED` by four numbers.
+    The rows of the next step are fetched bit by bit, so that waiting for memory overlaps with arithmetic.
     """
     four, last = (0, 1, 2, 3), len(bundles) - 1
     pull, push = np.float32(rate), np.float32(-rate * noise_weight)
@@ -133,10 +135,8 @@ def descend(
             word = np.uint64(bundles[first + i, WORD])
             for place in range(np.uint64(words.shape[1])):
                 before[i, place] = words[word, place]
-        for k in range(len(pushes)):
-            soon = min(first + 4 + k % 4, last)
-            if k < 16:
-                _fetch(features, bundles[soon, FEATURES + k // 4])
+        for k in range(SHARED):
+            _fetch(features, bundles[min(first + 4 + k % 4, last), FEATURES + k // 4])
             scores = _dots(features, noise[first + k], before, four)
             for i in range(4):
                 pushes[k, i] = push * np.float32(bundles[first + i, SIZE]) * _chance(scores[i])
@@ -155,13 +155,11 @@ def descend(
             _add(words, word, features, seen, pulls)
             for j in range(4):
                 _add(features, seen[j], before, (i,), (pulls[j],))
-            _fetch(features, noise[soon + len(pushes) - 4])
-            for k in range(0, len(pushes), 4):
+            _fetch(features, noise[soon + SHARED - 4])
+            for k in range(0, SHARED, 4):
                 at = first + k
                 some = noise[at], noise[at + 1], noise[at + 2], noise[at + 3]
                 _add(words, word, features, some, _down(pushes, k, i))
-        for k in range(len(pushes)):
-            if k + len(pushes) < 16:
-                soon = min(first + 4 + k % 4, last)
-                _fetch(features, bundles[soon, FEATURES + (k + len(pushes)) // 4])
+        for k in range(SHARED):
+            _fetch(features, bundles[min(first + 4 + k % 4, last), FEATURES + 2 + k // 4])
             _add(features, noise[first + k], before, four, _across(pushes, k, 0))

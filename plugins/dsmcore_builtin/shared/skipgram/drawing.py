@@ -1,0 +1,91 @@
+"""Drawing the pairs of a sweep from a matrix of counts, in blocks that share no word and no feature."""
+
+from itertools import pairwise
+
+import numpy as np
+from attrs import frozen
+
+from dsmcore.toolkit import Array, Sparse, kernel, offsets_of, zeros
+from dsmcore_builtin.shared.skipgram.descent import FEATURES, SIZE, WORD
+
+PARTS = 16
+"""Words and features are each dealt into so many parts, so at most so many threads have work."""
+
+
+def dealt(count: int, chance: np.random.Generator) -> Array:
+    """A part for each of `count` rows. Each run of rows has one of every part, so parts weigh alike."""
+    runs = np.tile(np.arange(PARTS, dtype=np.int8), (-(-count // PARTS), 1))
+    return chance.permuted(runs, axis=1).ravel()[:count]
+
+
+@frozen(eq=False)
+class Urn:
+    """Counts from which a pair is drawn at every `spacing`. `totals` are the sums of their rows."""
+
+    cells: Sparse
+    totals: Array
+    spacing: float
+
+    def blocks(self, rows: Array, part_of: Array, chance: np.random.Generator) -> list[Array]:
+        """The bundles of `rows` in random order, as a table for each part of the features."""
+        most = (self.totals[rows] / self.spacing).astype(np.int64) + 2
+        room = np.empty((int(np.minimum(most, most // 4 + PARTS).sum()), FEATURES + 4), np.int32)
+        drawn, sizes = np.empty((PARTS, most.max(initial=0)), np.int32), np.empty(PARTS, np.int64)
+        cells, starts = self.cells, chance.random(len(rows)) * self.spacing
+        count = _draw(
+            cells.indptr, cells.indices, cells.data, rows, starts, self.spacing, part_of, drawn, sizes, room
+        )
+        order = chance.permutation(count)
+        parts = part_of.take(room[:count, FEATURES]).take(order)
+        bundles = zeros((count, FEATURES + 4), np.int32)
+        room.take(order.take(np.argsort(parts, kind="stable")), axis=0, out=bundles, mode="clip")
+        return [bundles[start:stop] for start, stop in pairwise(offsets_of(np.bincount(parts, None, PARTS)))]
+
+
+def noise_among(features: Array, weights: Array, count: int, chance: np.random.Generator) -> Array:
+    """`count` of the features in random order, each as often as its weight asks, give or take one."""
+    shares = np.cumsum(weights)
+    ends = (shares / shares[-1] * count + chance.random()).astype(np.int64)
+    return chance.permutation(np.repeat(features.astype(np.int32), np.diff(ends, prepend=0)))
+
+
+@kernel
+def _draw(
+    offsets: Array,
+    columns: Array,
+    counts: Array,
+    rows: Array,
+    starts: Array,
+    spacing: float,
+    part_of: Array,
+    drawn: Array,
+    sizes: Array,
+    bundles: Array,
+) -> int:
+    """Walk along each row's counts, draw at every `spacing`, and bundle the draws. Returns how many bundles.
+
+    A bundle's features lie in one part, and far apart in the row. `drawn` and `sizes` are room for one row's
+    draws, by part.
+    """
+    filled = 0
+    for at, row in enumerate(rows):
+        for part in range(PARTS):
+            sizes[part] = 0
+        ahead = starts[at]
+        for cell in range(np.uint64(offsets[row]), np.uint64(offsets[row + 1])):
+            ahead -= counts[cell]
+            while ahead < 0:
+                own = np.uint64(part_of[np.uint64(columns[cell])])
+                drawn[own, np.uint64(sizes[own])] = columns[cell]
+                sizes[own] += 1
+                ahead += spacing
+        for part in range(PARTS):
+            count = (sizes[part] + 3) // 4
+            for first in range(count):
+                size = 0
+                for slot in range(4):  # An empty slot repeats the one before.
+                    size += first + slot * count < sizes[part]
+                    bundles[filled, FEATURES + slot] = drawn[part, first + (size - 1) * count]
+                bundles[filled, WORD], bundles[filled, SIZE] = row, size
+                filled += 1
+    return filled
