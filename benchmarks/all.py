@@ -7,6 +7,8 @@ from pathlib import Path
 # `speed` comes first: it leaves the model and the peer's vectors that the others use.
 AT_FULL_SIZE = (
     "speed",
+    "rivals",
+    "memory",
     "accuracy",
     "quality",
     "contexts",

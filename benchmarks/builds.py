@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import dsmcore
-from common import WORK, shards
+from common import WORK, shards, table_row, verdict
 from dsmcore.model import stored_model
 
 # A process starts with its parent's peak, so a small one stands between the benchmark and the build.
@@ -50,6 +50,23 @@ def timed_build(spec, *options, name="timed", store=WORK / "timed", group=""):
         [sys.executable, "-c", _MEASURED, group, *command], stdout=subprocess.PIPE, check=True
     )
     return Build(time.perf_counter() - start, int(done.stdout) / 1e9, dsmcore.load(name, store=store))
+
+
+def header():
+    table_row(["what", "measured", "figure", "target"])
+    table_row(["---", "---", "---:", "---"])
+
+
+def row(what, measured, value, **target):
+    table_row([what, measured, f"{value:.3g}", verdict(value, **target)])
+
+
+def ratio(what, above, below, **target):
+    row(what, f"{above:,.1f} s against {below:,.1f} s", above / below, **target)
+
+
+def peak(what, build, at_most):
+    row(f"{what}: peak memory, GB", f"in {build.seconds:.1f} s", build.gigabytes, at_most=at_most)
 
 
 @contextmanager

@@ -14,7 +14,7 @@ import samples
 TRIAL = bool(os.environ.get("DSM_BENCH_TRIAL"))
 WORK = Path(os.environ.get("DSM_BENCH_DIR", Path(__file__).parent / ".work"), "trial" if TRIAL else "")
 WORK.mkdir(parents=True, exist_ok=True)
-STORE = WORK / "store"
+STORE, REFINED = WORK / "store", WORK / "refined"
 SIMILARITY_SETS = {
     "RG65": "eval/similarity/EN-RG-65.txt",
     "WS-353": "eval/similarity/EN-WS-353-ALL.txt",

@@ -22,8 +22,8 @@ _COMMON = {
 }
 _SUBJECTS = {
     "One word or two": "distance profile collocates sketch senses",
-    "The corpus": "frequencies keywords trend",
-    "Combining words": "calculate analogy most-similar odd-one-out axis weat phrase compositionality slot-fit",
+    "The corpus": "frequencies keywords trend weat",
+    "Combining words": "calculate analogy most-similar odd-one-out axis phrase compositionality slot-fit",
     "Many words": "similarities distances batch-neighbours clusters thesaurus norms dimensions",
     "Texts": "search similar-documents text-similarity text-vector",
     "Language models": "probability next-words generate perplexity tune-k",

@@ -184,7 +184,7 @@ class Senses(Report):
 class Contrast(Report):
     """How the use of words differs between groups of documents."""
     words: Table
-    """Each word's `count`, `effect`, `low`, `high`, `p`, `q` and `drift`. A ranking adds `beyond`, `exceeds`."""
+    """`term`, `count`, `effect`, `low`, `high`, `p`, `q`, `drift`; in a ranking, `beyond` and `exceeds`."""
     groups: Table
     """For each word and group: `count`, `clusters`, and the words that its use `leans` toward."""
     lines: Report | None
@@ -195,6 +195,33 @@ class Contrast(Report):
     """How many of them differ at all, at q < 0.05."""
     exceeding: int | None
     """How many differ by more than the drift, at a false discovery rate of 0.05."""
+
+class Trend(Report):
+    """Words through the periods."""
+    periods: Table
+    """A row for each `term` and `group`: `count`, the distance from the first period as `effect`, `low` and
+    `high`, the `drift` of a typical word, `per_million`, `toward_WORD` for each such word, and `nearest`.
+    The rate and each closeness have an interval in `_low` and `_high`. What cannot be known is None.
+    """
+    nearest: Table
+    """A row for each `term`, `group` and nearest `word`, with its `closeness`, `low` and `high`."""
+
+class Weat(Report):
+    """Whether the words `x` lean more to `a`, and less to `b`, than the words `y` do."""
+    effect: float
+    """The difference of the two lists' mean scores, in standard deviations of all their words."""
+    low: float
+    """With `high`, the effect's 95% interval for other such words in `x` and `y`."""
+    high: float
+    p: float
+    """The chance of so large an effect if the words were dealt to `x` and `y` by lot."""
+    groups: Table | None
+    """For each `group`, the mean `score` of `x` less that of `y`, with `low` and `high` for the sample of
+    documents; its `gap` from the first group, with `gap_low` and `gap_high`; and the group's own `effect`
+    and `p`. None for a test of the model's vectors.
+    """
+    words: Table
+    """Each `term` of `x` and `y`, its `list` and its `score`: mean cosine with `a`, less that with `b`."""
 
 class Thesaurus(Report):
     """The file of neighbours that was written."""
@@ -255,6 +282,7 @@ class Queries:
         """Compare two models: neighbour overlap, alignment, and the words that changed most.
 
         `change` is how many standard deviations further a word moved than words of its frequency do.
+        It is no test. To ask whether periods or groups of one corpus use a word differently, use `contrast`.
         """
     def stability(self, word: str, *others: str, n: int = 10, resamples: int = 20, level: float = 0.9, seed: int = 0, metric: MetricLike = None) -> Stability:
         """Estimate which neighbours and similarities a fresh corpus of the same size would give again.
@@ -301,7 +329,7 @@ class Queries:
 
         `where` chooses the documents that counts and lines come from. Scores and neighbours do not change.
         """
-    def sketch(self, word: str, other: str | None = None, *, where: Mapping[str, Any] | None = None, by: str | None = None, cut: Sequence[str | float] = (), n: int = 6, window: int | None = None, output: str | Path | None = None) -> Table:
+    def sketch(self, word: str, other: str | None = None, *, where: Mapping[str, Any] | None = None, by: str | None = None, cut: Sequence[str | float] = (), every: float | None = None, n: int = 6, window: int | None = None, output: str | Path | None = None) -> Table:
         """Show a word's collocates by grammatical relation, ranked by logDice, or how two words differ in them.
 
         With `by`, it compares the word in two groups of documents. An unparsed text, or a `window`, gives the
@@ -355,8 +383,12 @@ class Queries:
 
         FILE is compressed if it ends in .gz, .bz2 or .xz. For projector it is a folder.
         """
-    def report(self, *, output: str | Path | None = None, limit: int = 5000, word: Sequence[str] = (), n: int = 10, evaluate: Sequence[tuple[str, str]] = ()) -> WrittenPage:
-        """Write one HTML file that works offline, with a word search, evidence and a map."""
+    def report(self, *, output: str | Path | None = None, title: str = "", description: str = "", author: str = "", by: str | None = None, cut: Sequence[str | float] = (), every: float | None = None, control: Sequence[str] = (), cluster: str | None = None, show: Sequence[str] = (), quotes: bool = True, limit: int | None = None, word: Sequence[str] = (), n: int = 10, evaluate: Sequence[tuple[str, str]] = ()) -> WrittenPage:
+        """Write one HTML file that works offline, with a word search, evidence, a map and a citation.
+
+        With `by`, it lists the words that differ most between the groups or periods, and shows each word's
+        frequency and use in them.
+        """
     def text_vector(self, text: str | list[str], *, method: Literal["sum", "centroid", "product", "convolution"] = "centroid") -> Array:
         """Make one vector for a phrase or a text."""
     def phrase(self, text: str, *, method: Literal["sum", "centroid", "product", "convolution"] = "centroid", n: int = 10, metric: MetricLike = None) -> Table:
@@ -380,11 +412,33 @@ class Queries:
         Each word gets as many clusters as it has senses. No clustering can fall below the most frequent sense,
         so `chance` gives the purity of random clusters of the same sizes.
         """
+    def axis(self, *words: str, low: Sequence[str], high: Sequence[str], file: str | Path | None = None, n: int = 10, metric: MetricLike = None, uses: bool = False, by: str | None = None, cut: Sequence[str | float] = (), every: float | None = None, where: Mapping[str, Any] | None = None, cluster: str | None = None, vectors: Model | str | None = None, output: str | Path | None = None) -> Table:
+        """Rank words along an axis: by mean similarity to the high words, less that to the low ones.
+
+        With `uses`, it measures the words' uses in the text, as it does with `by`, `where`, `cluster` or
+        `vectors`. Each score then has a 95% interval, and 0 is where the text lies in general.
+        """
     def contrast(self, *words: str, by: str, cut: Sequence[str | float] = (), every: float | None = None, control: Sequence[str] = (), cluster: str | None = None, where: Mapping[str, Any] | None = None, vectors: Model | str | None = None, n: int = 20, limit: int = 5000, lines: int = 2, output: str | Path | None = None) -> Contrast:
         """Test whether words are used differently in different groups or periods. With no word, rank them all.
 
         Each use of a word gets a vector from the words around it, and the groups' mean vectors are compared.
         The effect is 0 if the word keeps the same company in all groups, and about 1 if they share none of it.
+        """
+    def plot_trend(self, *words: str, by: str = "year", cut: Sequence[str | float] = (), every: float | None = None, toward: Sequence[str] = (), cluster: str | None = None, where: Mapping[str, Any] | None = None, vectors: Model | str | None = None, n: int = 4, title: str | None = None) -> Picture:
+        """Draw words through the periods: their rate, how far their use moves, and toward what."""
+    def plot_contrast(self, *words: str, by: str, cut: Sequence[str | float] = (), every: float | None = None, control: Sequence[str] = (), cluster: str | None = None, where: Mapping[str, Any] | None = None, vectors: Model | str | None = None, n: int = 10, limit: int = 5000, title: str | None = None) -> Picture:
+        """Draw how much the groups differ in their use of words, and what each leans toward."""
+    def trend(self, *words: str, by: str = "year", cut: Sequence[str | float] = (), every: float | None = None, toward: Sequence[str] = (), cluster: str | None = None, where: Mapping[str, Any] | None = None, vectors: Model | str | None = None, n: int = 5, output: str | Path | None = None) -> Trend:
+        """Follow words through periods: how common they are, how far their use moves, and toward what.
+
+        The distance from the first period is the effect of `contrast`: 0 for the same company, and about 1 for
+        nothing in common. The 95% intervals say what other documents of the same kind might have given.
+        """
+    def weat(self, x: str | Path | Sequence[str], y: str | Path | Sequence[str], a: str | Path | Sequence[str], b: str | Path | Sequence[str], *, uses: bool = False, by: str | None = None, cut: Sequence[str | float] = (), every: float | None = None, where: Mapping[str, Any] | None = None, cluster: str | None = None, vectors: Model | str | None = None) -> Weat:
+        """Test whether the words X are nearer to A, and the words Y to B (the word embedding association test).
+
+        Each list is a file with a word on each line, or words joined by commas. With `uses`, `by`, `where`,
+        `cluster` or `vectors`, the words of X and Y are measured by their uses in the text.
         """
     def calculate(self, *expression: str, n: int = 10, metric: MetricLike = None) -> Table:
         """List the words closest to a sum such as `king - man + woman` or `bank - 0.5*money`."""
@@ -408,8 +462,6 @@ class Queries:
         """Show the words and features at both ends of latent dimensions, by default the first five."""
     def odd_one_out(self, *words: str, metric: MetricLike = None) -> OddOneOut:
         """Find the word that is least like the others."""
-    def axis(self, *words: str, low: Sequence[str], high: Sequence[str], file: str | Path | None = None, n: int = 10, metric: MetricLike = None) -> Table:
-        """Rank words along an axis: by mean similarity to the high words, less that to the low ones."""
     def clusters(self, *words: str, k: int | None = None, file: str | Path | None = None, method: Literal["bisection", "k-means", "hierarchical"] = "bisection", seed: int = 0, metric: MetricLike = None) -> Clusters:
         """Put a list of words into clusters, each with its most central word first."""
     def norms(self, file: str | Path, *, scale: list[str] | None = None, output: str | Path | None = None, folds: int = 10, seed: int = 0, encoding: str | None = None) -> Norms:

@@ -91,7 +91,7 @@ def _add(_: Any, x: Any, row: Any, y: Any, rows: Any, factors: Any) -> Any:
 @_inlined  # type: ignore[untyped-decorator]
 def _chance(score: float) -> float:
     """The logistic function, from a table."""
-    place = np.int64(score * np.float32(_STEPS) + np.float32(_REACH * _STEPS + 0.5))
+    place = int(score * np.float32(_STEPS) + np.float32(_REACH * _STEPS + 0.5))
     return _CHANCES[np.uint64(min(max(place, 0), len(_CHANCES) - 1))]  # type: ignore[no-any-return]
 
 

@@ -43,7 +43,8 @@ class Refine(Refiner):
         words[:, :size] = vectors
         if "loadings" in space.parts:
             weights = np.sqrt(np.einsum("ij,ij->j", vectors, vectors))
-            rows, loadings = counts.features.positions(space.parts["features"]), space.parts["loadings"]
+            rows = counts.features.positions(space.parts["features"])
+            loadings = np.asarray(space.parts["loadings"])
             for start, stop in row_blocks(loadings):
                 features[rows[start:stop], :size] = loadings[start:stop] * weights
         for table in words, features:

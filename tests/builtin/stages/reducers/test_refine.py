@@ -22,6 +22,10 @@ def counts_of(cells):
     return Counts.of(csr_array(cells), rows, columns)
 
 
+def cosines(x, y):
+    return (x * y).sum(axis=1) / np.linalg.norm(x, axis=1) / np.linalg.norm(y, axis=1)
+
+
 @pytest.fixture(scope="module")
 def speeches():
     return list(map(str, sorted((demo_folder() / "speeches").iterdir())[::40]))
@@ -117,8 +121,7 @@ def test_the_preset_reuses_the_defaults_svd_and_keeps_its_words_near_their_place
         for model in (plain, refined)
     )
     assert before["svd"] == after["svd"]
-    moved = [refined.vectors[row] @ plain.vectors[row] for row in range(len(plain))]
-    assert 0.8 < np.median(moved) < 0.999
+    assert 0.8 < np.median(cosines(refined.vectors, plain.vectors)) < 0.999
     with pytest.raises(DsmError, match="'refine' trains each vector"):
         refined.project({"war": 3})
 
@@ -131,7 +134,9 @@ def test_several_contexts_and_selected_columns_are_refined(speeches):
         "scalers": ["ppmi"],
         "reducer": [{"type": "select", "dimensions": 300}, {"type": "svd", "dimensions": 20}, "refine"],
     }
-    assert "congress" in dsmcore.build(spec).neighbours("senate").column("term")
+    refined, plain = dsmcore.build(spec), dsmcore.build(spec | {"reducer": spec["reducer"][:2]})
+    assert refined.space.terms == plain.space.terms
+    assert 0.5 < np.median(cosines(refined.vectors, plain.vectors - plain.vectors.mean(axis=0))) < 0.999
 
 
 def test_sparse_vectors_are_refused(speeches):
