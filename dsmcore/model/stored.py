@@ -137,7 +137,8 @@ class StoredModel:
     def reducer_part(self, name: str) -> Array:
         """An array that the reducer found, such as "singular_values"."""
         if name not in self.space.parts:
-            raise DsmError(f"{self.name!r} has no {name.replace('_', ' ')}. Reduce it with `svd` or `pca`.")
+            advice = "Build it with `svd` or `pca` as the reducer that makes its final dimensions."
+            raise DsmError(f"{self.name!r} has no {name.replace('_', ' ')}. {advice}")
         return np.asarray(self.space.parts[name])
 
     def summary(self) -> Summary:

@@ -18,8 +18,8 @@ from dsmcore.toolkit import Array, kernel, prefetch
 
 LANES = 16
 """A row's length must be a multiple of this, which is also a cache line."""
-WORD, SIZE, FEATURES = 0, 1, 2
-"""The columns of a table of bundles. The four features start at the last."""
+WORD, SIZE, NOISE, FEATURES = 0, 1, 2, 3
+"""A bundle's columns: its word, its number of features, for how many pairs it meets noise, and 4 features."""
 SHARED = 8
 """How many noise features a step has."""
 
@@ -125,7 +125,7 @@ def descend(
     """Take a step for each four bundles. Those from row i on share the noise features from `noise[i]` on.
 
     A seen pair has the loss −log σ(w·f), and a pair with noise −log σ(−w·f) times `noise_weight` times the
-    bundle's size. `before` is room for four rows of `words`, and `pushes` for `SHARED` by four numbers.
+    bundle's `NOISE`. `before` is room for four rows of `words`, and `pushes` for `SHARED` by four numbers.
     The rows of the next step are fetched bit by bit, so that waiting for memory overlaps with arithmetic.
     """
     four, last = (0, 1, 2, 3), len(bundles) - 1
@@ -139,7 +139,7 @@ def descend(
             _fetch(features, bundles[min(first + 4 + k % 4, last), FEATURES + k // 4])
             scores = _dots(features, noise[first + k], before, four)
             for i in range(4):
-                pushes[k, i] = push * np.float32(bundles[first + i, SIZE]) * _chance(scores[i])
+                pushes[k, i] = push * np.float32(bundles[first + i, NOISE]) * _chance(scores[i])
         for i in range(4):
             word, seen = np.uint64(bundles[first + i, WORD]), _across(bundles, first + i, FEATURES)
             soon = min(first + 4 + i, last)

@@ -6,10 +6,11 @@ import numpy as np
 from attrs import frozen
 
 from dsmcore.toolkit import Array, Sparse, kernel, offsets_of, zeros
-from dsmcore_builtin.shared.skipgram.descent import FEATURES, SIZE, WORD
+from dsmcore_builtin.shared.skipgram.descent import FEATURES, NOISE, SIZE, WORD
 
 PARTS = 16
 """Words and features are each dealt into so many parts, so at most so many threads have work."""
+_MOST_NOISE = 8  # Of one bundle. More would make its step too long.
 
 
 def dealt(count: int, chance: np.random.Generator) -> Array:
@@ -29,8 +30,10 @@ class Urn:
     def blocks(self, rows: Array, part_of: Array, chance: np.random.Generator) -> list[Array]:
         """The bundles of `rows` in random order, as a table for each part of the features."""
         most = (self.totals[rows] / self.spacing).astype(np.int64) + 2
-        room = np.empty((int(np.minimum(most, most // 4 + PARTS).sum()), FEATURES + 4), np.int32)
-        drawn, sizes = np.empty((PARTS, most.max(initial=0)), np.int32), np.empty(PARTS, np.int64)
+        room = np.empty((int(np.minimum(2 * most, most // 2 + 2 * PARTS).sum()), FEATURES + 4), np.int32)
+        drawn, sizes = np.empty((PARTS, most.max(initial=1)), np.int32), np.empty(PARTS, np.int64)
+        drawn[:, 0] = -1
+        drawn[part_of[:PARTS], 0] = np.arange(len(part_of[:PARTS]))
         cells, starts = self.cells, chance.random(len(rows)) * self.spacing
         count = _draw(
             cells.indptr, cells.indices, cells.data, rows, starts, self.spacing, part_of, drawn, sizes, room
@@ -64,28 +67,32 @@ def _draw(
 ) -> int:
     """Walk along each row's counts, draw at every `spacing`, and bundle the draws. Returns how many bundles.
 
-    A bundle's features lie in one part, and far apart in the row. `drawn` and `sizes` are room for one row's
-    draws, by part.
+    A bundle's features lie in one part, and far apart in the row. The row's noise is spread evenly over the
+    parts, wherever its draws fell. `drawn` and `sizes` are room for one row's draws, by part. `drawn` starts
+    with any feature of each part, for bundles that have only noise, or with -1 if the part has none.
     """
     filled = 0
     for at, row in enumerate(rows):
         for part in range(PARTS):
             sizes[part] = 0
-        ahead = starts[at]
+        ahead, total = starts[at], 0
         for cell in range(np.uint64(offsets[row]), np.uint64(offsets[row + 1])):
             ahead -= counts[cell]
             while ahead < 0:
                 own = np.uint64(part_of[np.uint64(columns[cell])])
                 drawn[own, np.uint64(sizes[own])] = columns[cell]
                 sizes[own] += 1
-                ahead += spacing
+                ahead, total = ahead + spacing, total + 1
         for part in range(PARTS):
-            count = (sizes[part] + 3) // 4
+            noise = (total + (at + part) % PARTS) // PARTS if drawn[part, 0] >= 0 else 0
+            count = max((sizes[part] + 3) // 4, (noise + _MOST_NOISE - 1) // _MOST_NOISE)
             for first in range(count):
-                size = 0
+                size, feature = 0, drawn[part, 0]
                 for slot in range(4):  # An empty slot repeats the one before.
-                    size += first + slot * count < sizes[part]
-                    bundles[filled, FEATURES + slot] = drawn[part, first + (size - 1) * count]
+                    if first + slot * count < sizes[part]:
+                        size, feature = size + 1, drawn[part, first + slot * count]
+                    bundles[filled, FEATURES + slot] = feature
                 bundles[filled, WORD], bundles[filled, SIZE] = row, size
+                bundles[filled, NOISE] = (noise + first) // count
                 filled += 1
     return filled

@@ -13,11 +13,11 @@ from attrs import frozen
 from dsmcore.stages import Counts
 from dsmcore.toolkit import Array, parallel, progress
 from dsmcore_builtin.shared.linalg.panels import new_panel
-from dsmcore_builtin.shared.skipgram.descent import LANES, SHARED, descend
+from dsmcore_builtin.shared.skipgram.descent import LANES, NOISE, SHARED, SIZE, descend
 from dsmcore_builtin.shared.skipgram.drawing import PARTS, Urn, dealt, noise_among
 from dsmcore_builtin.shared.sums import row_sums
 
-_SWEEP, _FEWEST_SWEEPS = 1 << 25, 4  # The pairs that are in memory at once, at about 7 bytes each.
+_SWEEP, _FEWEST_SWEEPS = 1 << 25, 4  # The pairs that are in memory at once, at about 8 bytes each.
 _MOST_PAIRS_A_CELL = 100  # Ready-made counts of billions would otherwise train for days.
 _VISITS = 2  # To each block in a sweep. A common word that stays long in one block fits only its features.
 _BIAS = 2.0  # Two extra dimensions start as biases, so that frequency need not bend the others.
@@ -88,9 +88,11 @@ class Training:
         self, bundles: Array, features: Array, noise: Array, rate: float, chance: np.random.Generator
     ) -> None:
         """Descend on one block's bundles, against noise from the block's own `features`."""
-        if not (count := len(bundles) // 4 * 4):
+        if not (len(bundles) and noise.any()):
             return
-        drawn = noise_among(features, noise, count + SHARED, chance)
+        filled = np.pad(bundles, ((0, -len(bundles) % 4), (0, 0)), "edge")
+        filled[len(bundles) :, [SIZE, NOISE]] = 0
+        drawn = noise_among(features, noise, len(filled) + SHARED, chance)
         weight = self.negatives / SHARED * noise.sum() * PARTS
         room = new_panel(4, self.words.shape[1]), np.empty((SHARED, 4), np.float32)
-        descend(self.words, self.features, bundles[:count], drawn, rate, weight, *room)
+        descend(self.words, self.features, filled, drawn, rate, weight, *room)

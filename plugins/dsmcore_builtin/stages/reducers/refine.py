@@ -4,7 +4,7 @@ import numpy as np
 from attrs import frozen
 
 from dsmcore.errors import DsmError
-from dsmcore.stages import Counts, Refiner, Space, Traits, param
+from dsmcore.stages import Axis, Counts, Labels, Refiner, Space, Traits, param
 from dsmcore.toolkit import Array, dense, row_blocks, zeros
 from dsmcore_builtin.shared.sums import column_means, ratio
 from dsmcore_builtin.stages.reducers.axes import seed_param
@@ -41,12 +41,7 @@ class Refine(Refiner):
         vectors, size = dense(space.matrix), len(space.columns)
         words, features = table_for(len(space.rows), size), table_for(len(counts.columns), size)
         words[:, :size] = vectors
-        if "loadings" in space.parts:
-            weights = np.sqrt(np.einsum("ij,ij->j", vectors, vectors))
-            rows = counts.features.positions(space.parts["features"])
-            loadings = np.asarray(space.parts["loadings"])
-            for start, stop in row_blocks(loadings):
-                features[rows[start:stop], :size] = loadings[start:stop] * weights
+        _start_from_loadings(features[:, :size], counts.features, space)
         for table in words, features:
             _spread(table[:, :size])
         Training(words, features, size, counts, self.negatives, self.seed).run(self.epochs, self.rate)
@@ -55,6 +50,17 @@ class Refine(Refiner):
         refined = zeros(vectors.shape, np.float32)
         refined[:] = words[:, :size]
         return space.with_dimensions(refined)
+
+
+def _start_from_loadings(vectors: Array, features: Labels, space: Space) -> None:
+    """Fill in the features' vectors, if the space has loadings and they are not over earlier dimensions."""
+    loaded = space.parts.get("features")
+    if not isinstance(loaded, Labels) or loaded == Axis.numbered(len(loaded)).labels:
+        return
+    rows, loadings = features.positions(loaded), np.asarray(space.parts["loadings"])
+    weights = np.sqrt(np.einsum("ij,ij->j", space.matrix, space.matrix))
+    for start, stop in row_blocks(loadings):
+        vectors[rows[start:stop]] = loadings[start:stop] * weights
 
 
 def _spread(vectors: Array) -> None:

@@ -11,7 +11,7 @@ from dsmcore.errors import DsmError
 from dsmcore.io.demo import demo_folder
 from dsmcore.stages import Axis, Counts, Labels, Space
 from dsmcore.toolkit import stored_model
-from dsmcore_builtin.shared.skipgram.descent import FEATURES, SHARED, SIZE, WORD, descend
+from dsmcore_builtin.shared.skipgram.descent import FEATURES, NOISE, SHARED, SIZE, WORD, descend
 from dsmcore_builtin.shared.skipgram.drawing import PARTS, Urn, dealt, noise_among
 from dsmcore_builtin.shared.skipgram.training import Training, table_for
 from dsmcore_builtin.stages.reducers.refine import Refine
@@ -34,15 +34,16 @@ def speeches():
 def test_a_step_follows_the_gradient_of_the_loss():
     chance, rate, weight = np.random.default_rng(0), 5e-4, 0.3
     start = [chance.normal(0, 0.5, (rows, 32)).astype(np.float32) for rows in (3, 12)]
-    # A word comes twice, a feature is both seen and noise, and the last bundle is empty.
-    bundles = np.array([[0, 4, 1, 2, 2, 3], [1, 2, 4, 5, 5, 5], [0, 1, 6, 6, 6, 6], [2, 0, 7, 7, 7, 7]], "i4")
+    # A word comes twice, a feature is both seen and noise, and the last bundle has only noise.
+    rows = [0, 4, 3, 1, 2, 2, 3], [1, 2, 2, 4, 5, 5, 5], [0, 1, 0, 6, 6, 6, 6], [2, 0, 1, 7, 7, 7, 7]
+    bundles = np.array(rows, "i4")
     noise = np.array([8, 9, 10, 11, 0, 8, 6, 10, 0, 0, 0, 0], "i4")
 
     def loss(words, features):
         return -sum(
             log_expit(features[seen[:size]] @ words[word]).sum()
-            + weight * size * log_expit(-features[noise[:SHARED]] @ words[word]).sum()
-            for word, size, *seen in bundles
+            + weight * times * log_expit(-features[noise[:SHARED]] @ words[word]).sum()
+            for word, size, times, *seen in bundles
         )
 
     def slope(table, place):
@@ -62,12 +63,15 @@ def test_each_cell_is_drawn_as_often_as_its_count_asks():
     chance = np.random.default_rng(0)
     cells = chance.poisson(chance.exponential(4, (50, 70)) ** 2) * (np.arange(50) > 0)[:, None]
     urn, part_of = Urn(csr_array(cells), cells.sum(axis=1), 2.5), dealt(70, chance)
-    drawn = np.zeros(cells.shape)
+    drawn, noise = np.zeros(cells.shape), np.zeros((50, PARTS))
     for part, bundles in enumerate(urn.blocks(np.arange(50), part_of, chance)):
         assert (part_of[bundles[:, FEATURES:]] == part).all()
+        np.add.at(noise[:, part], bundles[:, WORD], bundles[:, NOISE])
         for bundle in bundles:
             np.add.at(drawn[bundle[WORD]], bundle[FEATURES:][: bundle[SIZE]], 1)
     assert np.abs(drawn - cells / 2.5).max() < 1
+    assert (noise.sum(axis=1) == drawn.sum(axis=1)).all()
+    assert np.ptp(noise, axis=1).max() == 1
     assert np.ptp(np.bincount(part_of, minlength=PARTS)) == 1
 
 
@@ -78,13 +82,14 @@ def test_noise_follows_its_weights():
     assert np.bincount(drawn)[[3, 4, 7, 9]] == pytest.approx(1000 * weights / weights.sum(), abs=1)
 
 
-def test_training_reaches_the_known_optimum():
+@pytest.mark.parametrize(("width", "epochs"), [(640, 4), (5, 100)])
+def test_training_reaches_the_known_optimum(width, epochs):
     """With room to fit every cell, w·f is the log of a pair's odds against noise (Levy and Goldberg 2014)."""
     chance = np.random.default_rng(0)
-    cells = np.rint(20 * np.exp(chance.normal(0, 0.5, (48, 3)) @ chance.normal(0, 0.8, (3, 640))))
-    words, features = table_for(48, 14), table_for(640, 14)
+    cells = np.rint(20 * np.exp(chance.normal(0, 0.5, (48, 3)) @ chance.normal(0, 0.8, (3, width))))
+    words, features = table_for(48, 14), table_for(width, 14)
     words[:, :14] = chance.normal(0, 0.3, (48, 14))
-    Training(words, features, 14, counts_of(cells), 2, 0).run(4, 0.02)
+    Training(words, features, 14, counts_of(cells), 2, 0).run(epochs, 0.02)
     noise = cells.sum(axis=0) ** 0.75
     odds = cells / cells.sum(axis=1, keepdims=True) / (2 * noise / noise.sum())
     assert (
