@@ -51,12 +51,6 @@ class Hits:
         return Hits(self.starts[chosen], self.stops[chosen], self.partners[chosen], self.features[chosen])
 
 
-class Hit(NamedTuple):
-    """The position of one token in the corpus."""
-
-    target: int
-
-
 class Line(NamedTuple):
     """One occurrence in the corpus. `left + word + right` is the text as written."""
 
@@ -76,14 +70,9 @@ class Line(NamedTuple):
     """Where the feature starts and ends in the line's text."""
 
 
-def sentence_of(found: Finder, position: int) -> Line:
-    """The whole sentence in which a token stands, with that token's word as the key word."""
-    return line_of(found, Hit(position), sentences=True)
-
-
-def line_of(found: Finder, hit: Hit, *, sentences: bool = False) -> Line:
-    """The text around one token."""
-    return lines_of(found, Hits.of(np.array(hit), np.array(hit) + 1), sentences=sentences)[0]
+def lines_at(found: Finder, positions: Array, *, sentences: bool = False) -> list[Line]:
+    """The text around single tokens."""
+    return lines_of(found, Hits.of(positions, positions + 1), sentences=sentences)
 
 
 def lines_of(found: Finder, hits: Hits, *, sentences: bool = False) -> list[Line]:

@@ -23,7 +23,7 @@ from dsmcore.toolkit import (
     with_values,
 )
 from dsmcore_builtin.queries.evidence.concordance import Concordance
-from dsmcore_builtin.queries.evidence.lines import Hit, line_of
+from dsmcore_builtin.queries.evidence.lines import lines_at
 from dsmcore_builtin.queries.evidence.occurrences import evenly, finder
 from dsmcore_builtin.queries.needs import has_text
 from dsmcore_builtin.queries.options import EncodingOption, at_least
@@ -83,7 +83,7 @@ def senses(
         typicality = vectors[members] @ vectors[members].mean(axis=0)
         central = positions[members][np.argsort(-typicality, kind="stable")]
         chosen = _from_different_documents(central, found.documents(central), lines)
-        quoted[f"sense_{number}"] = Concordance([line_of(found, Hit(p)) for p in chosen], f"Sense {number}")
+        quoted[f"sense_{number}"] = Concordance(lines_at(found, np.array(chosen, np.int64)), f"Sense {number}")
     headings = "sense", "share", "typical words"
     table = Table(("sense", "share", "words"), rows, headings=headings, decimals={"share": 2})
     parts = {"occurrences": len(everywhere), "clustered": len(positions), "senses": table}

@@ -11,7 +11,7 @@ from dsmcore import Model, Report, Table
 from dsmcore.errors import DsmError
 from dsmcore.toolkit import Array, Groups, metadata_column, only_for
 from dsmcore_builtin.queries.evidence.concordance import Concordance
-from dsmcore_builtin.queries.evidence.lines import sentence_of
+from dsmcore_builtin.queries.evidence.lines import lines_at
 from dsmcore_builtin.queries.evidence.occurrences import finder
 from dsmcore_builtin.queries.needs import has_text
 from dsmcore_builtin.queries.options import CutOption, EveryOption, WhereOption, at_least
@@ -29,7 +29,7 @@ from dsmcore_builtin.queries.usage.studies import (
 )
 from dsmcore_builtin.shared.usage.design import FEWEST
 from dsmcore_builtin.shared.usage.difference import LEVEL, Difference
-from dsmcore_builtin.shared.usage.drift import Ranking, drift_near
+from dsmcore_builtin.shared.usage.drift import FEWEST_PEERS, Ranking, drift_near
 from dsmcore_builtin.shared.usage.leaning import leaning_words, typical_uses
 from dsmcore_builtin.shared.usage.study import Study, Usage
 from dsmcore_builtin.shared.usage.tails import false_discovery_rates
@@ -47,7 +47,10 @@ class Contrast(Report):
     """How the use of words differs between groups of documents."""
 
     words: Table
-    """`term`, `count`, `effect`, `low`, `high`, `p`, `q`, `drift`; in a ranking, `beyond` and `exceeds`."""
+    """`term`, `count`, `effect`, `low`, `high`, `p`, `q`, `drift`.
+
+    A ranking adds `beyond`, `exceeds`, and how many groups were `compared`.
+    """
     groups: Table
     """For each word and group: `count`, `clusters`, and the words that its use `leans` toward."""
     lines: Report | None
@@ -64,7 +67,8 @@ class _Ranked(Table):
     """A ranking, which is shown without the columns that would make it too wide."""
 
     def _narrow(self) -> Table:
-        names = [name for name in self.columns if name not in ("p", "beyond")]
+        hidden = {"p", "beyond"} | ({"compared"} if len(set(self.column("compared"))) == 1 else set())
+        names = [name for name in self.columns if name not in hidden]
         return Table(names, zip(*map(self.column, names), strict=True), decimals=self.decimals)
 
     def __rich__(self) -> Any:
@@ -157,13 +161,16 @@ def _ranked(model: Model, study: Study, n: int, limit: int, output: Path | None)
     if study.uses.encoder and len(types) > _MOST_ENCODED:
         problem = f"An encoder would take hours to rank {len(types):,} words."
         raise DsmError(f"{problem} Name some words, or set `limit` to {_MOST_ENCODED} or less.")
-    found = study.each(types, Usage.difference)
-    differences, tested = [each for each in found if each], types[[each is not None for each in found]]
-    if not differences:
-        raise DsmError(f"No word is used by {FEWEST} or more {study.design.unit} in each of two groups.")
+    found = study.each(types, lambda usage: (usage.difference(), len(usage.fit.groups) if usage.fit else 0))
+    differences, compared = [each for each, _ in found if each], [groups for each, groups in found if each]
+    tested = types[[each is not None for each, _ in found]]
+    if len(tested) < FEWEST_PEERS:
+        problem = f"A ranking needs {FEWEST_PEERS} words that {FEWEST} or more {study.design.unit} use"
+        advice = "Name the words to test" + (", or raise `limit`." if len(types) == limit else ".")
+        raise DsmError(f"{problem} in each of two groups, and there are {len(tested)}. {advice}")
     ranking, figures = Ranking.of(differences, counts[tested]), _figures(differences)
-    names, shown = ("term", "count", *_FIGURES, "drift", "beyond", "exceeds"), ranking.order[: n or None]
-    against = ranking.drift, ranking.beyond, ranking.exceeds
+    names = "term", "count", *_FIGURES, "drift", "beyond", "exceeds", "compared"
+    against, shown = (ranking.drift, ranking.beyond, ranking.exceeds, compared), ranking.order[: n or None]
     unsorted = list(zip(study.uses.types.take(tested), counts[tested], *figures, *against, strict=True))
     rows = [unsorted[place] for place in ranking.order]
     written(Table(names, rows), output)
@@ -176,10 +183,10 @@ def _ranked(model: Model, study: Study, n: int, limit: int, output: Path | None)
         "words": _Ranked(names, rows[: len(shown)], decimals=_DECIMALS),
         "groups": _groups(study, study.uses.types.take(first), explained) if len(first) else None,
     }
-    return parts, list(_ranking_notes(study, ranking, len(types) - len(tested)))
+    return parts, list(_ranking_notes(study, ranking, len(types) - len(tested), compared))
 
 
-def _ranking_notes(study: Study, ranking: Ranking, untested: int) -> Iterator[str]:
+def _ranking_notes(study: Study, ranking: Ranking, untested: int, compared: Sequence[int]) -> Iterator[str]:
     if not ranking.exceeds.any():
         yield "No word clearly differs by more than is typical, so this order may be chance."
     yield f"{_SCALE} q tests for any difference."
@@ -187,6 +194,12 @@ def _ranking_notes(study: Study, ranking: Ranking, untested: int) -> Iterator[st
         "drift is the median effect of words that are as common. Words are ranked by how far they stand out "
         "from those, and exceed the drift if that is clear at a false discovery rate of 5%."
     )
+    usable = np.count_nonzero(study.design.sizes(np.flatnonzero(study.design.groups >= 0)) >= FEWEST)
+    if partly := sum(groups < usable for groups in compared):
+        yield (
+            f"Compared in only some of the {usable} groups, as the others hardly use them: {partly:,} of the "
+            "words. Over fewer periods, a word has had less time to change."
+        )
     if untested:
         yield f"Not tested, as too few {study.design.unit} of each group use them: {untested:,} of the words."
 
@@ -226,7 +239,7 @@ def _lines(model: Model, term: str, word: _Word, columns: Sequence[str]) -> Repo
     )
 
     def quoted(label: str, positions: Array) -> Concordance:
-        sentences = [sentence_of(found, position) for position in positions.tolist()]
+        sentences = lines_at(found, positions, sentences=True)
         documents = found.documents(positions).tolist()
         metadata = {name: [column[document] for document in documents] for name, column in sources.items()}
         return Concordance(sentences, f"{term}: {label}", sentences=True, metadata=metadata)

@@ -79,13 +79,8 @@ def study_notes(study: Study) -> Iterator[str]:
         yield f"Only {study.uses.coverage:.0%} of the text has vectors. Borrow a larger model's `vectors`."
 
 
-def usage_note(design: Design, term: str, usage: Usage) -> str | None:
-    """Why a word has no figures, or why some groups have no part in them."""
-    return (lack := what_lacks(design, usage)) and f"{term!r} {lack}"
-
-
 def what_lacks(design: Design, usage: Usage) -> str | None:
-    """`usage_note`, from after the word."""
+    """Why a word has no figures, or why some groups have no part in them, to follow the word in a note."""
     absent, few = (
         np.flatnonzero(usage.counts == 0),
         np.flatnonzero((usage.counts > 0) & (usage.sizes < FEWEST)),

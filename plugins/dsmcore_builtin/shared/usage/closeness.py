@@ -13,7 +13,6 @@ from dsmcore_builtin.shared.usage.tokens import any_tokens
 
 _BUNDLES = 200
 """The clusters are dealt into at most so many bundles, which are as independent."""
-_MOST_SAY = 10
 _TOKENS_READ, _FEWEST_READ = 30_000, 300
 
 
@@ -80,9 +79,7 @@ class Gauge:
         """The mean product of the uses with each direction. A cluster counts for at most ten lone uses."""
         design = self.study.design
         groups, width = design.groups[usage.documents], int(self._bundles.max()) + 1
-        cells = design.clusters[usage.documents] * len(design.labels) + groups
-        _, own, counts = np.unique(cells, return_inverse=True, return_counts=True)
-        weights, places = 1 / (1 + (counts[own] - 1) / _MOST_SAY), (groups, self._bundles[usage.documents])
+        weights, places = design.weights(usage.documents), (groups, self._bundles[usage.documents])
         says = np.zeros((len(design.labels), width))
         sums = np.zeros((*says.shape, directions.shape[-2]))
         np.add.at(says, places, weights)

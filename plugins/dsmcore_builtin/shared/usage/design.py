@@ -99,11 +99,20 @@ class Design:
         cells = _distinct(self._cells(documents))
         return np.bincount(cells % len(self.labels), minlength=len(self.labels))
 
+    def overlap(self, documents: Array) -> bool:
+        """Whether the groups of these documents overlap in each control that is a number."""
+        numbers = (control.values[documents] for control in self.controls if control.is_number)
+        return not any(_lie_apart(values, self.groups[documents]) for values in numbers)
+
+    def weights(self, documents: Array, counts: Array | None = None) -> Array:
+        """The weight of one use in each of these documents, which have `counts` uses, or else one each."""
+        cells = _numbered(self._cells(documents))[1]
+        return np.asarray(1 / (1 + (np.bincount(cells, counts)[cells] - 1) / _MOST_SAY))
+
     def fit(self, documents: Array, counts: Array, means: Array) -> Fit:
         """Fit the mean use of some documents, each of which has `counts` uses."""
         groups, own = _numbered(self.groups[documents])
-        cells = _numbered(self._cells(documents))[1]
-        weights = counts / (1 + (np.bincount(cells, counts)[cells] - 1) / _MOST_SAY)
+        weights = counts * self.weights(documents, counts)
         turns, clusters = _numbered(self._turns[self.clusters[documents]])
         held = [control.columns(documents, len(turns)) for control in self.controls]
         columns = np.column_stack([np.eye(len(groups))[own], *held])
@@ -124,11 +133,6 @@ class Design:
         if sum(self.widths) > _MOST_COLUMNS:
             widest = self.controls[int(np.argmax(self.widths[1:]))].name
             raise DsmError(f"{widest!r} has too many values to hold fixed. Name it as the `cluster` instead.")
-        kept = self.groups >= 0
-        for control in self.controls:
-            if control.is_number and _lie_apart(control.values[kept], self.groups[kept]):
-                problem = f"The control {control.name!r} cannot be told from the grouping"
-                raise DsmError(f"{problem}: the groups do not overlap in it. Leave it out.")
 
 
 def _distinct(numbers: Array) -> Array:
@@ -143,9 +147,10 @@ def _numbered(numbers: Array) -> tuple[Array, Array]:
 
 
 def _lie_apart(values: Array, groups: Array) -> bool:
-    """Whether each group has its own stretch of the values."""
+    """Whether each group has its own stretch of the values. Two may meet at one that few documents have."""
     ends = sorted((own.min(), own.max()) for own in (values[groups == group] for group in np.unique(groups)))
-    return len(ends) > 1 and np.ptp(values) > 0 and bool((np.diff(np.ravel(ends))[1::2] >= 0).all())
+    stops, starts = np.array(ends)[:-1, 1], np.array(ends)[1:, 0]
+    return bool((stops <= starts).all() and np.isin(values, stops[stops == starts]).sum() < 2 * FEWEST)
 
 
 def _on_line(amount: float | Days | None) -> float:

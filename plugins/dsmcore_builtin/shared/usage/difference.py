@@ -1,7 +1,5 @@
 """How far the groups' mean uses lie apart: the effect, its interval, and the test."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from attrs import frozen
 
@@ -57,13 +55,12 @@ class Difference:
         return max(self.p, float(stdtr(self.freedom, (effect - self.effect) / error)))
 
 
-def forms(fit: Fit, among: Sequence[int] | None = None) -> tuple[Array, Array]:
+def forms(fit: Fit) -> tuple[Array, Array]:
     """The quadratic forms of the means' squared distance, and of the sum of their squared lengths.
 
-    Both are averages over the pairs of groups `among` the design's, with larger groups counting for more.
+    Both are averages over the pairs of groups, with larger groups counting for more.
     """
-    shares = fit.shares if among is None else fit.shares * np.isin(fit.groups, among)
-    pairs = np.outer(shares, shares) - np.diag(shares**2)
+    pairs = np.outer(fit.shares, fit.shares) - np.diag(fit.shares**2)
     pairs *= 2 / pairs.sum()
     lengths = np.diag(pairs.sum(axis=1))
     return lengths - pairs, lengths
@@ -77,9 +74,9 @@ def can_tell(fit: Fit) -> bool:
     return bool(variances.max() < _UNTOLD * plain) and _in_effect(fit.noise(apart)) >= _FEWEST_IN_EFFECT
 
 
-def difference(fit: Fit, floor: float = 0, among: Sequence[int] | None = None) -> Difference:
+def difference(fit: Fit, floor: float = 0) -> Difference:
     """The squared distance of the means, as a share of their squared lengths and `floor`."""
-    apart, lengths = forms(fit, among)
+    apart, lengths = forms(fit)
     distance, p = _test(fit, apart)
     # The lengths are what the means share, and half their distance. If that half could be negative, chance
     # would pull the effect further below zero than above it.

@@ -11,7 +11,9 @@ from dsmcore_builtin.shared.usage.study import Study, Usage
 from dsmcore_builtin.shared.usage.tails import false_discovery_rates
 
 _PEERS = 301
-_FEW_PEERS, _FEWEST_PEERS, _USES_OF_A_PEER = 31, 10, 600
+FEWEST_PEERS = 10
+"""Fewer words than this tell nothing of the drift."""
+_FEW_PEERS, _USES_OF_A_PEER = 31, 600
 _WIDEST, _MOST_WORDS = 50, 20
 
 
@@ -57,4 +59,4 @@ def drift_near(study: Study, types: Array) -> list[float | None]:
     tested = np.unique(np.concatenate([usable[:0], *peers]))
     found = dict(zip(tested.tolist(), study.each(tested, Usage.difference, _USES_OF_A_PEER), strict=True))
     effects = ([each.effect for peer in own.tolist() if (each := found[peer])] for own in peers)
-    return [max(float(np.median(own)), 0.0) if len(own) >= _FEWEST_PEERS else None for own in effects]
+    return [max(float(np.median(own)), 0.0) if len(own) >= FEWEST_PEERS else None for own in effects]

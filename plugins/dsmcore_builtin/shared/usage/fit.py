@@ -78,29 +78,13 @@ class Fit:
         explained = each_times(self.moments, inverse @ self.score)
         return np.asarray(np.subtract(self.scores, explained, out=explained))
 
-    @cached_property
-    def influences(self) -> Array:
-        """Each cluster's part in the error of `means`: clusters × groups × dimensions.
-
-        Their squares sum to the variance. Residuals are smaller than errors, which is made up for.
-        """
-        return np.asarray(self._reader @ self.residuals / np.sqrt(self._kept)[:, None, None])
-
     def variance(self, weights: Array) -> float:
-        """The variance of the sum of `weights` × `means`, as `influences` give it, but far sooner."""
+        """The variance of the sum of `weights` × `means`. It allows for residuals being smaller than errors."""
         return float(np.sum(each_dot(self.residuals, self._reader.T @ weights) ** 2 / self._kept))
 
     @cached_property
     def _kept(self) -> Array:
         return self.kept(np.eye(len(self.groups)), self.inverse)
-
-    def copies(self, count: int, seed: int = 0) -> Array:
-        """`means` as other samples of clusters might give them: count × groups × dimensions.
-
-        Noise lengthens a vector, so take a mean's squared length from `product`, not from these.
-        """
-        draws = np.random.default_rng(seed).standard_normal((count, len(self.moments)))
-        return np.asarray(self.means + np.tensordot(draws, self.influences, 1))
 
     def less(self, vectors: Array) -> "Fit":
         """The fit after a vector for each group is taken from all of that group's uses."""

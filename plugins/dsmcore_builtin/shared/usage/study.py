@@ -1,6 +1,6 @@
 """One comparison of groups, for any number of words."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import cached_property
 from typing import TypeVar
 
@@ -51,13 +51,9 @@ class Usage:
     """The groups' mean uses, measured from the mean use of all words, and beyond the shift of all."""
     floor: float = 0
 
-    def difference(self, among: Sequence[int] | None = None) -> Difference | None:
-        """The difference between all the fitted groups, or `among` some. None if there is no telling."""
-        if among is None:
-            return self._overall
-        if self.fit is None or np.isin(self.fit.groups, among).sum() < 2:
-            return None
-        return difference(self.fit, self.floor, among)
+    def difference(self) -> Difference | None:
+        """The difference between all the fitted groups, or None if there is no telling."""
+        return self._overall
 
     @cached_property
     def _overall(self) -> Difference | None:
@@ -166,9 +162,9 @@ class Study:
 
 
 def sound_fit(design: Design, documents: Array, counts: Array, means: Array) -> Fit | None:
-    """`Design.fit`, or None if the documents are too few to compare their groups."""
+    """`Design.fit`, or None if the documents are too few, or too unlike in a control, to compare."""
     sizes = design.sizes(documents)
-    if np.count_nonzero(sizes) < 2 or sizes[sizes > 0].min() < FEWEST:
+    if np.count_nonzero(sizes) < 2 or sizes[sizes > 0].min() < FEWEST or not design.overlap(documents):
         return None
     return fit if can_tell(fit := design.fit(documents, counts, means)) else None
 

@@ -37,17 +37,6 @@ def test_the_effect_is_made_of_products_of_different_documents():
     assert found.effect == pytest.approx(1 - 2 * across / within)
 
 
-def test_a_pair_among_three_groups_is_as_if_alone():
-    groups = np.repeat([0, 1, 2], [9, 6, 11])
-    means = noise(np.random.default_rng(0), 26) + 0.2 + 0.1 * groups[:, None]
-    among, alone = (
-        difference(fitted(groups, means), among=(0, 2)),
-        fitted(groups[groups != 1], means[groups != 1]),
-    )
-    assert among.effect == pytest.approx(difference(alone).effect)
-    assert among.interval == pytest.approx(difference(alone).interval, rel=0.05)
-
-
 def unequal_groups(random):
     """The small group varies more, and documents differ in size."""
     groups, counts = np.repeat([0, 1], [10, 40]), random.geometric(0.3, 50)
@@ -114,12 +103,6 @@ def test_the_interval_covers_a_planted_effect(gap, least_power):
     assert np.mean([each.p < 0.05 for each in found]) > least_power
 
 
-def test_copies_vary_as_the_means_of_fresh_samples_do():
-    groups, random = np.arange(80) % 2, np.random.default_rng(0)
-    copies = fitted(groups, noise(random, 80)).copies(500)
-    assert copies.var(axis=0).sum() == pytest.approx(2 * (SCALES @ SCALES) / 40, rel=0.1)
-
-
 def test_uses_that_are_all_the_same_do_not_differ():
     found = difference(fitted(np.arange(12) % 2, np.full((12, WIDTH), 0.1)))
     assert (found.effect, found.p) == (0, 1)
@@ -130,6 +113,21 @@ def test_groups_that_one_cluster_alone_tells_from_the_control_get_no_fit():
     for kinds in groups, np.r_[1, groups[1:]]:
         assert fitted(groups, means, controls=(Control("kind", kinds, False),)) is None
     assert forms(fitted(groups, means))[0] == pytest.approx(np.array([[1, -1], [-1, 1]]))
+
+
+@pytest.mark.parametrize(
+    ("values", "is_fitted"),
+    [
+        ([*range(1933, 1943), *range(1981, 1991)], False),
+        ([*range(1944, 1954), *range(1953, 1963)], False),
+        ([*range(1933, 1953, 2), *range(1934, 1954, 2)], True),
+        ([0] * 15 + [1] * 5, True),
+    ],
+)
+def test_a_words_documents_must_overlap_in_a_control_that_is_a_number(values, is_fitted):
+    groups, means = np.repeat([0, 1], 10), noise(np.random.default_rng(0), 20)
+    control = Control("year", np.array(values, float), True)
+    assert (fitted(groups, means, controls=(control,)) is not None) == is_fitted
 
 
 @pytest.mark.parametrize("value", [-3, 0, 2, 15, 60])

@@ -17,7 +17,7 @@ from dsmcore_builtin.queries.sharing.webpage.words import Words
 from dsmcore_builtin.queries.usage.studies import commonest, study_of
 from dsmcore_builtin.shared.usage.design import FEWEST, Design
 from dsmcore_builtin.shared.usage.difference import Difference
-from dsmcore_builtin.shared.usage.drift import Ranking
+from dsmcore_builtin.shared.usage.drift import FEWEST_PEERS, Ranking
 from dsmcore_builtin.shared.usage.leaning import typical_uses
 from dsmcore_builtin.shared.usage.periods import Periods, periods_of
 from dsmcore_builtin.shared.usage.study import Study, Usage
@@ -136,11 +136,11 @@ def _ranking(uses: dict[int, _Use], ranked: Array, counts: Array) -> tuple[dict[
     figures, exceeding = np.full((5, len(counts)), np.nan), tested[:0]
     for word, each in found.items():
         figures[:3, word] = each.effect, *each.interval
-    if len(tested):
+    if enough := len(tested) >= FEWEST_PEERS:
         ranking = Ranking.of([found[word] for word in tested], counts[tested])
         figures[3:, tested] = ranking.drift, ranking.exceeds
         exceeding = tested[ranking.order[: ranking.exceeds.sum()]]
     named = zip(("effects", "lows", "highs", "drifts", "exceeds"), figures[:, list(uses)], strict=True)
-    facts = {"ranked": len(ranked), "tested": len(tested), "exceeding": len(exceeding)}
+    facts = {"ranked": len(ranked), "tested": len(tested), "exceeding": len(exceeding) if enough else None}
     listed = exceeding[:_LISTED]
     return {name: Rounded(row, 3) for name, row in named} | facts | {"differing": listed}, listed

@@ -77,7 +77,8 @@ function extremes(word) {
 function showDifferences(listed = FIRST_LISTED) {
   const words = groups.differing.all(), found = words.length > 1 ? `${number(groups.exceeding)} differ` : `${words.length ? "one" : "none"} differs`;
   byId("differing-note").textContent = `The texts fall into ${groups.labels.length} ${kinds} by ${groups.column}. `
-    + `Of the ${number(groups.tested)} words that could be compared, ${found} in use clearly more than is usual.`;
+    + (groups.exceeding === null ? "Too few words could be compared to tell which differ more than is usual."
+      : `Of the ${number(groups.tested)} words that could be compared, ${found} in use clearly more than is usual.`);
   if (!words.length) return;
   const company = (row) => element("div", {}, element("small", {}, row.label), element("span", {}, row.company.join(", ")));
   const columns = { word: wordLink, difference: (word) => estimate(overall(word).effect, 1, 3), "typical company": (word) => extremes(word).map(company) };
