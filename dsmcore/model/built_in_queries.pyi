@@ -184,7 +184,10 @@ class Senses(Report):
 class Contrast(Report):
     """How the use of words differs between groups of documents."""
     words: Table
-    """`term`, `count`, `effect`, `low`, `high`, `p`, `q`, `drift`; in a ranking, `beyond` and `exceeds`."""
+    """`term`, `count`, `effect`, `low`, `high`, `p`, `q`, `drift`.
+
+    A ranking adds `beyond`, `exceeds`, and how many groups were `compared`.
+    """
     groups: Table
     """For each word and group: `count`, `clusters`, and the words that its use `leans` toward."""
     lines: Report | None

@@ -83,7 +83,9 @@ def senses(
         typicality = vectors[members] @ vectors[members].mean(axis=0)
         central = positions[members][np.argsort(-typicality, kind="stable")]
         chosen = _from_different_documents(central, found.documents(central), lines)
-        quoted[f"sense_{number}"] = Concordance(lines_at(found, np.array(chosen, np.int64)), f"Sense {number}")
+        quoted[f"sense_{number}"] = Concordance(
+            lines_at(found, np.array(chosen, np.int64)), f"Sense {number}"
+        )
     headings = "sense", "share", "typical words"
     table = Table(("sense", "share", "words"), rows, headings=headings, decimals={"share": 2})
     parts = {"occurrences": len(everywhere), "clustered": len(positions), "senses": table}

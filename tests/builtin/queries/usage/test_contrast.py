@@ -143,7 +143,9 @@ def test_the_ranking_agrees_with_a_named_word_on_any_number_of_threads(model):
 def test_a_ranking_says_which_words_only_some_groups_have_and_needs_enough_words(model):
     ranked = model.contrast(by="year", every=20, n=0)
     assert (figures(ranked)["radio"]["compared"], figures(ranked)["bank"]["compared"]) == (2, 3)
-    assert any("only some of the 3 groups, as the others hardly use them: 2 " in note for note in ranked.notes)
+    assert any(
+        "only some of the 3 groups, as the others hardly use them: 2 " in note for note in ranked.notes
+    )
     with pytest.raises(DsmError, match=r"needs 10 words .* there are 3\. .* raise `limit`"):
         model.contrast(by="era", limit=3)
 
