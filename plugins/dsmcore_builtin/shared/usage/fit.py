@@ -79,7 +79,7 @@ class Fit:
         return np.asarray(np.subtract(self.scores, explained, out=explained))
 
     def variance(self, weights: Array) -> float:
-        """The variance of the sum of `weights` × `means`. It allows for residuals being smaller than errors."""
+        """The variance of the sum of `weights` × `means`. Residuals are scaled up to the size of errors."""
         return float(np.sum(each_dot(self.residuals, self._reader.T @ weights) ** 2 / self._kept))
 
     @cached_property

@@ -6,7 +6,7 @@ from attrs import frozen
 from dsmcore.errors import DsmError
 from dsmcore.stages import Axis, Counts, Labels, Refiner, Space, Traits, param
 from dsmcore.toolkit import Array, dense, row_blocks, zeros
-from dsmcore_builtin.shared.sums import column_means, ratio
+from dsmcore_builtin.shared.sums import column_means, column_sums, ratio
 from dsmcore_builtin.stages.reducers.axes import seed_param
 
 _NEEDS_DENSE = "'refine' improves dense vectors. Put it after a reducer such as `svd`."
@@ -58,7 +58,7 @@ def _start_from_loadings(vectors: Array, features: Labels, space: Space) -> None
     if not isinstance(loaded, Labels) or loaded == Axis.numbered(len(loaded)).labels:
         return
     rows, loadings = features.positions(loaded), np.asarray(space.parts["loadings"])
-    weights = np.sqrt(np.einsum("ij,ij->j", space.matrix, space.matrix))
+    weights = np.sqrt(column_sums(space.matrix, np.square)).astype(np.float32)
     for start, stop in row_blocks(loadings):
         vectors[rows[start:stop]] = loadings[start:stop] * weights
 
