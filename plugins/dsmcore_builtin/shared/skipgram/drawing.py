@@ -1,5 +1,6 @@
 """Drawing the pairs of a sweep from a matrix of counts, in blocks that share no word and no feature."""
 
+from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
@@ -10,6 +11,7 @@ from dsmcore_builtin.shared.skipgram.descent import FEATURES, NOISE, SIZE, WORD
 
 PARTS = 16
 """Words and features are each dealt into so many parts, so at most so many threads have work."""
+_GOLDEN = (5**0.5 - 1) / 2
 _MOST_NOISE = 8  # Of one bundle. More would make its step too long.
 
 
@@ -19,13 +21,24 @@ def dealt(count: int, chance: np.random.Generator) -> Array:
     return chance.permuted(runs, axis=1).ravel()[:count]
 
 
+def phases(rows: int, sweeps: int, chance: np.random.Generator) -> Iterator[Array]:
+    """For each sweep, where each row's draws start, as a share of their spacing.
+
+    Together the sweeps draw at even steps, so a cell is drawn as often as it should be, give or take once.
+    Starts by lot would add noise to the counts. The golden ratio spreads a cell's draws over the sweeps.
+    """
+    first, turns = chance.random(rows), np.argsort(np.argsort(np.arange(sweeps) * _GOLDEN % 1))
+    return ((first + turn / sweeps) % 1 for turn in turns)
+
+
 @frozen(eq=False)
 class Urn:
-    """Counts from which a pair is drawn at every `spacing`. `totals` are the sums of their rows."""
+    """Counts from which a pair is drawn at every `spacing`, with each row's sum and its phase."""
 
     cells: Sparse
     totals: Array
     spacing: float
+    phases: Array
 
     def blocks(self, rows: Array, part_of: Array, chance: np.random.Generator) -> list[Array]:
         """The bundles of `rows` in random order, as a table for each part of the features."""
@@ -34,7 +47,7 @@ class Urn:
         drawn, sizes = np.empty((PARTS, most.max(initial=1)), np.int32), np.empty(PARTS, np.int64)
         drawn[:, 0] = -1
         drawn[part_of[:PARTS], 0] = np.arange(len(part_of[:PARTS]))
-        cells, starts = self.cells, chance.random(len(rows)) * self.spacing
+        cells, starts = self.cells, self.phases[rows] * self.spacing
         count = _draw(
             cells.indptr, cells.indices, cells.data, rows, starts, self.spacing, part_of, drawn, sizes, room
         )

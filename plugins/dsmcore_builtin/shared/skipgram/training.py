@@ -14,7 +14,7 @@ from dsmcore.stages import Counts
 from dsmcore.toolkit import Array, parallel, progress
 from dsmcore_builtin.shared.linalg.panels import new_panel
 from dsmcore_builtin.shared.skipgram.descent import LANES, NOISE, SHARED, SIZE, descend
-from dsmcore_builtin.shared.skipgram.drawing import PARTS, Urn, dealt, noise_among
+from dsmcore_builtin.shared.skipgram.drawing import PARTS, Urn, dealt, noise_among, phases
 from dsmcore_builtin.shared.sums import row_sums
 
 _SWEEP, _FEWEST_SWEEPS = 1 << 25, 4  # The pairs that are in memory at once, at about 8 bytes each.
@@ -46,11 +46,11 @@ class Training:
         totals = row_sums(cells)
         pairs = epochs * min(totals.sum() / self.counts.denominator, _MOST_PAIRS_A_CELL * cells.nnz)
         sweeps = max(_FEWEST_SWEEPS, math.ceil(pairs / _SWEEP))
-        urn = Urn(cells, totals, float(totals.sum() * sweeps / pairs))
+        spacing, chance = float(totals.sum() * sweeps / pairs), np.random.default_rng(self.seed)
         rounds = sweeps * _VISITS * PARTS
         rates = rate * (1 - (np.arange(rounds) + 0.5) / rounds)
-        for sweep, own in enumerate(rates.reshape(sweeps, -1)):
-            self._sweep(sweep, urn, noise, own)
+        for sweep, own in enumerate(phases(len(totals), sweeps, chance)):
+            self._sweep(Urn(cells, totals, spacing, own), noise, rates.reshape(sweeps, -1)[sweep], chance)
             progress(sweep + 1, sweeps)
 
     def _noise(self) -> Array:
@@ -65,9 +65,8 @@ class Training:
         self.words[:, self.dimensions] = self.features[:, self.dimensions + 1] = _BIAS
         self.features[:, self.dimensions] = np.log(odds) / _BIAS
 
-    def _sweep(self, sweep: int, urn: Urn, noise: Array, rates: Array) -> None:
+    def _sweep(self, urn: Urn, noise: Array, rates: Array, chance: np.random.Generator) -> None:
         """Deal new parts, draw the pairs of all blocks, and run a round at each of `rates`."""
-        chance = np.random.default_rng([self.seed, sweep])
         of_word, of_feature = dealt(len(self.words), chance), dealt(len(self.features), chance)
         chances = chance.spawn(PARTS)
 

@@ -12,7 +12,7 @@ from dsmcore.io.demo import demo_folder
 from dsmcore.stages import Axis, Counts, Labels, Space
 from dsmcore.toolkit import stored_model
 from dsmcore_builtin.shared.skipgram.descent import FEATURES, NOISE, SHARED, SIZE, WORD, descend
-from dsmcore_builtin.shared.skipgram.drawing import PARTS, Urn, dealt, noise_among
+from dsmcore_builtin.shared.skipgram.drawing import PARTS, Urn, dealt, noise_among, phases
 from dsmcore_builtin.shared.skipgram.training import Training, table_for
 from dsmcore_builtin.stages.reducers.refine import Refine
 
@@ -62,16 +62,18 @@ def test_a_step_follows_the_gradient_of_the_loss():
 def test_each_cell_is_drawn_as_often_as_its_count_asks():
     chance = np.random.default_rng(0)
     cells = chance.poisson(chance.exponential(4, (50, 70)) ** 2) * (np.arange(50) > 0)[:, None]
-    urn, part_of = Urn(csr_array(cells), cells.sum(axis=1), 2.5), dealt(70, chance)
-    drawn, noise = np.zeros(cells.shape), np.zeros((50, PARTS))
-    for part, bundles in enumerate(urn.blocks(np.arange(50), part_of, chance)):
-        assert (part_of[bundles[:, FEATURES:]] == part).all()
-        np.add.at(noise[:, part], bundles[:, WORD], bundles[:, NOISE])
-        for bundle in bundles:
-            np.add.at(drawn[bundle[WORD]], bundle[FEATURES:][: bundle[SIZE]], 1)
-    assert np.abs(drawn - cells / 2.5).max() < 1
-    assert (noise.sum(axis=1) == drawn.sum(axis=1)).all()
-    assert np.ptp(noise, axis=1).max() == 1
+    drawn, part_of = np.zeros(cells.shape), dealt(70, chance)
+    for own in phases(50, 5, chance):
+        urn, noise = Urn(csr_array(cells), cells.sum(axis=1), 12.5, own), np.zeros((50, PARTS))
+        before = drawn.sum(axis=1)
+        for part, bundles in enumerate(urn.blocks(np.arange(50), part_of, chance)):
+            assert (part_of[bundles[:, FEATURES:]] == part).all()
+            np.add.at(noise[:, part], bundles[:, WORD], bundles[:, NOISE])
+            for bundle in bundles:
+                np.add.at(drawn[bundle[WORD]], bundle[FEATURES:][: bundle[SIZE]], 1)
+        assert (noise.sum(axis=1) == drawn.sum(axis=1) - before).all()
+        assert np.ptp(noise, axis=1).max() == 1
+    assert np.abs(drawn - cells * 5 / 12.5).max() < 1
     assert np.ptp(np.bincount(part_of, minlength=PARTS)) == 1
 
 
