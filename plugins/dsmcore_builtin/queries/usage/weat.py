@@ -44,8 +44,9 @@ class Weat(Report):
     effect: float
     """The difference of the two lists' mean scores, in standard deviations of all their words."""
     low: float
-    """With `high`, the effect's 95% interval for other such words in `x` and `y`."""
+    """The lower end of the effect's 95% interval, for other such words in `x` and `y`."""
     high: float
+    """The upper end."""
     p: float
     """The chance of so large an effect if the words were dealt to `x` and `y` by lot."""
     groups: Table | None

@@ -98,8 +98,8 @@ def test_a_senseless_chain_is_reported_beside_other_faults():
 
 
 def test_the_versions_that_a_model_shows_can_be_pinned(dsm):
-    model = dsmcore.build({"reducer": {"type": "svd@1", "dimensions": 2}}, TEXT)
-    assert "svd@1" in dsm("show", model.name).stdout
+    model = dsmcore.build({"reducer": {"type": "svd@2", "dimensions": 2}}, TEXT)
+    assert "svd@2" in dsm("show", model.name).stdout
 
 
 def test_python_calls_of_the_wrong_shape():
