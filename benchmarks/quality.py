@@ -15,7 +15,7 @@ from peers import fasttext_vectors, skip_gram_vectors
 SETS = few(SIMILARITY_SETS, {name: SIMILARITY_SETS[name] for name in ("MEN", "SimLex")})
 ANALOGIES = {"Google": "eval/analogy/google-analogies.csv", "MSR": "eval/analogy/msr.csv"}
 COLUMNS = [*SETS, "mean", "mean, all items", *ANALOGIES]
-OURS, SPELLED = "`ppmi-svd-refined`", "the same, and `subword`"
+OURS, SPELLED = "`ppmi-svd-refined`", "`ppmi-svd-refined` with `subword`"
 # By the number of shards: which model must lead which, in what, and by how much.
 LEADS = {
     1: [(OURS, "skip-gram, 20 epochs", {"mean": 0, "Google": 0, "MSR": 0})],
