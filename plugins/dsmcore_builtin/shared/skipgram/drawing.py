@@ -6,11 +6,12 @@ from itertools import pairwise
 import numpy as np
 from attrs import frozen
 
-from dsmcore.toolkit import Array, Sparse, kernel, offsets_of, zeros
+from dsmcore.toolkit import Array, Sparse, kernel, offsets_of, release_mapped_pages, zeros
 from dsmcore_builtin.shared.skipgram.descent import FEATURES, NOISE, SIZE, WORD
 
 PARTS = 16
 """Words and features are each dealt into so many parts, so at most so many threads have work."""
+_ROWS_AT_ONCE = 8 * PARTS
 _GOLDEN = (5**0.5 - 1) / 2
 _MOST_NOISE = 8  # Of one bundle. More would make its step too long.
 
@@ -47,10 +48,11 @@ class Urn:
         drawn, sizes = np.empty((PARTS, most.max(initial=1)), np.int32), np.empty(PARTS, np.int64)
         drawn[:, 0] = -1
         drawn[part_of[:PARTS], 0] = np.arange(len(part_of[:PARTS]))
-        cells, starts = self.cells, self.phases[rows] * self.spacing
-        count = _draw(
-            cells.indptr, cells.indices, cells.data, rows, starts, self.spacing, part_of, drawn, sizes, room
-        )
+        cells, count = (self.cells.indptr, self.cells.indices, self.cells.data), 0
+        for some in np.split(rows, range(_ROWS_AT_ONCE, len(rows), _ROWS_AT_ONCE)):
+            starts = self.phases[some] * self.spacing
+            count += _draw(*cells, some, starts, self.spacing, part_of, drawn, sizes, room[count:])
+            release_mapped_pages()  # Skipping along a mapped file takes in its pages very fast.
         order = chance.permutation(count)
         parts = part_of.take(room[:count, FEATURES]).take(order)
         bundles = zeros((count, FEATURES + 4), np.int32)
