@@ -9,7 +9,7 @@ import numpy as np
 from attrs import evolve
 
 import dsmcore
-from common import STORE, data, few, report, table_row
+from common import STORE, data, debates_spec, few, report, table_row
 from dsmcore.toolkit import Groups, one_blas_thread
 from dsmcore_builtin.queries.usage.courses import rate_at
 from dsmcore_builtin.shared.usage.closeness import Gauge
@@ -96,7 +96,7 @@ def covered(draws, truth):
 
 def main():
     effect_sizes()
-    spec = {"extends": "ppmi-svd", "corpus": {"paths": [str(data("debates") / "speeches-*.csv.xz")]}}
+    spec = debates_spec()
     model = dsmcore.build(spec, name="debates", store=STORE)
     with one_blas_thread():
         coverage(model)

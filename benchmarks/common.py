@@ -59,6 +59,10 @@ def wiki_spec(count, preset="ppmi-svd", **changes):
     return {"extends": preset, "corpus": corpus, "vocabulary": {"min_count": 10}, **changes}
 
 
+def debates_spec():
+    return {"extends": "ppmi-svd", "corpus": {"paths": [str(data("debates") / "speeches-*.csv.xz")]}}
+
+
 def seconds(work, repeats=1):
     """The shortest of `repeats` timings of `work()`."""
     timings = []

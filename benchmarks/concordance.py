@@ -12,7 +12,7 @@ from statistics import median
 import numpy as np
 
 import dsmcore
-from common import STORE, WORK, data, report, seconds
+from common import STORE, WORK, data, debates_spec, report, seconds
 
 FREQUENCY, WORDS, TARGET = 10_000, 5, 1 / 20
 
@@ -38,7 +38,7 @@ def grep(word, path, locale):
 def main():
     files = sorted(data("debates").glob("speeches-*.csv.xz"))
     # These queries read only the text, so they share the model of `keywords.py`, which is quick to build.
-    spec = {"extends": "ppmi-svd", "corpus": {"paths": [str(data("debates") / "speeches-*.csv.xz")]}}
+    spec = debates_spec()
     spec |= {"vocabulary": {"max_size": 100}, "reducer": None}
     model = dsmcore.build(spec, name="debates-text", store=STORE)
     text, types = plain_text(files), model.vocabulary.types

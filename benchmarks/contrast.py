@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 import dsmcore
-from common import STORE, WORK, data, demo, few, report, table_row
+from common import STORE, WORK, data, debates_spec, demo, few, report, table_row
 from dsmcore.toolkit import Groups, one_blas_thread
 from dsmcore_builtin.shared.usage.design import Control, Design
 from dsmcore_builtin.shared.usage.difference import chance_of, difference
@@ -26,10 +26,6 @@ DRAWS, WORDS, COMMONEST, SIDES = few(20, 1), few(450, 6), few(5000, 60), ("a", "
 SHARES, PAIRS, TRIALS = (0, 0.1, 0.25, 0.5, 1), few(25, 1), few(12, 1)
 USES = (20, 20), (100, 100), (500, 500), (12, 300)
 RANKING = WORK / "contrast-ranking.csv"
-
-
-def debates_spec():
-    return {"extends": "ppmi-svd", "corpus": {"paths": [str(data("debates") / "speeches-*.csv.xz")]}}
 
 
 def plain_study(model):

@@ -5,7 +5,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 import dsmcore
-from common import STORE, WORK, data, few, report, seconds
+from common import STORE, WORK, debates_spec, few, report, seconds
 from dsmcore_builtin.queries.corpus.rates import rates
 from dsmcore_builtin.queries.corpus.tallies import whole_tally
 
@@ -53,7 +53,7 @@ def report_coverage(model, chance):
 
 
 def main():
-    spec = {"extends": "ppmi-svd", "corpus": {"paths": [str(data("debates") / "speeches-*.csv.xz")]}}
+    spec = debates_spec()
     # These need only the text, so they take a model that is quick to build.
     text = spec | {"vocabulary": {"max_size": 100}, "reducer": None}
     model, chance = dsmcore.build(text, name="debates-text", store=STORE), np.random.default_rng(0)

@@ -18,6 +18,7 @@ from dsmcore_builtin.queries.options import CutOption, EveryOption, WhereOption,
 from dsmcore_builtin.queries.outputs import check_output, written
 from dsmcore_builtin.queries.usage.studies import (
     ClusterOption,
+    ComparedOption,
     ControlOption,
     VectorsOption,
     commonest,
@@ -90,7 +91,7 @@ class _Word(NamedTuple):
 def contrast(
     model: Model,
     *words: str,
-    by: Annotated[str, "Compare the groups that this column of the documents' metadata makes."],
+    by: ComparedOption,
     cut: CutOption = (),
     every: EveryOption = None,
     control: ControlOption = (),

@@ -13,7 +13,7 @@ from dsmcore_builtin.queries.needs import has_text
 from dsmcore_builtin.queries.options import CutOption, EveryOption, WhereOption, at_least
 from dsmcore_builtin.queries.usage.contrast import contrast
 from dsmcore_builtin.queries.usage.courses import courses_of
-from dsmcore_builtin.queries.usage.studies import ClusterOption, ControlOption, VectorsOption
+from dsmcore_builtin.queries.usage.studies import ClusterOption, ComparedOption, ControlOption, VectorsOption
 from dsmcore_builtin.queries.usage.trend import NearestOption, PeriodsOption, TowardOption, periods_table
 from dsmcore_builtin.queries.words.vectors import listed
 
@@ -61,7 +61,7 @@ def plot_trend(
 def plot_contrast(
     model: Model,
     *words: str,
-    by: Annotated[str, "Compare the groups that this column of the documents' metadata makes."],
+    by: ComparedOption,
     cut: CutOption = (),
     every: EveryOption = None,
     control: ControlOption = (),

@@ -13,6 +13,9 @@ from dsmcore_builtin.shared.sums import largest
 from dsmcore_builtin.shared.usage.design import FEWEST, Design
 from dsmcore_builtin.shared.usage.study import Study, Usage
 
+ComparedOption: TypeAlias = Annotated[
+    str, "Compare the groups that this column of the documents' metadata makes."
+]
 ControlOption: TypeAlias = Annotated[Sequence[str], "Hold this column fixed: categories, numbers or dates."]
 ClusterOption: TypeAlias = Annotated[
     str | None, "The column of the independent units, such as the speaker.  [default: the document]"
