@@ -195,7 +195,7 @@ def _ranking_notes(study: Study, ranking: Ranking, untested: int, compared: Sequ
         "drift is the median effect of words that are as common. Words are ranked by how far they stand out "
         "from those, and exceed the drift if that is clear at a false discovery rate of 5%."
     )
-    usable = np.count_nonzero(study.design.sizes(np.flatnonzero(study.design.groups >= 0)) >= FEWEST)
+    usable = np.count_nonzero(study.design.is_large)
     if partly := sum(groups < usable for groups in compared):
         yield (
             f"Compared in only some of the {usable} groups, as the others hardly use them: {partly:,} of the "

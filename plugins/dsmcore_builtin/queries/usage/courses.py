@@ -115,7 +115,7 @@ def _gaps(course: Course, design: Design, usage: Usage) -> Iterator[str]:
         repr(course.term),
         design.unit,
     )
-    large = design.sizes(np.flatnonzero(design.groups >= 0)) >= FEWEST  # `study_notes` names the others.
+    large = design.is_large  # `study_notes` names the others.
     if absent := labels[usage.counts == 0].tolist():
         yield f"{term} does not occur in {some(absent)}."
     if rare := labels[(usage.counts > 0) & large & ~enough].tolist():

@@ -67,7 +67,7 @@ def study_notes(study: Study) -> Iterator[str]:
     """What was left out, held fixed and set aside."""
     design = study.design
     yield from design.notes
-    if len(few := np.flatnonzero(design.sizes(np.flatnonzero(design.groups >= 0)) < FEWEST)):
+    if len(few := np.flatnonzero(~design.is_large)):
         yield f"Left out, with under {FEWEST} {design.unit}: {listed([design.labels[g] for g in few])}."
     if design.controls:
         kinds = (f"{c.name} as {'a curve' if c.is_number else 'categories'}" for c in design.controls)

@@ -94,6 +94,11 @@ class Design:
         own = (_MOST_PIECES if c.is_number else len(np.unique(c.values[kept])) for c in self.controls)
         return [len(self.labels), *own]
 
+    @cached_property
+    def is_large(self) -> Array:
+        """For each group, whether it has enough clusters to be compared."""
+        return self.sizes(np.flatnonzero(self.groups >= 0)) >= FEWEST
+
     def sizes(self, documents: Array) -> Array:
         """How many clusters of each group these documents belong to."""
         cells = _distinct(self._cells(documents))

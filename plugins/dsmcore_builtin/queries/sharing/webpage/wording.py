@@ -86,7 +86,7 @@ def _design_notes(design: Design) -> Iterator[str]:
     if design.controls:
         names = " and ".join(control.name for control in design.controls)
         yield f"The overall differences and the distances hold {names} fixed. The frequencies do not."
-    if len(few := np.flatnonzero(design.sizes(np.flatnonzero(design.groups >= 0)) < FEWEST)):
+    if len(few := np.flatnonzero(~design.is_large)):
         names = ", ".join(shown(design.labels[group]) for group in few)
         yield f"Use is not compared for {names}, with under {FEWEST} {design.unit}."
     yield from (shown(note) for note in design.notes if "`" not in note)  # The others advise the author.
