@@ -78,7 +78,11 @@ class TaskChecks(_FileChecks[Task[Any]]):
     def output(self, sample: Path) -> Array:
         with TemporaryDirectory(ignore_cleanup_errors=True) as store:
             model = build({"context": {"window": 2}}, self._texts, store=store)
-            return self.stage.run(self.read(sample), lexicon_of(model)).observations
+            return self._task.run(self.read(sample), lexicon_of(model)).observations
+
+    @cached_property
+    def _task(self) -> Task[Any]:
+        return self.stage.for_file(self.sample(), self.read(self.sample()))
 
     @cached_property
     def _texts(self) -> list[list[str]]:
@@ -87,7 +91,7 @@ class TaskChecks(_FileChecks[Task[Any]]):
         return [random.Random(seed).sample(words, len(words)) for seed in range(8)]
 
     def check_finite(self) -> None:
-        expect(math.isfinite(self.stage.score(self.output(self.sample()))), "its score is NaN or infinite.")
+        expect(math.isfinite(self._task.score(self.output(self.sample()))), "its score is NaN or infinite.")
 
 
 def _companions(path: Path) -> list[Path]:

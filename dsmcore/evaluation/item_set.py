@@ -64,7 +64,7 @@ class ItemSet:
             raise DsmError(f"There is no file {str(path)!r}.{did_you_mean(name, task.datasets) or names}")
         if not item_set.items:
             raise InputError(path, None, f"there are no items for the task {task.name!r}.")
-        return item_set
+        return evolve(item_set, task=task.for_file(path, item_set.items))
 
     def half(self, half: Half, seed: int) -> "ItemSet":
         """One side of a split that depends on the file and the seed, not on a model. No source is in both."""

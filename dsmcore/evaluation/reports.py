@@ -2,12 +2,26 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations
-from typing import Any
+from math import isnan
+from typing import Any, NamedTuple
 
+from dsmcore._base.arrays import Array
 from dsmcore.evaluation.item_set import ItemSet, Scored
 from dsmcore.results import Report, Result, Table, jsonable
 from dsmcore.stages.lexicon import missing_note
-from dsmcore.stages.uncertainty import Test
+from dsmcore.stages.uncertainty import Estimate, Test
+
+_LEADS = "The model's lead over each baseline"
+
+
+class _Measured(NamedTuple):
+    score: float
+    estimate: Estimate | None
+
+    def lead(self, other: "_Measured") -> tuple[float, float | None, float | None, float | None]:
+        """The difference from a score on the same items, the ends of its interval, and p."""
+        test = self.estimate.less(other.estimate).test() if self.estimate and other.estimate else Test()
+        return self.score - other.score, test.low, test.high, test.p
 
 
 class Evaluation(Report):
@@ -48,6 +62,8 @@ class Evaluation(Report):
     """Those words."""
     credit: str | None
     """Whom to cite for a named set."""
+    baselines: Table | None
+    """A paired test of the lead over each baseline, whose own score is a field under its name."""
     item_scores: Table | None
     """Each item's result, worst first, if `items` was true."""
     spearman: float
@@ -107,19 +123,31 @@ class Evaluation(Report):
 
     def __init__(self, item_set: ItemSet, scored: Scored, resamples: int, seed: int, items: bool) -> None:
         lexicon, outcome = scored.lexicon, scored.outcome
-        self.measure, self.score = item_set.task.measure, item_set.task.score(outcome.observations)
-        self._estimate = item_set.task.estimate(outcome.observations, scored.sources, resamples, seed)
-        span = self._estimate.interval() if self._estimate else None
-        self._caveat = _why_no_interval(item_set) if resamples and not span else ""
+        task = item_set.task
+
+        def measured(observations: Array) -> _Measured:
+            return _Measured(
+                task.score(observations), task.estimate(observations, scored.sources, resamples, seed)
+            )
+
+        self._measured = own = measured(outcome.observations)
+        self.measure, self.score = task.measure, own.score
+        # A baseline that gives all items the same value has no correlation.
+        rivals = {name: measured(b) for name, b in outcome.baselines.items() if not isnan(task.score(b))}
+        leads = [(name.replace("_", " "), *own.lead(rival)) for name, rival in rivals.items()]
+        span = own.estimate.interval() if own.estimate else None
+        self._caveats = [*outcome.notes, *([_why_no_interval(item_set)] if resamples and not span else [])]
         self.low, self.high = span or (None, None)
         self.unknown_words = lexicon.unknown_words
         parts = {
             "model": lexicon.model.name,
-            "task": item_set.task.name,
+            "task": task.name,
             "data": item_set.name,
             "metric": lexicon.metric.name,
             self.measure: self.score,
             "interval": span,
+            **{name: rival.score for name, rival in rivals.items()},
+            "baselines": Table(("baseline", "lead", "low", "high", "p"), leads, _LEADS) if leads else None,
             **outcome.figures,
             "used": scored.used,
             "total": len(item_set.items),
@@ -130,7 +158,7 @@ class Evaluation(Report):
             "item_scores": outcome.item_scores() if items else None,
         }
         title = f"{lexicon.model.name} on {item_set.name}"
-        super().__init__(title, parts, list(filter(None, [missing_note(self.unknown_words), self._caveat])))
+        super().__init__(title, parts, list(filter(None, [missing_note(self.unknown_words), *self._caveats])))
 
     def to_json(self) -> Any:
         """Return the fields as a dictionary of plain data."""
@@ -142,7 +170,7 @@ class Evaluation(Report):
         for name, part in self.parts.items():
             if name == "interval":
                 row["low"], row["high"] = self.low, self.high
-            elif not isinstance(part, Result) and name != "item_scores":
+            elif not isinstance(part, Result) and name not in ("baselines", "item_scores"):
                 row[name] = part
         return row
 
@@ -162,6 +190,8 @@ class Evaluations(Report):
     """A row for each model on each set."""
     comparisons: Table | None
     """A paired test for each two models on each set, if there are several models."""
+    baselines: Table | None
+    """A paired test of each result against each baseline, if the task has any."""
     item_scores: Table | None
     """Each item's result, if `items` was true."""
     results: list[Evaluation]
@@ -170,15 +200,17 @@ class Evaluations(Report):
     def __init__(self, by_item_set: Sequence[Sequence[Evaluation]]) -> None:
         self.results = [result for results in by_item_set for result in results]
         first = self.results[0]
-        columns = "data", "model", first.measure, "low", "high", "used", "total", "coverage"
-        scores = Table(columns, ([r._row()[name] for name in columns] for r in self.results), "Scores")
+        measures = dict.fromkeys(result.measure for result in self.results)
+        columns = "data", "model", *measures, "low", "high", "used", "total", "coverage"
+        scores = Table(columns, (map(result._row().get, columns) for result in self.results), "Scores")
         pairs = [_compared(a, b) for results in by_item_set for a, b in combinations(results, 2)]
         compared = "data", "model", "other", "difference", "low", "high", "p"
         parts: dict[str, Any] = {"task": first.task, "missing": first.missing, "scores": scores}
         parts["comparisons"] = Table(compared, pairs, "Paired test: model less other") if pairs else None
-        parts["item_scores"] = None if first.item_scores is None else _all_items(self.results)
+        parts["baselines"] = _stacked(self.results, "baselines", _LEADS)
+        parts["item_scores"] = _stacked(self.results, "item_scores", "Items, worst first")
         credits = dict.fromkeys(f"{r.data}: {r.credit}" for r in self.results if r.credit)
-        super().__init__("", parts, [*credits, *dict.fromkeys(r._caveat for r in self.results if r._caveat)])
+        super().__init__("", parts, [*credits, *dict.fromkeys(c for r in self.results for c in r._caveats)])
 
     def to_json(self) -> Any:
         """Return the scores, the comparisons and each result as plain data."""
@@ -197,20 +229,20 @@ def _why_no_interval(item_set: ItemSet) -> str:
 
 
 def _compared(a: Evaluation, b: Evaluation) -> tuple[Any, ...]:
-    test = a._estimate.less(b._estimate).test() if a._estimate and b._estimate else Test()
-    return a.data, a.model, b.model, a.score - b.score, test.low, test.high, test.p
+    return a.data, a.model, b.model, *a._measured.lead(b._measured)
 
 
-def _all_items(results: Sequence[Evaluation]) -> Table:
-    rows = ({"data": r.data, "model": r.model, **row} for r in results for row in r["item_scores"].to_json())
-    return _table(list(rows), "Items, worst first")
+def _stacked(results: Sequence[Evaluation], part: str, title: str = "") -> Table | None:
+    """The rows that the results have in one of their tables, or None if none has that table."""
+    having = [result for result in results if result[part] is not None]
+    rows = [{"data": r.data, "model": r.model, **row} for r in having for row in r[part].to_json()]
+    return _table(rows, title) if having else None
 
 
 def _csv(results: Sequence[Evaluation]) -> str:
     """CSV of the items, if they were asked for, or of each result and its test against the first model."""
-    if results[0].item_scores is not None:
-        return _all_items(results).to_csv()
-    return _table(list(_tested(results))).to_csv()
+    items = _stacked(results, "item_scores")
+    return (_table(list(_tested(results))) if items is None else items).to_csv()
 
 
 def _tested(results: Sequence[Evaluation]) -> Iterator[dict[str, Any]]:

@@ -71,6 +71,10 @@ class Outcome:
     """Other numbers and tables for the report, by name."""
     observed: Sequence[Any] | None = None
     """The item behind each observation, if the task did not observe each of its items once."""
+    baselines: Mapping[str, Array] = field(factory=dict)
+    """The observations of simpler methods, by name. The report tests the model's lead over each."""
+    notes: Sequence[str] = ()
+    """Sentences to show below the result."""
 
 
 @frozen
@@ -112,6 +116,10 @@ class Task(Stage, Generic[Item]):
 
         Under the missing-word rule `skip`, all the items are usable. Under the others, some may not be.
         """
+
+    def for_file(self, path: Path, items: Sequence[Item]) -> "Task[Item]":
+        """The task that scores the items read from `path`. Override it if the file decides a setting."""
+        return self
 
     def score(self, observations: Array) -> float:
         """The main measure of some observations, by default their mean. Higher is better."""

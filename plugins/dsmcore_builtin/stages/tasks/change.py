@@ -76,8 +76,8 @@ class Change(Task[JudgedWord]):
             worst_first = sorted(rows, key=lambda row: -abs(row[-1]))
             return Table(("word", "human", "effect", "rank_gap"), worst_first, "Words, worst first")
 
-        baseline = spearman(human, np.array(list(map(_counts_apart, items))))
-        return Outcome(np.column_stack([human, effects]), item_scores, {"bag_of_words": baseline})
+        baseline = np.column_stack([human, list(map(_counts_apart, items))])
+        return Outcome(np.column_stack([human, effects]), item_scores, baselines={"bag_of_words": baseline})
 
     def score(self, observations: Array) -> float:
         return spearman(*observations.T)

@@ -117,13 +117,11 @@ class Classify(Task[Labelled]):
             listed = ((starts[i], labels[i], predicted[i], right[i], baseline[i]) for i in order)
             return Table(("text", "label", "predicted", "correct", "baseline"), listed, "Texts, worst first")
 
-        figures = {
-            "bag_of_words": baseline.mean(),
-            "p": lead.test().p,
-            "commonest_label": max(Counter(labels).values()) / len(labels),
-            "folds": len(folds),
+        baselines = {
+            "bag_of_words": baseline,
+            "commonest_label": labels == Counter(labels).most_common()[0][0],
         }
-        return Outcome(right, item_scores, figures)
+        return Outcome(right, item_scores, {"p": lead.test().p, "folds": len(folds)}, baselines=baselines)
 
     def _folds(self, items: Sequence[Labelled], labels: Array) -> list[tuple[Array, Array]]:
         """The texts to train on and to test in each stratified fold. Copies of a text share a fold."""
