@@ -52,6 +52,7 @@ _FILES: dict[str, dict[str, str | bytes]] = {
             for period, company in enumerate(("runs far", ("runs far", "runs late", "clicks twice")[change]))
             for filler in ("now", "here", "today", "again", "too")
         ),
+        "tags": "1\tDogs\t_\tNOUN\t_\t_\t_\t_\t_\t_\n2\tbark\t_\tVERB\t_\t_\t_\t_\t_\t_\n\n" * 2,
         "priming": "prime,target\ndog,cat\nship,boat\ntown,city\nbread,butter\n",
     },
 }

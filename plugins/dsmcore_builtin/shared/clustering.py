@@ -1,7 +1,8 @@
 """Putting vectors into clusters, and comparing clusters with known classes."""
 
 import warnings
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
@@ -28,7 +29,7 @@ def cluster(
     if count in (1, size):
         return np.arange(size) % count
     if method == "k-means":
-        labels = _k_means(vectors, count, seed)
+        labels = k_means(vectors, count, seed)(vectors)
     elif method == "hierarchical":
         from scipy.cluster.hierarchy import cut_tree
 
@@ -38,6 +39,30 @@ def cluster(
         labels = _repeated_bisection(metric.similarity(_pairwise(vectors, metric)), count, seed)
     _, firsts, places = np.unique(labels, return_index=True, return_inverse=True)
     return np.argsort(np.argsort(firsts))[places]
+
+
+def k_means(
+    vectors: Matrix, count: int, seed: int, weights: Array | None = None
+) -> Callable[[Matrix], Array]:
+    """Cluster unit vectors. Return a function that gives any rows the cluster of the nearest centre."""
+    from sklearn.cluster import KMeans
+    from sklearn.exceptions import ConvergenceWarning
+    from sklearn.preprocessing import normalize
+
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # Equal rows: fewer clusters.
+        fitted = KMeans(count, n_init=_TRIALS, random_state=seed).fit(normalize(vectors), None, weights)
+    return lambda rows: np.asarray(fitted.predict(normalize(rows)))
+
+
+def branches(paths: Sequence[str], count: int) -> Array:
+    """Cut a binary tree into `count` branches, and give each leaf's. A leaf is its path from the root.
+
+    The branch with the most leaves is split first. A tree with too few leaves has a branch for each.
+    """
+    leaves = Counter(path[:end] for path in paths for end in range(len(path)))
+    split = {fork for fork, _ in leaves.most_common(count - 1)}
+    tops = [next(path[:end] for end in range(len(path) + 1) if path[:end] not in split) for path in paths]
+    return np.unique(tops, return_inverse=True)[1]
 
 
 def linkage(vectors: Matrix, metric: Metric | None = None) -> Array:
@@ -76,15 +101,6 @@ def _pairwise(vectors: Matrix, metric: Metric) -> Array:
         raise DsmError(f"This method clusters up to {MOST_PAIRWISE:,} items, not {size:,}. Use k-means.")
     scores = metric.between(vectors, vectors)
     return scores if metric.symmetric else (scores + scores.T) / 2
-
-
-def _k_means(vectors: Matrix, count: int, seed: int) -> Array:
-    from sklearn.cluster import KMeans
-    from sklearn.exceptions import ConvergenceWarning
-    from sklearn.preprocessing import normalize
-
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # Equal rows: fewer clusters.
-        return np.asarray(KMeans(count, n_init=_TRIALS, random_state=seed).fit_predict(normalize(vectors)))
 
 
 def _repeated_bisection(similarities: Array, count: int, seed: int) -> Array:
