@@ -97,7 +97,8 @@ def merges(bigrams: Sparse, frequencies: Array, classes: int, slots: Array) -> I
     """Each merge, as the slot that stays and the one that is freed. `slots` gets each word's class."""
     from dsmcore_builtin.stages.learners import brown_kernels as kernels
 
-    window, sides = kernels.Window.of(classes + 1), (bigrams, bigrams.T.tocsr())
+    # A large matrix comes read-only, and the kernel needs both sides to be of one type.
+    window, sides = kernels.Window.of(classes + 1), (bigrams.copy(), bigrams.T.tocsr())
     members: list[list[int]] = [[] for _ in range(classes + 1)]
     free = 0
     for word, frequency in enumerate(frequencies.tolist()):

@@ -25,7 +25,9 @@ def test_each_merge_is_the_best_of_all(seed, classes):
     frequencies = bigrams.sum(axis=1) + random.integers(1, 9, size)
     window = {slot: [slot] for slot in range(min(classes + 1, size))}
     waiting = list(range(len(window), size))
-    for kept, freed in merges(csr_array(bigrams), frequencies, classes, np.full(size, -1, np.int32)):
+    cells = csr_array(bigrams)
+    cells.data.flags.writeable = cells.indices.flags.writeable = False  # As those of a large corpus are.
+    for kept, freed in merges(cells, frequencies, classes, np.full(size, -1, np.int32)):
 
         def after(pair):
             others = [words for slot, words in window.items() if slot not in pair]
