@@ -29,6 +29,8 @@ ON_ONE_SHARD = (
     "chance",
     "sweep",
     "presets",
+    "classics",
+    "tags",
     "tokens",
     "formats",
     "intervals",

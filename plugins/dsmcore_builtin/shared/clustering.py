@@ -9,7 +9,7 @@ import numpy as np
 
 from dsmcore.errors import DsmError
 from dsmcore.stages import Metric
-from dsmcore.toolkit import Array, Matrix, make_stage
+from dsmcore.toolkit import Array, Matrix, make_stage, one_blas_thread
 
 Method: TypeAlias = Literal["bisection", "k-means", "hierarchical"]
 MOST_PAIRWISE = 15_000
@@ -48,8 +48,11 @@ def k_means(
     from sklearn.cluster import KMeans
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.preprocessing import normalize
+    from threadpoolctl import threadpool_limits
 
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # Equal rows: fewer clusters.
+    fewer_is_fine = warnings.catch_warnings(action="ignore", category=ConvergenceWarning)  # Equal rows.
+    # Its many small products are ten times slower on threads that wait for each other on a busy machine.
+    with fewer_is_fine, one_blas_thread(), threadpool_limits(1, "openmp"):
         fitted = KMeans(count, n_init=_TRIALS, random_state=seed).fit(normalize(vectors), None, weights)
     return lambda rows: np.asarray(fitted.predict(normalize(rows)))
 

@@ -17,6 +17,9 @@ from dsmcore_builtin.stages.readers.conllu import Conllu
 
 _CLUSTERED, _SHOWN = 5000, 8
 _FEWEST_DOCUMENTS, _STRETCHES = 20, 50
+_NOTE = (
+    "Punctuation is left out. The interval holds for these classes: k-means finds others from another seed."
+)
 _COLUMNS = {"pos": "UPOS", "tag": "XPOS"}
 
 
@@ -43,6 +46,8 @@ class Tags(Task[Token]):
     name = "tags"
     measure = "many_to_one"
     fewest = 2
+    # Each document helps to choose the tags that judge the others. See benchmarks/tags.py.
+    inflation = 1.5
 
     classes: int = param(50, "How many classes. More of them score higher.", at_least=2, at_most=2000)
     column: Literal["pos", "tag"] = param("pos", "The universal tags (UPOS), or the treebank's own (XPOS).")
@@ -93,7 +98,7 @@ class Tags(Task[Token]):
             lambda: _word_table(items, classes, guesses),
             figures,
             baselines={name: tags_from_other_units(own, tags, units) == tags for name, own in rivals.items()},
-            notes=["Punctuation is left out.", *[fewer] * (1 < count < self.classes)],
+            notes=[_NOTE, *[fewer] * (1 < count < self.classes)],
         )
 
     def _classes(self, lexicon: Lexicon, common: Array, rows: Array) -> Array:

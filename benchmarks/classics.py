@@ -1,0 +1,38 @@
+"""What holds three classic presets back: each with one thing changed. Usage: classics.py [SHARDS]
+
+The changes were chosen on the tuning halves, and these are the held-out ones.
+"""
+
+import sys
+
+import dsmcore
+from common import SIMILARITY_SETS, STORE, data, few, table_row, wiki_spec
+
+SETS = few(("MEN", "WS-353", "SimLex"), ["MEN"])
+CHANGES = {
+    "random-indexing": [],
+    "rapp": ["reducer.power=1", "reducer.power=1 reducer.skip=1", "scalers=[ppmi]"],
+    "word-space": ["reducer.power=1", "reducer.power=1 reducer.skip=1"],
+    "hal": [
+        "metric.p=1",
+        "reducer=[]",
+        "scalers=[ppmi,normalize]",
+        "scalers=[ppmi,normalize] reducer=[]",
+    ],
+}
+
+
+def main(shards=1):
+    table_row(["preset", "`--set`", *SETS])
+    table_row(["---", "---", *["---:"] * len(SETS)])
+    for preset, changes in few(CHANGES, {"hal": CHANGES["hal"][:1]}).items():
+        for overrides in map(str.split, ["", *changes]):
+            model = dsmcore.build(wiki_spec(shards, preset), name=preset, store=STORE, overrides=overrides)
+            paths = (data(SIMILARITY_SETS[name]) for name in SETS)
+            results = (dsmcore.evaluate(model, "similarity", path, half="held-out") for path in paths)
+            written = ", ".join(f"`{override}`" for override in overrides)
+            table_row([f"`{preset}`", written, *(f"{result.score:.2f}" for result in results)])
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))
