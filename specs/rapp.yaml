@@ -6,5 +6,6 @@ vocabulary: {min_count: 5, stop_words: true}
 context: {type: surface, window: 2}
 scalers:
   - {type: entropy, by: feature, weighting: entropy}
-reducer: {type: svd, dimensions: 300}
+# At `power: 1`, the first dimension, which follows a word's frequency, outweighs the rest.
+reducer: {type: svd, dimensions: 300, power: 0.5}
 metric: cosine

@@ -9,5 +9,6 @@ vocabulary:
 context: {type: surface, window: 50}  # For about 1,000 characters: {window: 500, distance: characters}.
 scalers:
   - {type: tfidf, by: feature}  # It needs several documents: a feature that is in all of them weighs nothing.
-reducer: {type: svd, dimensions: 100}
+# At `power: 1`, the first dimension, which follows a word's frequency, outweighs the rest.
+reducer: {type: svd, dimensions: 100, power: 0}
 metric: cosine
