@@ -1,4 +1,4 @@
-"""What holds three classic presets back: each with one thing changed. Usage: classics.py [SHARDS]
+"""What holds three classic presets back: each with a few settings changed. Usage: classics.py [SHARDS]
 
 The changes were chosen on the tuning halves, and these are the held-out ones.
 """
@@ -9,15 +9,17 @@ import dsmcore
 from common import SIMILARITY_SETS, STORE, data, few, table_row, wiki_spec
 
 SETS = few(("MEN", "WS-353", "SimLex"), ["MEN"])
+FIRST_DIMENSION = [["reducer.power=1"], ["reducer.power=1", "reducer.skip=1"]]
 CHANGES = {
     "random-indexing": [],
-    "rapp": ["reducer.power=1", "reducer.power=1 reducer.skip=1", "scalers=[ppmi]"],
-    "word-space": ["reducer.power=1", "reducer.power=1 reducer.skip=1"],
+    "rapp": [*FIRST_DIMENSION, ["scalers=[ppmi]"]],
+    "word-space": FIRST_DIMENSION,
     "hal": [
-        "metric.p=1",
-        "reducer=[]",
-        "scalers=[ppmi,normalize]",
-        "scalers=[ppmi,normalize] reducer=[]",
+        ["metric.p=2"],
+        ["reducer=[]"],
+        ["scalers=[ppmi]", "metric=cosine"],
+        ["scalers=[ppmi]", "metric=cosine", "reducer=[]"],
+        ["reducer=[{type: svd, power: 0}, normalize]"],
     ],
 }
 
@@ -26,7 +28,7 @@ def main(shards=1):
     table_row(["preset", "`--set`", *SETS])
     table_row(["---", "---", *["---:"] * len(SETS)])
     for preset, changes in few(CHANGES, {"hal": CHANGES["hal"][:1]}).items():
-        for overrides in map(str.split, ["", *changes]):
+        for overrides in [[], *changes]:
             model = dsmcore.build(wiki_spec(shards, preset), name=preset, store=STORE, overrides=overrides)
             paths = (data(SIMILARITY_SETS[name]) for name in SETS)
             results = (dsmcore.evaluate(model, "similarity", path, half="held-out") for path in paths)

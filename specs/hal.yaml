@@ -5,4 +5,4 @@ vocabulary: {min_count: 5, max_size: 70000, keep_places: true}
 context: {type: surface, window: 10, weighting: triangular, structured: true}
 scalers: [normalize]
 reducer: {type: select, by: variance, dimensions: 200}
-metric: {type: minkowski, p: 2}  # The paper has p from 1 to 2.
+metric: {type: minkowski, p: 1}  # The paper has p from 1 to 2.

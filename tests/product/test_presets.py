@@ -16,12 +16,22 @@ def shared(tmp_path_factory):
 
 
 @pytest.mark.parametrize(
-    "preset", ["lsa", "word-space", "hal", "infomap", "random-indexing", "rapp", "hearst"]
+    "preset", ["lsa", "word-space", "hal", "infomap", "random-indexing", "rapp", "hearst", "word-classes"]
 )
 def test_plain_text_presets_on_the_demo_corpus(preset, shared):
     model = dsmcore.build(preset, demo_folder() / "speeches", store=shared)
     assert len(COUNTRIES & set(model.neighbours("France").column("term"))) >= 2
     assert len(GOODS & set(model.neighbours("wheat").column("term"))) >= 2
+
+
+@pytest.mark.parametrize("preset", ["rapp", "word-space"])
+def test_the_first_dimension_does_not_rule_the_cosine(preset, shared, data):
+    models = [
+        dsmcore.build(preset, demo_folder() / "speeches", store=shared, overrides=overrides)
+        for overrides in ([], ["reducer.power=1"])
+    ]
+    ours, plain = dsmcore.evaluate(models, "similarity", data / "eval/similarity/EN-MEN-TR-3k.txt").results
+    assert ours.spearman > plain.spearman + 0.1
 
 
 def test_hal_keeps_200_features_with_their_sides():
