@@ -77,7 +77,9 @@ class TaskChecks(_FileChecks[Task[Any]]):
 
     def output(self, sample: Path) -> Array:
         with TemporaryDirectory(ignore_cleanup_errors=True) as store:
-            model = build({"context": {"window": 2}}, self._texts, store=store)
+            model = build(
+                {"context": [{"window": 2}, {"window": 2, "structured": True}]}, self._texts, store=store
+            )
             return self._task.run(self.read(sample), lexicon_of(model)).observations
 
     @cached_property

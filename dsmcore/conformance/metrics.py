@@ -10,6 +10,8 @@ from dsmcore.conformance.checks import Checks, close, expect
 from dsmcore.data.space import Space
 from dsmcore.stages.metric import Metric
 
+_DECLARE = "Declare `is_distance`, or set `self_similar` to False."
+
 
 class MetricChecks(Checks[Metric]):
     def sample(self) -> Space:
@@ -50,9 +52,9 @@ class MetricChecks(Checks[Metric]):
                 slack = 1e-5 * np.abs(scores).max()
                 from_zero = np.abs(scores.diagonal()).max() <= slack and scores.min() >= -slack
                 expect(from_zero, "a distance is 0 from a row to itself, and never less.")
-            else:
+            elif self.stage.self_similar:
                 is_closer = scores.diagonal().mean() > scores.mean()
-                expect(is_closer, "rows score less with themselves than with others. Declare `is_distance`.")
+                expect(is_closer, f"rows score less with themselves than with others. {_DECLARE}")
 
     def check_conversions(self) -> None:
         for scores in self._placed_scores():

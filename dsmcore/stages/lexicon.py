@@ -66,6 +66,12 @@ class Lexicon:
         """Whether the model has a usable vector for all of these words."""
         return min(map(self.row, words)) >= 0  # No short cut, so that every missing word is noted.
 
+    def frequencies(self, words: Sequence[str]) -> Array | None:
+        """How often each word occurs, and 0 for one that is no term. None if the model does not know."""
+        if (known := self.model.space.rows.commonness) is None:
+            return None
+        return np.array([0 if row is None else known[row] for row in map(self.matcher.row, words)], float)
+
     def vectors(self, rows: Array) -> Matrix:
         """The vectors in these rows, none of which may be -1."""
         matrix, supplied = self.model.space.matrix, rows >= len(self.model)

@@ -17,7 +17,7 @@ from dsmcore.stages.shortlists import shortlists
 class Metric(Stage):
     """Says how close two vectors are. A subclass needs only `name` and `between`.
 
-    Four attributes declare what sort it is. One that depends on a parameter can be a property.
+    Five attributes declare what sort it is. One that depends on a parameter can be a property.
     """
 
     kind = "metric"
@@ -25,6 +25,8 @@ class Metric(Stage):
     """Whether a lower score means closer."""
     symmetric: bool = True
     """Whether x scores with y as y does with x."""
+    self_similar: bool = True
+    """Whether a vector is closer to itself than to most others. Under "is a kind of", it is not."""
     triangle_inequality: bool = False
     """Whether its `distance` obeys the triangle inequality."""
     needs_non_negative: bool = False

@@ -53,6 +53,10 @@ _FILES: dict[str, dict[str, str | bytes]] = {
             for filler in ("now", "here", "today", "again", "too")
         ),
         "tags": "1\tDogs\t_\tNOUN\t_\t_\t_\t_\t_\t_\n2\tbark\t_\tVERB\t_\t_\t_\t_\t_\t_\n\n" * 2,
+        "entailment": "hyponym,hypernym,rating\ndog,animal,6\nanimal,dog,1\nship,vehicle,5\nship,cat,0\n",
+        "compounds": "compound,rating\nhot dog,1\ndog food,5\nhot food,4\nfood dog,2\n",
+        "fit": "verb,slot,noun,rating\neat,l,dog,8\neat,r,food,9\nsee,l,ship,1\nsee,r,cat,2\n",
+        "attachment": "1 eat pizza with fork V\n2 eat pizza with cheese N\n",
         "priming": "prime,target\ndog,cat\nship,boat\ntown,city\nbread,butter\n",
     },
 }
@@ -80,7 +84,7 @@ _SETTINGS: dict[str, dict[str, list[dict[str, Any]]]] = {
         "contextual": [{"layer": 1, "sample": 1}],
     },
     "reducer": {
-        **{name: [{"dimensions": 3}] for name in _REDUCERS},
+        **{name: [{"dimensions": 3}] for name in (*_REDUCERS, "cp", "two-sided-svd")},
         **{name: [{"topics": 3, "iterations": 5}] for name in ("plsa", "lda")},
     },
     "metric": {
@@ -100,6 +104,7 @@ def examples(folder: Path) -> Iterator[Stage | tuple[Stage, Path]]:
             path = folder / (name + (".mtx" if name == "matrix-market" else ".txt"))
             path.write_bytes(content.encode() if isinstance(content, str) else content)
             yield make_stage(kind, name), path
+    (folder / "training.txt").write_bytes(b"1 eat rice with spoon V\n2 eat soup with cheese N\n")
     for axis in ("rows", "columns"):
         (folder / f"matrix-market.{axis}.txt").write_bytes(b"dog\ncat\n")
     np.savez(folder / "arrays.npz", terms=["dog", "cat"], vectors=np.eye(2))

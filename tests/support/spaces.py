@@ -86,6 +86,8 @@ FORMULAS = {
     "{type: dice, weighted: true}": lambda x, y, _: 1 - distance.braycurtis(x, y),
     "jaccard": lambda x, y, _: sum(map(min, x, y)) / sum(map(max, x, y)),
     "overlap": lambda x, y, _: sum(map(min, x, y)) / sum(x),
+    "weeds": lambda x, y, _: sum(x[y > 0]) / sum(x),
+    "invcl": lambda x, y, _: (sum(map(min, x, y)) / sum(x) * sum((y - x).clip(0)) / sum(y)) ** 0.5,
 }
 RANKS = [f"{{type: neighbour-rank, direction: {way}}}" for way in ("forward", "backward", "mean")]
 METRICS = [*FORMULAS, *RANKS]

@@ -74,6 +74,13 @@ class Layout:
             return Row(above.line, ["", *above.cells])
         return first if stated or (not first.cells[0] and all(row.cells[0] for row in body[1:])) else None
 
+    def open_header(self, names: Collection[str]) -> Row | None:
+        """A header that starts with a known name, and whose last, such as `scores..`, covers all the rest."""
+        named = next((row for row in self.rows if column_key(row.cells[0]) in names), None)
+        if named and named.extent < self.width and named.cells[named.extent - 1].endswith(("..", "…")):
+            return Row(named.line, named.cells[: named.extent])
+        return None
+
     def _numeric_columns(self, rows: list[Row]) -> list[int]:
         columns = ([row.cells[place] for row in rows[-9:]] for place in range(self.width))
         return [i for i, cells in enumerate(columns) if 2 * sum(map(bool, map(marks_of, cells))) > len(cells)]

@@ -30,6 +30,8 @@ class Sheet:
     """The columns' names. It is empty if the table has none."""
     start: int
     """The first line that may hold a row."""
+    is_open: bool = False
+    """Whether the header says that rows go on beyond its last column. The cells there are left out."""
 
     @property
     def path(self) -> Path:
@@ -45,7 +47,7 @@ class Sheet:
         for row in self.ragged():
             if len(row.cells) == self.width:
                 yield row
-            elif row.fits(self.width):
+            elif row.fits(self.width) or (self.is_open and len(row.cells) > self.width):
                 yield Row(row.line, row.cells[: self.width])
             else:
                 between = self.source.separators
@@ -180,6 +182,8 @@ def _opened(
     if layout.width < columns:
         problem = f"expected at least {columns} columns, separated by tabs, commas, semicolons or spaces"
         raise InputError(path, layout.body[0].line, f"{problem}, but found {layout.width}.")
+    if header is not False and (top := layout.open_header(keys)):
+        return Sheet(source, len(top.cells), tuple(top.cells), top.line + 1, is_open=True)
     if (top := layout.header(header, keys)) is None:
         return Sheet(source, layout.width, (), _first_line(path, layout, source.separator == BLANKS))
     breaks = sum(cell.count("\n") for cell in top.cells) if isinstance(source, Delimited) else 0

@@ -10,11 +10,6 @@ from dsmcore.toolkit import stored_model
 L = TypeVar("L")
 
 
-def has_text(model: Model) -> bool:
-    """Whether the store holds the tokens that the model was built from."""
-    return all(map(stored_model(model).has, ("corpus", "vocabulary")))
-
-
 def has_counts(model: Model) -> bool:
     """Whether the store holds the model's counts of terms with features."""
     return not model.spec.get("learner") and stored_model(model).has("counts")

@@ -16,8 +16,8 @@ from dsmcore_builtin.queries.comparison.change import (
     overlaps,
     shared_rows,
 )
-from dsmcore_builtin.queries.needs import has_text
 from dsmcore_builtin.queries.options import at_least
+from dsmcore_builtin.shared.text.occurrences import has_text
 
 _SHOWN_NEIGHBOURS = 3
 _ENOUGH_WORDS = 100

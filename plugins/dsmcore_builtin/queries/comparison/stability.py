@@ -9,8 +9,8 @@ from dsmcore import Model, Report, Table
 from dsmcore.errors import DsmError
 from dsmcore.stages import Metric, Scorer
 from dsmcore.toolkit import lookup, observer, only_for, stored_model, tracked
-from dsmcore_builtin.queries.needs import has_text
 from dsmcore_builtin.queries.options import MetricOption
+from dsmcore_builtin.shared.text.occurrences import has_text
 
 _FEWEST_DOCUMENTS, _FEW_DOCUMENTS = 4, 20
 _COLUMNS = "term", "similarity", "low", "high", "stays", "present"

@@ -4,9 +4,9 @@ import numpy as np
 
 from dsmcore import Model
 from dsmcore.toolkit import Array, Sparse, csr, cut, parallel, stack_rows
-from dsmcore_builtin.queries.evidence.occurrences import finder
 from dsmcore_builtin.shared.caching import per_model
 from dsmcore_builtin.shared.tally import Tally
+from dsmcore_builtin.shared.text.occurrences import finder
 
 _TOKENS_AT_A_TIME = 1 << 18
 

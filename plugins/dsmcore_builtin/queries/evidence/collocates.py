@@ -20,9 +20,7 @@ from dsmcore_builtin.queries.evidence.counting.counts import (
 )
 from dsmcore_builtin.queries.evidence.counting.sources import Source
 from dsmcore_builtin.queries.evidence.matching import Node, node_of, reading_notes
-from dsmcore_builtin.queries.evidence.occurrences import finder
 from dsmcore_builtin.queries.evidence.parts import Part, part_of, parts_of
-from dsmcore_builtin.queries.needs import has_text
 from dsmcore_builtin.queries.options import (
     ByOption,
     CutOption,
@@ -32,6 +30,7 @@ from dsmcore_builtin.queries.options import (
     at_least,
 )
 from dsmcore_builtin.queries.outputs import check_output, written
+from dsmcore_builtin.shared.text.occurrences import finder, has_text
 
 _MOST_GROUPS_NAMED = 12
 

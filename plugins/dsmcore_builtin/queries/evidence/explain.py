@@ -18,8 +18,8 @@ from dsmcore_builtin.queries.evidence.features import (
 )
 from dsmcore_builtin.queries.evidence.matching import Node, term_node
 from dsmcore_builtin.queries.evidence.parts import part_of
-from dsmcore_builtin.queries.needs import has_text
 from dsmcore_builtin.queries.options import MetricOption, WhereOption, at_least
+from dsmcore_builtin.shared.text.occurrences import has_text
 
 _MOST_APART, _TIMES_AS_OFTEN = 6, 3
 

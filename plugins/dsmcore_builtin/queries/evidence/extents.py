@@ -4,8 +4,8 @@ import numpy as np
 
 from dsmcore.stages import Corpus
 from dsmcore.toolkit import Array
-from dsmcore_builtin.queries.evidence.occurrences import Finder
 from dsmcore_builtin.shared.terms.stream import JOINED
+from dsmcore_builtin.shared.text.occurrences import Finder
 
 
 def extents(found: Finder, starts: Array, stops: Array) -> Array:

@@ -15,12 +15,11 @@ from dsmcore_builtin.queries.evidence.counting.company import Company, in_relati
 from dsmcore_builtin.queries.evidence.counting.counts import WindowOption
 from dsmcore_builtin.queries.evidence.lines import Hits, lines_of
 from dsmcore_builtin.queries.evidence.matching import Node, node_of, reading_notes
-from dsmcore_builtin.queries.evidence.occurrences import Finder, evenly, finder
 from dsmcore_builtin.queries.evidence.ordering import sorted_hits
 from dsmcore_builtin.queries.evidence.parts import Part, part_of
-from dsmcore_builtin.queries.needs import has_text
 from dsmcore_builtin.queries.options import WhereOption, at_least
 from dsmcore_builtin.queries.outputs import check_output, written
+from dsmcore_builtin.shared.text.occurrences import Finder, evenly, finder, has_text
 
 _USUAL_LINES, _FORMS = 20, 6
 

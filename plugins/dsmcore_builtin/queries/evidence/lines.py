@@ -9,7 +9,7 @@ from attrs import astuple, frozen
 from dsmcore.stages import Corpus
 from dsmcore.toolkit import Array, offsets_of
 from dsmcore_builtin.queries.evidence.extents import extents
-from dsmcore_builtin.queries.evidence.occurrences import Finder
+from dsmcore_builtin.shared.text.occurrences import Finder
 
 _REACH = 16
 _BESIDE_FAR_FEATURE = 3

@@ -9,10 +9,9 @@ from attrs import evolve, frozen
 from dsmcore import Model
 from dsmcore.errors import DsmError
 from dsmcore.toolkit import Array, lookup
-from dsmcore_builtin.queries.evidence.occurrences import Finder, among, finder
 from dsmcore_builtin.queries.evidence.parts import Part
 from dsmcore_builtin.queries.evidence.patterns import Test, absence_of, find_test, type_named, written_test
-from dsmcore_builtin.queries.needs import has_text
+from dsmcore_builtin.shared.text.occurrences import Finder, among, finder, has_text
 
 _NOWHERE = np.zeros(0, np.int64)
 

@@ -9,7 +9,7 @@ import numpy as np
 from dsmcore.errors import DsmError
 from dsmcore.toolkit import Array, Groups, metadata_column
 from dsmcore_builtin.queries.evidence.lines import Hits
-from dsmcore_builtin.queries.evidence.occurrences import Finder
+from dsmcore_builtin.shared.text.occurrences import Finder
 
 _WORDS_COMPARED = 5
 

@@ -9,7 +9,7 @@ from attrs import frozen
 
 from dsmcore import Model
 from dsmcore.toolkit import Array, Groups, chosen_documents, cut, offsets_of
-from dsmcore_builtin.queries.evidence.occurrences import Finder, finder
+from dsmcore_builtin.shared.text.occurrences import Finder, finder
 
 _TOKENS_AT_ONCE = 1 << 20
 

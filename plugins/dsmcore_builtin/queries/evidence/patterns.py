@@ -13,8 +13,8 @@ from attrs import evolve
 from dsmcore import Model
 from dsmcore.errors import DsmError, UnknownWordError, did_you_mean
 from dsmcore.toolkit import Array, lookup
-from dsmcore_builtin.queries.evidence.occurrences import among, finder
 from dsmcore_builtin.shared.caching import per_model
+from dsmcore_builtin.shared.text.occurrences import among, finder
 
 Test: TypeAlias = Callable[[slice | Array], Array]
 """Says for some tokens whether they match."""

@@ -12,9 +12,7 @@ from dsmcore_builtin.queries.evidence.counting.counts import WindowOption, count
 from dsmcore_builtin.queries.evidence.counting.relations import Sides, relations_of
 from dsmcore_builtin.queries.evidence.counting.usage import Usage, difference, usages
 from dsmcore_builtin.queries.evidence.matching import Node, reading_notes, text_node
-from dsmcore_builtin.queries.evidence.occurrences import finder
 from dsmcore_builtin.queries.evidence.parts import Part, part_of, parts_of
-from dsmcore_builtin.queries.needs import has_text
 from dsmcore_builtin.queries.options import (
     ByOption,
     CutOption,
@@ -25,6 +23,7 @@ from dsmcore_builtin.queries.options import (
 )
 from dsmcore_builtin.queries.outputs import check_output, written
 from dsmcore_builtin.shared.sums import largest
+from dsmcore_builtin.shared.text.occurrences import finder, has_text
 
 if TYPE_CHECKING:
     from rich.console import RenderableType

@@ -8,9 +8,9 @@ import dsmcore
 from dsmcore import Model, Report
 from dsmcore.errors import DsmError
 from dsmcore.toolkit import Groups, check_shareable, drafted, stored_model
-from dsmcore_builtin.queries.needs import has_text
 from dsmcore_builtin.queries.options import ByOption, CutOption, EveryOption
 from dsmcore_builtin.queries.usage.studies import ClusterOption, ControlOption
+from dsmcore_builtin.shared.text.occurrences import has_text
 
 _MOST_WORDS, _MOST_PAIRS, _WORDS_OF_A_LARGE_MODEL = 15_000, 150_000, 5000
 
@@ -56,13 +56,13 @@ def report(
     With `by`, it lists the words that differ most between the groups or periods, and shows each word's
     frequency and use in them.
     """
-    from dsmcore_builtin.queries.evidence.occurrences import finder
     from dsmcore_builtin.queries.sharing.webpage.contents import Contents, step
     from dsmcore_builtin.queries.sharing.webpage.documents import Sources
     from dsmcore_builtin.queries.sharing.webpage.groups import grouped_study, ranked_terms
     from dsmcore_builtin.queries.sharing.webpage.page import page
     from dsmcore_builtin.queries.sharing.webpage.wording import Front, texts
     from dsmcore_builtin.queries.sharing.webpage.words import Words
+    from dsmcore_builtin.shared.text.occurrences import finder
 
     limit, path = _checked_limit(model, limit, n), Path(output or f"{model.name}.html").expanduser()
     check_shareable(stored_model(model))

@@ -19,10 +19,11 @@ from dsmcore.toolkit import (
     with_values,
 )
 from dsmcore_builtin.queries.evidence.features import is_reduced, stated_contexts
-from dsmcore_builtin.queries.needs import has_counts, has_text
-from dsmcore_builtin.queries.words.vectors import lengths
+from dsmcore_builtin.queries.needs import has_counts
 from dsmcore_builtin.shared.caching import per_model
+from dsmcore_builtin.shared.made_vectors import lengths
 from dsmcore_builtin.shared.terms.texts import why_no_text
+from dsmcore_builtin.shared.text.occurrences import has_text
 
 
 @frozen(eq=False)

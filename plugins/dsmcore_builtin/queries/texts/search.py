@@ -10,7 +10,6 @@ from dsmcore.errors import DsmError, did_you_mean
 from dsmcore.stages import Scorer, Space
 from dsmcore.toolkit import Array, Matrix, Sparse, dense, lookup, make_stage, nearest, only_for, sparse
 from dsmcore_builtin.queries.evidence.features import is_reduced
-from dsmcore_builtin.queries.evidence.occurrences import finder
 from dsmcore_builtin.queries.options import CountOption, at_least
 from dsmcore_builtin.queries.texts.documents import (
     counts_documents,
@@ -21,6 +20,7 @@ from dsmcore_builtin.queries.texts.documents import (
 )
 from dsmcore_builtin.shared.caching import per_model
 from dsmcore_builtin.shared.terms.texts import known_terms, why_no_text
+from dsmcore_builtin.shared.text.occurrences import finder
 
 _Space = Annotated[
     Literal["tfidf", "lsa"] | None,

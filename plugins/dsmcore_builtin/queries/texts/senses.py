@@ -24,15 +24,14 @@ from dsmcore.toolkit import (
 )
 from dsmcore_builtin.queries.evidence.concordance import Concordance
 from dsmcore_builtin.queries.evidence.lines import lines_at
-from dsmcore_builtin.queries.evidence.occurrences import evenly, finder
-from dsmcore_builtin.queries.needs import has_text
 from dsmcore_builtin.queries.options import EncodingOption, at_least
-from dsmcore_builtin.queries.words.vectors import lengths
 from dsmcore_builtin.shared.caching import per_model
 from dsmcore_builtin.shared.clustering import cluster, purity
 from dsmcore_builtin.shared.encoders import Encoder, passage_with
+from dsmcore_builtin.shared.made_vectors import lengths
 from dsmcore_builtin.shared.sums import largest
 from dsmcore_builtin.shared.terms.texts import read_terms, term_weights
+from dsmcore_builtin.shared.text.occurrences import evenly, finder, has_text
 
 _Seed = Annotated[int, "Decides the random starts."]
 _Encoder = Annotated[str | None, "Cluster the word's own vectors from this Hugging Face encoder instead."]

@@ -8,7 +8,6 @@ import numpy as np
 from dsmcore import Model, Table
 from dsmcore.errors import DsmError
 from dsmcore.toolkit import Array, Groups, lookup, one_blas_thread
-from dsmcore_builtin.queries.evidence.occurrences import finder
 from dsmcore_builtin.queries.options import (
     ByOption,
     CutOption,
@@ -24,6 +23,7 @@ from dsmcore_builtin.queries.usage.studies import ClusterOption, VectorsOption, 
 from dsmcore_builtin.queries.usage.tables import GAP_NOTE, GAPS, headings_of, with_gaps, without
 from dsmcore_builtin.queries.words.groups import ListOption, classes_of, similarities_between
 from dsmcore_builtin.queries.words.vectors import listed, rows_of
+from dsmcore_builtin.shared.text.occurrences import finder
 from dsmcore_builtin.shared.usage.closeness import Gauge
 from dsmcore_builtin.shared.usage.design import FEWEST
 from dsmcore_builtin.shared.usage.study import Study

@@ -12,8 +12,6 @@ from dsmcore.errors import DsmError
 from dsmcore.toolkit import Array, Groups, metadata_column, only_for
 from dsmcore_builtin.queries.evidence.concordance import Concordance
 from dsmcore_builtin.queries.evidence.lines import lines_at
-from dsmcore_builtin.queries.evidence.occurrences import finder
-from dsmcore_builtin.queries.needs import has_text
 from dsmcore_builtin.queries.options import CutOption, EveryOption, WhereOption, at_least
 from dsmcore_builtin.queries.outputs import check_output, written
 from dsmcore_builtin.queries.usage.studies import (
@@ -28,6 +26,7 @@ from dsmcore_builtin.queries.usage.studies import (
     types_of,
     what_lacks,
 )
+from dsmcore_builtin.shared.text.occurrences import finder, has_text
 from dsmcore_builtin.shared.usage.design import FEWEST
 from dsmcore_builtin.shared.usage.difference import LEVEL, Difference
 from dsmcore_builtin.shared.usage.drift import FEWEST_PEERS, Ranking, drift_near

@@ -8,14 +8,13 @@ from dsmcore import Model, Table
 from dsmcore.errors import DsmError
 from dsmcore.toolkit import Groups, only_for, warn
 from dsmcore_builtin.queries.corpus.wording import described
-from dsmcore_builtin.queries.evidence.occurrences import finder
-from dsmcore_builtin.queries.needs import has_text
 from dsmcore_builtin.queries.options import CutOption, EveryOption, WhereOption, at_least
 from dsmcore_builtin.queries.usage.contrast import contrast
 from dsmcore_builtin.queries.usage.courses import courses_of
 from dsmcore_builtin.queries.usage.studies import ClusterOption, ComparedOption, ControlOption, VectorsOption
 from dsmcore_builtin.queries.usage.trend import NearestOption, PeriodsOption, TowardOption, periods_table
 from dsmcore_builtin.queries.words.vectors import listed
+from dsmcore_builtin.shared.text.occurrences import finder, has_text
 
 if TYPE_CHECKING:
     from dsmcore.toolkit import Picture

@@ -7,13 +7,12 @@ import numpy as np
 
 from dsmcore import Model, Report, Table
 from dsmcore.toolkit import Array, Groups, only_for
-from dsmcore_builtin.queries.evidence.occurrences import finder
-from dsmcore_builtin.queries.needs import has_text
 from dsmcore_builtin.queries.options import CutOption, EveryOption, OutputOption, WhereOption, at_least
 from dsmcore_builtin.queries.outputs import check_output, written
 from dsmcore_builtin.queries.usage.courses import Course, courses_of
 from dsmcore_builtin.queries.usage.studies import ClusterOption, VectorsOption
 from dsmcore_builtin.queries.usage.tables import cells
+from dsmcore_builtin.shared.text.occurrences import finder, has_text
 
 if TYPE_CHECKING:
     from rich.console import RenderableType

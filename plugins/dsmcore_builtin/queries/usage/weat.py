@@ -13,7 +13,6 @@ from attrs import evolve
 from dsmcore import Model, Report, Table
 from dsmcore.errors import DsmError
 from dsmcore.toolkit import Array, Groups, lookup, one_blas_thread
-from dsmcore_builtin.queries.evidence.occurrences import finder
 from dsmcore_builtin.queries.options import ByOption, CutOption, EveryOption, WhereOption
 from dsmcore_builtin.queries.usage.gauges import UsesOption, plain_study, type_of
 from dsmcore_builtin.queries.usage.studies import ClusterOption, VectorsOption, study_notes
@@ -21,6 +20,7 @@ from dsmcore_builtin.queries.usage.tables import GAP_NOTE, GAPS, headings_of, wi
 from dsmcore_builtin.queries.words.groups import similarities_between
 from dsmcore_builtin.queries.words.vectors import listed
 from dsmcore_builtin.shared.association import association
+from dsmcore_builtin.shared.text.occurrences import finder
 from dsmcore_builtin.shared.usage.closeness import Gauge, Scores
 from dsmcore_builtin.shared.usage.design import FEWEST
 from dsmcore_builtin.shared.usage.difference import LEVEL

@@ -10,7 +10,8 @@ from dsmcore import Model, Table
 from dsmcore.errors import DsmError
 from dsmcore.toolkit import lookup
 from dsmcore_builtin.queries.options import CountOption, MetricOption, at_least
-from dsmcore_builtin.queries.words.vectors import closest, listed, rows_of, term_of, weighted_sum
+from dsmcore_builtin.queries.words.vectors import closest, listed, rows_of
+from dsmcore_builtin.shared.made_vectors import term_of, weighted_sum
 from dsmcore_builtin.shared.sums import largest
 
 _SIGNS = {"+": 1.0, "-": -1.0, "−": -1.0, "–": -1.0}

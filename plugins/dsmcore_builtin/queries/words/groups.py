@@ -10,8 +10,9 @@ from dsmcore import Model, Report, Table
 from dsmcore.errors import DsmError
 from dsmcore.toolkit import Array, Matrix, lookup
 from dsmcore_builtin.queries.options import MetricOption, at_least
-from dsmcore_builtin.queries.words.vectors import listed, listed_rows, term_of
+from dsmcore_builtin.queries.words.vectors import listed, listed_rows
 from dsmcore_builtin.shared.clustering import Method, cluster, entropy, purity
+from dsmcore_builtin.shared.made_vectors import term_of
 
 ListOption: TypeAlias = Annotated[Path | None, "A list of words, one a line, with their classes or without."]
 

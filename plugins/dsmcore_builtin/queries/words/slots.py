@@ -2,18 +2,16 @@
 
 from typing import Annotated
 
-import numpy as np
-
 from dsmcore import Model, Report, Table
 from dsmcore.errors import DsmError
-from dsmcore.stages import Counts
-from dsmcore.toolkit import Array, dense, feature_suffix, lookup, only_for, stored_model
+from dsmcore.toolkit import feature_suffix, lookup, only_for, stored_model
 from dsmcore_builtin.queries.evidence.counting.counts import cell_counts, model_sources
 from dsmcore_builtin.queries.evidence.features import stated_contexts
 from dsmcore_builtin.queries.needs import has_counts
 from dsmcore_builtin.queries.options import MetricOption, at_least
-from dsmcore_builtin.queries.words.vectors import as_row, listed, similarity_of, term_of, weighted_sum
-from dsmcore_builtin.shared.sums import largest
+from dsmcore_builtin.queries.words.vectors import listed
+from dsmcore_builtin.shared.made_vectors import similarity_of, term_of
+from dsmcore_builtin.shared.slots import FILLERS, Slot
 
 
 def _may_have_slots(model: Model) -> bool:
@@ -37,7 +35,7 @@ def slot_fit(
     verb: str,
     slot: str,
     *nouns: str,
-    fillers: Annotated[int, "How many typical fillers make the slot's prototype."] = 20,
+    fillers: Annotated[int, "How many typical fillers make the slot's prototype."] = FILLERS,
     metric: MetricOption = None,
 ) -> SlotFit:
     """Say how well nouns fit a slot of a structured model, as in `eat obj bread stone`.
@@ -46,38 +44,28 @@ def slot_fit(
     information (Baroni and Lenci 2010). A noun is left out of its own prototype.
     """
     at_least(1, fillers=fillers)
-    counts, column = _slot(model, verb, slot)
-    feature, seen = counts.features[column], dense(counts.cells[:, [column]])[:, 0] / counts.denominator
-    typical = _typical_fillers(model, counts, column, seen, fillers + 1, metric)
-    rows = []
-    for noun in dict.fromkeys(term_of(model, word) for word in listed(model, nouns)):
-        vector = lookup(model).placed([noun], metric)
-        others = [term for term in typical if term != noun][:fillers]
-        if not others:
-            raise DsmError(f"{feature!r} has no typical filler other than {noun!r} to compare it with.")
-        prototype = weighted_sum(model, [(term, 1 / len(others)) for term in others], metric)
-        fit = similarity_of(model, vector, as_row(model, prototype, metric, feature), metric)
-        rows.append((noun, fit))
-    terms, index = [noun for noun, _ in rows], stored_model(model).context_counts.index(counts)
+    found = Slot.find(model, verb, [slot], fillers, metric)
+    if found is None:
+        raise _no_slot(model, verb, slot)
+    terms, fits = list(dict.fromkeys(term_of(model, word) for word in listed(model, nouns))), []
+    for term in terms:
+        vector, prototype = lookup(model).placed([term], metric), found.prototype(without=term)
+        if prototype is None:
+            raise DsmError(f"{found.feature!r} has no typical filler other than {term!r} to compare it with.")
+        fits.append(similarity_of(model, vector, prototype, metric))
     if model_sources(model):
-        unit, figures = "count", cell_counts(model, terms, [feature + feature_suffix(index)])[:, 0]
+        suffix = feature_suffix(stored_model(model).context_counts.index(found.counts))
+        unit, figures = "count", cell_counts(model, terms, [found.feature + suffix])[:, 0]
     else:
-        unit, figures = "weight", np.append(seen, 0)[counts.terms.positions(terms)]
-    counted = sorted(
-        ((*row, figure) for row, figure in zip(rows, figures, strict=True)), key=lambda row: -row[1]
-    )
-    table = Table(("noun", "fit", unit), counted, decimals={unit: 2})
-    parts = {"typical_fillers": typical[:fillers], "fit": table if rows else None}
-    return SlotFit(f"The slot {feature}", parts)
+        unit, figures = "weight", found.weights(terms)
+    rows = sorted(zip(terms, fits, figures, strict=True), key=lambda row: -row[1])
+    table = Table(("noun", "fit", unit), rows, decimals={unit: 2}) if rows else None
+    return SlotFit(f"The slot {found.feature}", {"typical_fillers": found.typical(), "fit": table})
 
 
-def _slot(model: Model, verb: str, slot: str) -> tuple[Counts, int]:
+def _no_slot(model: Model, verb: str, slot: str) -> DsmError:
     stored, term = stored_model(model), lookup(model).spell(verb)
     prefixes = f"{verb}-", f"{term}-"
-    for counts in stored.context_counts:
-        for prefix in prefixes:
-            if (column := counts.features.position(prefix + slot)) is not None:
-                return counts, column
     if stored.has("vocabulary") and term not in model.vocabulary.types.labels:
         lookup(model).row(verb)  # Raises, with the words that may be meant.
     slots = sorted(
@@ -89,15 +77,4 @@ def _slot(model: Model, verb: str, slot: str) -> tuple[Counts, int]:
     )
     advice = "It needs a structured context, such as {type: syntactic, structured: true}, that saw the verb."
     known = f"Its commonest slots are: {', '.join(name for _, name in slots[:10])}." if slots else advice
-    raise DsmError(f"{model.name!r} has no feature {prefixes[1] + slot!r}. {known}")
-
-
-def _typical_fillers(
-    model: Model, counts: Counts, column: int, seen: Array, n: int, metric: MetricOption
-) -> list[str]:
-    assert counts.rows.totals is not None and counts.columns.totals is not None
-    rows = np.flatnonzero(seen)
-    terms = counts.terms.take(rows)
-    expected = counts.rows.totals[rows] * counts.columns.totals[column] / counts.sample_size
-    placed = np.append(lookup(model).scorer(metric).comparable, False)[model.terms.positions(terms)]
-    return list(terms.take(largest(seen[rows] * np.log2(seen[rows] / expected) * placed, n)))
+    return DsmError(f"{model.name!r} has no feature {prefixes[1] + slot!r}. {known}")

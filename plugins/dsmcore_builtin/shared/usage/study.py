@@ -10,10 +10,11 @@ from attrs import evolve, frozen
 from dsmcore import Model
 from dsmcore.errors import DsmError
 from dsmcore.toolkit import Array, csr, cut, offsets_of, one_blas_thread, parallel, tracked
+from dsmcore_builtin.shared.text.occurrences import evenly
 from dsmcore_builtin.shared.usage.design import FEWEST, Design
 from dsmcore_builtin.shared.usage.difference import Difference, can_tell, chance_of, difference, forms
 from dsmcore_builtin.shared.usage.fit import Fit
-from dsmcore_builtin.shared.usage.tokens import any_tokens, counts_in, evenly, positions_of
+from dsmcore_builtin.shared.usage.tokens import any_tokens, counts_in, positions_of
 from dsmcore_builtin.shared.usage.vectors import UseVectors
 
 T = TypeVar("T")

@@ -52,8 +52,3 @@ def any_tokens(design: Design, starts: Array, most: int) -> Array:
         firsts = own[np.unique(design.clusters[own], return_index=True)[1][: 2 * FEWEST]]
         found += [starts[own[places]] + steps - marks[places], starts[firsts] + lengths[firsts] // 2]
     return np.unique(np.concatenate(found))
-
-
-def evenly(positions: Array, most: int) -> Array:
-    """At most `most` of the positions, at equal steps."""
-    return positions if len(positions) <= most else positions[np.arange(most) * len(positions) // most]

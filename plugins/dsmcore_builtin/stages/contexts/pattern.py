@@ -65,6 +65,7 @@ class Pattern(Linked):
     classes: Path | None = param(None, "A table of words and their classes, which patterns write as <class>.")
     mine: Mining | None = param(None, "Find the patterns: {seeds, length: 3, size: 100, generalize, keep}.")
     around: Around | None = param(None, "Use the tags around each word: {left: 1, right: 1, layer: pos}.")
+    inverse: bool = param(True, "Give Y the feature X, as well as X the feature Y.", added=True)
 
     def __attrs_post_init__(self) -> None:
         super().__attrs_post_init__()
@@ -72,6 +73,8 @@ class Pattern(Linked):
         if stated + bool(self.mine) + bool(self.around) > 1:
             problem = "cannot go with other patterns in one context. List a second context beside this one."
             raise ParameterError("mine" if self.mine else "around", problem)
+        if not self.inverse and (self.around or self.targets == "pairs"):
+            raise ParameterError("inverse", "applies only to rows of words with words as their features.")
         by_class = bool(self.mine and self.mine.generalize == "classes")
         if by_class and not self.classes:
             raise ParameterError("classes", "is needed for `generalize: classes`.")
@@ -137,6 +140,8 @@ class Pattern(Linked):
         if self.targets == "pairs":
             return found
         from_x = Links(found.firsts, found.seconds, found.names.mapped("X ({})".format))
+        if not self.inverse:
+            return from_x
         return Links.join([from_x, Links(found.seconds, found.firsts, found.names.mapped("Y ({})".format))])
 
     @cached_property

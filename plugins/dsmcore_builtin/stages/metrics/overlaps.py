@@ -11,7 +11,9 @@ from dsmcore_builtin.shared.sums import ratio, row_maxima, row_sums
 from dsmcore_builtin.stages.metrics.cellwise import Cellwise
 
 
-class _Shared(Cellwise):
+class Shared(Cellwise):
+    """A metric of Σ min(x, y), unless it has another `cell`."""
+
     needs_non_negative = True
 
     @staticmethod
@@ -19,7 +21,7 @@ class _Shared(Cellwise):
         return np.minimum(x, y)
 
 
-class Lin(_Shared):
+class Lin(Shared):
     """Σ (x + y) over the features where both are positive, divided by Σ x + Σ y (Lin 1998)."""
 
     name = "lin"
@@ -29,11 +31,11 @@ class Lin(_Shared):
         return x * (y > 0) + y * (x > 0)
 
     def finish(self, sums: Array, x_sizes: Array, y_sizes: Array) -> Array:
-        return _share(sums, x_sizes + y_sizes)
+        return share(sums, x_sizes + y_sizes)
 
 
 @frozen
-class Dice(_Shared):
+class Dice(Shared):
     """Twice the number of features where both are not zero, divided by the sum of their numbers of features.
 
     Weighted, it is 2 Σ min(x, y) / (Σ x + Σ y).
@@ -58,27 +60,17 @@ class Dice(_Shared):
         return row_sums(matrix) if self.weighted else row_sums(matrix, lambda numbers: numbers != 0)
 
     def finish(self, sums: Array, x_sizes: Array, y_sizes: Array) -> Array:
-        return _share(2 * sums, x_sizes + y_sizes)
+        return share(2 * sums, x_sizes + y_sizes)
 
 
-class Jaccard(_Shared):
+class Jaccard(Shared):
     """How much two vectors share, of all that either has: Σ min(x, y) / Σ max(x, y)."""
 
     name = "jaccard"
     triangle_inequality = True
 
     def finish(self, sums: Array, x_sizes: Array, y_sizes: Array) -> Array:
-        return _share(sums, x_sizes + y_sizes - sums)
-
-
-class Overlap(_Shared):
-    """Σ min(x, y) / Σ x: how much of x lies within y."""
-
-    name = "overlap"
-    symmetric = False
-
-    def finish(self, sums: Array, x_sizes: Array, y_sizes: Array) -> Array:
-        return _share(sums, x_sizes)
+        return share(sums, x_sizes + y_sizes - sums)
 
 
 class Ancestor(Metric):
@@ -111,5 +103,5 @@ class _AncestorScorer(Scorer):
         return row_sums(x) > 0
 
 
-def _share(part: Array, whole: Array) -> Array:
+def share(part: Array, whole: Array) -> Array:
     return np.asarray(np.minimum(ratio(part, whole), 1))

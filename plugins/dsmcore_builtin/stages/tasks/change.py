@@ -8,21 +8,20 @@ from typing import cast
 import numpy as np
 from attrs import frozen
 
-from dsmcore import Model, Table
-from dsmcore.errors import DsmError
-from dsmcore.stages import Corpus, Lexicon, Outcome, Task, param
+from dsmcore import Model
+from dsmcore.stages import Corpus, Lexicon, Outcome, param
 from dsmcore.toolkit import Array, one_blas_thread, tracked
-from dsmcore_builtin.shared.correlation import ranks, spearman
 from dsmcore_builtin.shared.usage.design import FEWEST, Design
 from dsmcore_builtin.shared.usage.dwug import JudgedWord, Use, read_file, read_folder
 from dsmcore_builtin.shared.usage.study import Study
 from dsmcore_builtin.shared.usage.vectors import UseVectors, encoder_of, unit
+from dsmcore_builtin.stages.tasks.rated import Rated, agreement
 
 _LEAST_KNOWN = 0.5
 
 
 @frozen
-class Change(Task[JudgedWord]):
+class Change(Rated[JudgedWord]):
     """Spearman's correlation of the effect that `contrast` finds with people's judgements of change.
 
     It reads a folder of the DWUG data (Schlechtweg et al. 2021), or one table of such uses that also has
@@ -33,9 +32,6 @@ class Change(Task[JudgedWord]):
     """
 
     name = "change"
-    measure = "spearman"
-    is_correlation = True
-    fewest = 3
 
     lemmas: bool = param(True, "Look up the lemmas around a use, not the forms. An encoder reads the forms.")
 
@@ -65,22 +61,9 @@ class Change(Task[JudgedWord]):
             [each.effect if each and ok else 0 for each, ok in zip(found, usable, strict=True)]
         )
         human = np.array([item.change for item in items])
-        for whose, values in (("judged change", human), (f"effect in {lexicon.model.name!r}", effects)):
-            if values.min() == values.max():
-                raise DsmError(f"All {len(items):,} usable words have the same {whose}: nothing correlates.")
-
-        def item_scores() -> Table:
-            rows = zip(
-                (item.word for item in items), human, effects, ranks(effects) - ranks(human), strict=True
-            )
-            worst_first = sorted(rows, key=lambda row: -abs(row[-1]))
-            return Table(("word", "human", "effect", "rank_gap"), worst_first, "Words, worst first")
-
-        baseline = np.column_stack([human, list(map(_counts_apart, items))])
-        return Outcome(np.column_stack([human, effects]), item_scores, baselines={"bag_of_words": baseline})
-
-    def score(self, observations: Array) -> float:
-        return spearman(*observations.T)
+        baselines = {"bag_of_words": np.array(list(map(_counts_apart, items)))}
+        shown = {"word": [item.word for item in items]}
+        return agreement("words", shown, human, effects, lexicon, baselines, score_name="effect")
 
     def _tokens(self, use: Use, as_written: bool) -> list[str]:
         return use.lemmas if self.lemmas and not as_written else use.forms

@@ -5,14 +5,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from attrs import frozen
+from attrs import evolve, frozen
 
-from dsmcore import Table
-from dsmcore.errors import DsmError, InputError
-from dsmcore.stages import Fit, Lexicon, Outcome, Shape, Task, param
-from dsmcore.toolkit import Array, ItemColumns, bare, column_key
-from dsmcore_builtin.shared.correlation import pearson, ranks, spearman
+from dsmcore.stages import Fit, Lexicon, Outcome, Shape
+from dsmcore.toolkit import ItemColumns, bare, column_key
+from dsmcore_builtin.shared.correlation import pearson
 from dsmcore_builtin.stages.tasks import datasets as _datasets
+from dsmcore_builtin.stages.tasks.rated import Rated, agreement, rating_param, ratings_in
 
 _RATINGS = "score", "similarity", "rating", "simlex999", "human (mean)", "human", "relatedness", "sim", "mean"
 
@@ -24,28 +23,25 @@ class RatedPair(NamedTuple):
 
 
 @frozen
-class Similarity(Task[RatedPair]):
+class Similarity(Rated[RatedPair]):
     """Spearman's and Pearson's correlation of the model's closeness with people's ratings of word pairs.
 
     A distance is negated, so agreement is positive under every metric.
     """
 
     name = "similarity"
-    measure = "spearman"
-    is_correlation = True
     heading = "word1, word2, rating"
     fewest = 2
     datasets = _datasets.SIMILARITY
 
-    rating: str | None = param(None, "The column of ratings, by name or number, if there are several.")
+    rating: str | None = rating_param()
 
     def read(self, path: Path) -> Sequence[RatedPair]:
         table = ItemColumns(path, self.encoding, 3, ("word1", "word2"))
         first, second = table.named("word1", "w1"), table.named("word2", "w2")
         rating = table.named(*_RATINGS, chosen=self.rating)
         words = [table.words(table.claim(column, "one of the two words")) for column in (first, second)]
-        rating = _only_numbers(table) if rating is None else rating
-        return list(map(RatedPair, *words, (table.sheet.number(row, rating) for row in table.rows)))
+        return list(map(RatedPair, *words, ratings_in(table, rating)))
 
     def words(self, item: RatedPair) -> Sequence[str]:
         return item.word1, item.word2
@@ -68,28 +64,5 @@ class Similarity(Task[RatedPair]):
     def run(self, items: Sequence[RatedPair], lexicon: Lexicon) -> Outcome:
         first, second, ratings = zip(*items, strict=True)
         human, model = np.array(ratings), lexicon.closeness(first, second)
-        for whose, values in (("rating", human), (f"score in {lexicon.model.name!r}", model)):
-            if values.min() == values.max():
-                raise DsmError(f"All {len(items):,} usable pairs have the same {whose}: nothing correlates.")
-
-        def item_scores() -> Table:
-            gaps = ranks(model) - ranks(human)
-            rows = zip(first, second, human, model, gaps, strict=True)
-            worst_first = sorted(rows, key=lambda row: -abs(row[-1]))
-            return Table(("word1", "word2", "human", "score", "rank_gap"), worst_first, "Pairs, worst first")
-
-        pairs = np.column_stack([human, model])
-        return Outcome(pairs, item_scores, {"pearson": pearson(human, model)})
-
-    def score(self, observations: Array) -> float:
-        return spearman(*observations.T)
-
-
-def _only_numbers(table: ItemColumns) -> int:
-    """The column of ratings when no name tells. With no numbers at all, reading it says what is wrong."""
-    found = table.free(numeric=True) or table.free(numeric=False)[-1:]
-    if len(found) != 1:
-        names = ", ".join(map(table.name, found[:20]))
-        problem = f"the columns {names} all hold numbers. Choose one with the parameter `rating`."
-        raise InputError(table.sheet.path, None, problem if found else "there is no column of ratings.")
-    return found[0]
+        outcome = agreement("pairs", {"word1": first, "word2": second}, human, model, lexicon, {})
+        return evolve(outcome, figures={"pearson": pearson(human, model)})

@@ -117,6 +117,29 @@ def test_an_idiom_is_less_compositional(tmp_path):
         model.compositionality("dog hot")
 
 
+def test_in_a_dense_model_a_phrase_is_the_mean_of_its_uses(tmp_path):
+    lines = (
+        ["sun hot fire"] * 3 + ["bark dog tail"] * 3 + ["bun hot dog mustard dog", "bark hot cat fire sun"]
+    )
+    texts = {f"{n}.txt": line for n, line in enumerate(lines)}
+    model = from_texts(tmp_path, texts, reducer={"type": "svd", "dimensions": 4})
+    tokens = " ".join(lines).split()
+
+    def use(words, places, without):
+        near = [(w, sum(21 - abs(n - p) for p in places)) for n, w in enumerate(words) if w not in without]
+        found = sum(unit(model[w]) * weight / (3e-4 + tokens.count(w) / len(tokens)) for w, weight in near)
+        return unit(found)
+
+    def unit(vector):
+        return vector / np.linalg.norm(vector)
+
+    usual = np.mean([use(s.split(), [n], {w}) for s in lines for n, w in enumerate(s.split())], axis=0)
+    own = use(lines[-2].split(), [1, 2], {"hot", "dog"}) - usual
+    found = model.compositionality("hot dog").compositionality
+    assert found == pytest.approx(1 - cosine(own, model["hot"] + model["dog"]), abs=1e-5)
+    assert found < model.compositionality("hot cat").compositionality
+
+
 def test_phrases_that_are_terms_or_hold_one(tmp_path):
     texts = {"a.txt": "eat a hot dog stand now", "b.txt": "a dog is hot now, eat a hot dog"}
     model = from_texts(tmp_path, texts, term={"type": "phrases", "list": ["hot dog"]})

@@ -20,9 +20,8 @@ def rows_for(metric, height, width):
 
 def test_every_metric_is_tested():
     built_in = {n for n, m in registry().stages("metric").items() if "dsmcore_builtin" in m.__module__}
-    assert {make_stage("metric", metric).name for metric in METRICS} == built_in - {
-        "ancestor"
-    }  # See WordNet's.
+    with_their_models = {"ancestor", "smoothed"}
+    assert {make_stage("metric", metric).name for metric in METRICS} == built_in - with_their_models
 
 
 @both_layouts

@@ -32,6 +32,7 @@ def test_declared_axioms(metric, data):
     d = distances(metric, rows)
     if stage.name != "dot":
         assert d.min(initial=0) >= 0
+    if stage.name != "dot" and stage.self_similar:
         assert d.diagonal().max(initial=0) <= 1.1 * getattr(stage, "smoothing", 1e-12)
     if stage.symmetric:
         assert d == pytest.approx(d.T)
@@ -74,10 +75,27 @@ def test_the_jensen_shannon_divergence_needs_its_root():
     assert d[0, 2] ** 2 > d[0, 1] ** 2 + d[1, 2] ** 2
 
 
-@pytest.mark.parametrize("metric", ["kl", "skew", "overlap"])
+@pytest.mark.parametrize("metric", ["kl", "skew", "overlap", "weeds", "invcl"])
 def test_a_narrow_word_is_closer_to_a_broad_one_than_the_other_way(metric):
     d = distances(metric, [[1, 0], [1, 1]])
     assert d[0, 1] < d[1, 0]
+
+
+@given(matrices(), st.integers(1, 9))
+def test_the_axioms_of_inclusion(rows, factor):
+    rows = np.abs(rows) + (np.arange(rows.shape[1]) == 0)
+    weeds, clarke, invcl = (scores(name, rows) for name in ("weeds", "overlap", "invcl"))
+    assert (invcl >= 0).all() and (invcl**2 <= clarke + 1e-9).all()
+    assert (clarke <= weeds + 1e-9).all() and (weeds <= 1).all()
+    assert weeds.diagonal() == pytest.approx(1) and clarke.diagonal() == pytest.approx(1)
+    assert not invcl.diagonal().any()
+    has_all = ((rows[:, None] > 0) <= (rows[None] > 0)).all(axis=2)
+    assert np.array_equal(weeds > 1 - 1e-9, has_all)
+    assert np.array_equal(clarke > 1 - 1e-9, (rows[:, None] <= rows[None]).all(axis=2))
+    sizes = rows.sum(axis=1)
+    assert (invcl >= invcl.T - 1e-9)[sizes[:, None] <= sizes].all()
+    assert scores("weeds", rows * (factor + np.arange(len(rows)))[:, None]) == pytest.approx(weeds)
+    assert scores("invcl", rows * factor) == pytest.approx(invcl, abs=1e-6)
 
 
 def test_mean_rank_is_symmetric_where_forward_rank_is_not():

@@ -15,9 +15,9 @@ from dsmcore_builtin.queries.evidence.counting.sources import Source
 from dsmcore_builtin.queries.evidence.counting.windows import Window
 from dsmcore_builtin.queries.evidence.lines import Hits
 from dsmcore_builtin.queries.evidence.matching import Node
-from dsmcore_builtin.queries.evidence.occurrences import finder
 from dsmcore_builtin.queries.evidence.parts import Part
 from dsmcore_builtin.queries.evidence.patterns import Test, find_test, word_test
+from dsmcore_builtin.shared.text.occurrences import finder
 
 
 class Company(NamedTuple):

@@ -15,9 +15,9 @@ from dsmcore_builtin.queries.evidence.counting.sources import Source
 from dsmcore_builtin.queries.evidence.features import filled
 from dsmcore_builtin.queries.evidence.lines import Hits
 from dsmcore_builtin.queries.evidence.matching import Node
-from dsmcore_builtin.queries.evidence.occurrences import Finder, among
 from dsmcore_builtin.queries.evidence.parts import Part, frequencies_in
-from dsmcore_builtin.queries.evidence.recounting import recount
+from dsmcore_builtin.shared.text.occurrences import Finder, among
+from dsmcore_builtin.shared.text.recounting import recount
 
 _WITHOUT_WEIGHTS: dict[str, dict[str, Any]] = {
     "surface": {"weighting": "uniform", "sigma": None, "subsample": None},

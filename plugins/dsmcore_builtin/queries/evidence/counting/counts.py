@@ -14,11 +14,11 @@ from dsmcore_builtin.queries.evidence.counting.sources import Source
 from dsmcore_builtin.queries.evidence.counting.windows import Window
 from dsmcore_builtin.queries.evidence.features import feature_space, stated_contexts
 from dsmcore_builtin.queries.evidence.matching import Node, term_node
-from dsmcore_builtin.queries.evidence.occurrences import Finder, finder
 from dsmcore_builtin.queries.evidence.parts import Part
-from dsmcore_builtin.queries.needs import has_counts, has_text
+from dsmcore_builtin.queries.needs import has_counts
 from dsmcore_builtin.queries.options import at_least
 from dsmcore_builtin.shared.caching import per_model
+from dsmcore_builtin.shared.text.occurrences import Finder, finder, has_text
 
 WindowOption: TypeAlias = Annotated[int | None, "How many words on each side.  [default: the model's window]"]
 _USUAL_WINDOW, _WIDEST = 5, 10_000

@@ -13,8 +13,8 @@ from dsmcore.toolkit import Array
 from dsmcore_builtin.queries.evidence.counting.counts import word_window
 from dsmcore_builtin.queries.evidence.counting.windows import RIGHT, Window
 from dsmcore_builtin.queries.evidence.matching import Node
-from dsmcore_builtin.queries.evidence.occurrences import Finder, finder
 from dsmcore_builtin.shared.caching import per_model
+from dsmcore_builtin.shared.text.occurrences import Finder, finder
 from dsmcore_builtin.stages.contexts.labels import spread
 from dsmcore_builtin.stages.contexts.trees import Trees
 

@@ -11,10 +11,10 @@ from dsmcore.toolkit import Array, csr
 from dsmcore_builtin.queries.evidence.counting.relations import Dependencies, Sides
 from dsmcore_builtin.queries.evidence.counting.windows import listed_words
 from dsmcore_builtin.queries.evidence.matching import Node
-from dsmcore_builtin.queries.evidence.occurrences import Finder
 from dsmcore_builtin.queries.evidence.parts import Part, frequencies_in
 from dsmcore_builtin.shared import keyness
 from dsmcore_builtin.shared.tally import FEWEST_DOCUMENTS, Tally
+from dsmcore_builtin.shared.text.occurrences import Finder
 
 
 @frozen(eq=False)

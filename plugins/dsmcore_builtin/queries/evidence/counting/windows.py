@@ -14,8 +14,8 @@ from dsmcore.toolkit import Array, make_stage
 from dsmcore_builtin.queries.evidence.counting.sources import Source
 from dsmcore_builtin.queries.evidence.lines import Hits
 from dsmcore_builtin.queries.evidence.matching import Node
-from dsmcore_builtin.queries.evidence.occurrences import Finder, among
 from dsmcore_builtin.queries.evidence.parts import Part, frequencies_in
+from dsmcore_builtin.shared.text.occurrences import Finder, among
 
 LEFT, RIGHT = -1, 1
 _KEPT_PAIRS = 1 << 21

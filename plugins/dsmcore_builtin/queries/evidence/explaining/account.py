@@ -13,8 +13,8 @@ from dsmcore_builtin.queries.evidence.counting.counts import check_sources, coun
 from dsmcore_builtin.queries.evidence.explaining.reasons import ATTESTED, Reasons
 from dsmcore_builtin.queries.evidence.explaining.themes import Theme, themes_of
 from dsmcore_builtin.queries.evidence.features import feature_legend, has_features
-from dsmcore_builtin.queries.evidence.occurrences import finder
 from dsmcore_builtin.queries.evidence.parts import part_note
+from dsmcore_builtin.shared.text.occurrences import finder
 
 if TYPE_CHECKING:
     from rich.console import RenderableType

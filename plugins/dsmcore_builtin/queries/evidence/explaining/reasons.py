@@ -14,9 +14,9 @@ from dsmcore_builtin.queries.evidence.counting.counts import feature_places, mod
 from dsmcore_builtin.queries.evidence.features import feature_space, has_features
 from dsmcore_builtin.queries.evidence.lines import Hits, Line, lines_of
 from dsmcore_builtin.queries.evidence.matching import Node
-from dsmcore_builtin.queries.evidence.occurrences import finder
 from dsmcore_builtin.queries.evidence.parts import Part
 from dsmcore_builtin.shared.sums import largest
+from dsmcore_builtin.shared.text.occurrences import finder
 
 ATTESTED = 3
 """A feature is well attested if the text has it so often with each of the words."""

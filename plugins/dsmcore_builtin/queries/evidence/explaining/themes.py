@@ -7,8 +7,8 @@ import numpy as np
 from dsmcore import Model
 from dsmcore.toolkit import Array, Matrix, dense, sparse
 from dsmcore_builtin.queries.evidence.explaining.reasons import ATTESTED, Reasons
-from dsmcore_builtin.queries.evidence.occurrences import evenly
 from dsmcore_builtin.shared.caching import per_model
+from dsmcore_builtin.shared.text.occurrences import evenly
 
 _MOST_THEMES, _NAMED = 8, 4
 _SAMPLE, _CLOSEST_PAIRS = 200, 0.02

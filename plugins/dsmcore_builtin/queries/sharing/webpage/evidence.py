@@ -7,12 +7,12 @@ from attrs import frozen
 
 from dsmcore.errors import DsmError
 from dsmcore.toolkit import Array, warn
-from dsmcore_builtin.queries.evidence.occurrences import finder
 from dsmcore_builtin.queries.sharing.webpage.documents import Sources
 from dsmcore_builtin.queries.sharing.webpage.passages import Anthology, Passages
 from dsmcore_builtin.queries.sharing.webpage.quotes import best_occurrences
 from dsmcore_builtin.queries.sharing.webpage.reasons import REASONS, SharedContexts
 from dsmcore_builtin.queries.sharing.webpage.words import Words
+from dsmcore_builtin.shared.text.occurrences import finder
 
 
 @frozen(eq=False)

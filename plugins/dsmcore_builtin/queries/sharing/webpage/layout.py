@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 
 from dsmcore.toolkit import Array, lookup, one_blas_thread
-from dsmcore_builtin.queries.evidence.occurrences import evenly
 from dsmcore_builtin.queries.pictures.chosen import Chosen
 from dsmcore_builtin.queries.pictures.projection import FEWEST, mds, t_sne
 from dsmcore_builtin.queries.sharing.webpage.packing import Rounded
 from dsmcore_builtin.queries.sharing.webpage.words import Words
 from dsmcore_builtin.shared.clustering import cluster
+from dsmcore_builtin.shared.text.occurrences import evenly
 
 _LANDMARKS, _CHOSEN_AMONG = 1200, 6000
 _ANCHORS, _REACH, _SCATTER = 5, 0.04, 0.004

@@ -8,8 +8,8 @@ from attrs import frozen
 
 from dsmcore.toolkit import Array, offsets_of, shown
 from dsmcore_builtin.queries.evidence.extents import extents
-from dsmcore_builtin.queries.evidence.occurrences import Finder
 from dsmcore_builtin.queries.sharing.webpage.packing import Rounded
+from dsmcore_builtin.shared.text.occurrences import Finder
 
 _LONGEST = 300
 """A longer sentence is quoted in pieces, since a text without full stops is one sentence."""

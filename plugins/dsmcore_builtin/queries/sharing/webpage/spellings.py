@@ -7,8 +7,8 @@ import numpy as np
 from dsmcore import Model
 from dsmcore.stages import Labels
 from dsmcore.toolkit import Array, shown
-from dsmcore_builtin.queries.evidence.occurrences import finder
 from dsmcore_builtin.queries.sharing.webpage.words import Words
+from dsmcore_builtin.shared.text.occurrences import finder
 
 _MOST = 100_000
 _TOKENS_AT_ONCE = 1 << 20

@@ -9,8 +9,7 @@ from attrs import field, frozen
 from dsmcore import Model
 from dsmcore.errors import DsmError
 from dsmcore.stages import Corpus, Vocabulary
-from dsmcore.toolkit import Array, parallel
-from dsmcore_builtin.queries.needs import has_text
+from dsmcore.toolkit import Array, parallel, stored_model
 from dsmcore_builtin.shared.caching import per_model
 
 _CACHED_TOKENS = 1 << 17
@@ -122,6 +121,11 @@ def among(numbers: Array, few: Array) -> Array:
 def evenly(positions: Array, n: int | None) -> Array:
     """At most `n` of the positions, at equal steps."""
     return positions if n is None or n >= len(positions) else positions[np.arange(n) * len(positions) // n]
+
+
+def has_text(model: Model) -> bool:
+    """Whether the store holds the tokens that the model was built from."""
+    return all(map(stored_model(model).has, ("corpus", "vocabulary")))
 
 
 @per_model

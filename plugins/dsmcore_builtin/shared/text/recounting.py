@@ -9,8 +9,8 @@ from dsmcore import Model
 from dsmcore.errors import DsmError
 from dsmcore.stages import Context, Labels, Shard
 from dsmcore.toolkit import Array, stored_model
-from dsmcore_builtin.queries.evidence.occurrences import Finder
 from dsmcore_builtin.shared.caching import per_model
+from dsmcore_builtin.shared.text.occurrences import Finder
 
 
 @frozen(eq=False)

@@ -1,0 +1,128 @@
+"""Whether one word is a kind of another."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple, cast
+
+import numpy as np
+from attrs import asdict, evolve, frozen
+
+from dsmcore import Model, Table
+from dsmcore.errors import DsmError, InputError
+from dsmcore.stages import Lexicon, Outcome, Task
+from dsmcore.toolkit import Array, ItemColumns, bare, lexicon_of
+from dsmcore_builtin.shared.correlation import ranks
+from dsmcore_builtin.stages.tasks import datasets as _datasets
+from dsmcore_builtin.stages.tasks.rated import Baselines, Rated, agreement, beside, rating_param, ratings_in
+
+_NARROW, _BROAD = ("hyponym", "word1", "w1", "concept"), ("hypernym", "word2", "w2", "relatum")
+_RATINGS = "avg_score", "score", "rating", "entails", "label", "gold", "relation"
+_YES = re.compile(r"hyper(nym[sy]?)?|is-?a|true|yes|y", re.IGNORECASE)
+_ANSWER = re.compile(r"true|yes|y|false|no|n", re.IGNORECASE)
+_SYMMETRIC = "This metric cannot tell which word is the broader. Try `invcl`, or the preset `hearst-svd`."
+
+
+class Claim(NamedTuple):
+    hyponym: str
+    hypernym: str
+    rating: float
+
+
+@frozen
+class Entailment(Rated[Claim]):
+    """How well the metric's score of a word with another tells that the first is a kind of the second.
+
+    Ratings, as in HyperLex (Vulić et al. 2017), give Spearman's correlation. Labels, as in BLESS, give the
+    average precision of finding the pairs marked `hyper`, `true`, `yes` or 1. The baselines are the cosine of
+    the same vectors, and how many times more frequent the second word is.
+    """
+
+    name = "entailment"
+    datasets = _datasets.RELATIONS
+
+    rating: str | None = rating_param()
+
+    def read(self, path: Path) -> Sequence[Claim]:
+        table = ItemColumns(path, self.encoding, 3, (*_NARROW[:2], *_BROAD[:2], "relatum"))
+        narrow, broad = table.named(*_NARROW), table.named(*_BROAD)
+        rating, narrow = table.named(*_RATINGS, chosen=self.rating), table.claim(narrow, "the hyponym")
+        if rating is None and not table.free(numeric=True):
+            marked = [c for c in table.free(numeric=False) if any(map(_YES.fullmatch, table.cells(c)))]
+            rating = table.claim(min(marked, key=table.variety), "") if marked else None
+        if broad is None:  # BLESS has the concept's class before it.
+            broad = table.claim(
+                max(table.free(numeric=False), key=table.variety, default=None), "the hypernym"
+            )
+        graded = table.free(numeric=True) if rating is None else table.is_numeric(rating)
+        ratings = ratings_in(table, rating) if graded else _labels_in(table, rating)
+        return list(map(Claim, table.words(narrow), table.words(broad), ratings))
+
+    def for_file(self, path: Path, items: Sequence[Claim]) -> Task[Claim]:
+        return _Detection(**asdict(self)) if {item.rating for item in items} == {0, 1} else self
+
+    def words(self, item: Claim) -> Sequence[str]:
+        return item.hyponym, item.hypernym
+
+    def sources(self, item: Claim) -> tuple[str, str]:
+        return bare(item.hyponym), bare(item.hypernym)
+
+    def run(self, items: Sequence[Claim], lexicon: Lexicon) -> Outcome:
+        narrow, broad, ratings = zip(*items, strict=True)
+        cosine = lexicon_of(cast(Model, lexicon.model), "cosine", lexicon.rule).closeness(narrow, broad)
+        below, above = lexicon.frequencies(narrow), lexicon.frequencies(broad)
+        ratio = None if below is None or above is None else (above + 1) / (below + 1)
+        baselines = {"cosine": cosine, "frequency_ratio": ratio}
+        outcome = self._outcome(
+            items, np.array(ratings), lexicon.closeness(narrow, broad), lexicon, baselines
+        )
+        return evolve(outcome, notes=[_SYMMETRIC] if lexicon.metric.symmetric else [])
+
+    def _outcome(
+        self, items: Sequence[Claim], human: Array, scores: Array, lexicon: Lexicon, baselines: Baselines
+    ) -> Outcome:
+        shown = {"hyponym": [item.hyponym for item in items], "hypernym": [item.hypernym for item in items]}
+        return agreement("pairs", shown, human, scores, lexicon, baselines)
+
+
+class _Detection(Entailment):
+    """The task on a file whose pairs are marked true or false."""
+
+    measure = "average_precision"
+    is_correlation = False
+
+    def score(self, observations: Array) -> float:
+        """The mean, over the true pairs, of the share of true ones among those that score as high."""
+        true, scores = observations.T
+        ranked, hits = np.sort(scores), np.sort(scores[true > 0])
+        precisions = (len(hits) - hits.searchsorted(hits)) / (len(ranked) - ranked.searchsorted(hits))
+        return float(precisions.mean()) if len(hits) else np.nan
+
+    def _outcome(
+        self, items: Sequence[Claim], human: Array, scores: Array, lexicon: Lexicon, baselines: Baselines
+    ) -> Outcome:
+        if human.min() == human.max():
+            raise DsmError(f"All {len(items):,} usable pairs are marked {str(human[0] > 0).lower()}.")
+
+        def item_scores() -> Table:
+            order = np.argsort(-abs(ranks(scores) / len(scores) - human), kind="stable")
+            rows = ((*items[i][:2], bool(human[i]), scores[i]) for i in order)
+            return Table(("hyponym", "hypernym", "true", "score"), rows, "Pairs, worst first")
+
+        observations, chance = np.column_stack([human, scores]), {"chance": human.mean()}
+        return Outcome(observations, item_scores, chance, baselines=beside(human, baselines))
+
+
+def _labels_in(table: ItemColumns, column: int | None) -> list[float]:
+    marks = [] if column is None else [float(bool(_YES.fullmatch(cell))) for cell in table.words(column)]
+    if column is None or not any(marks):
+        raise InputError(
+            table.sheet.path, None, "no pair has a rating, or the label `hyper`, `true` or `yes`."
+        )
+    cells = table.cells(column)
+    # Among relations any other is false, but among answers another word may well be a mistyped `yes`.
+    if any(_ANSWER.fullmatch(cell) for cell, mark in zip(cells, marks, strict=True) if mark):
+        for row, cell in zip(table.rows, cells, strict=True):
+            if not _ANSWER.fullmatch(cell):
+                raise table.fault(row, f"{cell!r} is neither true nor false.")
+    return marks
