@@ -6,7 +6,7 @@ The changes were chosen on the tuning halves, and these are the held-out ones.
 import sys
 
 import dsmcore
-from common import SIMILARITY_SETS, STORE, data, few, table_row, wiki_spec
+from common import SIMILARITY_SETS, STORE, data, demo, few, table_row, wiki_spec
 
 SETS = few(("MEN", "WS-353", "SimLex"), ["MEN"])
 FIRST_DIMENSION = [["reducer.power=1"], ["reducer.power=1", "reducer.skip=1"]]
@@ -28,8 +28,9 @@ def main(shards=1):
     table_row(["preset", "`--set`", *SETS])
     table_row(["---", "---", *["---:"] * len(SETS)])
     for preset, changes in few(CHANGES, {"hal": CHANGES["hal"][:1]}).items():
+        spec = wiki_spec(shards, preset) | few({}, {"corpus": demo()["corpus"]})
         for overrides in [[], *changes]:
-            model = dsmcore.build(wiki_spec(shards, preset), name=preset, store=STORE, overrides=overrides)
+            model = dsmcore.build(spec, name=preset, store=STORE, overrides=overrides)
             paths = (data(SIMILARITY_SETS[name]) for name in SETS)
             results = (dsmcore.evaluate(model, "similarity", path, half="held-out") for path in paths)
             written = ", ".join(f"`{override}`" for override in overrides)

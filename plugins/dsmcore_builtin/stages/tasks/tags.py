@@ -105,9 +105,8 @@ class Tags(Task[Token]):
         """The class of each of `rows`, from 1. Only the `common` words decide what the classes are."""
         space = lexicon.model.space
         if {"paths", "classes"} <= set(space.parts):
-            return (
-                branches(list(space.parts["paths"]), self.classes)[np.take(space.parts["classes"], rows)] + 1
-            )
+            leaves = np.asarray(space.parts["classes"])[rows]
+            return np.asarray(branches(list(space.parts["paths"]), self.classes)[leaves] + 1)
         counts = space.rows.commonness
         weights = 1 / (common + 1) if counts is None else counts[common]  # Zipf's law stands in for counts.
         nearest = k_means(lexicon.vectors(common), min(self.classes, len(common)), self.seed, weights)
@@ -122,7 +121,8 @@ def tags_from_other_units(classes: Array, tags: Sequence[str], units: Sequence[i
     cells, cell_of = np.unique(np.multiply(units, count) + classes, return_inverse=True)
     overall = dense(count_pairs(classes, gold, None, (count, len(names))))
     own = dense(count_pairs(cell_of, gold, None, (len(cells), len(names))))
-    return np.array(list(names))[(overall[cells % count] - own).argmax(axis=1)[cell_of]]
+    best = (overall[cells % count] - own).argmax(axis=1)
+    return np.asarray(np.take(list(names), best[cell_of]))
 
 
 def _is_word(token: str) -> bool:
