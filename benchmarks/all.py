@@ -23,6 +23,7 @@ AT_FULL_SIZE = (
     "change",
     "contrast",
     "association",
+    "uses",
 )
 ON_ONE_SHARD = (
     "first_run",

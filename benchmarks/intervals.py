@@ -12,7 +12,7 @@ from functools import cache, partial
 from itertools import permutations
 
 import numpy as np
-from scipy.special import ndtri
+from scipy.special import ndtr, ndtri
 
 from dsmcore.evaluation.item_set import HELD_OUT, TUNING, numbered, sides
 from dsmcore.interop.matrices import from_matrix
@@ -27,6 +27,7 @@ from dsmcore_builtin.stages.tasks.classify import (
     _vector_classifier,
     _word_classifier,
 )
+from dsmcore_builtin.stages.tasks.entailment import Claim
 from dsmcore_builtin.stages.tasks.priming import PrimedPair
 from dsmcore_builtin.stages.tasks.relations import Relatum
 from dsmcore_builtin.stages.tasks.similarity import RatedPair
@@ -49,9 +50,9 @@ def links_among(random, words, count):
     return random.permutation(np.column_stack(np.triu_indices(words, 1)))[:count]
 
 
-def judged(name, sources, truth, first, second):
+def judged(scorer, sources, truth, first, second):
     """Each result is an interval with the value that it should cover, or a p-value where nothing differs."""
-    a, b = (task(name).estimate(observations, sources) for observations in (first, second))
+    a, b = (scorer.estimate(observations, sources) for observations in (first, second))
     return {"interval": (a.interval(), truth), "two models": a.less(b).test().p}
 
 
@@ -61,13 +62,13 @@ def similarity(random, pairs, words, shared):
     models = (agreement * human + np.sqrt(1 - agreement**2) * noise(random, links, shared) for _ in "ab")
     sources = sources_of("similarity", [RatedPair(f"w{a}", f"w{b}", 0) for a, b in links])
     truth = 6 / np.pi * np.arcsin(agreement / 2)  # Spearman's correlation of two normal variables.
-    return judged("similarity", sources, truth, *(np.column_stack([human, model]) for model in models))
+    return judged(task("similarity"), sources, truth, *(np.column_stack([human, model]) for model in models))
 
 
 def answered(random, name, items, links, shared, accuracy=None):
     accuracy = accuracy or random.uniform(0.1, 0.9)
     right = (noise(random, links, shared) < ndtri(accuracy) for _ in "ab")
-    return judged(name, sources_of(name, items), accuracy, *right)
+    return judged(task(name), sources_of(name, items), accuracy, *right)
 
 
 def choice(random, targets, each):
@@ -86,6 +87,23 @@ def analogy(random, sections, pairs, accuracy=None):
     )
     items = [Question("", f"a{a}", f"b{a}", f"a{b}", f"b{b}") for a, b in links.tolist()]
     return answered(random, "analogy", items, links, 0.6, accuracy)
+
+
+def entailment(random, concepts, hypernyms):
+    """As in BLESS, each concept has 3 of a few hypernyms, and 27 of many other words."""
+    detection, signal = (
+        task("entailment").for_file(None, [Claim("", "", n) for n in (0, 1)]),
+        random.uniform(0.5, 2),
+    )
+    true = np.tile(np.arange(30) < 3, concepts)
+    broad = [random.choice(hypernyms, 3, replace=False) for _ in range(concepts)]
+    others = hypernyms + random.integers(10 * concepts, size=(concepts, 27))
+    links = np.column_stack([np.arange(concepts).repeat(30), concepts + np.hstack([broad, others]).ravel()])
+    models = (np.column_stack([true, signal * true + noise(random, links, 0.4)]) for _ in "ab")
+    recall = (np.arange(1000) + 0.5) / 1000
+    truth = np.mean(recall / (recall + 9 * ndtr(ndtri(recall) - signal)))
+    sources = sources_of("entailment", [Claim(f"w{a}", f"w{b}", 0) for a, b in links.tolist()])
+    return judged(detection, sources, truth, *models)
 
 
 def sweep(random, pairs, words):
@@ -129,7 +147,7 @@ def priming(random, pairs):
     drawn = random.choice(PAIRS, pairs, replace=False)
     items = [PrimedPair(f"w{2 * n}", f"w{2 * n + 1}", "", {}) for n in drawn]
     observed = (task("priming").run(items, lexicon).observations for lexicon in lexicons())
-    return judged("priming", sources_of("priming", items), true_priming(), *observed)
+    return judged(task("priming"), sources_of("priming", items), true_priming(), *observed)
 
 
 def unprimed(random, targets, each):
@@ -151,16 +169,17 @@ def classify(random, texts, signal):
         return _predictions(classifier, inputs, labels, folds) == labels
 
     first, second = (right(_vector_classifier(), _text_vectors(drawn, lexicon)) for lexicon in models)
-    found = judged("classify", sources, None, first, second) | {"score": np.mean([first, second])}
+    found = judged(task("classify"), sources, None, first, second) | {"score": np.mean([first, second])}
     if not signal:
         baseline = right(_word_classifier(), [item.text.split() for item in items])
-        found["baseline"] = judged("classify", sources, None, first, baseline)["two models"]
+        found["baseline"] = judged(task("classify"), sources, None, first, baseline)["two models"]
     return found
 
 
 # The variance factors of correlations and of `classify` were chosen with seed 0, on 12, 65 and 200 pairs and
-# on 40 and 300 texts. Their designs here have other sizes and seeds, and so check them independently.
-SEEDS = {"similarity": 1, "classify": 1}
+# on 40 and 300 texts, and that of `entailment` on 300 and 1,500 pairs. Their designs here have other sizes
+# and seeds, and so check them independently.
+SEEDS = {"similarity": 1, "classify": 1, "entailment": 1}
 DESIGNS = {
     "similarity, 15 pairs of 28 words": partial(similarity, pairs=15, words=28, shared=0.4),
     "similarity, 50 pairs of 40 words": partial(similarity, pairs=50, words=40, shared=0.4),
@@ -173,6 +192,8 @@ DESIGNS = {
     "choice, 100 targets with 5 questions each": partial(choice, targets=100, each=5),
     "relations, 12 concepts": partial(relations, concepts=12),
     "relations, 200 concepts": partial(relations, concepts=200),
+    "entailment, 240 pairs with 12 hypernyms": partial(entailment, concepts=8, hypernyms=12),
+    "entailment, 1,800 pairs with 25 hypernyms": partial(entailment, concepts=60, hypernyms=25),
     "analogy, 132 questions of 12 pairs": partial(analogy, sections=1, pairs=12),
     "analogy, 4,940 questions of 260 pairs, 6% right": partial(analogy, sections=13, pairs=20, accuracy=0.06),
     "priming, 12 pairs": partial(priming, pairs=12),
@@ -189,6 +210,7 @@ DESIGNS = {
 FEWER_RUNS = {
     "similarity, 250": 300,
     "analogy, 4,940": 200,
+    "entailment": 400,
     "priming, 150": 300,
     "priming": 500,
     "sweep, 350": 300,

@@ -5,7 +5,7 @@ own key, so most look-ups touch one slot and nothing else. A longer one is also 
 """
 
 import numpy as np
-from numba.extending import register_jitable
+from numba import extending
 
 from dsmcore._base.arrays import Array
 from dsmcore._base.kernels import kernel, prefetch
@@ -18,7 +18,7 @@ _MASKS = np.array([(1 << 8 * min(max(size, 0), 8)) - 1 for size in range(-8, _SH
 _AHEAD = 16  # So many spans before a slot is needed, it is asked for.
 
 
-@register_jitable(_nrt=False, forceinline=True)  # type: ignore[untyped-decorator]
+@extending.register_jitable(_nrt=False, forceinline=True)  # type: ignore[untyped-decorator]
 def _key(words: Array, start: int, end: int) -> tuple[np.uint64, np.uint64]:
     """A short spelling with its size, or the last eight bytes of a long one with a hash and its size."""
     size = end - start
@@ -31,7 +31,7 @@ def _key(words: Array, start: int, end: int) -> tuple[np.uint64, np.uint64]:
     return words[end - 8], _LONG | mixed & ~_LOW_HALF | np.uint64(size)
 
 
-@register_jitable(_nrt=False, forceinline=True)  # type: ignore[untyped-decorator]
+@extending.register_jitable(_nrt=False, forceinline=True)  # type: ignore[untyped-decorator]
 def _hash(first: np.uint64, second: np.uint64) -> np.uint64:
     mixed = first * _MIX ^ second
     return (mixed ^ mixed >> _HALF) * _MIX >> _HALF

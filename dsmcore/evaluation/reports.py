@@ -67,11 +67,11 @@ class Evaluation(Report):
     item_scores: Table | None
     """Each item's result, worst first, if `items` was true."""
     spearman: float
-    """similarity: the rank correlation with the ratings."""
+    """similarity, change, entailment, compounds, fit: the rank correlation with the ratings."""
     pearson: float
     """similarity: the linear correlation with the ratings."""
     accuracy: float
-    """analogy, choice, classify, relations: the share of right answers."""
+    """analogy, attachment, choice, classify, relations: the share of right answers."""
     add: float
     """analogy: the accuracy of adding and subtracting vectors."""
     multiply: float
@@ -79,13 +79,13 @@ class Evaluation(Report):
     sections: Table
     """analogy: the accuracy in each section."""
     chance: float
-    """choice: the accuracy of guessing."""
+    """choice, entailment by labels: the score of guessing."""
     ties: int
     """choice: how many questions had a tie for the best answer."""
     questions: str
     """choice: how the questions were made, if the file says that they were generated."""
     bag_of_words: float
-    """classify: the accuracy of plain word counts."""
+    """change, classify: the score of plain word counts."""
     commonest_label: float
     """classify: the accuracy of always giving the commonest label."""
     folds: int
@@ -95,7 +95,7 @@ class Evaluation(Report):
     entropy: float
     """categories: how mixed the clusters' classes are."""
     classes: int
-    """categories: how many classes there are."""
+    """categories, tags: how many classes there are."""
     global_score: float
     """categories with several levels: 100 times purity less entropy, summed over them."""
     levels: Table
@@ -119,7 +119,35 @@ class Evaluation(Report):
     t: float | None
     """priming: the test statistic."""
     p: float | None
-    """classify, priming: the p-value against the baseline or the controls."""
+    """classify, priming: the p-value against the bag of words, or the controls."""
+    average_precision: float
+    """entailment by labels: how well the true pairs come first."""
+    cosine: float
+    """entailment: the score of the same vectors' cosine."""
+    frequency_ratio: float
+    """entailment: the score of how many times more frequent the second word is."""
+    frequency: float
+    """compounds, fit: the score of the compound's or the filler's frequency."""
+    pmi: float
+    """compounds: the score of the parts' pointwise mutual information."""
+    co_occurrence: float
+    """fit: the score of what the model counted for the filler in the slot."""
+    preposition_alone: float
+    """attachment: the accuracy of the preposition's usual side."""
+    unsmoothed: float
+    """attachment: the accuracy without similar words."""
+    training_examples: int
+    """attachment: how many examples were counted."""
+    many_to_one: float
+    """tags: the share of tokens whose class has their tag."""
+    v_measure: float
+    """tags: how well classes and tags predict each other."""
+    commonest_tag: float
+    """tags: the accuracy of always giving the commonest tag."""
+    commonest_words: float
+    """tags: the accuracy of giving each of the commonest words its own class."""
+    word_classes: Table
+    """tags: each class's tag and commonest words."""
 
     def __init__(self, item_set: ItemSet, scored: Scored, resamples: int, seed: int, items: bool) -> None:
         lexicon, outcome = scored.lexicon, scored.outcome

@@ -2,13 +2,16 @@
 
 import io
 import lzma
+import threading
 import zlib
 from collections import deque
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from functools import cache
 from itertools import islice
 from pathlib import Path
 from typing import IO, Any
+from weakref import WeakSet
 
 from dsmcore._base.runtime import threads, warn
 from dsmcore.errors import DsmError, InputError
@@ -41,7 +44,27 @@ def open_bytes(path: Path, helpers: int = 0) -> Iterator[IO[bytes]]:
     from xopen import xopen
 
     with readable(path), xopen(path, "rb", threads=helpers) as file:
+        if helpers and threading.current_thread() is threading.main_thread():  # Others may outlive it.
+            _closed_at_exit().add(file)
         yield file
+
+
+@cache
+def _closed_at_exit() -> WeakSet[IO[bytes]]:
+    """Files to close when the main thread ends.
+
+    A traceback can keep a file half read. Python would then wait for ever for the thread that feeds its
+    helper, and does so before it runs `atexit`.
+    """
+    files = WeakSet[IO[bytes]]()
+
+    def close() -> None:
+        threading.main_thread().join()
+        for file in list(files):
+            file.close()
+
+    threading.Thread(target=close, daemon=True).start()
+    return files
 
 
 class _ReadAhead(io.BufferedIOBase):

@@ -164,7 +164,7 @@ class Compositionality(Report):
     compositionality: float | None
     """The similarity of its own vector to the sum of its parts, unless that is zero."""
     occurrences: int | None
-    """How many occurrences the vector was made from. None if the phrase is a term."""
+    """How many occurrences the vector was made from. None if the model has no frequencies."""
     against: Table
     """Its similarity to each part, and to each way of composing them."""
     own_neighbours: Table

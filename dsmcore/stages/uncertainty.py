@@ -54,6 +54,8 @@ class Estimate:
     """Whether the score is a correlation."""
     inflation: float = 1
     """What the variance is multiplied by."""
+    limits: Interval = (-np.inf, np.inf)
+    """The least and the most that the score can be."""
 
     @classmethod
     def of_mean(cls, values: Array, sources: Array, inflation: float = 1) -> "Estimate":
@@ -72,7 +74,7 @@ class Estimate:
         if low is None or high is None or (self.is_correlation and abs(self.score) > 1 - 1e-12):
             return None
         if not self.is_correlation:
-            return low, high
+            return max(low, self.limits[0]), min(high, self.limits[1])
         centre, reach = np.arctanh(self.score), (high - self.score) / (1 - self.score**2)
         return float(np.tanh(centre - reach)), float(np.tanh(centre + reach))
 

@@ -2,7 +2,11 @@
 
 import errno
 import gc
+import lzma
 import os
+import re
+import subprocess
+import sys
 import weakref
 from pathlib import Path
 
@@ -80,3 +84,22 @@ def test_more_dimensions_than_there_are_words():
     with pytest.warns(dsmcore.DsmWarning, match="300"):
         model = dsmcore.build({"reducer": {"type": "svd", "dimensions": 300}}, TEXT)
     assert model.summary().dimensions == model.vectors.shape[1] == 4
+
+
+def test_a_script_that_fails_in_the_middle_of_a_packed_file_still_ends(tmp_path):
+    text = np.random.default_rng(0).bytes(3 << 20).hex("\n", 40)
+    (path := tmp_path / "large.txt.xz").write_bytes(lzma.compress(text.encode(), preset=0) * 6)
+    script = "import pathlib, sys; from dsmcore.toolkit import read_lines\n"
+    script += "next(lines := read_lines(pathlib.Path(sys.argv[1]))); raise KeyError"
+    ended = subprocess.run([sys.executable, "-c", script, path], capture_output=True, text=True, timeout=60)
+    assert ended.stderr.endswith("KeyError\n")
+
+
+def test_numba_itself_is_imported_before_any_of_its_parts():
+    """Else a thread does not wait for another that is still importing it, and the two can deadlock."""
+    root = Path(__file__).parents[2]
+    texts = {
+        path: path.read_text("utf-8") for top in ("dsmcore", "plugins") for path in (root / top).rglob("*.py")
+    }
+    firsts = {path: re.search(r"^ *(from|import) (numba\S*)", text, re.M) for path, text in texts.items()}
+    assert {found[2] for found in firsts.values() if found} == {"numba"}

@@ -7,8 +7,8 @@ table and no sort: a bitmap of the touched columns gives them back in order.
 from typing import TypeAlias
 
 import numpy as np
+from numba import extending
 from numba.cpython.unsafe.numbers import trailing_zeros
-from numba.extending import register_jitable
 
 from dsmcore._base.arrays import Array
 from dsmcore._base.kernels import kernel
@@ -25,7 +25,7 @@ def accumulator(width: int) -> Accumulator:
     return np.zeros(width, np.int64), np.zeros(64 * groups, np.uint64), np.zeros(groups, np.bool_)
 
 
-@register_jitable(_nrt=False)  # type: ignore[untyped-decorator]
+@extending.register_jitable(_nrt=False)  # type: ignore[untyped-decorator]
 def add_to_row(row: Accumulator, column: int, weight: int) -> None:
     """In a kernel given to `count_rows`, add an integer `weight` to a column of the row being summed."""
     sums, touched, groups = row
@@ -35,7 +35,7 @@ def add_to_row(row: Accumulator, column: int, weight: int) -> None:
     groups[at >> np.uint64(12)] = True
 
 
-@register_jitable(_nrt=False)  # type: ignore[untyped-decorator]
+@extending.register_jitable(_nrt=False)  # type: ignore[untyped-decorator]
 def finish_row(row: Accumulator, block: Block, number: int) -> None:
     """In a kernel given to `count_rows`, write the sums out as row `number` of `block`, and empty `row`."""
     (sums, touched, groups), (cells, columns, offsets) = row, block

@@ -1,7 +1,8 @@
 """The non-negative CP decomposition of a sparse tensor, by hierarchical least squares (Cichocki et al. 2009).
 
 The tensor is given as a matrix with a column for each pair of a link and a partner that it has. All other
-pairs are zero. A round costs two products of that matrix, a hundredth of the time that pyttb takes.
+pairs are zero. A round costs two products of that matrix. The sparse solvers of pyttb and TensorLy are
+too slow for a corpus: at rank 100, a round of pyttb takes 4 s for 200,000 cells.
 """
 
 from typing import NamedTuple

@@ -1,7 +1,7 @@
 """The compiled loops of windows and text units."""
 
 import numpy as np
-from numba.extending import register_jitable
+from numba import extending
 
 from dsmcore.toolkit import Array, add_to_row, finish_row, kernel, prefetch
 from dsmcore_builtin.stages.contexts.window import BITS, WHOLE
@@ -78,7 +78,7 @@ def sum_windows(
         finish_row(row, block, number)
 
 
-@register_jitable(_nrt=False, forceinline=True)  # type: ignore[untyped-decorator]
+@extending.register_jitable(_nrt=False, forceinline=True)  # type: ignore[untyped-decorator]
 def _sum_side(
     row: _Buffers,
     features: Array,

@@ -5,12 +5,12 @@ For a token, with Lᵢ the product of the codes of the i words to its left and R
 """
 
 import numpy as np
-from numba.extending import register_jitable
+from numba import extending
 
 from dsmcore.toolkit import Array, kernel
 
 
-@register_jitable(_nrt=False)  # type: ignore[untyped-decorator]
+@extending.register_jitable(_nrt=False)  # type: ignore[untyped-decorator]
 def _multiply(x: Array, code: Array, shift: int, out: Array) -> None:
     real, imaginary = code[0, shift:], code[1, shift:]
     for k in range(x.shape[1]):
@@ -18,7 +18,7 @@ def _multiply(x: Array, code: Array, shift: int, out: Array) -> None:
         out[1, k] = x[0, k] * imaginary[k] + x[1, k] * real[k]
 
 
-@register_jitable(_nrt=False)  # type: ignore[untyped-decorator]
+@extending.register_jitable(_nrt=False)  # type: ignore[untyped-decorator]
 def _add(x: Array, out: Array) -> None:
     for part in range(2):
         for k in range(x.shape[1]):

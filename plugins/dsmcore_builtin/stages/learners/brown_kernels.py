@@ -10,7 +10,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numba.extending import register_jitable
+from numba import extending
 
 from dsmcore.toolkit import Array, kernel
 
@@ -37,12 +37,12 @@ class Window(NamedTuple):
         )
 
 
-@register_jitable(_nrt=False)  # type: ignore[untyped-decorator]
+@extending.register_jitable(_nrt=False)  # type: ignore[untyped-decorator]
 def _f(table: Array, count: int) -> float:
     return float(table[np.uint64(count)] if count < len(table) else count * math.log(count))
 
 
-@register_jitable(_nrt=False)  # type: ignore[untyped-decorator]
+@extending.register_jitable(_nrt=False)  # type: ignore[untyped-decorator]
 def _gain(table: Array, a: int, b: int) -> float:
     return float(_f(table, a + b) - _f(table, a) - _f(table, b))
 

@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-from numba.extending import register_jitable
+from numba import extending
 
 from dsmcore.toolkit import Array, kernel
 
@@ -14,7 +14,7 @@ from dsmcore.toolkit import Array, kernel
 @cache
 def sums_kernel(cell: Callable[..., Any]) -> Callable[..., Array]:
     """A kernel that adds up `cell` for each row, given its sum for an empty row."""
-    register_jitable(error_model="numpy")(cell)
+    extending.register_jitable(error_model="numpy")(cell)
 
     def sums(
         starts: Array,

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from attrs import asdict, evolve, frozen
 
 from dsmcore import Model, Table
 from dsmcore.errors import DsmError, InputError
-from dsmcore.stages import Lexicon, Outcome, Task
+from dsmcore.stages import Estimate, Lexicon, Outcome, Task
 from dsmcore.toolkit import Array, ItemColumns, bare, lexicon_of
 from dsmcore_builtin.shared.correlation import ranks
 from dsmcore_builtin.stages.tasks import datasets as _datasets
@@ -90,6 +90,8 @@ class _Detection(Entailment):
 
     measure = "average_precision"
     is_correlation = False
+    # The few true pairs share yet fewer hypernyms, and weigh the most. See benchmarks/intervals.py.
+    inflation = 1.25
 
     def score(self, observations: Array) -> float:
         """The mean, over the true pairs, of the share of true ones among those that score as high."""
@@ -97,6 +99,10 @@ class _Detection(Entailment):
         ranked, hits = np.sort(scores), np.sort(scores[true > 0])
         precisions = (len(hits) - hits.searchsorted(hits)) / (len(ranked) - ranked.searchsorted(hits))
         return float(precisions.mean()) if len(hits) else np.nan
+
+    def estimate(self, *arguments: Any, **options: Any) -> Estimate | None:
+        found = super().estimate(*arguments, **options)
+        return found and evolve(found, limits=(0, 1))
 
     def _outcome(
         self, items: Sequence[Claim], human: Array, scores: Array, lexicon: Lexicon, baselines: Baselines

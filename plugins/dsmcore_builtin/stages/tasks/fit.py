@@ -15,9 +15,9 @@ from dsmcore.toolkit import ItemColumns, bare
 from dsmcore_builtin.shared.slots import FILLERS, Slot
 from dsmcore_builtin.stages.tasks.rated import Rated, agreement, rating_param, ratings_in
 
-_HEADS, _FILLERS = ("verb", "head", "predicate"), ("noun", "filler", "dependent", "argument")
+_HEADS, _FILLERS = ("verb", "head", "predicate"), ("filler", "adjective", "noun", "dependent", "argument")
 _SLOTS = "slot", "role", "relation", "rel"
-_ALIKE = ("obj", "dobj"), ("nsubj", "subj"), ("amod",)
+_ALIKE = ("obj", "dobj", "object"), ("nsubj", "subj", "subject"), ("amod",)
 """What treebanks and parsers call one slot."""
 
 

@@ -1,8 +1,8 @@
 """The compiled scanner, which cuts a text into chunks by the class of each character."""
 
 import numpy as np
+from numba import extending
 from numba.cpython.unsafe.numbers import trailing_zeros
-from numba.extending import register_jitable
 
 from dsmcore.toolkit import Array, kernel
 
@@ -16,7 +16,7 @@ _SMALL, _HIGH_BITS, _LOW_BITS = (np.uint64(byte * _EACH_BYTE) for byte in (0x20,
 _FROM_A, _PAST_Z = (np.uint64((0x80 - ord(letter)) * _EACH_BYTE) for letter in "a{")
 
 
-@register_jitable(_nrt=False, forceinline=True)  # type: ignore[untyped-decorator]
+@extending.register_jitable(_nrt=False, forceinline=True)  # type: ignore[untyped-decorator]
 def _character(text: Array, at: int, classes: Array) -> tuple[int, int]:
     """The class of the character that starts at a byte, and where the next one starts."""
     first = text[np.uint64(at)]

@@ -67,6 +67,7 @@ LAYOUTS = {
     ),
     "fit": (
         [("eat", "obj", "bread", 9), ("drink", "obj", "stone", 0.5)],
+        "Adjective,Noun,Slot,Score\nbread,eat,obj,9\nstone,drink,obj,0.5\n",
         "eat obj bread 9\ndrink obj stone 0.5\n",
         "obj,eat,bread,9\nobj,drink,stone,0.5\n",
         "Noun;Verb;Role;Rating;Note\nbread;eat;obj;9;x\nstone;drink;obj;0,5;y\n",
