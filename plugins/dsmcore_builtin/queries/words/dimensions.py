@@ -30,7 +30,6 @@ def dimensions(model: Model, *numbers: int, n: CountOption = 8) -> Table:
         for number in numbers or range(1, min(count, 5) + 1)
         for end, sign in (("+", 1), ("−", -1))
     ]
-    rows = [row for row in rows if any(row[3:])]  # Non-negative factors have only one end.
     notes += [] if "loadings" in parts else ["The model has no loadings, so only its words can be shown."]
     return Table(("dimension", "variance", "end", *spaces), rows, f"Dimensions of {model.name}", notes)
 
