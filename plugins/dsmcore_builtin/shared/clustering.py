@@ -10,6 +10,7 @@ import numpy as np
 from dsmcore.errors import DsmError
 from dsmcore.stages import Metric
 from dsmcore.toolkit import Array, Matrix, make_stage, one_blas_thread
+from dsmcore_builtin.shared.wording import counted
 
 Method: TypeAlias = Literal["bisection", "k-means", "hierarchical"]
 MOST_PAIRWISE = 15_000
@@ -25,7 +26,7 @@ def cluster(
     """
     size = vectors.shape[0]
     if not 1 <= count <= size:
-        raise DsmError(f"Cannot make {count:,} clusters of {size:,} item{'s' * (size != 1)}.")
+        raise DsmError(f"Cannot make {count:,} clusters of {counted(size, 'item')}.")
     if count in (1, size):
         return np.arange(size) % count
     if method == "k-means":

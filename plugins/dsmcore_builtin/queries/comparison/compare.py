@@ -17,6 +17,7 @@ from dsmcore_builtin.queries.comparison.change import (
     shared_rows,
 )
 from dsmcore_builtin.queries.options import at_least
+from dsmcore_builtin.shared.arguments import as_list
 from dsmcore_builtin.shared.text.occurrences import has_text
 
 _SHOWN_NEIGHBOURS = 3
@@ -73,7 +74,7 @@ def compare(
     """
     at_least(1, n=n, neighbours=neighbours, limit=limit)
     other = load(other, stored_model(model).store)
-    asked = [_in_both(model, other, each) for each in ([word] if isinstance(word, str) else word)]
+    asked = [_in_both(model, other, each) for each in as_list(word)]
     in_a, in_b, rarer = shared_rows(model, other)
     count, anchors = _how_many(rarer, min_count, limit), 0
     if not (model.space.is_sparse or other.space.is_sparse):

@@ -10,8 +10,8 @@ from dsmcore.errors import DsmError
 from dsmcore.stages import Labels
 from dsmcore.toolkit import Array, chosen_documents, csr, stored_model, warn
 from dsmcore_builtin.queries.corpus.tallies import whole_tally
-from dsmcore_builtin.queries.corpus.wording import counted, described
 from dsmcore_builtin.shared.tally import Tally
+from dsmcore_builtin.shared.wording import counted, described
 
 _DISTINCTIVE = 20
 """Two documents with so many words, and all the same, are one text whatever their names."""

@@ -12,7 +12,6 @@ from dsmcore.errors import DsmError, UnknownWordError
 from dsmcore.toolkit import Groups, only_for, warn
 from dsmcore_builtin.queries.corpus.rates import Rates, rates_at
 from dsmcore_builtin.queries.corpus.tallies import document_lengths, whole_tally
-from dsmcore_builtin.queries.corpus.wording import counted, described
 from dsmcore_builtin.queries.evidence.matching import Node, reading_notes, text_node
 from dsmcore_builtin.queries.evidence.parts import Part
 from dsmcore_builtin.queries.options import (
@@ -26,6 +25,7 @@ from dsmcore_builtin.queries.options import (
 from dsmcore_builtin.queries.outputs import check_output, written
 from dsmcore_builtin.shared.tally import FEWEST_DOCUMENTS
 from dsmcore_builtin.shared.text.occurrences import finder, has_text
+from dsmcore_builtin.shared.wording import counted, described
 
 if TYPE_CHECKING:
     from dsmcore.toolkit import Picture

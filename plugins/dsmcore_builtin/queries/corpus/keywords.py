@@ -8,12 +8,12 @@ import numpy as np
 from dsmcore import Model, Table
 from dsmcore.toolkit import only_for
 from dsmcore_builtin.queries.corpus.comparison import comparison
-from dsmcore_builtin.queries.corpus.wording import counted
 from dsmcore_builtin.queries.options import OutputOption, WhereOption, at_least
 from dsmcore_builtin.queries.outputs import check_output, written
 from dsmcore_builtin.shared import keyness
 from dsmcore_builtin.shared.tally import FEWEST_DOCUMENTS, Tally
 from dsmcore_builtin.shared.text.occurrences import has_text
+from dsmcore_builtin.shared.wording import counted
 
 _LEVEL = 0.05
 _HEADINGS = {

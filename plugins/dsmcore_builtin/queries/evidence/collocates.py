@@ -31,6 +31,7 @@ from dsmcore_builtin.queries.options import (
 )
 from dsmcore_builtin.queries.outputs import check_output, written
 from dsmcore_builtin.shared.text.occurrences import finder, has_text
+from dsmcore_builtin.shared.wording import counted
 
 _MOST_GROUPS_NAMED = 12
 
@@ -88,7 +89,7 @@ def collocates(
 
 def _frequency(node: Node, part: Part | None) -> list[str]:
     place = "" if part is None else f" in the {part.documents.sum():,} chosen documents"
-    return [f"It occurs {len(node):,} time{'s' * (len(node) != 1)}{place}."]
+    return [f"It occurs {counted(len(node), 'time')}{place}."]
 
 
 def _group_frequencies(nodes: Mapping[str, Node]) -> list[str]:

@@ -19,7 +19,9 @@ from dsmcore_builtin.queries.evidence.ordering import sorted_hits
 from dsmcore_builtin.queries.evidence.parts import Part, part_of
 from dsmcore_builtin.queries.options import WhereOption, at_least
 from dsmcore_builtin.queries.outputs import check_output, written
+from dsmcore_builtin.shared.arguments import as_list
 from dsmcore_builtin.shared.text.occurrences import Finder, evenly, finder, has_text
+from dsmcore_builtin.shared.wording import counted
 
 _USUAL_LINES, _FORMS = 20, 6
 
@@ -47,7 +49,7 @@ def kwic(
     at_least(0, n=n or 0)
     check_output(output)
     found, part = finder(model), part_of(model, where)
-    columns = dict(metadata_column(found.corpus, name) for name in _listed(show))
+    columns = dict(metadata_column(found.corpus, name) for name in as_list(show))
     node = node_of(model, word).within(part)
     hits, partner, notes = _company(model, node, feature, relation, window, part)
     title = f"{node.name} with {partner}" if partner else node.name
@@ -55,7 +57,7 @@ def kwic(
 
     def concordance(size: int) -> Concordance:
         # The first few of all lines would come from one place, so they are taken at equal steps.
-        chosen = sorted_hits(found, hits.take(evenly(np.arange(len(hits)), size or None)), _listed(sort))
+        chosen = sorted_hits(found, hits.take(evenly(np.arange(len(hits)), size or None)), as_list(sort))
         documents = found.documents(chosen.starts).tolist()
         metadata = {name: [column[document] for document in documents] for name, column in columns.items()}
         lines = lines_of(found, chosen, sentences=sentences)
@@ -65,12 +67,8 @@ def kwic(
     shown = concordance(_USUAL_LINES if n is None else n)
     if output is not None:
         table = written(_for_a_sheet(concordance(0) if n is None else shown), output)
-        shown.notes = (*shown.notes, f"Wrote {len(table):,} line{'s' * (len(table) != 1)} to {output}.")
+        shown.notes = (*shown.notes, f"Wrote {counted(len(table), 'line')} to {output}.")
     return shown
-
-
-def _listed(names: Sequence[str] | None) -> list[str]:
-    return [names] if isinstance(names, str) else list(names or ())
 
 
 def _company(
@@ -109,7 +107,7 @@ def _total(found: Finder, hits: Hits, shown: int, part: Part | None) -> str:
         return f"It does not occur{' in any' * bool(chosen)}{chosen}{' documents' * bool(chosen)}."
     documents = 1 + int(np.count_nonzero(np.diff(found.documents(hits.starts))))
     plural = "s" * (documents != 1 or part is not None)
-    total = f"{len(hits):,} occurrence{'s' * (len(hits) != 1)}, in {documents:,}{chosen} document{plural}"
+    total = f"{counted(len(hits), 'occurrence')}, in {documents:,}{chosen} document{plural}"
     return f"{total}." if shown == len(hits) else f"{shown:,} of {total}; n=0 (-n 0) shows all."
 
 

@@ -12,6 +12,7 @@ from dsmcore.toolkit import Array, lookup
 from dsmcore_builtin.queries.evidence.parts import Part
 from dsmcore_builtin.queries.evidence.patterns import Test, absence_of, find_test, type_named, written_test
 from dsmcore_builtin.shared.text.occurrences import Finder, among, finder, has_text
+from dsmcore_builtin.shared.wording import counted
 
 _NOWHERE = np.zeros(0, np.int64)
 
@@ -69,7 +70,7 @@ def reading_notes(model: Model, node: Node, part: Part | None) -> list[str]:
         reading = ", then ".join(word.replace("|", " or ") for word in words)
         notes.append(f"A bar is between single words, so {node.name!r} is {reading}.")
     if others := len(_written_alike(model, node.name).within(part)):
-        tokens = f"{others:,} token{'s' * (others != 1)} written so, of another case, lemma or phrase"
+        tokens = f"{counted(others, 'token')} written so, of another case, lemma or phrase"
         notes.append(f"{node.name!r} leaves out {tokens}. `form={node.name.lower()}` finds all.")
     return notes
 

@@ -8,10 +8,8 @@ import numpy as np
 from attrs import frozen
 
 from dsmcore import Model
-from dsmcore.toolkit import Array, Groups, chosen_documents, cut, offsets_of
-from dsmcore_builtin.shared.text.occurrences import Finder, finder
-
-_TOKENS_AT_ONCE = 1 << 20
+from dsmcore.toolkit import Array, Groups, chosen_documents
+from dsmcore_builtin.shared.text.occurrences import Finder, finder, type_counts
 
 
 @frozen(eq=False)
@@ -29,16 +27,8 @@ class Part:
     @cached_property
     def frequencies(self) -> Array:
         """How often each of the vocabulary's types occurs in the part."""
-        corpus, vocabulary = self.found.corpus, self.found.vocabulary
-        edges = np.flatnonzero(np.diff(self.documents, prepend=False, append=False))
-        runs, tokens = corpus.offsets["document"][edges].reshape(-1, 2), np.asarray(corpus.term_ids)
-        by_id = np.zeros(len(vocabulary.type_of), np.int64)
-        for first, last in cut(offsets_of(runs[:, 1] - runs[:, 0]), _TOKENS_AT_ONCE):
-            pieces = [tokens[start:stop] for start, stop in runs[first:last].tolist()]
-            joined = np.concatenate(pieces) if pieces[1:] else pieces[0]
-            for start in range(0, len(joined), _TOKENS_AT_ONCE):
-                by_id += np.bincount(joined[start : start + _TOKENS_AT_ONCE], minlength=len(by_id))
-        return np.bincount(vocabulary.type_of + 1, by_id, len(vocabulary.types) + 1)[1:].astype(np.int64)
+        known = self.found.vocabulary
+        return type_counts(self.found.corpus, self.documents, known.type_of, len(known.types))
 
 
 def part_of(model: Model, where: Mapping[str, Any] | None) -> Part | None:

@@ -24,6 +24,7 @@ from dsmcore_builtin.queries.options import (
 from dsmcore_builtin.queries.outputs import check_output, written
 from dsmcore_builtin.shared.sums import largest
 from dsmcore_builtin.shared.text.occurrences import finder, has_text
+from dsmcore_builtin.shared.wording import counted
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -143,7 +144,7 @@ def _two_groups(model: Model, word: str, other: str | None, groups: Groups) -> l
 
 
 def _occurrences(subjects: Iterable[_Subject]) -> str:
-    each = (f"{name}: {len(node):,} occurrence{'s' * (len(node) != 1)}" for name, node, _ in subjects)
+    each = (f"{name}: {counted(len(node), 'occurrence')}" for name, node, _ in subjects)
     return f"{'; '.join(each)}."
 
 

@@ -14,6 +14,7 @@ from dsmcore.errors import DsmError
 from dsmcore.stages import Labels, MetricLike, Scorer
 from dsmcore.toolkit import Array, Matrix, lookup
 from dsmcore_builtin.queries.words.vectors import listed_rows
+from dsmcore_builtin.shared.arguments import as_list
 
 Words: TypeAlias = str | Iterable[str] | Mapping[str, str]
 """A word, or in Python a list of words or a mapping from words to classes."""
@@ -99,4 +100,4 @@ def _neighbours(model: Model, centres: list[str], n: int, metric: MetricLike) ->
 def _classed(given: Words) -> Mapping[str, str]:
     if hasattr(given, "items") and all(isinstance(word, str) for word, _ in given.items()):
         return dict(given.items())  # A mapping, or a pandas series with the words as its index.
-    return dict.fromkeys([given] if isinstance(given, str) else given, "")
+    return dict.fromkeys(as_list(given), "")

@@ -10,6 +10,7 @@ from dsmcore.errors import DsmError
 from dsmcore.toolkit import Groups, check_shareable, drafted, stored_model
 from dsmcore_builtin.queries.options import ByOption, CutOption, EveryOption
 from dsmcore_builtin.queries.usage.studies import ClusterOption, ControlOption
+from dsmcore_builtin.shared.arguments import as_list
 from dsmcore_builtin.shared.text.occurrences import has_text
 
 _MOST_WORDS, _MOST_PAIRS, _WORDS_OF_A_LARGE_MODEL = 15_000, 150_000, 5000
@@ -76,7 +77,7 @@ def report(
         )
     with drafted(path, named=bool(output)) as draft:
         is_quoted = quotes and (show or has_text(model))
-        sources = Sources.of(finder(model).corpus, _listed(show), by) if is_quoted else None
+        sources = Sources.of(finder(model).corpus, as_list(show), by) if is_quoted else None
         groups = (
             Groups.of(finder(model).corpus, None, by, cut, every) if by or cut or every is not None else None
         )
@@ -84,7 +85,7 @@ def report(
         evaluations = [dsmcore.evaluate(model, task, source) for task, source in evaluate]
         with step("neighbours"):
             ranked = ranked_terms(model, grouped[1]) if grouped else ()
-            words = Words.of(model, limit, _listed(word), ranked, n)
+            words = Words.of(model, limit, as_list(word), ranked, n)
         design = grouped[1].design if grouped else None
         said = texts(model, Front(title, description, author), len(words), design, quotes)
         content, quoted = page(model, Contents.of(words, sources, grouped, quotes), said, evaluations, quotes)
@@ -101,7 +102,3 @@ def _checked_limit(model: Model, limit: int | None, n: int) -> int:
         limits = f"2 to {_MOST_WORDS:,} words (limit), and up to {_MOST_PAIRS:,} neighbours (limit times n)"
         raise DsmError(f"A report holds {limits}, not {limit:,} words with {n:,} each.")
     return limit
-
-
-def _listed(names: Sequence[str]) -> Sequence[str]:
-    return [names] if isinstance(names, str) else names

@@ -90,10 +90,9 @@ def courses_of(
 def rate_at(model: Model, design: Design, positions: Array) -> Array:
     """The rate with its interval, for which all that a cluster has in a period is one unit."""
     counts, kept = np.diff(np.searchsorted(positions, model.corpus.offsets["document"])), design.groups >= 0
-    width = len(design.labels)
-    units, own = np.unique((design.clusters * width + design.groups)[kept], return_inverse=True)
+    own, groups = design.rate_units()
     summed = (np.bincount(own, values[kept]) for values in (counts, document_lengths(model)))
-    found = rates(next(summed), next(summed), units % width, width)
+    found = rates(next(summed), next(summed), groups, len(design.labels))
     return np.array([found.per_million, found.low, found.high])
 
 

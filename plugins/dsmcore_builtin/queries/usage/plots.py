@@ -7,14 +7,15 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
 from dsmcore import Model, Table
 from dsmcore.errors import DsmError
 from dsmcore.toolkit import Groups, only_for, warn
-from dsmcore_builtin.queries.corpus.wording import described
 from dsmcore_builtin.queries.options import CutOption, EveryOption, WhereOption, at_least
 from dsmcore_builtin.queries.usage.contrast import contrast
 from dsmcore_builtin.queries.usage.courses import courses_of
 from dsmcore_builtin.queries.usage.studies import ClusterOption, ComparedOption, ControlOption, VectorsOption
 from dsmcore_builtin.queries.usage.trend import NearestOption, PeriodsOption, TowardOption, periods_table
 from dsmcore_builtin.queries.words.vectors import listed
+from dsmcore_builtin.shared.arguments import as_list
 from dsmcore_builtin.shared.text.occurrences import finder, has_text
+from dsmcore_builtin.shared.wording import described
 
 if TYPE_CHECKING:
     from dsmcore.toolkit import Picture
@@ -99,7 +100,7 @@ def _titled(title: str | None, subject: str, where: WhereOption) -> str:
 
 
 def _caption(cluster: str | None, control: Sequence[str] = ()) -> str:
-    held = ", ".join([control] if isinstance(control, str) else control or ())
+    held = ", ".join(as_list(control))
     return f"95% intervals, with each {cluster or 'document'} as one unit." + f" Held fixed: {held}." * bool(
         held
     )

@@ -14,6 +14,7 @@ from dsmcore.toolkit import Matrix, csv_cell, lookup, nearest, tracked
 from dsmcore_builtin.queries.options import CountOption, MetricOption, OutputOption, at_least
 from dsmcore_builtin.queries.outputs import check_output, separator_for, writing, written
 from dsmcore_builtin.queries.words.vectors import Words
+from dsmcore_builtin.shared.arguments import as_list
 from dsmcore_builtin.shared.word_lists import read_words
 
 _MATRIX_LIMIT = 5000
@@ -68,7 +69,7 @@ def batch_neighbours(
 
 def _asked(words: Sequence[Words], file: Path | None) -> list[str]:
     listed = read_words(Path(file)) if file else []
-    given = (word for item in words for word in ([item] if isinstance(item, str) else item))
+    given = (word for item in words for word in as_list(item))
     asked = list(dict.fromkeys([*given, *listed]))
     if not asked:
         raise DsmError("Name some words, or give a `file` of them (--file).")

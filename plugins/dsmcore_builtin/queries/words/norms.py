@@ -13,6 +13,7 @@ from dsmcore.toolkit import MISSING, Array, Columns, Row, dense, lookup, only_fo
 from dsmcore_builtin.queries.needs import is_dense
 from dsmcore_builtin.queries.options import EncodingOption, at_least
 from dsmcore_builtin.queries.outputs import check_output, written
+from dsmcore_builtin.shared.arguments import as_list
 from dsmcore_builtin.shared.sums import ratio
 from dsmcore_builtin.shared.totals import ends_in_total
 
@@ -53,7 +54,7 @@ def norms(
         advice = "Use a dense model, such as the preset `ppmi-svd`."
         raise DsmError(f"{model.name!r} has sparse vectors. {advice}")
     check_output(output)
-    words, columns = read_ratings(Path(file), [scale] if isinstance(scale, str) else scale or (), encoding)
+    words, columns = read_ratings(Path(file), as_list(scale), encoding)
     rated = _by_row(model, words, columns)
     held_out, estimates = _learned(model, rated, folds, seed)
 

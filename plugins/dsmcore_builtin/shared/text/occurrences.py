@@ -9,11 +9,11 @@ from attrs import field, frozen
 from dsmcore import Model
 from dsmcore.errors import DsmError
 from dsmcore.stages import Corpus, Vocabulary
-from dsmcore.toolkit import Array, parallel, stored_model
+from dsmcore.toolkit import Array, cut, offsets_of, parallel, stored_model
 from dsmcore_builtin.shared.caching import per_model
 
 _CACHED_TOKENS = 1 << 17
-_TOKENS_A_THREAD = 1 << 22
+_TOKENS_A_COUNT, _TOKENS_A_THREAD = 1 << 20, 1 << 22
 _REMEMBERED = 8
 
 
@@ -116,6 +116,19 @@ def among(numbers: Array, few: Array) -> Array:
     for value in others:
         found |= numbers == value
     return found
+
+
+def type_counts(corpus: Corpus, documents: Array, type_of: Array, types: int) -> Array:
+    """How often the documents that are True have each of so many types, to which `type_of` leads from ids."""
+    edges = np.flatnonzero(np.diff(documents, prepend=False, append=False))
+    runs, tokens = corpus.offsets["document"][edges].reshape(-1, 2), np.asarray(corpus.term_ids)
+    by_id = np.zeros(len(type_of), np.int64)
+    for first, last in cut(offsets_of(runs[:, 1] - runs[:, 0]), _TOKENS_A_COUNT):
+        pieces = [tokens[start:stop] for start, stop in runs[first:last].tolist()]
+        joined = np.concatenate(pieces) if pieces[1:] else pieces[0]
+        for start in range(0, len(joined), _TOKENS_A_COUNT):
+            by_id += np.bincount(joined[start : start + _TOKENS_A_COUNT], minlength=len(by_id))
+    return np.bincount(type_of + 1, by_id, types + 1)[1:].astype(np.int64)
 
 
 def evenly(positions: Array, n: int | None) -> Array:

@@ -9,6 +9,7 @@ from attrs import frozen
 from dsmcore.errors import DsmError
 from dsmcore.stages import Corpus
 from dsmcore.toolkit import Array, Days, Groups, quantities
+from dsmcore_builtin.shared.arguments import as_list
 from dsmcore_builtin.shared.usage.fit import Fit
 
 FEWEST = 4
@@ -69,7 +70,7 @@ class Design:
         cls, corpus: Corpus, groups: Groups, control: Sequence[str] | str = (), cluster: str | None = None
     ) -> "Design":
         """Add controls and clusters to groups. A document that lacks a value is left out, with a note."""
-        names = dict.fromkeys([control] if isinstance(control, str) else control or ())
+        names = dict.fromkeys(as_list(control))
         controls = tuple(Control.of(corpus, name) for name in names)
         lacking = [(c.name, "number" if c.is_number else "value", np.isnan(c.values)) for c in controls]
         clusters, unit = np.arange(len(corpus.documents)), "documents"
@@ -130,6 +131,12 @@ class Design:
     def _turns(self) -> Array:
         """An order of the clusters by lot. Bundles dealt in the corpus's order would be too much alike."""
         return np.random.default_rng(0).permutation(int(self.clusters.max()) + 1)
+
+    def rate_units(self) -> tuple[Array, Array]:
+        """Each kept document's unit, which is all that its cluster has in its group, and each unit's group."""
+        width = len(self.labels)
+        units, own = np.unique((self.clusters * width + self.groups)[self.groups >= 0], return_inverse=True)
+        return own, units % width
 
     def _check(self) -> None:
         if len(self.labels) > _MOST_COLUMNS:

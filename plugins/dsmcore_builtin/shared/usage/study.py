@@ -10,11 +10,11 @@ from attrs import evolve, frozen
 from dsmcore import Model
 from dsmcore.errors import DsmError
 from dsmcore.toolkit import Array, csr, cut, offsets_of, one_blas_thread, parallel, tracked
-from dsmcore_builtin.shared.text.occurrences import evenly
+from dsmcore_builtin.shared.text.occurrences import evenly, type_counts
 from dsmcore_builtin.shared.usage.design import FEWEST, Design
 from dsmcore_builtin.shared.usage.difference import Difference, can_tell, chance_of, difference, forms
 from dsmcore_builtin.shared.usage.fit import Fit
-from dsmcore_builtin.shared.usage.tokens import any_tokens, counts_in, positions_of
+from dsmcore_builtin.shared.usage.tokens import any_tokens, positions_of
 from dsmcore_builtin.shared.usage.vectors import UseVectors
 
 T = TypeVar("T")
@@ -106,7 +106,12 @@ class Study:
     @cached_property
     def counts(self) -> Array:
         """How often the compared documents have each type."""
-        return counts_in(self.uses, self.design.groups >= 0)
+        uses, chosen = self.uses, self.design.groups >= 0
+        return (
+            uses.frequencies
+            if chosen.all()
+            else type_counts(uses.corpus, chosen, uses.type_of, len(uses.types))
+        )
 
     def usage(self, positions: Array, most: int = MOST_USES) -> Usage:
         """The usage of the word at these tokens. Call it inside `one_blas_thread`, as `each` does."""

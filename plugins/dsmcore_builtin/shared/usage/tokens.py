@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dsmcore.toolkit import Array, cut, offsets_of, parallel
+from dsmcore.toolkit import Array, offsets_of, parallel
 from dsmcore_builtin.shared.usage.design import FEWEST, Design
 from dsmcore_builtin.shared.usage.vectors import UseVectors
 
@@ -23,18 +23,6 @@ def positions_of(uses: UseVectors, types: Array) -> list[Array]:
 
     stretches = parallel(stretch, range(0, len(ids) if len(types) else 0, _TOKENS_AT_ONCE))
     return [np.concatenate(parts) for parts in zip(*stretches, strict=True)]
-
-
-def counts_in(uses: UseVectors, chosen: Array) -> Array:
-    """How often the chosen documents have each type."""
-    if chosen.all():
-        return uses.frequencies
-    starts, ids = uses.corpus.offsets["document"], uses.corpus.term_ids
-    counts = np.zeros(len(uses.type_of), np.int64)
-    for first, stop in cut(starts, _TOKENS_AT_ONCE):
-        inside = np.repeat(chosen[first:stop], np.diff(starts[first : stop + 1]))
-        counts += np.bincount(ids[starts[first] : starts[stop]][inside], minlength=len(counts))
-    return np.bincount(uses.type_of + 1, counts, len(uses.types) + 1)[1:].astype(np.int64)
 
 
 def any_tokens(design: Design, starts: Array, most: int) -> Array:

@@ -16,6 +16,7 @@ from dsmcore_builtin.queries.evidence.lines import Hits
 from dsmcore_builtin.queries.evidence.matching import Node
 from dsmcore_builtin.queries.evidence.parts import Part, frequencies_in
 from dsmcore_builtin.shared.text.occurrences import Finder, among
+from dsmcore_builtin.shared.wording import counted
 
 LEFT, RIGHT = -1, 1
 _KEPT_PAIRS = 1 << 21
@@ -50,7 +51,7 @@ class Window(Source):
 
     def __str__(self) -> str:
         if self.left == self.right:
-            reach = f"within {self.left:,} word{'s' * (self.left != 1)}"
+            reach = f"within {counted(self.left, 'word')}"
         else:
             reach = f"up to {self.left:,} words before and {self.right:,} after"
         return reach + f" in one {self.boundary}" * (self.boundary != "document")

@@ -20,7 +20,9 @@ from dsmcore_builtin.shared.text.occurrences import finder
 
 ATTESTED = 3
 """A feature is well attested if the text has it so often with each of the words."""
-_STRAY = re.compile(r"[\W\d_]{1,3}")
+SHARED_POWER = 1.25
+"""How much the logarithm of the evidence weighs, for a feature that two words share."""
+STRAY = re.compile(r"[\W\d_]{1,3}")
 _CANDIDATES, _ALL = 300, slice(None)
 
 
@@ -82,7 +84,7 @@ class Reasons:
 
         A share that rests on a single word's count is the more easily chance.
         """
-        return np.asarray(self.shares[chosen] * np.log1p(evidence) ** (1.25 if witnesses > 1 else 2))
+        return np.asarray(self.shares[chosen] * np.log1p(evidence) ** (SHARED_POWER if witnesses > 1 else 2))
 
     def attested(self, among: Array | bool = True, witnesses: slice = _ALL, most: int = _CANDIDATES) -> Array:
         """The best of the features that are well attested with the words `witnesses`, best first.
@@ -98,7 +100,7 @@ class Reasons:
         telling = self.shares * len(self.shares) >= self.shares.sum()
         wanted = (least >= ATTESTED) & telling & among
         best = self._not_own(largest(self.standing(_ALL, least, len(nodes)) * wanted, most))
-        best = best[np.flatnonzero([not _STRAY.fullmatch(word) for word in self.words(best)])]
+        best = best[np.flatnonzero([not STRAY.fullmatch(word) for word in self.words(best)])]
         spread = [self._documents(node, best, row[best]) for node, row in zip(nodes, counts, strict=True)]
         evidence = np.sqrt(counts[:, best] * np.array(spread)).min(axis=0)
         return best[np.argsort(-self.standing(best, evidence, len(nodes)), kind="stable")]

@@ -98,14 +98,14 @@ def _use(study: Study, usage: Usage) -> _Use:
 def _rates(model: Model, design: Design, types: Array) -> dict[str, Any]:
     """Each type's counts, and the intervals of its rates. All that a cluster has in a group is one unit."""
     kept, width, whole = np.flatnonzero(design.groups >= 0), len(design.labels), whole_tally(model)
-    units, own = np.unique((design.clusters * width + design.groups)[kept], return_inverse=True)
-    summing = csr(np.ones(len(kept), np.int64), own, np.arange(len(kept) + 1), len(units))
+    own, groups = design.rate_units()
+    summing = csr(np.ones(len(kept), np.int64), own, np.arange(len(kept) + 1), len(groups))
     cells, lengths = sparse(whole.cells[kept][:, types].T @ summing), whole.lengths[kept] @ summing
     rows = (slice(*cells.indptr[row : row + 2]) for row in range(len(types)))
-    counts = (np.bincount(cells.indices[row], cells.data[row], len(units)) for row in rows)
-    found = [rates(row, lengths, units % width, width) for row in counts]
+    counts = (np.bincount(cells.indices[row], cells.data[row], len(groups)) for row in rows)
+    found = [rates(row, lengths, groups, width) for row in counts]
     return {
-        "tokens": np.bincount(units % width, lengths, width),
+        "tokens": np.bincount(groups, lengths, width),
         "documents": np.bincount(design.groups[kept], minlength=width),
         "counts": np.array([each.count for each in found]),
         "rateLows": Rounded(np.array([each.low for each in found]), 1),

@@ -8,7 +8,7 @@ from attrs import frozen
 from dsmcore.stages import Labels
 from dsmcore.toolkit import Array, Sparse, cut, offsets_of, parallel, shown, sparse, tracked, with_values
 from dsmcore_builtin.queries.evidence.counting.counts import feature_places, model_sources
-from dsmcore_builtin.queries.evidence.explaining.reasons import ATTESTED, Reasons
+from dsmcore_builtin.queries.evidence.explaining.reasons import ATTESTED, SHARED_POWER, STRAY, Reasons
 from dsmcore_builtin.queries.evidence.features import feature_space, filled
 from dsmcore_builtin.queries.sharing.webpage.packing import Rounded
 from dsmcore_builtin.queries.sharing.webpage.words import Words
@@ -91,8 +91,9 @@ class _Rows:
         about = Reasons(words.model, (), None, everything, np.ones(len(everything))).words(everything)
         found = np.zeros(len(features), np.float32)
         if (counts := self.counts) is not None:
-            is_stray = np.array([len(word) <= 3 and not any(map(str.isalpha, word)) for word in about])
-            found = np.log1p(counts, dtype=np.float32) ** 1.25 * ((counts >= ATTESTED) & ~is_stray[features])
+            is_stray = np.array([bool(STRAY.fullmatch(word)) for word in about])
+            is_attested = (counts >= ATTESTED) & ~is_stray[features]
+            found = np.log1p(counts, dtype=np.float32) ** SHARED_POWER * is_attested
             found[(counts <= 0) | (self.owners == words.terms.positions(about)[features])] = -1
         if only_words:
             found[words.model.terms.positions(about)[features] < 0] = -1

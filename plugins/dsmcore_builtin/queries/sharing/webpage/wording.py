@@ -8,12 +8,12 @@ from attrs import frozen
 
 from dsmcore import Model
 from dsmcore.toolkit import shown
-from dsmcore_builtin.queries.corpus.wording import counted
 from dsmcore_builtin.queries.evidence.counting.counts import count_legend, model_sources
 from dsmcore_builtin.queries.evidence.features import feature_legend, has_features, is_reduced
 from dsmcore_builtin.queries.sharing.webpage.documents import span
 from dsmcore_builtin.shared.text.occurrences import has_text
 from dsmcore_builtin.shared.usage.design import FEWEST, Design
+from dsmcore_builtin.shared.wording import counted
 
 
 @frozen
