@@ -138,6 +138,8 @@ class Evaluation(Report):
     """attachment: the accuracy without similar words."""
     training_examples: int
     """attachment: how many examples were counted."""
+    seen_in_training: float
+    """attachment: the share of the items whose four words are those of a training example."""
     many_to_one: float
     """tags: the share of tokens whose class has their tag."""
     v_measure: float

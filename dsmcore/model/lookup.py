@@ -3,13 +3,14 @@
 import itertools
 import reprlib
 import weakref
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from dsmcore._base.arrays import Matrix, row_range, stack_rows
+from dsmcore.data.labels import Labels
 from dsmcore.errors import DsmError, UnknownWordError, did_you_mean
 from dsmcore.model.stored import StoredModel
 from dsmcore.spec.stages import make_stage
@@ -45,14 +46,45 @@ class Lookup:
         word = self._fold(word)
         for stage in self._stages("term"):
             word = stage.spell(word)
-        return word
+        return self.own(word) if self._stems else word
+
+    def own(self, term: str) -> str:
+        """The model's own string for a term, which is never read as a typed word. See `meant`."""
+        row = self._position(term)
+        return term if row is None else self._model.space.terms[row]
 
     def find(self, word: str) -> int | None:
         """The row of a term, or of a word once it is spelled as the corpus was. None if it has none."""
         if not isinstance(word, str):
             raise DsmError(f"A word must be text, not {reprlib.repr(word)}.")
         row = self._position(word)
-        return self._position(self.spell(word)) if row is None else row
+        if row is None:
+            return self._position(self.spell(word))
+        return row if (meant := self.meant(word)) == word else self._position(meant)
+
+    def meant(self, word: str) -> str:
+        """The term that is meant by a word that is spelled like one.
+
+        `animal` is the stem of `animalic`, but whoever types it means `anim`. The model's own string objects,
+        as results and `model.terms` give them, stand for themselves, so that a term can be handed back.
+        """
+        if (stem := self._stems.get(word, word)) == word:
+            return word
+        model = self._model
+        owned = model.space.terms, model.vocabulary.types.labels if model.has("vocabulary") else Labels()
+        is_own = any(labels[labels.position(word) or 0] is word for labels in owned if word in labels)
+        return word if is_own else self.own(stem)
+
+    @cached_property
+    def _stems(self) -> Mapping[str, str]:
+        if not self._model.spec.get("term"):
+            return {}
+        from dsmcore.model.stems import stored_stems
+
+        try:
+            return stored_stems(self._model, self._model.stages("term"))
+        except DsmError:  # The stage's plugin is gone.
+            return {}
 
     def row(self, word: str) -> int:
         """Like `find`, but an unknown word is an error that says why."""

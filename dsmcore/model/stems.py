@@ -23,7 +23,7 @@ def term_stages(model: StoredModel) -> list[Term]:
     stages: list[Term] = model.stages("term")
     built = (stage for step in model.record["steps"] for stage in step["stages"] if stage["kind"] == "term")
     return [
-        _Remembered(stage, _stored_stems(model, stages))
+        _Remembered(stage, stored_stems(model, stages))
         if stage.word_by_word and then.get("environment", {}) != stage.environment()
         else stage
         for stage, then in zip(stages, built, strict=False)
@@ -65,11 +65,14 @@ def _examples(layer: Layer, terms: Layer, wanted: Array) -> Array:
     return found[found >= 0]
 
 
-def _stored_stems(model: StoredModel, stages: Sequence[Term]) -> Mapping[str, str]:
+def stored_stems(model: StoredModel, stages: Sequence[Term]) -> Mapping[str, str]:
+    """The stem of each word that the model keeps. It is empty for a model that does not stem."""
     if "stems" in model.record:
         return dict(model.record["stems"])
-    has_text = model.has("corpus") and model.has("vocabulary")
-    return word_stems(stages, model.corpus, model.vocabulary) if has_text else {}
+    is_readable = any(stage.word_by_word for stage in stages) and all(
+        map(model.has, ("corpus", "vocabulary"))
+    )
+    return word_stems(stages, model.corpus, model.vocabulary) if is_readable else {}
 
 
 @frozen

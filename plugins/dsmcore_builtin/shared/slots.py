@@ -30,7 +30,10 @@ class Slot:
         cls, model: Model, verb: str, names: Iterable[str], fillers: int, metric: MetricLike
     ) -> "Slot | None":
         """The verb's slot under the first of these names that the model has."""
-        features = [f"{word}-{name}" for name in names for word in (verb, lookup(model).spell(verb))]
+        words = lookup(model)
+        tagged = (words.matcher.row(verb + suffix) for suffix in ("-v", "-n"))  # For terms such as eat_V.
+        heads = words.meant(verb), words.spell(verb), *(model.terms[row] for row in tagged if row is not None)
+        features = [f"{head}-{name}" for name in names for head in heads]
         for counts in stored_model(model).context_counts:
             for column in map(counts.features.position, features):
                 if column is not None:
@@ -72,5 +75,6 @@ class Slot:
         terms = counts.terms.take(rows)
         expected = counts.rows.totals[rows] * counts.columns.totals[self.column] / counts.sample_size
         comparable = lookup(self.model).scorer(self.metric).comparable
-        placed = np.append(comparable, False)[self.model.terms.positions(terms)]
-        return list(terms.take(largest(seen * np.log2(seen / expected) * placed, self.fillers + 1)))
+        own = self.model.terms.positions(terms)
+        scores = seen * np.log2(seen / expected) * np.append(comparable, False)[own]
+        return list(self.model.terms.take(own[largest(scores, self.fillers + 1)]))

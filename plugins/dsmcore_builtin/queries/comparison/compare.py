@@ -100,7 +100,8 @@ def compare(
         columns: dict[str, Any] = {"term": terms}
         columns |= {key: figure[rows] for key, figure in figures.items() if figure is not None}
         for name, each in zip(names, (model, other), strict=True):
-            columns[f"near in {name}"] = [each.neighbours(t, _SHOWN_NEIGHBOURS).column("term") for t in terms]
+            own = map(lookup(each).own, terms)
+            columns[f"near in {name}"] = [each.neighbours(t, _SHOWN_NEIGHBOURS).column("term") for t in own]
         lines = zip(*columns.values(), strict=True)
         return Table(list(columns), lines, title, decimals=dict.fromkeys(figures, 2))
 

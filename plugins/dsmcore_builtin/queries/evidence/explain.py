@@ -92,6 +92,10 @@ def explain(
         **account.lines,
     }
     notes = [*_exactness(model, chosen, total, shared.is_counted), *account.notes]
+    if chosen == "smoothed":
+        notes.append(
+            f"The score is of {a} with the feature {b}. `kwic` of the two shows where the text has that."
+        )
     found = _Shown(f"Evidence on {a} and {b}", parts, notes)
     if account.shown is not None:
         rows = [(node.name, spelled) for node, (_, spelled) in zip(nodes, apart, strict=True)]

@@ -10,8 +10,8 @@ from dsmcore import Model
 from dsmcore.errors import DsmError
 from dsmcore.toolkit import Array, lookup
 from dsmcore_builtin.queries.evidence.parts import Part
-from dsmcore_builtin.queries.evidence.patterns import Test, absence_of, find_test, type_named, written_test
-from dsmcore_builtin.shared.text.occurrences import Finder, among, finder, has_text
+from dsmcore_builtin.queries.evidence.patterns import Test, absence_of, find_test, written_test
+from dsmcore_builtin.shared.text.occurrences import Finder, among, finder, has_text, type_named
 from dsmcore_builtin.shared.wording import counted
 
 _NOWHERE = np.zeros(0, np.int64)

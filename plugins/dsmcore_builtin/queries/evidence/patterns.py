@@ -14,7 +14,7 @@ from dsmcore import Model
 from dsmcore.errors import DsmError, UnknownWordError, did_you_mean
 from dsmcore.toolkit import Array, lookup
 from dsmcore_builtin.shared.caching import per_model
-from dsmcore_builtin.shared.text.occurrences import among, finder
+from dsmcore_builtin.shared.text.occurrences import among, finder, type_named
 
 Test: TypeAlias = Callable[[slice | Array], Array]
 """Says for some tokens whether they match."""
@@ -58,12 +58,6 @@ def find_test(model: Model, word: str, *, in_phrase: bool = False) -> Test | Non
 def written_test(model: Model, word: str) -> Test | None:
     """The test for the tokens that are written as this word is, in any case."""
     return _layer_test(model, "form", word.lower(), literally=True)
-
-
-def type_named(model: Model, word: str) -> str | None:
-    """The term of the text that a word is, or that it would count as."""
-    types = finder(model).vocabulary.types.labels
-    return word if word in types else term if (term := lookup(model).spell(word)) in types else None
 
 
 def absence_of(model: Model, word: str) -> UnknownWordError:

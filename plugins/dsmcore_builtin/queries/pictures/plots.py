@@ -116,7 +116,7 @@ def plot_features(
     space, unit = model.scaled, "count" if counts else "score"
     columns = []
     for feature in x, y:
-        spelled = feature if feature in space.features else lookup(model).spell(feature)
+        spelled = (lookup(model).meant if feature in space.features else lookup(model).spell)(feature)
         if (column := space.features.position(spelled)) is None:
             hint = did_you_mean(feature, space.features, 3)
             raise DsmError(f"{model.name!r} has no feature {feature!r}.{hint}")

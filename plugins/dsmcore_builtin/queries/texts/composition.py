@@ -8,12 +8,12 @@ from dsmcore.toolkit import Array, warn
 from dsmcore_builtin.queries.options import CountOption, MetricOption
 from dsmcore_builtin.queries.words.vectors import closest
 from dsmcore_builtin.shared.made_vectors import as_row, similarity_of, term_of
+from dsmcore_builtin.shared.phrases import Phrase
 from dsmcore_builtin.shared.terms.texts import (
     Composition,
     compose,
     known_terms,
 )
-from dsmcore_builtin.shared.text.phrases import Phrase
 
 _Method = Annotated[Composition, "How the words' vectors combine."]
 _FEW_OCCURRENCES = 20

@@ -87,6 +87,10 @@ def _ends(model: Model, lows: list[str], highs: list[str], n: int, metric: Metri
 def _of_vectors(
     model: Model, named: list[str] | None, lows: list[str], highs: list[str], n: int, metric: MetricOption
 ) -> Table:
+    if not (chosen := lookup(model).scorer(metric).metric).self_similar:
+        raise DsmError(
+            f"An axis needs a metric of likeness, and {chosen.name!r} is none. Give `--metric cosine`."
+        )
     poles, alike = lookup(model).placed(lows + highs, metric), np.zeros((len(lows + highs), 0))
     if terms := _ends(model, lows, highs, n, metric) if named is None else named:
         alike = similarities_between(model, poles, lookup(model).placed(terms, metric), metric)

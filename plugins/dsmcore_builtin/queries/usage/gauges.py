@@ -7,8 +7,9 @@ import numpy as np
 
 from dsmcore import Model, load
 from dsmcore.errors import DsmError
-from dsmcore.toolkit import Array, Groups, lookup, stored_model
+from dsmcore.toolkit import Array, Groups, stored_model
 from dsmcore_builtin.queries.usage.studies import types_of
+from dsmcore_builtin.shared.text.occurrences import type_named
 from dsmcore_builtin.shared.usage.design import Design
 from dsmcore_builtin.shared.usage.study import Study
 from dsmcore_builtin.shared.usage.vectors import UseVectors
@@ -44,5 +45,5 @@ def vectors_of(model: Model, study: Study, words: Sequence[str]) -> dict[str, Ar
 
 def type_of(model: Model, word: str) -> int | None:
     """A word's place among the corpus's types, or None if the corpus lacks it."""
-    types = model.vocabulary.types.labels
-    return types.position(word if word in types else lookup(model).spell(word))
+    term = type_named(model, word)
+    return None if term is None else model.vocabulary.types.labels.position(term)

@@ -10,6 +10,7 @@ from dsmcore import Model, load
 from dsmcore.errors import DsmError
 from dsmcore.toolkit import Array, Groups, lookup, stored_model
 from dsmcore_builtin.shared.sums import largest
+from dsmcore_builtin.shared.text.occurrences import type_named
 from dsmcore_builtin.shared.usage.design import FEWEST, Design
 from dsmcore_builtin.shared.usage.study import Study, Usage
 
@@ -42,13 +43,13 @@ def types_of(model: Model, words: Sequence[str]) -> Array:
     """The corpus's types for some words, each once. A word may be too rare to have a vector itself."""
     types, found = model.vocabulary.types.labels, []
     for word in words:
-        known = isinstance(word, str) and (word in types or (word := lookup(model).spell(word)) in types)
+        known = type_named(model, word) if isinstance(word, str) else None
         if not known and isinstance(word, str) and len(word.split()) > 1:
             recipe = f"term: [{{type: phrases, list: [{word!r}]}}]"
             raise DsmError(
                 f"{word!r} is not one term of {model.name!r}. To make it one, build with {recipe}."
             )
-        found.append(types.position(word if known else lookup(model).term(word)))
+        found.append(types.position(known or lookup(model).term(word)))
     if None in found:
         raise DsmError(f"The corpus of {model.name!r} does not have {words[found.index(None)]!r}.")
     return np.array(list(dict.fromkeys(found)), np.int64)

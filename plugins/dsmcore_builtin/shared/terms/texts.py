@@ -49,7 +49,7 @@ def split_words(model: Model, text: str | list[str], known: Container[str]) -> l
 
 def split_texts(model: Model, texts: Sequence[str], known: Container[str]) -> list[list[str]]:
     """Split as the corpus was. A tokenizer that annotates also supplies the lemmas that terms are made of."""
-    if not model.spec.get("tokenizer"):
+    if not model.spec.get("tokenizer") or not _can_annotate(model):
         return [_split_plainly(model, text, known) for text in texts]
     corpus = tokenized(model, texts)
     terms, bounds = corpus.terms.labels.take(corpus.term_ids), corpus.offsets["document"].tolist()
@@ -83,6 +83,13 @@ def spelled(model: Model, corpus: Corpus) -> Corpus:
         return corpus
     stream, phrases = Stream.of(corpus), [term.split("_") for term in model.terms if "_" in term]
     return stream.joined(stream.matches(stream.terms, phrases)[0])
+
+
+def _can_annotate(model: Model) -> bool:
+    """Whether the tokenizer gives what the terms are made of. A treebank's lemmas came from its files."""
+    supplied = _tokenizer(model).supplies()
+    needed = {need for stage in _term_stages(model) for need in stage.needs()}
+    return supplied is None or needed <= {*supplied, "form", "sentence", "paragraph", "document"}
 
 
 def _split_plainly(model: Model, text: str, known: Container[str]) -> list[str]:

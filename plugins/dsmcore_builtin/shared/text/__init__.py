@@ -1,1 +1,1 @@
-"""The text behind a model: where its terms and phrases stand, and what its contexts count there."""
+"""The text behind a model: where its terms stand, and what its contexts count there."""

@@ -9,7 +9,7 @@ from attrs import field, frozen
 from dsmcore import Model
 from dsmcore.errors import DsmError
 from dsmcore.stages import Corpus, Vocabulary
-from dsmcore.toolkit import Array, cut, offsets_of, parallel, stored_model
+from dsmcore.toolkit import Array, cut, lookup, offsets_of, parallel, stored_model
 from dsmcore_builtin.shared.caching import per_model
 
 _CACHED_TOKENS = 1 << 17
@@ -134,6 +134,13 @@ def type_counts(corpus: Corpus, documents: Array, type_of: Array, types: int) ->
 def evenly(positions: Array, n: int | None) -> Array:
     """At most `n` of the positions, at equal steps."""
     return positions if n is None or n >= len(positions) else positions[np.arange(n) * len(positions) // n]
+
+
+def type_named(model: Model, word: str) -> str | None:
+    """The term of the text that a word is, or that it would count as."""
+    types = finder(model).vocabulary.types.labels
+    place = types.position((lookup(model).meant if word in types else lookup(model).spell)(word))
+    return None if place is None else types[place]
 
 
 def has_text(model: Model) -> bool:

@@ -133,7 +133,7 @@ class Design:
         return np.random.default_rng(0).permutation(int(self.clusters.max()) + 1)
 
     def rate_units(self) -> tuple[Array, Array]:
-        """Each kept document's unit, which is all that its cluster has in its group, and each unit's group."""
+        """Each kept document's unit, and each unit's group. A unit is all that a cluster has in a group."""
         width = len(self.labels)
         units, own = np.unique((self.clusters * width + self.groups)[self.groups >= 0], return_inverse=True)
         return own, units % width

@@ -17,13 +17,14 @@ from dsmcore_builtin.shared.voting import Likeness, log_odds
 
 _COLUMNS = (
     ("verb", "v"),
-    ("noun1", "n1", "noun"),
+    ("noun1", "n1"),
     ("preposition", "prep", "p"),
-    ("noun2", "n2", "object"),
+    ("noun2", "n2"),
     ("attachment", "label"),
 )
 _SIDES = {"v": True, "verb": True, "n": False, "noun": False}
 _NUMERAL, _ANY_NUMBER = re.compile(r"\W*\d[\d\W]*"), "0"
+_MOST_SEEN = 0.25  # Common phrases do recur: 5% of Ratnaparkhi's test set are in his training set.
 _WORDS, _PREPOSITION, _SIDE = (0, 1, 3), 2, 4
 
 
@@ -69,14 +70,18 @@ class Attachment(Task[Example]):
             raise DsmError(
                 f"There is no file {str(task.training)!r}. Name one with the parameter `training`."
             )
-        if set(items) <= set(task._examples):
-            raise DsmError(f"All the items in {path} are training examples. Test on others.")
+        if (seen := task._share_seen(items)) > _MOST_SEEN:
+            raise DsmError(f"{seen:.0%} of the phrases in {path} are training examples. Test on others.")
         return task
 
     @cached_property
     def _examples(self) -> Sequence[Example]:
         assert self.training is not None
         return self.read(self.training)
+
+    def _share_seen(self, items: Sequence[Example]) -> float:
+        known = {example[:4] for example in self._examples}
+        return sum(item[:4] in known for item in items) / len(items)
 
     def words(self, item: Example) -> Sequence[str]:
         return [word for word in (item.verb, item.noun1, item.noun2) if word != _ANY_NUMBER] or [item.verb]
@@ -101,11 +106,10 @@ class Attachment(Task[Example]):
             rows = ((" ".join(items[i][:4]), "V" if truth[i] else "N", odds[i], right[i]) for i in order)
             return Table(("phrase", "attachment", "log_odds", "correct"), rows, "Phrases, worst first")
 
-        baselines = {
-            "preposition_alone": (voted(()) > 0) == truth,
-            "unsmoothed": (voted(_WORDS) > 0) == truth,
-        }
-        return Outcome(right, item_scores, {"training_examples": len(self._examples)}, baselines=baselines)
+        rivals = {"preposition_alone": voted(()), "unsmoothed": voted(_WORDS)}
+        baselines = {name: (own > 0) == truth for name, own in rivals.items()}
+        figures = {"training_examples": len(self._examples), "seen_in_training": self._share_seen(items)}
+        return Outcome(right, item_scores, figures, baselines=baselines)
 
 
 def _columns(table: Columns) -> tuple[int | None, list[int]]:

@@ -1,7 +1,7 @@
 """Compounds that people have rated for how literal they are."""
 
-import re
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple, cast
 
@@ -11,15 +11,14 @@ from attrs import frozen
 from dsmcore import Model
 from dsmcore.errors import UnknownWordError
 from dsmcore.stages import Lexicon, Outcome
-from dsmcore.toolkit import ItemColumns, bare, tracked, warn
+from dsmcore.toolkit import ItemColumns, bare, split_tag, tracked, warn
 from dsmcore_builtin.shared.made_vectors import as_row
+from dsmcore_builtin.shared.phrases import Phrase
 from dsmcore_builtin.shared.terms.texts import compose
-from dsmcore_builtin.shared.text.phrases import Phrase
 from dsmcore_builtin.stages.tasks.rated import Baselines, Rated, agreement, rating_param, ratings_in
 
 _COMPOUNDS = "compound", "phrase", "mwe", "expression"
 _RATINGS = "comptype", "compositionality", "literality", "rating", "score"
-_BETWEEN_PARTS = re.compile(r"[\s_]+")
 
 
 class Compound(NamedTuple):
@@ -45,22 +44,15 @@ class Compounds(Rated[Compound]):
 
     def read(self, path: Path) -> Sequence[Compound]:
         table = ItemColumns(path, self.encoding, 2, _COMPOUNDS)
-        column, rating = table.named(*_COMPOUNDS), table.named(*_RATINGS, chosen=self.rating)
-        columns = [table.claim(column, "the compounds")]
-        if column is None and not any(map(_BETWEEN_PARTS.search, table.cells(columns[0]))):
-            columns += table.free(numeric=False)[:1]  # Each part has a column of its own.
+        rating, columns = table.named(*_RATINGS, chosen=self.rating), _columns_of_parts(table)
         if rating is not None and (unrated := [row for row in table.rows if not row.cells[rating]]):
             lines = ", ".join(f"line {row.line} ({row.cells[columns[0]]})" for row in unrated[:8])
             warn(f"{path}: left out, with no rating: {lines}{' and more' * (len(unrated) > 8)}.")
             table.rows = [row for row in table.rows if row.cells[rating]]
-        parts = [
-            tuple(_BETWEEN_PARTS.split(" ".join(own))) for own in zip(*map(table.words, columns), strict=True)
-        ]
+        parts = [_parts(" ".join(cells)) for cells in zip(*map(table.words, columns), strict=True)]
         for row, own in zip(table.rows, parts, strict=True):
             if len(own) < 2:
-                raise table.fault(
-                    row, f"{own[0]!r} is one word. Write a compound in one cell, as `car park`."
-                )
+                raise table.fault(row, f"{own[0]!r} is one word. Write a compound as in `car park`.")
         return list(map(Compound, parts, ratings_in(table, rating)))
 
     def words(self, item: Compound) -> Sequence[str]:
@@ -74,31 +66,50 @@ class Compounds(Rated[Compound]):
 
     def run(self, items: Sequence[Compound], lexicon: Lexicon) -> Outcome:
         phrases = [_phrase(item, lexicon) for item in tracked(items, len(items))]
-        scores = np.array([_score(phrase, lexicon) if phrase else np.nan for phrase in phrases])
+        scores = np.array([_score(phrase, lexicon) for phrase in phrases])
         occurrences = [phrase.frequency if phrase else 0 for phrase in phrases]
         shown: dict[str, Sequence[object]] = {"compound": [c.text for c in items], "occurrences": occurrences}
         human, baselines = np.array([item.rating for item in items]), _baselines(phrases, lexicon)
         return agreement("compounds", shown, human, lexicon.by_rule(scores), lexicon, baselines)
 
 
+def _columns_of_parts(table: ItemColumns) -> list[int]:
+    """The column of compounds, or a column for each of their two parts."""
+    if (whole := table.named(*_COMPOUNDS)) is not None:
+        return [whole]
+    modifier, head = table.named("modifier"), table.named("head")
+    first = table.claim(modifier, "the compounds")
+    if head is not None:
+        return [first, head]
+    return (
+        [first]
+        if any(_parts(cell)[1:] for cell in table.cells(first))
+        else [first, *table.free(numeric=False)[:1]]
+    )
+
+
+def _parts(text: str) -> tuple[str, ...]:
+    """The words, which blanks or underscores part, without any part-of-speech suffix."""
+    return tuple(part for word in text.split() for part in split_tag(word)[0].split("_") if part)
+
+
 def _phrase(item: Compound, lexicon: Lexicon) -> Phrase | None:
-    """The compound in the model's terms, or None if it or a part of it has no vector."""
-    try:
+    """The compound in the model's terms, or None if it does not occur, or a part of it has no vector."""
+    with suppress(UnknownWordError):
         phrase = Phrase.of(cast(Model, lexicon.model), item.text)
-    except UnknownWordError:
-        phrase = None
-    if phrase and len(phrase.parts) > 1 and lexicon.knows(*phrase.parts) and phrase.vector is not None:
-        return phrase
+        if phrase.parts[1:] and lexicon.knows(*phrase.parts) and phrase.frequency != 0:
+            return phrase
     lexicon.missing[item.text] = None
     return None
 
 
-def _score(phrase: Phrase, lexicon: Lexicon) -> float:
-    assert phrase.vector is not None
-    vectors = phrase.vector, compose(phrase.model, phrase.parts, "sum")
-    return float(
-        lexicon.scorer.paired(*(as_row(phrase.model, v, lexicon.metric, phrase.text) for v in vectors))[0]
-    )
+def _score(phrase: Phrase | None, lexicon: Lexicon) -> float:
+    """NaN for a compound that is missing, or has no known word around it."""
+    if phrase is None or phrase.vector is None:
+        return np.nan
+    summed = compose(phrase.model, phrase.parts, "sum")
+    x, y = (as_row(phrase.model, vector, lexicon.metric, phrase.text) for vector in (phrase.vector, summed))
+    return float(lexicon.scorer.paired(x, y)[0])
 
 
 def _baselines(phrases: Sequence[Phrase | None], lexicon: Lexicon) -> Baselines:

@@ -16,8 +16,9 @@ from dsmcore_builtin.shared.correlation import ranks
 from dsmcore_builtin.stages.tasks import datasets as _datasets
 from dsmcore_builtin.stages.tasks.rated import Baselines, Rated, agreement, beside, rating_param, ratings_in
 
-_NARROW, _BROAD = ("hyponym", "word1", "w1", "concept"), ("hypernym", "word2", "w2", "relatum")
-_RATINGS = "avg_score", "score", "rating", "entails", "label", "gold", "relation"
+_NARROW = "hyponym", "word1", "subordinate", "hypo", "w1", "concept"
+_BROAD = "hypernym", "word2", "superordinate", "hyper", "w2", "relatum"
+_RATINGS = "avg_score", "score", "rating", "entails", "is_a", "label", "gold", "relation"
 _YES = re.compile(r"hyper(nym[sy]?)?|is-?a|true|yes|y", re.IGNORECASE)
 _ANSWER = re.compile(r"true|yes|y|false|no|n", re.IGNORECASE)
 _SYMMETRIC = "This metric cannot tell which word is the broader. Try `invcl`, or the preset `hearst-svd`."
@@ -44,19 +45,17 @@ class Entailment(Rated[Claim]):
     rating: str | None = rating_param()
 
     def read(self, path: Path) -> Sequence[Claim]:
-        table = ItemColumns(path, self.encoding, 3, (*_NARROW[:2], *_BROAD[:2], "relatum"))
+        table = ItemColumns(path, self.encoding, 3, (*_NARROW[:3], *_BROAD[:3]))
         narrow, broad = table.named(*_NARROW), table.named(*_BROAD)
-        rating, narrow = table.named(*_RATINGS, chosen=self.rating), table.claim(narrow, "the hyponym")
-        if rating is None and not table.free(numeric=True):
-            marked = [c for c in table.free(numeric=False) if any(map(_YES.fullmatch, table.cells(c)))]
-            rating = table.claim(min(marked, key=table.variety), "") if marked else None
-        if broad is None:  # BLESS has the concept's class before it.
-            broad = table.claim(
-                max(table.free(numeric=False), key=table.variety, default=None), "the hypernym"
-            )
+        rating = table.named(*_RATINGS, chosen=self.rating)
+        narrow = table.claim(narrow, "the hyponym")
+        if rating is None:
+            rating = _column_of_labels(table)
+        if broad is None and len(free := table.free(numeric=False)) == 2 and not table.sheet.header:
+            broad = free[1] if rating == 2 and _is_bless(table) else None
+        words = table.words(narrow), table.words(table.claim(broad, "the hypernym"))
         graded = table.free(numeric=True) if rating is None else table.is_numeric(rating)
-        ratings = ratings_in(table, rating) if graded else _labels_in(table, rating)
-        return list(map(Claim, table.words(narrow), table.words(broad), ratings))
+        return list(map(Claim, *words, ratings_in(table, rating) if graded else _labels_in(table, rating)))
 
     def for_file(self, path: Path, items: Sequence[Claim]) -> Task[Claim]:
         return _Detection(**asdict(self)) if {item.rating for item in items} == {0, 1} else self
@@ -73,9 +72,8 @@ class Entailment(Rated[Claim]):
         below, above = lexicon.frequencies(narrow), lexicon.frequencies(broad)
         ratio = None if below is None or above is None else (above + 1) / (below + 1)
         baselines = {"cosine": cosine, "frequency_ratio": ratio}
-        outcome = self._outcome(
-            items, np.array(ratings), lexicon.closeness(narrow, broad), lexicon, baselines
-        )
+        human, scores = np.array(ratings), lexicon.closeness(narrow, broad)
+        outcome = self._outcome(items, human, scores, lexicon, baselines)
         return evolve(outcome, notes=[_SYMMETRIC] if lexicon.metric.symmetric else [])
 
     def _outcome(
@@ -119,12 +117,32 @@ class _Detection(Entailment):
         return Outcome(observations, item_scores, chance, baselines=beside(human, baselines))
 
 
+def _column_of_labels(table: ItemColumns) -> int | None:
+    """The column that marks some pairs as true, if there is one."""
+    marked = [own for own in table.free(numeric=False) if any(map(_YES.fullmatch, table.cells(own)))]
+    # Among the hypernyms there may be the word `yes`, but a label never comes before them.
+    if not (marked := [own for own in marked if own >= 2]):
+        return None
+    if numeric := table.free(numeric=True):
+        problem = (
+            f"the columns {table.name(marked[0])} and {table.name(numeric[0])} could each judge the pairs."
+        )
+        raise InputError(table.sheet.path, None, f"{problem} Choose one with the parameter `rating`.")
+    return table.claim(marked[0], "")
+
+
+def _is_bless(table: ItemColumns) -> bool:
+    """Whether rows are as first published: a concept, its one class, the relation, and the other word."""
+    concepts, classes, relations = map(table.cells, range(3))
+    return "hyper" in relations and len(set(zip(concepts, classes, strict=True))) == len(set(concepts)) < len(
+        concepts
+    )
+
+
 def _labels_in(table: ItemColumns, column: int | None) -> list[float]:
     marks = [] if column is None else [float(bool(_YES.fullmatch(cell))) for cell in table.words(column)]
     if column is None or not any(marks):
-        raise InputError(
-            table.sheet.path, None, "no pair has a rating, or the label `hyper`, `true` or `yes`."
-        )
+        raise InputError(table.sheet.path, None, "no pair has a rating, or the label `hyper` or `true`.")
     cells = table.cells(column)
     # Among relations any other is false, but among answers another word may well be a mistyped `yes`.
     if any(_ANSWER.fullmatch(cell) for cell, mark in zip(cells, marks, strict=True) if mark):

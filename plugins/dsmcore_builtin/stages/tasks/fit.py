@@ -11,14 +11,18 @@ from attrs import frozen
 from dsmcore import Model
 from dsmcore.errors import DsmError, InputError
 from dsmcore.stages import Lexicon, Outcome, param
-from dsmcore.toolkit import ItemColumns, bare
+from dsmcore.toolkit import ItemColumns, bare, stored_model
 from dsmcore_builtin.shared.slots import FILLERS, Slot
 from dsmcore_builtin.stages.tasks.rated import Rated, agreement, rating_param, ratings_in
 
-_HEADS, _FILLERS = ("verb", "head", "predicate"), ("filler", "adjective", "noun", "dependent", "argument")
+_HEADS, _FILLERS = (
+    ("verb", "head", "predicate"),
+    ("filler", "adjective", "object", "subject", "noun", "dependent", "argument"),
+)
 _SLOTS = "slot", "role", "relation", "rel"
 _ALIKE = ("obj", "dobj", "object"), ("nsubj", "subj", "subject"), ("amod",)
 """What treebanks and parsers call one slot."""
+_USUAL, _MOST_SLOTS = {name for names in _ALIKE for name in names}, 20
 
 
 class Filling(NamedTuple):
@@ -32,9 +36,9 @@ class Filling(NamedTuple):
 class ThematicFit(Rated[Filling]):
     """Spearman's correlation of what `slot-fit` finds with ratings of how plausible a word is in a slot.
 
-    A column names the slot, or else the file's name does, as in SP-10K (Zhang et al. 2019). `obj` and `dobj`
-    are one slot, and so are `nsubj` and `subj`. The baselines are the filler's frequency, and what the
-    model counted for it in that slot.
+    A column names the slot, or else a heading such as `object` does, or the file's name, as in SP-10K (Zhang
+    et al. 2019). `obj` and `dobj` are one slot, and so are `nsubj` and `subj`. The baselines are the filler's
+    frequency, and what the model counted for it in that slot.
     """
 
     name = "fit"
@@ -47,12 +51,16 @@ class ThematicFit(Rated[Filling]):
         table = ItemColumns(path, self.encoding, 3, (*_HEADS, *_FILLERS))
         head, filler, slot = (table.named(*names) for names in (_HEADS, _FILLERS, _SLOTS))
         rating = table.named("rating", "plausibility", "score", chosen=self.rating)
-        if slot is None and len(free := table.free(numeric=False)) == 3 and not table.sheet.header:
-            slot = table.claim(min(free, key=table.variety), "the slot")
-        heads = table.words(table.claim(head, "the verb"))
-        fillers = table.words(table.claim(filler, "the word that fills the slot"))
-        slots = [self.slot or _slot_of(path)] * len(heads) if self.slot or slot is None else table.words(slot)
-        return list(map(Filling, heads, slots, fillers, ratings_in(table, rating)))
+        if slot is None and len(free := table.free(numeric=False)) > (head, filler).count(None):
+            slot = next((table.claim(own, "") for own in free if _names_slots(table.cells(own))), None)
+        head, filler = table.claim(head, "the verb"), table.claim(filler, "the word that fills the slot")
+        if not table.sheet.header and table.free(numeric=False) and table.free(numeric=True):
+            raise table.fault(table.rows[0], "name the columns in a header: verb, slot, noun, rating.")
+        if slot is None or self.slot:
+            slots = [self.slot or _slot_named(table.name(filler), path)] * len(table.rows)
+        else:
+            slots = table.words(slot)
+        return list(map(Filling, table.words(head), slots, table.words(filler), ratings_in(table, rating)))
 
     def words(self, item: Filling) -> Sequence[str]:
         return item.head, item.filler
@@ -80,9 +88,11 @@ class ThematicFit(Rated[Filling]):
     def _slots(self, items: Sequence[Filling], lexicon: Lexicon) -> list[Slot | None]:
         """Each item's slot, if the model has it."""
         model, found = cast(Model, lexicon.model), dict[tuple[str, str], Slot | None]()
+        is_counted = not model.spec.get("learner") and "counts" in stored_model(model).record["roles"]
         for head, name in dict.fromkeys(item[:2] for item in items):
             alike = next((names for names in _ALIKE if name.lower() in names), (name.lower(),))
-            found[head, name] = Slot.find(model, head, (name, *alike), self.fillers, lexicon.metric)
+            settings = (name, *alike), self.fillers, lexicon.metric
+            found[head, name] = Slot.find(model, head, *settings) if is_counted else None
         lacking = ["-".join(key) for key, slot in found.items() if slot is None]
         if len(lacking) == len(found):
             raise DsmError(
@@ -100,9 +110,14 @@ def _terms(items: Sequence[Filling], lexicon: Lexicon) -> list[str | None]:
     return [None if row < 0 else terms[row] if row < len(terms) else item.filler for item, row in pairs]
 
 
-def _slot_of(path: Path) -> str:
-    named = set(re.findall("[a-z]+", path.name.lower())).intersection(n for names in _ALIKE for n in names)
-    if len(named) != 1:
-        advice = "Add a column `slot`, or name it with the parameter `slot`, as in `obj`."
-        raise InputError(path, None, f"which slot do these words fill? {advice}")
-    return str(named.pop())
+def _names_slots(cells: Sequence[str]) -> bool:
+    return any(cell.lower() in _USUAL for cell in cells) and len(set(cells)) <= _MOST_SLOTS
+
+
+def _slot_named(heading: str, path: Path) -> str:
+    """The slot that the fillers' heading names, or else the file's name."""
+    for text in heading.lower().replace("adjective", "amod"), path.name.lower():
+        if len(named := _USUAL.intersection(re.findall("[a-z]+", text))) == 1:
+            return named.pop()
+    advice = "Add a column `slot`, or name it with the parameter `slot`, as in `obj`."
+    raise InputError(path, None, f"which slot do these words fill? {advice}")

@@ -102,7 +102,9 @@ def test_fit_is_scored_as_the_query_scores_it(counted, frequency, file_of, metri
     _, scores, counts = zip(*(counted.slot_fit(*item, metric=metric).fit[0] for item in items), strict=True)
     human = noisy(scores)
     rows = [(*item, rating) for item, rating in zip(items, human, strict=True)]
-    path = file_of([*rows, ("absent", "l", "w1", 1), ("w1", "l", "unheard", 2)])
+    path = file_of(
+        [("verb", "slot", "noun", "rating"), *rows, ("absent", "l", "w1", 1), ("w1", "l", "unheard", 2)]
+    )
     found = dsmcore.evaluate(counted, "fit", path, metric=metric)
     assert found.spearman == pytest.approx(spearmanr(human, scores)[0])
     assert found.frequency == pytest.approx(spearmanr(human, [frequency(item[2]) for item in items])[0])
@@ -119,6 +121,8 @@ def test_a_slot_has_other_names_and_may_come_from_the_files_name(file_of, counte
     with pytest.raises(DsmError, match="which slot"):
         dsmcore.evaluate(model, "fit", file_of(rows))
     assert dsmcore.evaluate(model, "fit", file_of(rows), slot="OBJ").used == 4
+    headed = file_of([("verb", "object", "rating"), *rows], "subject_ratings.txt")
+    assert dsmcore.evaluate(model, "fit", headed).used == 4
     with pytest.raises(DsmError, match="no feature such as 'eat-obj'"):
         dsmcore.evaluate(counted, "fit", file_of(rows), slot="obj")
 
@@ -176,8 +180,8 @@ def test_attachment_needs_other_examples_to_count(model, file_of):
     rows = [("w1", "w2", "in", "w3", "V"), ("w4", "w5", "in", "w6", "N")]
     with pytest.raises(DsmError, match="Name one with the parameter `training`"):
         dsmcore.evaluate(model, "attachment", file_of(rows))
-    with pytest.raises(DsmError, match="are training examples"):
-        dsmcore.evaluate(model, "attachment", file_of(rows[:1]), training=file_of(rows, "seen.txt"))
+    with pytest.raises(DsmError, match=r"50% of the phrases .* are training examples"):
+        dsmcore.evaluate(model, "attachment", file_of(rows), training=file_of([(7, *rows[0])], "seen.txt"))
     assert dsmcore.evaluate(model, "attachment", file_of(rows[:1]), training=file_of(rows[1:], "s.txt")).used
 
 
@@ -185,3 +189,17 @@ def test_a_compound_with_no_rating_is_named(file_of):
     path = file_of("compound,CompType\ncar park,4.2\nsmall fry,\nred tape,1\n")
     with pytest.warns(DsmWarning, match=r"no rating: line 3 \(small fry\)"):
         assert len(make_stage("task", "compounds").read(path)) == 2
+
+
+@pytest.mark.parametrize("term", ["lemma", "lemma-pos"])
+def test_a_model_of_a_treebank_answers_for_plain_words(data, file_of, term):
+    treebank = data / "conllu/en_ewt-ud-dev.conllu"
+    model = dsmcore.build("distributional-memory", treebank, overrides={"term": term, "scalers": ["ppmi"]})
+    assert dsmcore.evaluate(model, "fit", data / "eval/fit/dobj_annotation.txt", resamples=0).used > 100
+    compounds = file_of("customer service,5\ngreat service,4\ngood food,3\nlast year,1\n")
+    assert dsmcore.evaluate(model, "compounds", compounds).used == 4
+
+
+def test_an_axis_refuses_a_metric_under_which_a_word_is_not_like_itself(counted):
+    with pytest.raises(DsmError, match="Give `--metric cosine`"):
+        counted.axis("w1", low="w1", high="w2", metric="invcl")

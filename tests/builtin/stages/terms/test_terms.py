@@ -58,6 +58,16 @@ def test_queries_are_spelled_with_their_tag(parsed):
     assert "light_verb" in parsed({"type": "lemma-pos", "tags": "full"})
 
 
+def test_a_typed_word_is_not_taken_for_another_words_stem(raw):
+    model = raw("an animal and the animals are animalic", "stem")
+    assert terms(model.corpus)[1::3] == ["anim", "anim"] and terms(model.corpus)[-1] == "animal"
+    assert lookup(model).term("animal") == "anim"
+    assert model.kwic("animal").total == model.frequencies("animal").column("count")[0] == 2
+    assert model.kwic("the", "animal").total == 2
+    assert model.kwic("animalic").total == 1
+    assert [lookup(model).row(term) for term in model] == list(range(len(model)))
+
+
 def test_stems_and_their_queries(raw):
     model = raw("Connected connections, the nation’s connecting", "stem")
     assert terms(model.corpus) == ["connect", "connect", "the", "nation", "connect"]

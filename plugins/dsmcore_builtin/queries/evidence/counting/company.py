@@ -40,7 +40,7 @@ def with_feature(
     seen = [np.flatnonzero(source.counts(node, part)) for source in sources]
     if feature is None:
         return _company(sources, seen, node, part)
-    typed = feature, lookup(model).spell(feature)
+    typed = lookup(model).meant(feature), lookup(model).spell(feature)
     exact = _exact(sources, typed)
     named = [np.intersect1d(own, columns) for own, columns in zip(exact, seen, strict=True)]
     related = [np.setdiff1d(_about(s, c, typed), own) for s, c, own in zip(sources, seen, exact, strict=True)]
