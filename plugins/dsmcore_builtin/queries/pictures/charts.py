@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.ticker import MaxNLocator
 
 from dsmcore import Evaluation, Model, Table
-from dsmcore.toolkit import COLOURS, GREY, Array, Picture, drawing, label, lexicon_of, shown
+from dsmcore.toolkit import COLOURS, GREY, Array, Picture, drawing, label, lexicon_of, lookup, shown
 from dsmcore_builtin.queries.comparison.change import names_of
 from dsmcore_builtin.queries.pictures.labels import place_labels
 
@@ -51,7 +51,8 @@ def ratings(result: Evaluation, labelled: int) -> Picture:
 def changed_company(models: tuple[Model, Model], word: str, n: int, title: str | None) -> Picture:
     names, title = names_of(*models), f"The company of {word}" if title is None else title
     terms = list(dict.fromkeys(term for model in models for term, _ in model.neighbours(word, n)))
-    scores = np.column_stack([lexicon_of(m).similarities([word] * len(terms), terms) for m in models])
+    owned = [(lexicon_of(model), list(map(lookup(model).own, terms))) for model in models]
+    scores = np.column_stack([lexicon.similarities([word] * len(own), own) for lexicon, own in owned])
     gains = np.diff(np.where(np.isnan(scores), np.nanmin(scores), scores)).ravel()
     order = np.argsort(gains, kind="stable")
     terms, scores, places = [terms[row] for row in order], scores[order], np.arange(len(terms))

@@ -24,7 +24,7 @@ _COLUMNS = (
 )
 _SIDES = {"v": True, "verb": True, "n": False, "noun": False}
 _NUMERAL, _ANY_NUMBER = re.compile(r"\W*\d[\d\W]*"), "0"
-_MOST_SEEN = 0.25  # Common phrases do recur: 5% of Ratnaparkhi's test set are in his training set.
+_MOST_SEEN = 0.25  # Common phrases do recur: 6% of Ratnaparkhi's test set are in his training set.
 _WORDS, _PREPOSITION, _SIDE = (0, 1, 3), 2, 4
 
 
