@@ -11,7 +11,7 @@ from dsmcore_builtin.shared.skipgram.descent import FEATURES, NOISE, SIZE, WORD
 
 PARTS = 16
 """Words and features are each dealt into so many parts, so at most so many threads have work."""
-_ROWS_AT_ONCE = 8 * PARTS
+_SPAN = 1 << 21  # Cells between releases. Skipping along a mapped file takes in the pages between too.
 _GOLDEN = (5**0.5 - 1) / 2
 _MOST_NOISE = 8  # Of one bundle. More would make its step too long.
 
@@ -49,10 +49,10 @@ class Urn:
         drawn[:, 0] = -1
         drawn[part_of[:PARTS], 0] = np.arange(len(part_of[:PARTS]))
         cells, count = (self.cells.indptr, self.cells.indices, self.cells.data), 0
-        for some in np.split(rows, range(_ROWS_AT_ONCE, len(rows), _ROWS_AT_ONCE)):
-            starts = self.phases[some] * self.spacing
-            count += _draw(*cells, some, starts, self.spacing, part_of, drawn, sizes, room[count:])
-            release_mapped_pages()  # Skipping along a mapped file takes in its pages very fast.
+        starts, spans = self.phases[rows] * self.spacing, self.cells.indptr[rows] // _SPAN
+        for places in np.split(np.arange(len(rows)), np.flatnonzero(np.diff(spans)) + 1):
+            count += _draw(*cells, rows, places, starts, self.spacing, part_of, drawn, sizes, room[count:])
+            release_mapped_pages()
         order = chance.permutation(count)
         parts = part_of.take(room[:count, FEATURES]).take(order)
         bundles = zeros((count, FEATURES + 4), np.int32)
@@ -73,6 +73,7 @@ def _draw(
     columns: Array,
     counts: Array,
     rows: Array,
+    places: Array,
     starts: Array,
     spacing: float,
     part_of: Array,
@@ -80,14 +81,15 @@ def _draw(
     sizes: Array,
     bundles: Array,
 ) -> int:
-    """Walk along each row's counts, draw at every `spacing`, and bundle the draws. Returns how many bundles.
+    """Walk along the `rows` at some `places`, draw at every `spacing`, and return how many bundles it made.
 
     A bundle's features lie in one part, and far apart in the row. The row's noise is spread evenly over the
     parts, wherever its draws fell. `drawn` and `sizes` are room for one row's draws, by part. `drawn` starts
     with any feature of each part, for bundles that have only noise, or with -1 if the part has none.
     """
     filled = 0
-    for at, row in enumerate(rows):
+    for at in places:
+        row = rows[at]
         for part in range(PARTS):
             sizes[part] = 0
         ahead, total = starts[at], 0

@@ -11,6 +11,7 @@ from dsmcore.errors import DsmError
 from dsmcore.io.demo import demo_folder
 from dsmcore.stages import Axis, Counts, Labels, Space
 from dsmcore.toolkit import stored_model
+from dsmcore_builtin.shared.skipgram import drawing
 from dsmcore_builtin.shared.skipgram.descent import FEATURES, NOISE, SHARED, SIZE, WORD, descend
 from dsmcore_builtin.shared.skipgram.drawing import PARTS, Urn, dealt, noise_among, phases
 from dsmcore_builtin.shared.skipgram.training import Training, table_for
@@ -75,6 +76,20 @@ def test_each_cell_is_drawn_as_often_as_its_count_asks():
         assert np.ptp(noise, axis=1).max() == 1
     assert np.abs(drawn - cells * 5 / 12.5).max() < 1
     assert np.ptp(np.bincount(part_of, minlength=PARTS)) == 1
+
+
+def test_pages_are_released_by_cells_and_the_draws_stay(monkeypatch):
+    cells, releases = csr_array(np.random.default_rng(0).poisson(3, (50, 70)) + 1), []
+
+    def drawn():
+        chance = np.random.default_rng(1)
+        urn = Urn(cells, cells.sum(axis=1), 12.5, chance.random(50))
+        return np.concatenate(urn.blocks(np.arange(50), dealt(70, chance), chance))
+
+    at_once = drawn()
+    monkeypatch.setattr(drawing, "_SPAN", 5 * 70)
+    monkeypatch.setattr(drawing, "release_mapped_pages", lambda: releases.append(None))
+    assert np.array_equal(drawn(), at_once) and len(releases) == 10
 
 
 def test_noise_follows_its_weights():
