@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 from attrs import frozen
 
-from dsmcore.toolkit import Array, Sparse, kernel, offsets_of, release_mapped_pages, zeros
+from dsmcore.toolkit import Array, Sparse, kernel, offsets_of, release_mapped_pages, row_blocks, zeros
 from dsmcore_builtin.shared.skipgram.descent import FEATURES, NOISE, SIZE, WORD
 
 PARTS = 16
@@ -42,15 +42,16 @@ class Urn:
     phases: Array
 
     def blocks(self, rows: Array, part_of: Array, chance: np.random.Generator) -> list[Array]:
-        """The bundles of `rows` in random order, as a table for each part of the features."""
+        """The bundles of the ascending `rows` in random order, as a table for each part of the features."""
         most = (self.totals[rows] / self.spacing).astype(np.int64) + 2
         room = np.empty((int(np.minimum(2 * most, most // 2 + 2 * PARTS).sum()), FEATURES + 4), np.int32)
         drawn, sizes = np.empty((PARTS, most.max(initial=1)), np.int32), np.empty(PARTS, np.int64)
         drawn[:, 0] = -1
         drawn[part_of[:PARTS], 0] = np.arange(len(part_of[:PARTS]))
         cells, count = (self.cells.indptr, self.cells.indices, self.cells.data), 0
-        starts, spans = self.phases[rows] * self.spacing, self.cells.indptr[rows] // _SPAN
-        for places in np.split(np.arange(len(rows)), np.flatnonzero(np.diff(spans)) + 1):
+        starts = self.phases[rows] * self.spacing
+        for span in row_blocks(self.cells, _SPAN):
+            places = np.arange(*rows.searchsorted(span))
             count += _draw(*cells, rows, places, starts, self.spacing, part_of, drawn, sizes, room[count:])
             release_mapped_pages()
         order = chance.permutation(count)
