@@ -1,7 +1,6 @@
 """The sheets of a workbook (xlsx, xls or ods) as rows of text. python-calamine reads the file."""
 
 import io
-import re
 import zipfile
 import zlib
 from bisect import bisect_left
@@ -9,20 +8,23 @@ from collections.abc import Iterable, Iterator
 from operator import attrgetter
 from pathlib import Path
 from typing import ClassVar
+from xml.etree.ElementTree import ParseError
 
 from attrs import frozen
 
 from dsmcore.data.cells import Merged, cell_text
 from dsmcore.errors import InputError
 from dsmcore.io.decoding import open_bytes
+from dsmcore.io.tables.extents import Cell, Extent, ods_extents, xlsx_extents
 from dsmcore.io.tables.layout import Layout, Row
 
 MAX_BYTES = 1 << 30
 MAX_CELLS = 50_000_000
 _SAMPLE_ROWS = 200
 _STARTS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]{1,3})(\d{1,9})"[^>/]*>')
-_Cell = tuple[int, int]
+_MANIFEST = "META-INF/manifest.xml"
+_ENCRYPTED = "this workbook is encrypted. Save it without a password."
+_DAMAGE = zipfile.BadZipFile, zlib.error, ParseError, ValueError, RuntimeError, EOFError, OSError
 
 
 @frozen
@@ -60,27 +62,28 @@ def worksheets(path: Path, exact: bool = False) -> list[Worksheet]:
     with open_bytes(path) as file:
         content = file.read(MAX_BYTES + 1)
     try:
-        _check_size(path, content)
+        ods = _survey(path, content)
         book, sheets = CalamineWorkbook.from_filelike(io.BytesIO(content)), []
         for name in (about.name for about in book.sheets_metadata if about.typ == SheetTypeEnum.WorkSheet):
-            sheet = book.get_sheet_by_name(name)
+            sheet = book.get_sheet_by_name(name, load_merged_cells=ods is None)
             texts = ([cell_text(cell) for cell in cells] for cells in sheet.to_python())
             rows = (
                 Row(number, cells if exact else list(map(str.strip, cells)))
                 for number, cells in enumerate(texts, (sheet.start or (0, 0))[0] + 1)
             )
             filled = [row for row in rows if any(row.cells)]
-            _fill_down(filled, sheet.merged_cell_ranges or [], (sheet.start or (0, 0))[1])
+            merged = sheet.merged_cell_ranges if ods is None else ods.get(name, Extent()).merged
+            _fill_down(filled, merged, (sheet.start or (0, 0))[1])
             sheets.append(Worksheet(path, name, filled, exact))
-    except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError) as error:
+    except (CalamineError, *_DAMAGE) as error:
         if isinstance(error, PasswordError) or "EncryptedPackage".encode("utf-16-le") in content:
-            raise InputError(path, None, "this workbook is encrypted. Save it without a password.") from error
+            raise InputError(path, None, _ENCRYPTED) from error
         problem = f"this is no workbook, or it is damaged ({error}). Save it again as xlsx or CSV."
         raise InputError(path, None, problem) from error
     return [sheet for sheet in sheets if sheet.filled]
 
 
-def _fill_down(rows: list[Row], merged: Iterable[tuple[_Cell, _Cell]], first_column: int) -> None:
+def _fill_down(rows: list[Row], merged: Iterable[tuple[Cell, Cell]], first_column: int) -> None:
     """A merged cell holds for each of its rows. It stays in one column, so that a title is no row."""
     for (top, left), (bottom, _) in merged:
         start, stop = (bisect_left(rows, line, key=attrgetter("line")) for line in (top + 1, bottom + 2))
@@ -91,19 +94,20 @@ def _fill_down(rows: list[Row], merged: Iterable[tuple[_Cell, _Cell]], first_col
                 row.cells[column] = value
 
 
-def _check_size(path: Path, content: bytes) -> None:
-    """calamine holds the whole rectangle of a sheet, and ends the process if memory does not suffice."""
+def _survey(path: Path, content: bytes) -> dict[str, Extent] | None:
+    """Refuse a workbook that is too large or a locked ods file. Of an ods file, return the extents."""
     archive = zipfile.ZipFile(io.BytesIO(content)) if content.startswith(_STARTS[0]) else None
-    members = archive.infolist() if archive else []
-    if max(len(content), sum(member.file_size for member in members)) > MAX_BYTES:
+    unpacked = sum(member.file_size for member in archive.infolist()) if archive else 0
+    if max(len(content), unpacked) > MAX_BYTES:
         raise InputError(path, None, "this workbook holds more than 1 GB. Save it as CSV.")
-    for member in members:
-        if archive and "worksheets/" in member.filename:
-            row, letters = 0, set[bytes]()
-            for cell in _FILLED_CELL.finditer(archive.read(member)):
-                row = max(row, int(cell[2]))
-                letters.add(cell[1])
-            last = max(letters, key=lambda own: (len(own), own), default=b"")
-            if row * sum((letter - 64) * 26**n for n, letter in enumerate(reversed(last))) > MAX_CELLS:
-                problem = f"a sheet reaches to {last.decode()}{row}, which makes over {MAX_CELLS:,} cells."
-                raise InputError(path, None, f"{problem} Delete stray cells, or save it as CSV.")
+    if archive is None:
+        return None
+    if _MANIFEST in archive.namelist() and b"encryption-data" in archive.read(_MANIFEST):
+        raise InputError(path, None, _ENCRYPTED)
+    ods = ods_extents(archive.open("content.xml")) if "content.xml" in archive.namelist() else None
+    # calamine holds the whole rectangle of a sheet, and ends the process if memory does not suffice.
+    for extent in xlsx_extents(archive) if ods is None else ods.values():
+        if extent.rows * extent.columns > MAX_CELLS:
+            problem = f"a sheet reaches to {extent.corner}, which makes over {MAX_CELLS:,} cells."
+            raise InputError(path, None, f"{problem} Delete stray cells, or save it as CSV.")
+    return ods

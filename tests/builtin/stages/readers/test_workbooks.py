@@ -4,6 +4,7 @@ import csv
 import lzma
 from datetime import date, datetime
 from io import BytesIO
+from zipfile import ZipFile
 
 import pytest
 from openpyxl import Workbook
@@ -32,17 +33,70 @@ def xlsx(**sheets):
     return content.getvalue()
 
 
+def ods(manifest="", **sheets):
+    """An ods file from each sheet's rows as XML, in which `@` stands for `table:`."""
+    spaces = " ".join(
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
+        for name in ("office", "table", "text")
+    )
+    tables = "".join(f'<@table @name="{name}">{rows}</@table>' for name, rows in sheets.items())
+    body = f"<office:body><office:spreadsheet>{tables}</office:spreadsheet></office:body>".replace(
+        "@", "table:"
+    )
+    with ZipFile(content := BytesIO(), "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", f"<manifest>{manifest}</manifest>")
+        archive.writestr("content.xml", f"<office:document-content {spaces}>{body}</office:document-content>")
+    return content.getvalue()
+
+
+def row(*cells, times=1):
+    return f'<@table-row @number-rows-repeated="{times}">{"".join(cells)}</@table-row>'
+
+
+def cell(text, down=1, across=1):
+    spans = f'@number-rows-spanned="{down}" @number-columns-spanned="{across}"'
+    return f'<@table-cell office:value-type="string" {spans}><text:p>{text}</text:p></@table-cell>'
+
+
+def blank(times, kind="table-cell"):
+    return f'<@{kind} @number-columns-repeated="{times}"/>'
+
+
 @pytest.mark.parametrize("top", [[], [["Speeches"], []]])
 @pytest.mark.filterwarnings("error")
 def test_a_workbook_equals_its_csv(read, top):
     assert whole(read(xlsx(S=top + ROWS), "a.xlsx")) == whole(read(CSV, "a.csv"))
 
 
+@pytest.mark.filterwarnings("error")
 def test_so_does_an_ods_file(read):
     import pandas as pd
 
     pd.DataFrame(ROWS[1:], columns=ROWS[0]).to_excel(content := BytesIO(), engine="odf", index=False)
     assert whole(read(content.getvalue(), "a.ods")) == whole(read(CSV, "a.csv"))
+
+
+def test_a_merged_cell_of_an_ods_file_holds_for_its_rows_and_its_text_counts_once(read):
+    margin, covered = blank(3), blank(1, "covered-table-cell")
+    header = row(margin, cell("party"), cell("house"), cell("text"))
+    first = [
+        row(blank(16384), times=3),
+        row(margin, cell("Speeches", across=3), blank(2, "covered-table-cell")),
+        f"<@table-header-rows>{header}</@table-header-rows>",
+        row(margin, cell("Whig", down=2), cell("Lords", down=3), cell("a b")),
+        row(margin, blank(2, "covered-table-cell"), cell("c d", down=2)),
+        row(margin, cell("Tory"), covered, covered),
+        row(blank(5), cell("e f")),
+        row(blank(16384), times=1_000_000),
+    ]
+    second = header + row(margin, cell("Green"), cell("Commons", down=2), cell("g h"))
+    second += row(blank(4), covered, cell("i j"))
+    with pytest.warns(DsmWarning, match="line 8: the text is empty"):
+        corpus = read(ods(Old="".join(first), New=second), "a.ods")
+    assert corpus.metadata["party"] == ["Whig", "Whig", "Tory", "", "Green", ""]
+    assert corpus.metadata["house"] == ["Lords", "Lords", "Lords", "", "Commons", "Commons"]
+    assert len(corpus) == 10
 
 
 def test_every_sheet_is_read_or_named(read):
@@ -91,8 +145,12 @@ def test_test_sets(write, task, rows):
         (b"no workbook", "damaged"),
         (b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"), "encrypted"),
         (xlsx(S=[["text"], *[[]] * 4000, {"XFD": "stray"}]), "reaches to XFD4002"),
+        (ods(S=row(cell("text")) + row(blank(1), times=4000) + row(blank(16383), cell("x"))), "to XFD4002"),
+        (ods("<manifest:encryption-data/>", S="\x07<"), "encrypted"),
+        (ods(S=row(cell("a & b"))), "damaged"),
+        (ods(S=row(cell("a", down="two"))), "damaged"),
     ],
-    ids=["cut", "other", "encrypted", "vast"],
+    ids=["cut", "other", "encrypted", "vast", "vast ods", "encrypted ods", "ill-formed ods", "no number"],
 )
 def test_unusable_workbooks_are_named(write, content, message):
     with pytest.raises(DsmError, match=rf"bad\.xlsx: .*{message}"):
