@@ -174,3 +174,15 @@ def test_mistakes_leave_no_file(dsm, toy, line, message):
     result = dsm("plot", *line.split())
     assert (result.exit_code, list(Path().iterdir())) == (1, [])
     assert message in result.stderr
+
+
+def test_the_chart_of_two_stemmed_models_keeps_each_stem_on_its_own_row():
+    # The stem of `animalic` is `animal`, which as a typed word means `anim`.
+    first = ["wild dog barks", "wild animalic barks", "tame animal sleeps", "tame dog barks"]
+    texts = first, [*first, "old animal eats", "tame animalic barks"]
+    models = [dsmcore.build({"term": "stem"}, texts=own) for own in texts]
+    drawn = {term: scores for term, *scores in models[0].plot_change(models[1], "dog", n=20).table}
+    for stem, word in ("anim", "animal"), ("animal", "animalic"):
+        assert drawn[stem] == pytest.approx([dict(model.neighbours("dog", 20))[stem] for model in models])
+        assert drawn[stem][0] == pytest.approx(models[0].similarity("dog", word))
+    assert not np.isclose(drawn["anim"], drawn["animal"]).any()
